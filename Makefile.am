@@ -1,0 +1,22 @@
+# One make for the whole tree; each folder lists its own files in a local.am.
+ACLOCAL_AMFLAGS = -I m4
+AM_CPPFLAGS = -D_GNU_SOURCE -D_DARWIN_C_SOURCE -I$(top_srcdir) -I$(top_srcdir)/include
+AM_CFLAGS = $(PROJECT_CFLAGS)
+
+bin_PROGRAMS =
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+check_PROGRAMS =
+TESTS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE
+
+include support/local.am
+include include/local.am
+include backend-emu/local.am
+include runtime/local.am
+include cc/local.am
+include cli/local.am
+include tests/local.am
+include bench/local.am

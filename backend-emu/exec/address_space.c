@@ -1,0 +1,231 @@
+#include "backend-emu/exec/address_space.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/os.h"
+#include "support/settings.h"
+
+#define GRANULE ((uint64_t)1 << ARENA_GRANULE_BITS)
+#define LARGEST_ARENA ((uint64_t)1 << 42)
+#define SMALLEST_ARENA ((uint64_t)1 << 26)
+
+enum {
+  WIDE_GAP = 128,          // granules on each side of a region while there is room: 256 MiB
+  QUARANTINE_LENGTH = 512, // freed regions that keep their addresses
+  STORAGE_ALIGNMENT = 64,
+  MAPPED_STORAGE_FROM = 16 << 10,
+  POISON_BYTE = 0xff, // NaN as a float or double, -1 as an integer
+};
+
+static Arena arena;
+static pthread_once_t arena_once = PTHREAD_ONCE_INIT;
+static _Atomic uint64_t arena_end;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static uint64_t cursor, granules_claimed;
+static Region *adopted;
+static Region *quarantine[QUARANTINE_LENGTH];
+static unsigned quarantine_next;
+
+static void reserve_arena(void) {
+  // Sanitizers, `ulimit -v` and some ARM kernels allow less.
+  for (uint64_t size = LARGEST_ARENA; size >= SMALLEST_ARENA; size /= 2) {
+    void *start = os_reserve(size + GRANULE);
+    if (!start) continue;
+    arena.granules = os_map(size / GRANULE * sizeof *arena.granules);
+    if (!arena.granules) {
+      os_unmap(start, size + GRANULE);
+      continue;
+    }
+    arena.base = ((uintptr_t)start + GRANULE - 1) & -GRANULE;
+    arena.granule_count = size / GRANULE;
+    arena_end = arena.base + size;
+    return;
+  }
+}
+
+const Arena *address_space_arena(void) {
+  pthread_once(&arena_once, reserve_arena);
+  return &arena;
+}
+
+bool address_in_arena(uint64_t address) { return address < arena_end && address >= arena.base; }
+
+static uint64_t granule_of(uint64_t address) { return (address - arena.base) / GRANULE; }
+static uint64_t granules_for(uint64_t size) { return size / GRANULE + 1; }
+
+static bool is_mapped_in_place(const Region *region) {
+  return region->kind == REGION_MANAGED || region->kind == REGION_PINNED;
+}
+
+static void set_granules(const Region *region, Region *owner) {
+  uint64_t first = granule_of(region->base), count = granules_for(region->size);
+  for (uint64_t i = 0; i < count; i++) arena.granules[first + i] = owner;
+  granules_claimed += owner ? count : -count;
+}
+
+// Addresses are handed out in rotation, so that a freed one is reused as late as possible.
+static bool claim_with_gap(Region *region, uint64_t gap) {
+  uint64_t count = granules_for(region->size), run = 0;
+  for (uint64_t tried = 0, at = cursor; tried < 2 * arena.granule_count; tried++, at++) {
+    if (at == arena.granule_count) at = run = 0;
+    run = arena.granules[at] ? 0 : run + 1;
+    if (run < count + 2 * gap) continue;
+    cursor = at + 1 - gap;
+    region->base = arena.base + (cursor - count) * GRANULE;
+    return true;
+  }
+  return false;
+}
+
+static bool claim_addresses(Region *region) {
+  bool crowded = granules_claimed * WIDE_GAP * 4 > arena.granule_count;
+  return (!crowded && claim_with_gap(region, WIDE_GAP)) || claim_with_gap(region, 1);
+}
+
+static bool attach_storage(Region *region) {
+  void *storage = NULL;
+  if (is_mapped_in_place(region)) {
+    storage = (void *)(uintptr_t)region->base;
+    if (!os_commit(storage, region->size + 1)) return false;
+  } else if (region->size >= MAPPED_STORAGE_FROM) {
+    storage = os_map(region->size);
+  } else if (posix_memalign(&storage, STORAGE_ALIGNMENT, region->size + 1) == 0) {
+    memset(storage, 0, region->size);
+  }
+  region->host = storage;
+  return storage;
+}
+
+static void release_storage(Region *region) {
+  if (is_mapped_in_place(region))
+    os_decommit(region->host, region->size + 1);
+  else if (region->size >= MAPPED_STORAGE_FROM)
+    os_unmap(region->host, region->size);
+  else
+    free(region->host);
+}
+
+static void free_record(Region *region) {
+  free(region->name);
+  free(region);
+}
+
+static Region *new_record(RegionKind kind, uint64_t size, int device, const char *name,
+                          const CallSite *site) {
+  Region *region = calloc(1, sizeof *region);
+  if (!region) return NULL;
+  *region = (Region){.kind = kind, .size = size, .readable = size, .device = device};
+  region->writable = kind == REGION_CONSTANT ? 0 : size;
+  region->device_mask = is_mapped_in_place(region) ? UINT32_MAX : 1U << device;
+  if (site) region->allocated_at = *site;
+  if (name && !(region->name = strdup(name))) {
+    free(region);
+    return NULL;
+  }
+  return region;
+}
+
+Region *region_create(RegionKind kind, uint64_t size, int device, const char *name,
+                      const CallSite *site) {
+  if (granules_for(size) >= address_space_arena()->granule_count) return NULL;
+  Region *region = new_record(kind, size, device, name, site);
+  if (!region) return NULL;
+  pthread_mutex_lock(&lock);
+  bool placed = claim_addresses(region) && attach_storage(region);
+  if (placed) set_granules(region, region);
+  pthread_mutex_unlock(&lock);
+  if (!placed) {
+    free_record(region);
+    return NULL;
+  }
+  // The language zeroes variables, and those have names.
+  if (!name && setting_number(SETTING_STRICT)) memset(region->host, POISON_BYTE, size);
+  return region;
+}
+
+Region *region_adopt(RegionKind kind, void *host, uint64_t size, int device, const char *name,
+                     const CallSite *site) {
+  Region *region = new_record(kind, size, device, name, site);
+  if (!region) return NULL;
+  region->base = (uintptr_t)host;
+  region->host = host;
+  region->device_mask = UINT32_MAX;
+  pthread_mutex_lock(&lock);
+  region->next = adopted;
+  adopted = region;
+  pthread_mutex_unlock(&lock);
+  return region;
+}
+
+// Returns whether the region was an adopted one.
+static bool disown(Region *region) {
+  for (Region **link = &adopted; *link; link = &(*link)->next) {
+    if (*link != region) continue;
+    *link = region->next;
+    return true;
+  }
+  return false;
+}
+
+void region_destroy(Region *region, const CallSite *site) {
+  pthread_mutex_lock(&lock);
+  Region *forgotten = region;
+  if (!disown(region)) {
+    region->readable = region->writable = 0;
+    region->freed = true;
+    if (site) region->freed_at = *site;
+    release_storage(region);
+    forgotten = quarantine[quarantine_next];
+    quarantine[quarantine_next] = region;
+    quarantine_next = (quarantine_next + 1) % QUARANTINE_LENGTH;
+    if (forgotten) set_granules(forgotten, NULL);
+  }
+  pthread_mutex_unlock(&lock);
+  if (forgotten) free_record(forgotten);
+}
+
+static uint64_t distance_to(const Region *region, uint64_t address) {
+  if (address < region->base) return region->base - address;
+  return address - region->base < region->size ? 0 : address - region->base - region->size + 1;
+}
+
+static Region *closer(Region *a, Region *b, uint64_t address) {
+  return !a || (b && distance_to(b, address) < distance_to(a, address)) ? b : a;
+}
+
+Region *region_near(uint64_t address) {
+  Region *best = NULL;
+  pthread_mutex_lock(&lock);
+  if (address_in_arena(address)) {
+    uint64_t at = granule_of(address);
+    for (uint64_t step = 0; step <= WIDE_GAP && (step <= 1 || !best); step++) {
+      if (at + step < arena.granule_count) best = closer(best, arena.granules[at + step], address);
+      if (step <= at) best = closer(best, arena.granules[at - step], address);
+    }
+  } else {
+    // What lies beside adopted memory is the host's, so only a slip of a few elements counts.
+    for (Region *region = adopted; region; region = region->next)
+      if (distance_to(region, address) <= STORAGE_ALIGNMENT) best = closer(best, region, address);
+  }
+  pthread_mutex_unlock(&lock);
+  return best;
+}
+
+Region *region_at(uint64_t address) {
+  Region *region =
+      address_in_arena(address) ? arena.granules[granule_of(address)] : region_near(address);
+  return region && address - region->base < region->readable ? region : NULL;
+}
+
+bool region_overlaps_adopted(uint64_t address, uint64_t size) {
+  pthread_mutex_lock(&lock);
+  const Region *region = adopted;
+  while (region && (region->base >= address + size || address >= region->base + region->size))
+    region = region->next;
+  pthread_mutex_unlock(&lock);
+  return region;
+}

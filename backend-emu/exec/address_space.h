@@ -1,0 +1,75 @@
+// The addresses that kernels use, shared by all emulated devices.
+//
+// Allocations lie far apart in one reserved stretch of host address space, the arena. A device
+// address stays inaccessible to the host and translates to storage elsewhere; managed and pinned
+// memory is mapped in place. Shared and local memory have windows of their own, which no host
+// allocation can occupy. All functions are thread-safe.
+#ifndef CUEMU_EXEC_ADDRESS_SPACE_H
+#define CUEMU_EXEC_ADDRESS_SPACE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "support/call_site.h"
+
+typedef enum {
+  REGION_DEVICE,
+  REGION_MANAGED,
+  REGION_PINNED,
+  REGION_REGISTERED, // the program's own memory, made visible to kernels
+  REGION_VARIABLE,
+  REGION_CONSTANT,
+  REGION_HEAP, // behind malloc in kernels
+  REGION_SHARED,
+  REGION_PARAMETERS,
+} RegionKind;
+
+// One allocation or variable. A freed one stays findable for a while, so that it can be named.
+typedef struct Region {
+  uint64_t base;               // the address that the program sees
+  unsigned char *host;         // where the bytes are
+  uint64_t readable, writable; // bytes open to kernels: 0 once freed, and for writes to constants
+  uint32_t device_mask;        // its device's bit, or all bits if every device can reach it
+  RegionKind kind;
+  uint64_t size;
+  int device;
+  bool freed;
+  unsigned flags; // the API layer's, as given at allocation
+  char *name;     // a variable's; null for an allocation
+  CallSite allocated_at, freed_at;
+  struct Region *next;
+} Region;
+
+enum { ADDRESS_SPACE_MAX_DEVICES = 32 };
+
+// Zeroed memory, or poisoned under CUEMU_STRICT, aligned to 512 bytes at least. The name is copied
+// and may be null, as may the site. Returns null when out of memory.
+Region *region_create(RegionKind kind, uint64_t size, int device, const char *name,
+                      const CallSite *site);
+// Opens existing host memory to kernels at its own address.
+Region *region_adopt(RegionKind kind, void *host, uint64_t size, int device, const char *name,
+                     const CallSite *site);
+// No kernel may be using the region.
+void region_destroy(Region *region, const CallSite *site);
+
+// The live region that holds an address, or null.
+Region *region_at(uint64_t address);
+// The region, live or freed, that a stray address most likely meant, or null.
+Region *region_near(uint64_t address);
+// Whether any adopted region shares a byte with a range.
+bool region_overlaps_adopted(uint64_t address, uint64_t size);
+// Whether an address is in the arena. Safe in a signal handler.
+bool address_in_arena(uint64_t address);
+
+// The lock-free lookup behind every global access: one entry for each granule of the arena.
+enum { ARENA_GRANULE_BITS = 21 };
+typedef struct {
+  uint64_t base, granule_count;
+  Region *_Atomic *granules;
+} Arena;
+
+// Reserves the arena on first use; granule_count is 0 if that failed.
+const Arena *address_space_arena(void);
+
+#endif

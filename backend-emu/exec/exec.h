@@ -1,0 +1,107 @@
+// What the API layer asks of the executor: load PTX, find kernels and variables, run launches.
+// All functions are thread-safe. The executor prints its own errors, with the source line.
+#ifndef CUEMU_EXEC_EXEC_H
+#define CUEMU_EXEC_EXEC_H
+
+#include "backend-emu/exec/address_space.h"
+
+typedef enum {
+  EXEC_OK,
+  EXEC_OUT_OF_MEMORY,
+  EXEC_NOT_FOUND,   // no such kernel or variable; nothing was printed
+  EXEC_INVALID_PTX, // malformed, unsupported, or using a symbol that no module defines
+  // The rest end a launch, and are sticky on a GPU.
+  EXEC_ILLEGAL_ADDRESS,
+  EXEC_MISALIGNED_ADDRESS,
+  EXEC_INVALID_PC,
+  EXEC_STACK_OVERFLOW,
+  EXEC_ASSERT,
+  EXEC_TRAP,
+  EXEC_DEADLOCK,
+  EXEC_TIMEOUT,
+  EXEC_CANCELLED, // another launch of the context failed, or exec_context_cancel was called
+} ExecStatus;
+
+// One device's modules, heap and printf buffer. Modules of a context link to each other by name,
+// when a kernel or variable is first asked for; add them all before that.
+typedef struct ExecContext ExecContext;
+typedef struct ExecModule ExecModule;
+typedef struct ExecKernel ExecKernel;
+
+ExecContext *exec_context_create(int device);
+// Frees its modules and their variables. No launch of the context may be running.
+void exec_context_destroy(ExecContext *context);
+// Makes its running launches, and all later ones, finish soon with EXEC_CANCELLED.
+void exec_context_cancel(ExecContext *context);
+// The size of the heap behind malloc in kernels. Returns false once the heap is in use.
+bool exec_context_set_heap_size(ExecContext *context, uint64_t bytes);
+
+// Whether finished launches have printed something that is not yet flushed.
+bool exec_context_has_output(ExecContext *context);
+// Writes that to stdout, in launch order.
+void exec_context_flush_output(ExecContext *context);
+
+// The text is copied, and parsed on first use. The label names it in messages about the PTX itself.
+ExecStatus exec_module_add(ExecContext *context, const char *ptx, size_t length, const char *label,
+                           ExecModule **module);
+// Parses now, for callers that must report bad text at once.
+ExecStatus exec_module_parse(ExecModule *module);
+void exec_module_remove(ExecModule *module);
+
+// Makes a region that the caller owns the storage of a variable, as __managed__ needs. It must
+// precede the module's first use. With `initialise`, the initialiser is written there on that use.
+ExecStatus exec_module_bind_variable(ExecModule *module, const char *name, Region *storage,
+                                     bool initialise);
+// Names are those of the PTX, so mangled.
+ExecStatus exec_module_variable(ExecModule *module, const char *name, Region **storage);
+ExecStatus exec_module_kernel(ExecModule *module, const char *name, ExecKernel **kernel);
+// The name of the module's index-th kernel, or null past the last.
+const char *exec_module_kernel_name(ExecModule *module, unsigned index);
+
+typedef struct {
+  uint32_t offset, size;
+  const char *type; // "u32", "f64" and so on; "b8" for a struct
+} ExecParameter;
+
+typedef struct {
+  const char *name;       // as in the PTX
+  const char *plain_name; // as in the source
+  const ExecParameter *parameters;
+  uint32_t parameter_count, parameter_bytes;
+  uint32_t shared_bytes, local_bytes, constant_bytes;
+  uint32_t registers;         // an estimate of what a GPU would use
+  uint32_t max_threads;       // from __launch_bounds__, or 0
+  uint32_t required_block[3]; // from .reqntid, or 0
+  uint32_t target;            // the sm number that the PTX was written for
+} ExecKernelInfo;
+
+const ExecKernelInfo *exec_kernel_info(const ExecKernel *kernel);
+
+// The caller has checked the shape against the device's limits.
+typedef struct {
+  ExecKernel *kernel;
+  uint32_t grid[3], block[3];
+  uint32_t dynamic_shared_bytes;
+  const void *parameters;     // parameter_bytes long, laid out as ExecKernelInfo says; copied
+  bool cooperative;           // every block may be live at once
+  uint32_t multiprocessors;   // of the emulated device
+  uint32_t resident_blocks;   // how many blocks the device could hold at once
+  uint32_t reachable_devices; // a bit for this device and each enabled peer
+  uint64_t stack_bytes;       // cudaLimitStackSize
+  CallSite site;
+  // Called once, on a worker thread, with no lock of the executor held. It may start launches, and
+  // must not block.
+  void (*finished)(void *user, ExecStatus status);
+  void *user;
+} ExecLaunch;
+
+// Queues the launch on the worker pool and returns. Launches share the workers and may run at the
+// same time. `finished` is never called from within this function, nor at all if it fails.
+ExecStatus exec_launch(const ExecLaunch *launch);
+
+// Brackets a host thread's wait for the device. Spinning kernels are deadlocked only while the host
+// waits too, since it could otherwise still release them.
+void exec_host_wait_begin(void);
+void exec_host_wait_end(void);
+
+#endif

@@ -1,0 +1,3 @@
+#include "backend-emu/exec/observer.h"
+
+const Observer *exec_observer;

@@ -1,0 +1,26 @@
+AC_PREREQ([2.69])
+AC_INIT([cuemu], [0.1.0])
+AC_CONFIG_SRCDIR([support/os.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+AC_CANONICAL_HOST
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([disable-static])
+
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([fma], [m])
+
+CUEMU_COMPILER_FLAGS
+CUEMU_SIMD
+CUEMU_TOOLCHAIN
+CUEMU_RUNTIME
+CUEMU_TESTS
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

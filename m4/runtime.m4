@@ -1,0 +1,1 @@
+AC_DEFUN([CUEMU_RUNTIME], [])

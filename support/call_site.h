@@ -1,0 +1,26 @@
+// Where in the host program a call was made. Noting a site is cheap; it becomes a file and a line
+// only when there is something to report.
+#ifndef CUEMU_SUPPORT_CALL_SITE_H
+#define CUEMU_SUPPORT_CALL_SITE_H
+
+#include <stdbool.h>
+
+enum { CALL_SITE_DEPTH = 4 };
+
+// Return addresses, innermost first; unused ones are null.
+typedef struct {
+  const void *frames[CALL_SITE_DEPTH];
+} CallSite;
+
+typedef struct {
+  char file[1024];
+  unsigned line;
+} SourceLine;
+
+// Finds the innermost line that is in one of the user's files.
+bool call_site_resolve(const CallSite *site, SourceLine *found);
+
+// Whether a path names one of our headers, the toolkit's or the system's, not a user's file.
+bool is_library_source(const char *path);
+
+#endif

@@ -1,0 +1,65 @@
+#include "support/message.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "support/settings.h"
+
+static const struct {
+  const char *name, *colour;
+} levels[] = {
+    [MESSAGE_NOTE] = {"note", "\033[1;36m"},
+    [MESSAGE_DETAIL] = {"note", "\033[1;36m"},
+    [MESSAGE_WARNING] = {"warning", "\033[1;35m"},
+    [MESSAGE_ERROR] = {"error", "\033[1;31m"},
+};
+
+static atomic_uint problem_count;
+static atomic_bool progress_shown;
+
+static bool on_terminal(void) {
+  const char *term = getenv("TERM");
+  return isatty(STDERR_FILENO) && !(term && strcmp(term, "dumb") == 0);
+}
+
+static bool use_colour(void) {
+  const char *refused = getenv("NO_COLOR");
+  return on_terminal() && !(refused && *refused);
+}
+
+static void erase_progress(void) {
+  if (atomic_exchange(&progress_shown, false)) fputs("\r\033[K", stderr);
+}
+
+void message_at(MessageLevel level, const char *file, unsigned line, const char *format, ...) {
+  if (level == MESSAGE_NOTE && setting_number(SETTING_QUIET)) return;
+  if (level >= MESSAGE_WARNING) problem_count++;
+
+  Text body = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  text_vprintf(&body, format, arguments);
+  va_end(arguments);
+
+  char line_suffix[16] = "";
+  if (file && line) snprintf(line_suffix, sizeof line_suffix, ":%u", line);
+  bool colour = use_colour();
+  erase_progress();
+  // One call, so that messages from several threads do not interleave.
+  fprintf(stderr, "%s%s%s: %s%s:%s %s\n", colour ? "\033[1m" : "", file ? file : "cuemu",
+          line_suffix, colour ? levels[level].colour : "", levels[level].name,
+          colour ? "\033[0m" : "", body.failed ? format : text_string(&body));
+  text_free(&body);
+}
+
+unsigned message_problem_count(void) { return problem_count; }
+
+void message_progress(const char *line) {
+  erase_progress();
+  if (!line || setting_number(SETTING_QUIET) || !on_terminal()) return;
+  fprintf(stderr, "cuemu: %s", line);
+  progress_shown = true;
+}

@@ -1,0 +1,118 @@
+#include "support/os.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { THREAD_STACK_BYTES = 8 << 20 };
+
+size_t os_page_size(void) { return (size_t)sysconf(_SC_PAGESIZE); }
+
+static void *map_pages(void *start, size_t size, int protection) {
+  int flags = MAP_PRIVATE | MAP_ANON | MAP_NORESERVE | (start ? MAP_FIXED : 0);
+  void *pages = mmap(start, size, protection, flags, -1, 0);
+  return pages == MAP_FAILED ? NULL : pages;
+}
+
+void *os_reserve(size_t size) { return map_pages(NULL, size, PROT_NONE); }
+void *os_map(size_t size) { return map_pages(NULL, size, PROT_READ | PROT_WRITE); }
+void os_unmap(void *start, size_t size) { munmap(start, size); }
+bool os_commit(void *start, size_t size) { return map_pages(start, size, PROT_READ | PROT_WRITE); }
+void os_decommit(void *start, size_t size) { map_pages(start, size, PROT_NONE); }
+
+#ifdef __linux__
+// The number at a position on the file's first line; 0 for "max", "-1" or no such file.
+static uint64_t read_limit(const char *folder, const char *name, int position) {
+  char path[1024], line[128];
+  if (snprintf(path, sizeof path, "/sys/fs/cgroup%s/%s", folder, name) >= (int)sizeof path)
+    return 0;
+  FILE *file = fopen(path, "re");
+  if (!file) return 0;
+  char *next = fgets(line, sizeof line, file);
+  fclose(file);
+  long long number = 0;
+  for (int i = 0; next && i <= position; i++) number = strtoll(next, &next, 10);
+  return number > 0 ? (uint64_t)number : 0;
+}
+
+// Both versions of cgroups are tried; the first has its files in a folder for each controller.
+static uint64_t cpu_limit(const char *folder) {
+  uint64_t quota = read_limit(folder, "cpu.max", 0), period = read_limit(folder, "cpu.max", 1);
+  if (!quota) {
+    quota = read_limit(folder, "cpu/cpu.cfs_quota_us", 0);
+    period = read_limit(folder, "cpu/cpu.cfs_period_us", 0);
+  }
+  return quota && period ? (quota + period - 1) / period : 0;
+}
+
+static uint64_t memory_limit(const char *folder) {
+  uint64_t bytes = read_limit(folder, "memory.max", 0);
+  return bytes ? bytes : read_limit(folder, "memory/memory.limit_in_bytes", 0);
+}
+
+// Lowers an amount to the tightest limit on this process's cgroup and those above it.
+static uint64_t within_cgroup(uint64_t amount, uint64_t (*limit_of)(const char *folder)) {
+  char line[512], folder[512] = "";
+  FILE *file = fopen("/proc/self/cgroup", "re");
+  while (file && fgets(line, sizeof line, file))
+    if (strncmp(line, "0::", 3) == 0)
+      snprintf(folder, sizeof folder, "%.*s", (int)strcspn(line + 3, "\n"), line + 3);
+  if (file) fclose(file);
+  for (;;) {
+    uint64_t limit = limit_of(folder);
+    if (limit && limit < amount) amount = limit;
+    char *slash = strrchr(folder, '/');
+    if (!slash) return amount;
+    *slash = '\0';
+  }
+}
+#endif
+
+unsigned os_usable_cpus(void) {
+  long cpus = sysconf(_SC_NPROCESSORS_ONLN);
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cpus = CPU_COUNT(&allowed);
+  if (cpus > 0) cpus = (long)within_cgroup((uint64_t)cpus, cpu_limit);
+#endif
+  return cpus > 0 ? (unsigned)cpus : 1;
+}
+
+uint64_t os_usable_memory(void) {
+  uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * os_page_size();
+#ifdef __linux__
+  bytes = within_cgroup(bytes, memory_limit);
+#endif
+  return bytes;
+}
+
+uint64_t os_nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+bool os_start_thread(void *(*run)(void *), void *argument) {
+  pthread_attr_t attributes;
+  if (pthread_attr_init(&attributes) != 0) return false;
+  pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+
+  // A new thread inherits the mask. Faults stay open: blocking one kills the process unexplained.
+  sigset_t blocked, before;
+  sigfillset(&blocked);
+  sigdelset(&blocked, SIGSEGV);
+  sigdelset(&blocked, SIGBUS);
+  pthread_sigmask(SIG_SETMASK, &blocked, &before);
+  pthread_t thread;
+  bool started = pthread_create(&thread, &attributes, run, argument) == 0;
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  pthread_attr_destroy(&attributes);
+  return started;
+}

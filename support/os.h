@@ -1,0 +1,29 @@
+// Every call that differs between operating systems. Portable POSIX is used directly elsewhere.
+#ifndef CUEMU_SUPPORT_OS_H
+#define CUEMU_SUPPORT_OS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+size_t os_page_size(void);
+// Address space that faults when touched and costs no memory. Null on failure.
+void *os_reserve(size_t size);
+// Zeroed pages that cost memory only once touched. Null on failure.
+void *os_map(size_t size);
+void os_unmap(void *start, size_t size);
+// Turns reserved pages into zeroed usable ones, and back.
+bool os_commit(void *start, size_t size);
+void os_decommit(void *start, size_t size);
+
+// What this process may use, affinity and cgroup limits included.
+unsigned os_usable_cpus(void);
+uint64_t os_usable_memory(void);
+
+// A monotonic clock.
+uint64_t os_nanoseconds(void);
+
+// Starts a detached thread with a roomy stack, which takes none of the program's signals.
+bool os_start_thread(void *(*run)(void *), void *argument);
+
+#endif

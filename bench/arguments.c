@@ -1,0 +1,57 @@
+// Builds and reads the arguments of a benchmark's kernel.
+#include "benchmark.h"
+#include "measure.h"
+
+#include <stdint.h>
+
+size_t argument_size(const Argument *argument) {
+  static const size_t sizes[] = {
+      [ELEMENT_BYTE] = 1, [ELEMENT_INT] = 4, [ELEMENT_FLOAT] = 4, [ELEMENT_DOUBLE] = 8};
+  return sizes[argument->type] * (argument->count ? argument->count : 1);
+}
+
+double argument_element(const Argument *argument, const void *data, size_t index) {
+  switch (argument->type) {
+    case ELEMENT_BYTE: return ((const uint8_t *)data)[index];
+    case ELEMENT_INT: return ((const int32_t *)data)[index];
+    case ELEMENT_FLOAT: return ((const float *)data)[index];
+    default: return ((const double *)data)[index];
+  }
+}
+
+static void set_element(Argument *argument, size_t index, double value) {
+  switch (argument->type) {
+    case ELEMENT_BYTE: ((uint8_t *)argument->data)[index] = (uint8_t)value; break;
+    case ELEMENT_INT: ((int32_t *)argument->data)[index] = (int32_t)value; break;
+    case ELEMENT_FLOAT: ((float *)argument->data)[index] = (float)value; break;
+    default: ((double *)argument->data)[index] = value;
+  }
+}
+
+static Argument *add_argument(Benchmark *benchmark, ElementType type, size_t count) {
+  if (benchmark->argument_count == MAX_ARGUMENTS)
+    FAIL("%s has more than %d arguments", benchmark->name, MAX_ARGUMENTS);
+  Argument *argument = &benchmark->arguments[benchmark->argument_count++];
+  argument->type = type;
+  argument->count = count;
+  argument->data = allocate_zeros(argument_size(argument));
+  return argument;
+}
+
+void pass_number(Benchmark *benchmark, ElementType type, double value) {
+  set_element(add_argument(benchmark, type, 0), 0, value);
+}
+
+void *pass_zeros(Benchmark *benchmark, ElementType type, size_t count) {
+  return add_argument(benchmark, type, count)->data;
+}
+
+void *pass_random(Benchmark *benchmark, ElementType type, size_t count, double low, double high) {
+  Argument *argument = add_argument(benchmark, type, count);
+  uint64_t state = benchmark->argument_count;
+  for (size_t i = 0; i < count; i++) {
+    state = state * 6364136223846793005U + 1442695040888963407U; // Knuth's MMIX generator
+    set_element(argument, i, low + (high - low) * (double)(state >> 40) * 0x1p-24);
+  }
+  return argument->data;
+}

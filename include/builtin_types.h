@@ -1,0 +1,8 @@
+/* Every type that the runtime API uses. */
+#ifndef CUEMU_BUILTIN_TYPES_H
+#define CUEMU_BUILTIN_TYPES_H
+
+#include "driver_types.h"
+#include "vector_types.h"
+
+#endif

@@ -1,0 +1,30 @@
+/* What a program can ask of cuemu itself. It needs no other header, and works on both routes. */
+#ifndef CUEMU_H
+#define CUEMU_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum cuemuBackend {
+  cuemuBackendNone, /* the requested one cannot run this program; stderr says why */
+  cuemuBackendEmu,
+  cuemuBackendCuda
+} cuemuBackend;
+
+/* Where this process runs its kernels. Like any first runtime call, it settles the choice. */
+cuemuBackend cuemuGetBackend(void);
+/* The same as a word: "none", "emu" or "cuda". */
+const char *cuemuGetBackendName(void);
+
+/* Returns 1 if this machine has a GPU that cuemu can use, and otherwise 0. The text, which may be
+   null, receives the GPU's name or the reason. This prints nothing and chooses no backend. */
+int cuemuProbeGpu(char *text, size_t capacity);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-enum { CALL_SITE_DEPTH = 4 };
+enum { CALL_SITE_DEPTH = 8 };
 
 // Return addresses, innermost first; unused ones are null.
 typedef struct {
@@ -16,6 +16,11 @@ typedef struct {
   char file[1024];
   unsigned line;
 } SourceLine;
+
+// Notes the calling thread's frames, from the given return address outwards. About a microsecond.
+void call_site_capture(CallSite *site, const void *innermost);
+// The same for the instruction that raised a signal, given the handler's third argument.
+void call_site_capture_signal(CallSite *site, const void *context);
 
 // Finds the innermost line that is in one of the user's files.
 bool call_site_resolve(const CallSite *site, SourceLine *found);

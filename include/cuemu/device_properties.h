@@ -15,6 +15,9 @@ typedef struct CUuuid_st CUuuid;
 #endif
 typedef struct CUuuid_st cudaUUID_t;
 
+/* Copying the struct is no use of its removed fields. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 struct cudaDeviceProp {
   char name[256];
   cudaUUID_t uuid;
@@ -62,6 +65,7 @@ struct cudaDeviceProp {
   CUEMU_REMOVED_PROPERTY_FIELDS
 #endif
 };
+#pragma GCC diagnostic pop
 
 enum cudaDeviceAttr {
   cudaDevAttrMaxThreadsPerBlock = 1,

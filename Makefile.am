@@ -15,6 +15,7 @@ EXTRA_DIST = LICENSE
 include support/local.am
 include include/local.am
 include backend-emu/local.am
+include backend-emu/isa/math.am
 include runtime/local.am
 include cc/local.am
 include cli/local.am

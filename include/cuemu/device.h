@@ -1,0 +1,43 @@
+/* The device language for clang, at the sm_80 level, and the headers that nvcc includes unasked.
+ *
+ * What is one PTX instruction becomes that instruction: through a builtin where every clang agrees
+ * on its meaning, since the optimiser understands those, and otherwise through inline PTX.
+ *
+ * No C++ library header may come before this one. clang compiles their constexpr functions for the
+ * device too, such as std::sin(float), unless a device overload is already declared; and its <new>
+ * needs the device's malloc. */
+#ifndef CUEMU_DEVICE_H
+#define CUEMU_DEVICE_H
+
+#include "../vector_functions.h"
+#include "atomics.h"
+#include "builtin_variables.h"
+#include "conversions.h"
+#include "device_libc.h"
+#include "device_math.h"
+#include "float_intrinsics.h"
+#include "integer_intrinsics.h"
+#include "memory_access.h"
+#include "min_max.h"
+#include "packed_intrinsics.h"
+#include "synchronization.h"
+#include "warp.h"
+
+/* After the device's overloads, as explained above. */
+#include <ctype.h>
+#include <initializer_list>
+#include <limits.h>
+#include <limits>
+#include <math.h>
+#include <new>
+#include <stdio.h>
+#include <stdlib.h>
+#include <type_traits>
+#include <utility>
+
+#include "host_math.h"
+
+/* Under _FORTIFY_SOURCE, glibc makes printf a macro for a function that only the host has. */
+#undef printf
+
+#endif

@@ -1,0 +1,49 @@
+/* The part of the C library that device code has: printf, assert, the heap, memcpy and clock.
+ * Device `new` and `delete` come from clang's own <new>, on top of this malloc and free. */
+#ifndef CUEMU_DEVICE_LIBC_H
+#define CUEMU_DEVICE_LIBC_H
+
+#include <stddef.h>
+#include <string.h>
+#include <time.h>
+
+#include "synchronization.h"
+
+/* The emulator provides these. clang turns a call of printf into one of vprintf. */
+extern "C" {
+__device__ int printf(const char *format, ...);
+__device__ int vprintf(const char *format, const char *arguments);
+__device__ void *malloc(size_t size) __attribute__((nothrow, malloc));
+__device__ void free(void *pointer) __attribute__((nothrow));
+__device__ void __assertfail(const char *condition, const char *file, unsigned line,
+                             const char *function, size_t char_size) __attribute__((noreturn));
+}
+
+/* What the host's assert macro calls: on Linux, and on macOS. */
+CUEMU_DEVICE_INLINE __attribute__((noreturn)) void
+__assert_fail(const char *condition, const char *file, unsigned line, const char *function) {
+  __assertfail(condition, file, line, function, sizeof(char));
+}
+CUEMU_DEVICE_INLINE __attribute__((noreturn)) void
+__assert_rtn(const char *function, const char *file, int line, const char *condition) {
+  __assertfail(condition, file, (unsigned)line, function, sizeof(char));
+}
+
+CUEMU_DEVICE_INLINE void *memcpy(void *to, const void *from, size_t size) {
+  return __builtin_memcpy(to, from, size);
+}
+CUEMU_DEVICE_INLINE void *memset(void *to, int byte, size_t size) {
+  return __builtin_memset(to, byte, size);
+}
+
+CUEMU_DEVICE_INLINE clock_t clock() { return (clock_t)clock64(); }
+
+/* The vtable of an abstract class names these. The host has its own in the C++ library. */
+#ifdef __CUDA_ARCH__
+extern "C" {
+inline __device__ __attribute__((nodebug)) void __cxa_pure_virtual() { __trap(); }
+inline __device__ __attribute__((nodebug)) void __cxa_deleted_virtual() { __trap(); }
+}
+#endif
+
+#endif

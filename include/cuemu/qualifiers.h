@@ -1,0 +1,70 @@
+/* CUDA's qualifiers (__device__, __shared__, __align__ ...). Outside CUDA they vanish, so that a
+ * header shared between .cu and .c or .cpp files compiles with any compiler. */
+#ifndef CUEMU_QUALIFIERS_H
+#define CUEMU_QUALIFIERS_H
+
+#ifdef __CUDA__
+
+#ifndef __CUDACC__
+#define __CUDACC__ 1
+#endif
+
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+
+/* clang ignores its `managed` attribute in CUDA. The runtime knows a managed variable by the
+ * section of its host shadow, and makes that shadow the variable's storage. */
+#if defined(__CUDA_ARCH__)
+#define __managed__ __attribute__((device))
+#elif defined(__APPLE__)
+#define __managed__ __attribute__((device, section("__DATA,cuemu_managed")))
+#else
+#define __managed__ __attribute__((device, section("cuemu_managed")))
+#endif
+
+/* A keyword from clang 15 on. System headers write __attribute__((__noinline__)), and this is the
+ * one spelling that still parses there: as an unknown attribute. */
+#if !__has_feature(cuda_noinline_keyword)
+#define __noinline__ __declspec(noinline)
+#endif
+
+/* All of our functions take their caller's source line and are stepped over, even at -O0. */
+#define CUEMU_TRANSPARENT __attribute__((always_inline, nodebug))
+
+#else
+
+/* Programs that are built both ways often define these two themselves. */
+#ifndef __host__
+#define __host__
+#endif
+#ifndef __device__
+#define __device__
+#endif
+#define __global__
+#define __shared__
+#define __constant__
+#define __managed__
+#define __launch_bounds__(...)
+#define CUEMU_TRANSPARENT
+
+#endif
+
+/* Advice on register allocation and parameter copies, which changes no result. */
+#define __maxnreg__(count)
+#define __grid_constant__
+#define __inline_hint__
+
+#ifndef __forceinline__
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#endif
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+
+#define CUEMU_DEVICE_INLINE static __inline__ __device__ CUEMU_TRANSPARENT
+#define CUEMU_HOST_DEVICE_INLINE static __inline__ __host__ __device__ CUEMU_TRANSPARENT
+
+#endif

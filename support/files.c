@@ -1,0 +1,110 @@
+// Whole files and folders.
+#include "support/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "config.h"
+
+// Keeps the first failure's errno.
+static bool close_after(int file, bool done) {
+  int cause = errno;
+  bool closed = close(file) == 0;
+  if (!done) errno = cause;
+  return done && closed;
+}
+
+bool file_read(const char *path, Text *contents) {
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return false;
+  char block[16384];
+  ssize_t count;
+  do {
+    count = read(file, block, sizeof block);
+    if (count > 0) text_append(contents, block, (size_t)count);
+  } while (!contents->failed && (count > 0 || (count < 0 && errno == EINTR)));
+  return close_after(file, count == 0 && !contents->failed);
+}
+
+static bool write_and_close(int file, const char *bytes, size_t length) {
+  while (length) {
+    ssize_t count = write(file, bytes, length);
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) break;
+    bytes += count;
+    length -= (size_t)count;
+  }
+  return close_after(file, length == 0);
+}
+
+bool file_write(const char *path, const void *bytes, size_t length) {
+  int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  return file >= 0 && write_and_close(file, bytes, length);
+}
+
+bool file_replace(const char *path, const void *bytes, size_t length) {
+  Text draft = {0};
+  text_printf(&draft, "%s.XXXXXX", path);
+  int file = draft.failed ? -1 : mkstemp(draft.bytes);
+  bool done = file >= 0 && write_and_close(file, bytes, length) && rename(draft.bytes, path) == 0;
+  int cause = errno;
+  if (file >= 0 && !done) unlink(draft.bytes);
+  text_free(&draft);
+  errno = cause;
+  return done;
+}
+
+bool is_file(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool is_program(const char *path) { return is_file(path) && access(path, X_OK) == 0; }
+
+uint64_t file_change_time(const struct stat *status) {
+#ifdef HAVE_STRUCT_STAT_ST_CTIMESPEC
+  struct timespec time = status->st_ctimespec;
+#else
+  struct timespec time = status->st_ctim;
+#endif
+  return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+bool folder_make(const char *path) {
+  if (mkdir(path, 0700) == 0 || errno == EEXIST) return true;
+  const char *slash = strrchr(path, '/');
+  if (errno != ENOENT || !slash || slash == path) return false;
+  char *parent = strndup(path, (size_t)(slash - path));
+  bool made = parent && folder_make(parent) && (mkdir(path, 0700) == 0 || errno == EEXIST);
+  free(parent);
+  return made;
+}
+
+bool folder_make_temporary(const char *parent, Text *path) {
+  if (!parent) parent = getenv("TMPDIR");
+  text_printf(path, "%s/cuemu-XXXXXX", parent && *parent ? parent : "/tmp");
+  return !path->failed && mkdtemp(path->bytes);
+}
+
+static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+  (void)status, (void)kind, (void)walk;
+  remove(path);
+  return 0;
+}
+
+void remove_tree(const char *path) { nftw(path, remove_one, 8, FTW_DEPTH | FTW_PHYS); }
+
+const char *path_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+const char *path_suffix(const char *path) {
+  const char *dot = strrchr(path_name(path), '.');
+  return dot ? dot : "";
+}

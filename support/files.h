@@ -1,0 +1,33 @@
+// Whole files and folders. A function that returns false leaves the cause in errno.
+#ifndef CUEMU_SUPPORT_FILES_H
+#define CUEMU_SUPPORT_FILES_H
+
+#include <stdint.h>
+#include <sys/stat.h>
+
+#include "support/text.h"
+
+// Appends the file's bytes.
+bool file_read(const char *path, Text *contents);
+bool file_write(const char *path, const void *bytes, size_t length);
+// Readers see the old file or the whole new one. Only the user can read the new one.
+bool file_replace(const char *path, const void *bytes, size_t length);
+
+bool is_file(const char *path);
+bool is_program(const char *path);
+// When the contents or attributes last changed, in nanoseconds since 1970.
+uint64_t file_change_time(const struct stat *status);
+
+// Makes the missing parents too. Only the user can enter those that it makes.
+bool folder_make(const char *path);
+// Makes a private folder with a fresh name in `parent`, or in TMPDIR if that is null.
+bool folder_make_temporary(const char *parent, Text *path);
+// Removes a file, or a folder with all that it holds. Links are not followed.
+void remove_tree(const char *path);
+
+// What follows the last slash.
+const char *path_name(const char *path);
+// The name's last dot and what follows; empty if there is none.
+const char *path_suffix(const char *path);
+
+#endif

@@ -1,0 +1,86 @@
+// The JSON writer.
+#include "support/json.h"
+
+#include <inttypes.h>
+
+// The length of the well-formed UTF-8 character beyond ASCII that starts here, or 0.
+static size_t utf8_length(const unsigned char *bytes) {
+  static const uint32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+  if (*bytes < 0xc0 || *bytes > 0xf4) return 0;
+  size_t length = *bytes < 0xe0 ? 2 : *bytes < 0xf0 ? 3 : 4;
+  uint32_t code = *bytes & (0x7fU >> length);
+  for (size_t i = 1; i < length; i++) {
+    if ((bytes[i] & 0xc0) != 0x80) return 0;
+    code = code << 6 | (bytes[i] & 0x3fU);
+  }
+  bool surrogate = code >= 0xd800 && code <= 0xdfff;
+  return code < smallest[length] || code > 0x10ffff || surrogate ? 0 : length;
+}
+
+static void add_quoted(Text *text, const char *string) {
+  text_add(text, "\"");
+  while (*string) {
+    unsigned char byte = (unsigned char)*string;
+    size_t length = byte < 0x80 ? 1 : utf8_length((const unsigned char *)string);
+    if (byte == '"' || byte == '\\')
+      text_printf(text, "\\%c", byte);
+    else if (byte < ' ' || byte == '<')
+      text_printf(text, "\\u%04x", byte);
+    else if (length)
+      text_append(text, string, length);
+    else
+      text_add(text, "\\ufffd");
+    string += length ? length : 1;
+  }
+  text_add(text, "\"");
+}
+
+static void new_line(Json *json) { text_printf(&json->text, "\n%*s", 2 * (int)json->depth, ""); }
+
+static void start_value(Json *json, const char *key) {
+  if (json->needs_comma) text_add(&json->text, ",");
+  if (json->depth) new_line(json);
+  if (key) {
+    add_quoted(&json->text, key);
+    text_add(&json->text, ": ");
+  }
+  json->needs_comma = true;
+}
+
+static void begin(Json *json, const char *key, const char *bracket) {
+  start_value(json, key);
+  text_add(&json->text, bracket);
+  json->depth++;
+  json->needs_comma = false;
+}
+
+static void end(Json *json, const char *bracket) {
+  json->depth--;
+  if (json->needs_comma) new_line(json);
+  text_add(&json->text, bracket);
+  if (!json->depth) text_add(&json->text, "\n");
+  json->needs_comma = true;
+}
+
+void json_begin_object(Json *json, const char *key) { begin(json, key, "{"); }
+void json_end_object(Json *json) { end(json, "}"); }
+void json_begin_array(Json *json, const char *key) { begin(json, key, "["); }
+void json_end_array(Json *json) { end(json, "]"); }
+
+void json_string(Json *json, const char *key, const char *value) {
+  start_value(json, key);
+  if (value)
+    add_quoted(&json->text, value);
+  else
+    text_add(&json->text, "null");
+}
+
+void json_integer(Json *json, const char *key, int64_t value) {
+  start_value(json, key);
+  text_printf(&json->text, "%" PRId64, value);
+}
+
+void json_boolean(Json *json, const char *key, bool value) {
+  start_value(json, key);
+  text_add(&json->text, value ? "true" : "false");
+}

@@ -1,0 +1,31 @@
+// Starting other programs. No shell comes in between, so every word arrives as it was written.
+#ifndef CUEMU_SUPPORT_PROCESS_H
+#define CUEMU_SUPPORT_PROCESS_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+typedef struct {
+  const char *const *words;       // ends in null; the first is looked for on PATH
+  const char *const *environment; // NAME=VALUE changes to ours; null, or ends in null
+  const char *output, *errors;    // files for stdout and stderr; null leaves ours
+  bool output_to_errors;          // stdout goes wherever stderr does
+} ProcessRequest;
+
+// Returns -1 with errno set if the program cannot start.
+pid_t process_start(const ProcessRequest *request);
+// Whether process_wait would return at once.
+bool process_has_ended(pid_t process);
+// Returns the status as waitpid gives it, or -1.
+int process_wait(pid_t process);
+
+// For commands, never for the library. From here on a signal that would end this process goes to
+// its children instead, and no more are started, so that the caller fails and tidies up.
+void process_defer_signals(void);
+bool process_interrupted(void);
+// For when a child has dealt with the signal in its own way.
+void process_forget_signal(void);
+// Ends the deferral, and with it the process if such a signal came.
+void process_resume_signals(void);
+
+#endif

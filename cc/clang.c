@@ -1,0 +1,259 @@
+// The clang route, which needs no NVIDIA software. A .cu file takes two passes:
+//
+//   device: source -> intermediate text -> llvm_ir.c -> PTX
+//   host:   source -> object, which embeds the PTX as plain text
+//
+// Both spend most of their time reading headers, and the host pass needs the PTX only at its very
+// end. So they run side by side, and the PTX arrives through a named pipe.
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cc/clang_flags.h"
+#include "cc/diagnostics.h"
+#include "cc/layout.h"
+#include "cc/llvm_ir.h"
+#include "cc/rewrite.h"
+#include "cc/scratch.h"
+#include "cc/step.h"
+#include "config.h"
+#include "support/files.h"
+#include "support/message.h"
+#include "support/process.h"
+
+enum { PIPE_POLL_MICROSECONDS = 1000 };
+
+// clang registers only files with a kernel or a variable, but one that has only device functions
+// must reach the emulator too, for other files to call them.
+static const char registered_anyway[] =
+    "static __attribute__((device, used)) char __cuemu_module_anchor;\n";
+
+// The toolkit's versions of these hold machine code, and their headers are not ours.
+static const char toolkit_libraries[] =
+    "cuda cublas* curand* cufft* cusparse* cusolver* cudnn* culibos npp* nvrtc* nvJitLink* "
+    "nvToolsExt nvidia-ml nccl*";
+
+typedef struct {
+  const Build *build;
+  Job *job;
+  Words shared_flags; // for both passes
+  const char *device_errors, *host_errors;
+  const char *device_ir, *ptx;
+} Unit;
+
+// The compiler reads the rewritten text under the file's own name, so messages stay true.
+static bool substitute_rewritten(Unit *unit) {
+  Sources sources = sources_find(unit->build->options, unit->job->source);
+  for (size_t i = 0; i < sources.count; i++) {
+    const char *path = sources.files[i].path;
+    Text text = {0};
+    // A semicolon would be taken for the separator.
+    if (strchr(path, ';') || !rewrite(&sources.files[i], &text)) continue;
+    const char *copy = scratch_file("rewritten");
+    size_t length = text.length;
+    if (!write_step_file(copy, string_take(&text), length)) return false;
+    words_add(&unit->shared_flags, "-Xclang", "-remap-file", "-Xclang",
+              string_printf("%s;%s", path, copy));
+  }
+  return true;
+}
+
+static bool prepare(Unit *unit) {
+  const char *no_colour = getenv("NO_COLOR"), *term = getenv("TERM");
+  if (isatty(STDERR_FILENO) && !(no_colour && *no_colour) && term && !equal(term, "dumb"))
+    words_add(&unit->shared_flags, "-fcolor-diagnostics");
+  if (unit->job->kind != KIND_CUDA) return true;
+  if (unit->build->options->relocatable && unit->job->goal == GOAL_OBJECT) {
+    const char *anchor = scratch_file("anchor.h");
+    if (!write_step_file(anchor, registered_anyway, strlen(registered_anyway))) return false;
+    words_add(&unit->shared_flags, "-include", anchor);
+  }
+  return substitute_rewritten(unit);
+}
+
+static Step start_pass(Unit *unit, Words command, const char *output, const char **errors) {
+  words_extend(&command, &unit->shared_flags);
+  if (unit->job->list_headers) {
+    const char *rule = scratch_file("headers.d");
+    words_add(&unit->job->rule_files, rule);
+    words_add(&command, unit->build->options->rule.user_headers_only ? "-MMD" : "-MD", "-MF", rule,
+              "-MT", "output");
+  }
+  words_add(&command, unit->job->source, "-o", output);
+  *errors = scratch_file("errors");
+  return step_start(unit->build, &command, *errors);
+}
+
+static bool make_ptx(Unit *unit) {
+  const char *ir_file = scratch_file("device.ll"), *ptx_file = scratch_file("device.ptx");
+  Words command = clang_device_command(unit->build);
+  words_add(&command, "-S", "-emit-llvm");
+  if (!step_finish(start_pass(unit, command, ir_file, &unit->device_errors))) return false;
+  if (!(unit->device_ir = read_step_file(ir_file, NULL))) return false;
+
+  const char *widened = ir_widen_copies(unit->device_ir);
+  command = clang_ptx_command(unit->build);
+  words_add(&command, ir_file, "-o", ptx_file);
+  if (!write_step_file(ir_file, widened, strlen(widened)) || !step_run(unit->build, &command) ||
+      !(unit->ptx = read_step_file(ptx_file, NULL)))
+    return false;
+
+  const Options *options = unit->build->options;
+  const char *kept = string_printf("%s/%s.ptx", options->keep_folder, path_stem(unit->job->source));
+  return !options->keep || write_step_file(kept, unit->ptx, strlen(unit->ptx));
+}
+
+// The host pass may end without opening the pipe: on an error, or if it has nothing to register.
+static bool feed_pipe(const char *pipe, Step reader, const char *ptx) {
+  int opened;
+  while ((opened = open(pipe, O_WRONLY | O_NONBLOCK | O_CLOEXEC)) < 0 && errno == ENXIO) {
+    if (process_has_ended(reader.process)) return true;
+    usleep(PIPE_POLL_MICROSECONDS);
+  }
+  FILE *stream = opened < 0 || fcntl(opened, F_SETFL, 0) != 0 ? NULL : fdopen(opened, "w");
+  bool fed = stream && fwrite(ptx, strlen(ptx) + 1, 1, stream) == 1;
+  if (stream && fclose(stream) != 0) fed = false;
+  if (!fed) message(MESSAGE_ERROR, "cannot hand the PTX to clang: %s", strerror(errno));
+  return fed;
+}
+
+static bool run_both_passes(Unit *unit, Words host_command, const char *output) {
+  const char *embedded = scratch_file("embedded.ptx");
+  words_add(&host_command, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", embedded);
+  // Some file systems have no pipes.
+  if (mkfifo(embedded, 0600) != 0)
+    return make_ptx(unit) && write_step_file(embedded, unit->ptx, strlen(unit->ptx) + 1) &&
+           step_finish(start_pass(unit, host_command, output, &unit->host_errors));
+
+  Step host = start_pass(unit, host_command, output, &unit->host_errors);
+  if (host.process < 0) return false;
+  if (make_ptx(unit) && feed_pipe(embedded, host, unit->ptx)) return step_finish(host);
+  // The device pass reads the host's code too, so it has said what there is to say. Where clang
+  // works in a child process that this signal misses, the pipe's end lets that one finish.
+  kill(host.process, SIGTERM);
+  process_wait(host.process);
+  close(open(embedded, O_WRONLY | O_NONBLOCK | O_CLOEXEC));
+  unit->host_errors = NULL;
+  return false;
+}
+
+static bool make_cuda_object(Unit *unit) {
+  Words command = clang_host_command(unit->build, KIND_CUDA);
+  if (!unit->build->options->relocatable) {
+    words_add(&command, "-c");
+    return run_both_passes(unit, command, unit->job->output);
+  }
+
+  const char *ir_file = scratch_file("host.ll"), *ir;
+  words_add(&command, "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes");
+  if (!run_both_passes(unit, command, ir_file) || !(ir = read_step_file(ir_file, NULL)))
+    return false;
+  ir = ir_export_variables(ir, unit->device_ir);
+  command = clang_command(unit->build);
+  words_extend(&command, &unit->build->options->host);
+  words_add(&command, "-gdwarf-4", "-w", "-c", ir_file, "-o", unit->job->output);
+  return write_step_file(ir_file, ir, strlen(ir)) && step_run(unit->build, &command);
+}
+
+static bool run_host_pass(Unit *unit, const char *action, const char *output) {
+  Words command = clang_host_command(unit->build, unit->job->kind);
+  words_add(&command, action);
+  return step_finish(start_pass(unit, command, output, &unit->host_errors));
+}
+
+// As with nvcc, the text is the device's. A header may be included for the host alone.
+static bool preprocess_cuda(Unit *unit) {
+  Words command = clang_device_command(unit->build);
+  words_add(&command, "-E");
+  return step_finish(start_pass(unit, command, unit->job->output, &unit->device_errors)) &&
+         (!unit->job->list_headers || run_host_pass(unit, "-E", scratch_file("host.ii")));
+}
+
+static bool reach_goal(Unit *unit) {
+  const Job *job = unit->job;
+  if (job->kind != KIND_CUDA)
+    return run_host_pass(unit, job->goal == GOAL_OBJECT ? "-c" : "-E", job->output);
+  switch (job->goal) {
+    case GOAL_OBJECT: return make_cuda_object(unit);
+    case GOAL_PTX:
+      return make_ptx(unit) && write_step_file(job->output, unit->ptx, strlen(unit->ptx));
+    case GOAL_PREPROCESS:
+    case GOAL_RULE: return preprocess_cuda(unit);
+    default:
+      message(MESSAGE_ERROR, "-cubin and -fatbin make NVIDIA's machine code, which needs nvcc");
+      message(MESSAGE_DETAIL, "use -ptx, or set CUEMU_FRONTEND=nvcc");
+      return false;
+  }
+}
+
+static const char *printed_to(const char *path) {
+  Text printed = {0};
+  if (path) file_read(path, &printed);
+  return string_take(&printed);
+}
+
+// A toolkit named in these would come before our headers.
+static void hide_toolkit_in_environment(void) {
+  static const char *const variables[] = {"CPATH", "LIBRARY_PATH"};
+  for (size_t i = 0; i < COUNT_OF(variables); i++) {
+    Words all = words_split(getenv(variables[i]), ":"), kept = without_toolkit(&all);
+    if (kept.count == all.count) continue;
+    Text value = {0};
+    for (size_t j = 0; j < kept.count; j++)
+      text_printf(&value, "%s%s", j ? ":" : "", kept.items[j]);
+    if (kept.count)
+      setenv(variables[i], string_take(&value), true);
+    else
+      unsetenv(variables[i]);
+  }
+}
+
+static bool compile(const Build *build, Job *job) {
+  hide_toolkit_in_environment();
+  Unit unit = {.build = build, .job = job};
+  bool done = prepare(&unit) && reach_goal(&unit);
+  if (!process_interrupted())
+    fputs(diagnostics_merge(printed_to(unit.device_errors), printed_to(unit.host_errors)), stderr);
+  return done;
+}
+
+// The emulator links device code by name when the program runs, so an empty object does.
+static bool link_device_code(const Build *build, const Words *objects, const char *output) {
+  (void)objects;
+  Words command = clang_command(build);
+  words_add(&command, "-x", "c", "-c", "/dev/null", "-o", output);
+  return step_run(build, &command);
+}
+
+static bool link_program(const Build *build, const Words *objects, const char *output) {
+  const Options *options = build->options;
+  hide_toolkit_in_environment();
+  Words command = clang_command(build);
+  Words folders = without_toolkit(&options->library_folders),
+        libraries = libraries_to_link(options);
+  words_add(&command, "-o", output, "-pthread", options->shared ? "-shared" : NULL);
+  add_each(&command, "-L", &folders);
+  // As with nvcc, the order of archives does not matter. Apple's linker needs no telling.
+  if (!ON_MACOS) words_add(&command, "-Wl,--start-group");
+  words_extend(&command, objects);
+  words_extend(&command, &options->host);
+  add_each(&command, "-Xlinker", &options->linker);
+  for (size_t i = 0; i < libraries.count; i++)
+    if (!is_listed(libraries.items[i], toolkit_libraries) &&
+        !(ON_MACOS && is_listed(libraries.items[i], "rt stdc++")))
+      words_add(&command, string_printf("-l%s", libraries.items[i]));
+  if (!ON_MACOS) words_add(&command, "-Wl,--end-group", "-ldl");
+  words_add(&command, layout.library, "-Xlinker", "-rpath", "-Xlinker", layout.library_folder);
+  if (!step_run(build, &command)) return false;
+
+  // Apple's linker leaves the line numbers in the objects, which are about to go.
+  Words gather = {0};
+  words_add(&gather, "dsymutil", output);
+  if (ON_MACOS && find_program(gather.items[0])) step_run(build, &gather);
+  return true;
+}
+
+const Route clang_route = {compile, link_device_code, link_program};

@@ -1,0 +1,132 @@
+// Translates the options for clang.
+#include "cc/clang_flags.h"
+
+#include <stdlib.h>
+
+#include "cc/layout.h"
+#include "cc/step.h"
+#include "support/files.h"
+
+#define ARCHITECTURE "sm_80"
+#define PTX_VERSION "+ptx70"
+
+// Each of these is an error or a warning in clang for code that nvcc and gcc take as it is.
+static const char lenient[] =
+    "-Wno-unknown-warning-option -Wno-unused-command-line-argument "
+    "-Wno-ignored-optimization-argument -Wno-unknown-cuda-version -Wno-pass-failed";
+static const char lenient_c[] =
+    "-Wno-error=implicit-function-declaration -Wno-error=implicit-int -Wno-error=int-conversion "
+    "-Wno-error=incompatible-function-pointer-types -Wno-error=return-mismatch";
+static const char lenient_cxx[] =
+    "-Wno-c++11-narrowing -Wno-register -Wno-reserved-user-defined-literal -Wno-cuda-compat "
+    "-Wno-vla-cxx-extension -Wno-enum-constexpr-conversion -Wno-error=non-pod-varargs "
+    "-Wno-missing-template-arg-list-after-template-kw -fno-strict-return";
+
+// The SDK version selects the launch calls that CUDA 13 has; no toolkit is involved.
+static const char cuda_language[] =
+    "-x cuda -nocudainc -nocudalib --cuda-gpu-arch=" ARCHITECTURE " "
+    "-Xclang -target-sdk-version=11.5 "
+    "-D__CUDACC__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 -D__CUDACC_VER_BUILD__=0 "
+    "-include cuda_runtime.h";
+
+// The user's other host flags shape the source, so the device must see them too.
+static const char host_code_flags[] =
+    "-O* -g* -m* -pg --coverage -fprofile* -ftest-coverage -fsanitize* -fstack-* -fcf-protection* "
+    "-flto* -ffast-math -ffp-* -funsafe-math* -ffinite-math* -fvisibility* -finstrument*";
+
+static void add_listed(Words *command, const char *list) {
+  Words flags = words_split(list, " ");
+  words_extend(command, &flags);
+}
+
+Words without_toolkit(const Words *folders) {
+  static const char *const marks[] = {"crt/host_config.h", "libcudadevrt.a", "../libcudadevrt.a"};
+  Words kept = {0};
+  for (size_t i = 0; i < folders->count; i++) {
+    bool toolkit = false;
+    for (size_t mark = 0; mark < COUNT_OF(marks); mark++)
+      toolkit |= is_file(string_printf("%s/%s", folders->items[i], marks[mark]));
+    if (!toolkit) words_add(&kept, folders->items[i]);
+  }
+  return kept;
+}
+
+Words clang_command(const Build *build) {
+  Words command = {0};
+  words_add(&command, build->compiler.path, "--driver-mode=g++", "--cuda-path=/nonexistent");
+  add_listed(&command, lenient);
+  return command;
+}
+
+static Words source_command(const Build *build, FileKind kind) {
+  const Options *options = build->options;
+  Words command = clang_command(build);
+  if (kind == KIND_CUDA) {
+    add_listed(&command, cuda_language);
+    words_extend(&command, &options->cuda);
+    if (options->relocatable) words_add(&command, "-D__CUDACC_RDC__");
+    if (options->device_debug) words_add(&command, "-D__CUDACC_DEBUG__");
+  } else {
+    words_add(&command, "-x", kind == KIND_C ? "c" : "c++");
+  }
+
+  add_listed(&command, kind == KIND_C ? lenient_c : lenient_cxx);
+  const char *standard = options->standard ? options->standard : "c++17";
+  // Our headers need C++11.
+  if (is_listed(standard, "c++98 c++03")) standard = "c++11";
+  if ((kind == KIND_C) != (strstr(standard, "++") != NULL))
+    words_add(&command, string_printf("-std=%s", standard));
+
+  add_header_switches(options, &command);
+  words_extend(&command, &options->preprocessor);
+  add_each(&command, "-include", &options->pre_includes);
+  Words folders = without_toolkit(&options->include_folders);
+  add_each(&command, "-I", &folders);
+  words_add(&command, "-isystem", layout.include_folder);
+  folders = without_toolkit(&options->system_folders);
+  add_each(&command, "-isystem", &folders);
+  return command;
+}
+
+Words clang_host_command(const Build *build, FileKind kind) {
+  Words command = source_command(build, kind);
+  if (kind == KIND_CUDA) words_add(&command, "--cuda-host-only");
+  // Messages name the line of a call by its return address. binutils cannot read all of clang's
+  // DWARF 5. Without contraction, host results are the same on ARM as on x86.
+  words_add(&command, "-gdwarf-4", build->options->host_debug ? "-g" : "-gline-tables-only",
+            "-fno-optimize-sibling-calls", "-ffp-contract=off");
+  words_extend(&command, &build->options->host);
+  return command;
+}
+
+static void add_device_code_flags(const Options *options, Words *command) {
+  words_add(command, options->device_debug ? "-O0" : "-O2",
+            options->fuse_multiply_add ? "-ffp-contract=fast" : "-ffp-contract=off");
+}
+
+Words clang_device_command(const Build *build) {
+  const Options *options = build->options;
+  Words command = source_command(build, KIND_CUDA);
+  for (size_t i = 0; i < options->host.count; i++)
+    if (!is_listed(options->host.items[i], host_code_flags))
+      words_add(&command, options->host.items[i]);
+  words_add(&command, "-Xclang", "-target-feature", "-Xclang", PTX_VERSION);
+  // Kernels commonly read one array under several types.
+  words_add(&command, "--cuda-device-only", "-fno-strict-aliasing", "-Xclang",
+            "-disable-llvm-passes", options->device_debug ? "-g" : "-gline-tables-only");
+  add_device_code_flags(options, &command);
+  if (options->flush_denormals) words_add(&command, "-fgpu-flush-denormals-to-zero");
+  return command;
+}
+
+// clang's driver would want a toolkit for this, so the compiler proper is called.
+Words clang_ptx_command(const Build *build) {
+  Words command = {0};
+  words_add(&command, build->compiler.path);
+  add_listed(&command, "-cc1 -triple nvptx64-nvidia-cuda -target-cpu " ARCHITECTURE
+                       " -target-feature " PTX_VERSION " -S -x ir -w -disable-llvm-verifier "
+                       "-mrelocation-model static -fno-verbose-asm -no-integrated-as "
+                       "-fno-dwarf-directory-asm -mllvm -enable-memcpyopt-without-libcalls");
+  add_device_code_flags(build->options, &command);
+  return command;
+}

@@ -1,0 +1,19 @@
+// The command lines of the clang route, up to their input and output.
+#ifndef CUEMU_CC_CLANG_FLAGS_H
+#define CUEMU_CC_CLANG_FLAGS_H
+
+#include "cc/route.h"
+
+// clang itself, kept away from any CUDA toolkit.
+Words clang_command(const Build *build);
+// Reads a source of any kind for the host.
+Words clang_host_command(const Build *build, FileKind kind);
+// Reads a .cu file for the device. Optimising is left to the next command.
+Words clang_device_command(const Build *build);
+// Turns the device's intermediate text into PTX.
+Words clang_ptx_command(const Build *build);
+
+// Drops a CUDA toolkit's folders, which Makefiles often name: ours stand in for them.
+Words without_toolkit(const Words *folders);
+
+#endif

@@ -1,0 +1,28 @@
+// Finds clang and nvcc, and chooses between them.
+#ifndef CUEMU_CC_COMPILERS_H
+#define CUEMU_CC_COMPILERS_H
+
+#include <stdbool.h>
+
+// In the order of CUEMU_FRONTEND's values.
+typedef enum { FRONTEND_AUTO, FRONTEND_CLANG, FRONTEND_NVCC } Frontend;
+
+typedef struct {
+  Frontend frontend;
+  const char *name;           // "clang" or "nvcc"
+  const char *path, *version; // null if none is usable
+  unsigned major;
+  const char *problem, *cure; // null if one is
+} Compiler;
+
+// The best clang, or nvcc. Prints nothing.
+Compiler compiler_find(Frontend frontend);
+// As compiler_find, but FRONTEND_AUTO follows CUEMU_FRONTEND and then what this machine has.
+Compiler compiler_choose(Frontend frontend);
+// Prints the problem and its cure, if there is one.
+bool compiler_check(const Compiler *compiler);
+
+// The command that installs a package here, given its name for apt and the like, and for Homebrew.
+const char *install_command(const char *package, const char *formula);
+
+#endif

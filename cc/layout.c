@@ -1,0 +1,63 @@
+// Finds cuemu's own files. The LAYOUT_ folders come from the Makefile.
+#include "cc/layout.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+#include "cc/strings.h"
+#include "config.h"
+#include "support/files.h"
+#include "support/message.h"
+
+Layout layout;
+
+const char *find_program(const char *name) {
+  if (strchr(name, '/')) return is_program(name) ? name : NULL;
+  Words folders = words_split(getenv("PATH"), ":");
+  for (size_t i = 0; i < folders.count; i++) {
+    const char *path = string_printf("%s/%s", folders.items[i], name);
+    if (is_program(path)) return path;
+  }
+  return NULL;
+}
+
+// Goes from the real bin folder to another the way that leads there from the configured one.
+static const char *beside_bin(const char *bin, const char *configured) {
+  Words from = words_split(LAYOUT_BIN, "/"), to = words_split(configured, "/");
+  size_t common = 0;
+  while (common < from.count && common < to.count && equal(from.items[common], to.items[common]))
+    common++;
+  const char *path = bin;
+  for (size_t i = common; i < from.count; i++) path = path_folder(path);
+  for (size_t i = common; i < to.count; i++) path = string_printf("%s/%s", path, to.items[i]);
+  const char *found = path_resolve(path);
+  return found ? found : configured;
+}
+
+void layout_find(const char *invoked_as) {
+  const char *self = find_program(invoked_as);
+  if (self) self = path_resolve(self);
+  const char *bin = self ? path_folder(self) : LAYOUT_BIN, *root = path_folder(bin);
+
+  if (is_file(string_printf("%s/config.status", root))) {
+    const char *start = *LAYOUT_SOURCE == '/' ? "" : root;
+    const char *source = path_resolve(string_printf("%s/%s", start, LAYOUT_SOURCE));
+    layout.include_folder = string_printf("%s/include", source ? source : LAYOUT_SOURCE);
+    layout.library_folder = path_folder(string_printf("%s/%s", root, LT_OBJDIR));
+  } else {
+    layout.include_folder = beside_bin(bin, LAYOUT_INCLUDE);
+    layout.library_folder = beside_bin(bin, LAYOUT_LIB);
+  }
+  layout.driver = string_printf("%s/cuemu-cc", bin);
+  layout.library =
+      string_printf("%s/libcuemu%s", layout.library_folder, ON_MACOS ? ".dylib" : ".so");
+  layout.main_header = string_printf("%s/cuda_runtime.h", layout.include_folder);
+}
+
+void *library_function(const char *name) {
+  static void *library;
+  if (!library) library = dlopen(layout.library, RTLD_NOW | RTLD_LOCAL);
+  void *function = library ? dlsym(library, name) : NULL;
+  if (!function) message(MESSAGE_ERROR, "cannot load cuemu's library: %s", dlerror());
+  return function;
+}

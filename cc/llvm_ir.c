@@ -1,0 +1,104 @@
+// Edits LLVM's text line by line. A line that is not exactly as expected is left alone.
+#include "cc/llvm_ir.h"
+
+#include <stdlib.h>
+
+#include "cc/strings.h"
+
+enum { VECTOR_BYTES = 16, LARGEST_WIDENED_COPY = 64 };
+
+static size_t line_length(const char *line) {
+  size_t length = strcspn(line, "\n");
+  return length + (line[length] == '\n');
+}
+
+// Reads "TYPE align N VALUE, ". A constant value may hold commas, within brackets.
+static const char *read_pointer(const char *at, const char **value) {
+  const char *align = strstr(at, " align ");
+  char *start;
+  if (!align || strtoul(align + strlen(" align "), &start, 10) < VECTOR_BYTES) return NULL;
+  const char *end = start;
+  for (int depth = 0; *end && (depth || *end != ','); end++) depth += (*end == '(') - (*end == ')');
+  *value = string_copy(start, (size_t)(end - start));
+  return *end ? end + 1 : NULL;
+}
+
+static bool widen_copy(const char *line, unsigned *serial, Text *out) {
+  // Up to clang 14, pointers have types.
+  bool typed = starts_with(line, "  call void @llvm.memcpy.p0i8.p0i8.i64(");
+  if (!typed && !starts_with(line, "  call void @llvm.memcpy.p0.p0.i64(")) return false;
+  const char *byte_pointer = typed ? "i8*" : "ptr", *vector_pointer = typed ? "<4 x i32>*" : "ptr";
+
+  const char *to, *from, *at = string_copy(line, strcspn(line, "\n"));
+  if (!(at = read_pointer(at, &to)) || !(at = read_pointer(at, &from)) || !starts_with(at, " i64 "))
+    return false;
+  char *rest;
+  unsigned long size = strtoul(at + strlen(" i64 "), &rest, 10);
+  if (!starts_with(rest, ", i1 false)") || size % VECTOR_BYTES || size > LARGEST_WIDENED_COPY)
+    return false;
+  const char *place = strstr(rest, ", !dbg ");
+  place = place ? string_copy(place, 1 + strcspn(place + 1, ",")) : "";
+
+  for (unsigned long offset = 0; offset < size; offset += VECTOR_BYTES) {
+    const char *name = string_printf("%%copy.%u", ++*serial);
+    const char *sides[][2] = {{"from", from}, {"to", to}};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+      const char *side = string_printf("%s.%s", name, sides[i][0]);
+      text_printf(out, "  %s.byte = getelementptr inbounds i8, %s%s, i64 %lu%s\n", side,
+                  byte_pointer, sides[i][1], offset, place);
+      text_printf(out, "  %s = bitcast %s %s.byte to %s%s\n", side, byte_pointer, side,
+                  vector_pointer, place);
+    }
+    text_printf(out, "  %s = load <4 x i32>, %s %s.from, align 16%s\n", name, vector_pointer, name,
+                place);
+    text_printf(out, "  store <4 x i32> %s, %s %s.to, align 16%s\n", name, vector_pointer, name,
+                place);
+  }
+  return true;
+}
+
+const char *ir_widen_copies(const char *device_ir) {
+  Text out = {0};
+  unsigned serial = 0;
+  for (const char *line = device_ir; *line; line += line_length(line))
+    if (!widen_copy(line, &serial, &out)) text_append(&out, line, line_length(line));
+  return string_take(&out);
+}
+
+// The mangled name of a static variable has an L after its namespaces; that of a function's has a
+// Z.
+static bool has_external_name(const char *name) {
+  if (!starts_with(name, "_Z")) return true;
+  const char *at = name + 2 + (name[2] == 'N');
+  while (*at >= '0' && *at <= '9') {
+    char *part;
+    size_t length = strtoul(at, &part, 10);
+    if (starts_with(part, "_GLOBAL__N")) return false;
+    at = part + strnlen(part, length);
+  }
+  return *at != 'L' && *at != 'Z';
+}
+
+const char *ir_export_variables(const char *host_ir, const char *device_ir) {
+  static const char private[] = " = internal ";
+  Words exported = {0};
+  for (const char *line = device_ir; *line; line += line_length(line)) {
+    if (*line != '@' || !has_external_name(line + 1)) continue;
+    const char *definition = string_copy(line, strcspn(line, "{[\"\n"));
+    if (strstr(definition, " externally_initialized ") && !strstr(definition, private))
+      words_add(&exported, string_copy(line, strcspn(line, " ")));
+  }
+
+  Text out = {0};
+  for (const char *line = host_ir; *line; line += line_length(line)) {
+    size_t name = *line == '@' ? strcspn(line, " \n") : 0, skipped = 0;
+    // Weak, since templates and inline variables are defined in many files.
+    if (name && starts_with(line + name, private) &&
+        words_have(&exported, string_copy(line, name))) {
+      text_printf(&out, "%.*s = weak ", (int)name, line);
+      skipped = name + strlen(private);
+    }
+    text_append(&out, line + skipped, line_length(line) - skipped);
+  }
+  return string_take(&out);
+}

@@ -1,0 +1,126 @@
+// The nvcc route. nvcc compiles with its own headers, and the program is linked to libcuemu in
+// place of cudart, so that one binary runs on the GPU and on the emulator.
+#include <errno.h>
+#include <unistd.h>
+
+#include "cc/architectures.h"
+#include "cc/gpu.h"
+#include "cc/layout.h"
+#include "cc/scratch.h"
+#include "cc/step.h"
+#include "support/files.h"
+#include "support/message.h"
+
+static const char *const actions[] = {
+    [GOAL_OBJECT] = "-c",      [GOAL_PTX] = "-ptx",      [GOAL_CUBIN] = "-cubin",
+    [GOAL_FATBIN] = "-fatbin", [GOAL_PREPROCESS] = "-E", [GOAL_RULE] = "-E",
+};
+
+// nvcc puts file names between double quotes and hands them to a shell.
+static bool check_name(const char *path) {
+  if (!strpbrk(path, "\"$`\\")) return true;
+  message_at(MESSAGE_ERROR, path, 0, "nvcc cannot take a name with \", $, ` or \\ in it");
+  return false;
+}
+
+// nvcc cuts the value of a list option at commas, except between quotes.
+static const char *whole(const char *value) { return string_printf("\"%s\"", value); }
+
+static Words nvcc_command(const Build *build, bool one_architecture) {
+  const Options *options = build->options;
+  Words command = {0};
+  int native = architecture_is_open(options) ? gpu_find()->architecture : 0;
+  Words architectures = architecture_flags(options, native);
+  words_add(&command, build->compiler.path, "--no-compress", "-Wno-deprecated-gpu-targets");
+  if (one_architecture)
+    words_add(&command, architectures.items[0]);
+  else
+    words_extend(&command, &architectures);
+  return command;
+}
+
+// A folder with cuemu.h and none of our other headers, which must not hide the toolkit's.
+static const char *extra_header_folder(void) {
+  static const char *folder;
+  if (folder) return folder;
+  const char *made = scratch_file("include");
+  if (!folder_make(made) || symlink(string_printf("%s/cuemu.h", layout.include_folder),
+                                    string_printf("%s/cuemu.h", made)) != 0) {
+    message(MESSAGE_ERROR, "cannot make %s: %s", made, strerror(errno));
+    return NULL;
+  }
+  return folder = made;
+}
+
+static bool compile(const Build *build, Job *job) {
+  static const char *const languages[] = {[KIND_CUDA] = "cu", [KIND_C] = "c", [KIND_CXX] = "c++"};
+  const Options *options = build->options;
+  const char *headers = extra_header_folder();
+  if (!headers || !check_name(job->source)) return false;
+
+  Words command = nvcc_command(build, job->goal != GOAL_OBJECT && job->goal != GOAL_FATBIN);
+  words_add(&command, actions[job->goal], "-x", languages[job->kind], "-isystem", whole(headers));
+  add_header_switches(options, &command);
+  // As on the clang route, messages name the line of a call by its return address.
+  words_add(&command, "-Xcompiler", "-fno-optimize-sibling-calls");
+  if (!options->host_debug) words_add(&command, "-Xcompiler", "-g1");
+  if (!options->device_debug) words_add(&command, "-lineinfo");
+  if (options->relocatable) words_add(&command, "-rdc=true");
+  if (job->kind == KIND_CUDA)
+    words_add(&command, "-include",
+              whole(string_printf("%s/cuemu/compat.h", layout.include_folder)));
+  if (job->list_headers) {
+    const char *rule = scratch_file("headers.d");
+    words_add(&job->rule_files, rule);
+    words_add(&command, options->rule.user_headers_only ? "-MMD" : "-MD", "-MF", rule);
+  }
+  words_extend(&command, &options->for_nvcc);
+  words_add(&command, job->source, "-o", job->output);
+  return step_run(build, &command);
+}
+
+static bool run_linker(const Build *build, Words command, const Words *objects,
+                       const char *output) {
+  for (size_t i = 0; i < objects->count; i++)
+    if (!check_name(objects->items[i])) return false;
+  Words libraries = libraries_to_link(build->options);
+  words_extend(&command, &build->options->for_nvcc);
+  words_extend(&command, objects);
+  add_each(&command, "-l", &libraries);
+  words_add(&command, "-o", output);
+  return check_name(output) && step_run(build, &command);
+}
+
+static bool link_device_code(const Build *build, const Words *objects, const char *output) {
+  Words command = nvcc_command(build, false);
+  words_add(&command, "-dlink", build->options->shared ? "-Xcompiler=-fPIC" : NULL);
+  return run_linker(build, command, objects, output);
+}
+
+// Objects that were built elsewhere, and libraries, may hold relocatable device code.
+static bool needs_device_link(const Options *options) {
+  bool needed = options->relocatable || options->library_folders.count;
+  for (size_t i = 0; i < options->inputs.count; i++)
+    needed |= options_kind_of(options, options->inputs.items[i]) == KIND_LINKABLE;
+  return needed && !options->no_device_link;
+}
+
+static bool link_program(const Build *build, const Words *objects, const char *output) {
+  // Without cudart, nvcc leaves out the device link.
+  Words all = {0};
+  words_extend(&all, objects);
+  if (needs_device_link(build->options)) {
+    const char *linked = scratch_file("device-link.o");
+    if (!link_device_code(build, objects, linked)) return false;
+    words_add(&all, linked);
+  }
+  Words command = nvcc_command(build, false);
+  words_add(&command, "-cudart", "none", "-L", whole(layout.library_folder), "-lcuemu", "-lpthread",
+            "-ldl", "-lrt");
+  words_add(&command, "-Xlinker", "-rpath", "-Xlinker",
+            whole(string_printf("'%s'", layout.library_folder)));
+  if (build->options->shared) words_add(&command, "-shared");
+  return run_linker(build, command, &all, output);
+}
+
+const Route nvcc_route = {compile, link_device_code, link_program};

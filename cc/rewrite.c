@@ -1,0 +1,126 @@
+// The rewriter's rules. Each looks at the tokens around one that may start its pattern, and
+// replaces some of them. What lies between tokens is kept, and with it every line end.
+#include "cc/rewrite.h"
+
+typedef struct {
+  const Token *tokens;
+  const char **replacements; // one for each token; null leaves it alone
+  bool changed;
+} Rewriter;
+
+static void replace(Rewriter *rewriter, const Token *token, const char *text) {
+  rewriter->replacements[token - rewriter->tokens] = text;
+  rewriter->changed = true;
+}
+
+static bool ends_text(const Token *token) {
+  return token->kind == TOKEN_END || token->kind == TOKEN_DIRECTIVE_END;
+}
+
+static int depth_change(const Token *token) {
+  return token_is(token, "( [ {") - token_is(token, ") ] }");
+}
+
+static bool is_three(const Token *token, const char *character) {
+  return token_is(token, character) && token_is(token + 1, character) &&
+         token_is(token + 2, character);
+}
+
+// Three of < in a row are C++ only in operator<< <T>.
+static bool opens_launch(const Token *token) {
+  return is_three(token, "<") && !token_is(token - 1, "operator <");
+}
+
+// The last three of > before the arguments; earlier ones close templates in the configuration.
+static const Token *find_launch_close(const Token *token) {
+  const Token *close = NULL;
+  for (int depth = 0; depth >= 0 && !ends_text(token); depth += depth_change(token++)) {
+    if (depth) continue;
+    if (token_is(token, ";") || opens_launch(token)) break;
+    if (is_three(token, ">") && !token_is(token + 3, ">")) close = token;
+  }
+  return close;
+}
+
+static void join_three(Rewriter *rewriter, const Token *token, const char *first,
+                       const char *last) {
+  if (token[2].text == token->text + 2) return;
+  replace(rewriter, token, first);
+  replace(rewriter, token + 1, "");
+  replace(rewriter, token + 2, last);
+}
+
+// kernel << <grid, block >> > (...), as Visual Studio formats it.
+static void join_launch_brackets(Rewriter *rewriter, const Token *token) {
+  const Token *close = opens_launch(token) ? find_launch_close(token + 3) : NULL;
+  if (!close) return;
+  join_three(rewriter, token, "<<<", "");
+  join_three(rewriter, close, "", ">>>");
+}
+
+// __shared__ alignas(16) float tile[64]. Unlike alignas, _Alignas may stand among the specifiers.
+static void allow_late_alignas(Rewriter *rewriter, const Token *token) {
+  if (token_is(token - 1, "__shared__ __device__ __constant__ __managed__ extern static"))
+    replace(rewriter, token, "_Alignas");
+}
+
+// Whether what follows a % is a name, and not an operand such as 0, h0 or l[label].
+static bool names_register(const char *text) {
+  bool letter = (*text | 0x20) >= 'a' && (*text | 0x20) <= 'z';
+  return letter && text[1] != '[' && !(text[1] >= '0' && text[1] <= '9');
+}
+
+static void double_register_percents(Rewriter *rewriter, const Token *string) {
+  Text doubled = {0};
+  for (const char *at = string->text; at < string->text + string->length; at++) {
+    if (starts_with(at, "%%"))
+      text_append(&doubled, at++, 1);
+    else if (*at == '%' && names_register(at + 1))
+      text_add(&doubled, "%");
+    text_append(&doubled, at, 1);
+  }
+  if (doubled.length > string->length) replace(rewriter, string, string_take(&doubled));
+  text_free(&doubled);
+}
+
+// asm("mov.u32 %0, %laneid;" : "=r"(lane)). With no operands, clang wants the single % too.
+static void escape_asm_registers(Rewriter *rewriter, const Token *token) {
+  do token++;
+  while (token_is(token, "volatile __volatile __volatile__"));
+  if (!token_is(token++, "(")) return;
+  const Token *end = token;
+  while (end->kind == TOKEN_STRING || end->kind == TOKEN_NAME) end++;
+  if (!token_is(end, ":")) return;
+  for (; token < end; token++)
+    if (token->kind == TOKEN_STRING) double_register_percents(rewriter, token);
+}
+
+static const struct {
+  const char *first_tokens;
+  void (*apply)(Rewriter *rewriter, const Token *token);
+} rules[] = {
+    {"<", join_launch_brackets},
+    {"alignas", allow_late_alignas},
+    {"asm __asm __asm__", escape_asm_registers},
+};
+
+bool rewrite(const SourceFile *file, Text *rewritten) {
+  const Token *tokens = file->tokens;
+  size_t count = 0;
+  while (tokens[count].kind != TOKEN_END) count++;
+  Rewriter rewriter = {tokens, allocate(count * sizeof(char *)), false};
+  for (size_t i = 0; i < count; i++)
+    for (size_t rule = 0; rule < COUNT_OF(rules); rule++)
+      if (token_is(&tokens[i], rules[rule].first_tokens)) rules[rule].apply(&rewriter, &tokens[i]);
+  if (!rewriter.changed) return false;
+
+  const char *copied = file->text;
+  for (size_t i = 0; i < count; i++) {
+    if (!rewriter.replacements[i]) continue;
+    text_append(rewritten, copied, (size_t)(tokens[i].text - copied));
+    text_add(rewritten, rewriter.replacements[i]);
+    copied = tokens[i].text + tokens[i].length;
+  }
+  text_append(rewritten, copied, (size_t)(file->text + file->length - copied));
+  return true;
+}

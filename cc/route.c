@@ -1,0 +1,16 @@
+// What both routes make of the options in the same way.
+#include "cc/route.h"
+
+Words libraries_to_link(const Options *options) {
+  Words libraries = {0};
+  for (size_t i = 0; i < options->libraries.count; i++)
+    if (!is_listed(options->libraries.items[i], "cudart cudart_static cudadevrt cuemu"))
+      words_add(&libraries, options->libraries.items[i]);
+  return libraries;
+}
+
+void add_header_switches(const Options *options, Words *command) {
+  words_add(command, "-D__CUEMU__");
+  if (options->no_compat) words_add(command, "-DCUEMU_NO_COMPAT");
+  if (options->per_thread_stream) words_add(command, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+}

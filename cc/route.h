@@ -1,0 +1,37 @@
+// A route is one way to turn sources into programs: clang's or nvcc's. driver.c decides which
+// steps a command line needs, and the route carries them out.
+#ifndef CUEMU_CC_ROUTE_H
+#define CUEMU_CC_ROUTE_H
+
+#include "cc/compilers.h"
+#include "cc/options.h"
+
+typedef struct {
+  const Options *options;
+  Compiler compiler;
+} Build;
+
+typedef struct {
+  const char *source, *output;
+  FileKind kind;
+  Goal goal;         // with GOAL_RULE there is no output
+  bool list_headers; // asks for...
+  Words rule_files;  // ...files with make rules, which between them name every header read
+} Job;
+
+// Each returns false after a failure has been reported.
+typedef struct {
+  bool (*compile)(const Build *build, Job *job);
+  bool (*link_device_code)(const Build *build, const Words *objects, const char *output);
+  bool (*link)(const Build *build, const Words *objects, const char *output);
+} Route;
+
+extern const Route clang_route, nvcc_route;
+
+// The user's libraries, less those that libcuemu stands in for.
+Words libraries_to_link(const Options *options);
+
+// The -D flags that tell our headers about the options, for every kind of source.
+void add_header_switches(const Options *options, Words *command);
+
+#endif

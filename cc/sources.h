@@ -1,0 +1,24 @@
+// Finds the user's files behind a source by following its #include lines. No #if is evaluated, so
+// it may find more than the compiler reads; a file named through a macro is not found.
+#ifndef CUEMU_CC_SOURCES_H
+#define CUEMU_CC_SOURCES_H
+
+#include "cc/options.h"
+#include "cc/tokens.h"
+
+typedef struct {
+  const char *path, *real_path;
+  const char *text;
+  size_t length;
+  const Token *tokens;
+} SourceFile;
+
+typedef struct {
+  SourceFile *files;
+  size_t count;
+  Words absent; // where a new file would be included in place of another
+} Sources;
+
+Sources sources_find(const Options *options, const char *source);
+
+#endif

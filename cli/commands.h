@@ -1,0 +1,12 @@
+// The commands of cuemu; main.c has their table. Each gets the words after its name, less the
+// options of support/settings.def, and returns the exit status.
+#ifndef CUEMU_CLI_COMMANDS_H
+#define CUEMU_CLI_COMMANDS_H
+
+#include "cc/strings.h"
+
+int command_run(Words words);
+int command_devices(Words words);
+int command_doctor(Words words);
+
+#endif

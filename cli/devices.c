@@ -1,0 +1,134 @@
+// cuemu devices: what cudaGetDeviceProperties says, for people or as JSON.
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cc/gpu.h"
+#include "cc/layout.h"
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "cuda_runtime_api.h"
+#include "cuemu.h"
+#include "support/json.h"
+#include "support/message.h"
+#include "support/settings.h"
+
+typedef struct cudaDeviceProp Properties;
+
+typedef enum { FORM_COUNT, FORM_INT_BYTES, FORM_BYTES, FORM_SHAPE, FORM_TRUTH } Form;
+
+// The JSON keys are the fields' own names.
+#define LIMIT(field, form, label)                                                                  \
+  { #field, label, offsetof(Properties, field), FORM_##form }
+static const struct {
+  const char *key, *label;
+  size_t offset;
+  Form form;
+} limits[] = {
+    LIMIT(multiProcessorCount, COUNT, "multiprocessors"),
+    LIMIT(warpSize, COUNT, "threads per warp"),
+    LIMIT(maxThreadsPerBlock, COUNT, "threads per block"),
+    LIMIT(maxThreadsPerMultiProcessor, COUNT, "threads per multiprocessor"),
+    LIMIT(maxThreadsDim, SHAPE, "largest block"),
+    LIMIT(maxGridSize, SHAPE, "largest grid"),
+    LIMIT(regsPerBlock, COUNT, "registers per block"),
+    LIMIT(totalGlobalMem, BYTES, "global memory"),
+    LIMIT(totalConstMem, BYTES, "constant memory"),
+    LIMIT(sharedMemPerBlock, BYTES, "shared memory per block"),
+    LIMIT(sharedMemPerBlockOptin, BYTES, "shared memory per block, on request"),
+    LIMIT(sharedMemPerMultiprocessor, BYTES, "shared memory per multiprocessor"),
+    LIMIT(l2CacheSize, INT_BYTES, "L2 cache"),
+    LIMIT(managedMemory, TRUTH, "managed memory"),
+    LIMIT(cooperativeLaunch, TRUTH, "cooperative launch"),
+};
+
+static int64_t value_of(const Properties *device, size_t limit, size_t index) {
+  const void *field = (const char *)device + limits[limit].offset;
+  return limits[limit].form == FORM_BYTES ? (int64_t)((const size_t *)field)[index]
+                                          : ((const int *)field)[index];
+}
+
+static const char *in_units(int64_t bytes) {
+  static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB"};
+  double amount = (double)bytes;
+  size_t unit = 0;
+  for (; amount >= 1024 && unit + 1 < COUNT_OF(units); unit++) amount /= 1024;
+  return string_printf("%.4g %s", amount, units[unit]);
+}
+
+static const char *in_words(const Properties *device, size_t limit) {
+  int64_t value = value_of(device, limit, 0);
+  switch (limits[limit].form) {
+    case FORM_COUNT: return string_printf("%" PRId64, value);
+    case FORM_TRUTH: return value ? "yes" : "no";
+    case FORM_SHAPE:
+      return string_printf("%" PRId64 " x %" PRId64 " x %" PRId64, value,
+                           value_of(device, limit, 1), value_of(device, limit, 2));
+    default: return in_units(value);
+  }
+}
+
+static void print_text(const char *backend, const Properties *devices, int count) {
+  printf("backend: %s\n", backend);
+  for (int i = 0; i < count; i++) {
+    printf("\ndevice %d: %s\n", i, devices[i].name);
+    printf("  %-36s %d.%d\n", "compute capability", devices[i].major, devices[i].minor);
+    for (size_t limit = 0; limit < COUNT_OF(limits); limit++)
+      printf("  %-36s %s\n", limits[limit].label, in_words(&devices[i], limit));
+  }
+}
+
+static void add_limit(Json *json, const Properties *device, size_t limit) {
+  const char *key = limits[limit].key;
+  if (limits[limit].form == FORM_SHAPE) {
+    json_begin_array(json, key);
+    for (size_t axis = 0; axis < 3; axis++) json_integer(json, NULL, value_of(device, limit, axis));
+    json_end_array(json);
+  } else if (limits[limit].form == FORM_TRUTH) {
+    json_boolean(json, key, value_of(device, limit, 0));
+  } else {
+    json_integer(json, key, value_of(device, limit, 0));
+  }
+}
+
+static void print_json(const char *backend, const Properties *devices, int count) {
+  Json json = {0};
+  json_begin_object(&json, NULL);
+  json_string(&json, "backend", backend);
+  json_begin_array(&json, "devices");
+  for (int i = 0; i < count; i++) {
+    json_begin_object(&json, NULL);
+    json_integer(&json, "index", i);
+    json_string(&json, "name", devices[i].name);
+    json_integer(&json, "major", devices[i].major);
+    json_integer(&json, "minor", devices[i].minor);
+    for (size_t limit = 0; limit < COUNT_OF(limits); limit++) add_limit(&json, &devices[i], limit);
+    json_end_object(&json);
+  }
+  json_end_array(&json);
+  json_end_object(&json);
+  fputs(string_take(&json.text), stdout);
+}
+
+int command_devices(Words words) {
+  bool as_json = take_flag(&words, "json");
+  if (!expect_no_more(&words)) return EXIT_USAGE;
+  // There is no program here whose compiler could decide.
+  if (setting_is(SETTING_BACKEND, "auto"))
+    setenv(setting_info[SETTING_BACKEND].variable, gpu_find()->usable ? "cuda" : "emu", true);
+
+  __auto_type get_count = LIBRARY_FUNCTION(cudaGetDeviceCount);
+  if (!get_count) return EXIT_FAILURE;
+  int count = 0;
+  cudaError_t error = get_count(&count);
+  Properties *devices = allocate((size_t)count * sizeof *devices);
+  for (int i = 0; i < count && !error; i++)
+    error = LIBRARY_FUNCTION(cudaGetDeviceProperties)(&devices[i], i);
+  if (error) {
+    message(MESSAGE_ERROR, "cannot list the devices: %s",
+            LIBRARY_FUNCTION(cudaGetErrorString)(error));
+    return EXIT_FAILURE;
+  }
+  (as_json ? print_json : print_text)(LIBRARY_FUNCTION(cuemuGetBackendName)(), devices, count);
+  return EXIT_SUCCESS;
+}

@@ -1,0 +1,102 @@
+// cuemu: the table of commands, and the help that is made from it.
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cc/layout.h"
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "config.h"
+#include "support/message.h"
+#include "support/settings.h"
+
+typedef struct {
+  const char *name, *arguments, *summary;
+  int (*run)(Words words); // null if this version lacks the command
+  const char *options;     // help on its own options, in whole lines
+} Command;
+
+static const Command commands[] = {
+    {"run", "[options] SOURCE... | PROGRAM [-- ARGS]", "build if needed, then run", command_run,
+     "Any other option goes to cuemu-cc, such as -O2, -D, -I, -std=c++20 or -rdc=true.\n"},
+    {"devices", "[--json]", "list the devices and their limits", command_devices, NULL},
+    {"doctor", "", "show what was found, what is missing, and how to mend it", command_doctor,
+     NULL},
+    {.name = "compare", .summary = "compare the emulator with a GPU"},
+    {.name = "check", .summary = "report bugs"},
+    {.name = "profile", .summary = "count divergence and memory requests"},
+    {.name = "trace", .summary = "write a replay"},
+    {.name = "step", .summary = "step through kernels"},
+    {.name = "launch", .summary = "run one kernel with no host program"},
+    {.name = "env", .summary = "stand in for a CUDA toolkit"},
+};
+
+static void show_settings(FILE *stream) {
+  fputs("\nOptions; each is also a variable, so --backend is CUEMU_BACKEND:\n", stream);
+  for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+    const SettingInfo *info = &setting_info[setting];
+    fprintf(stream, "  %-33s %s\n", string_printf("--%s %s", info->option, info->values),
+            info->help);
+  }
+}
+
+static void show_help(FILE *stream) {
+  fputs("cuemu runs CUDA programs, with or without an NVIDIA GPU.\n\n", stream);
+  for (size_t i = 0; i < COUNT_OF(commands); i++)
+    if (commands[i].run)
+      fprintf(stream, "  cuemu %s%s%s\n      %s\n", commands[i].name,
+              *commands[i].arguments ? " " : "", commands[i].arguments, commands[i].summary);
+  fputs("  cuemu COMMAND --help, cuemu --version\n", stream);
+  show_settings(stream);
+}
+
+static void show_command_help(const Command *command) {
+  printf("usage: cuemu %s %s\n       %s\n", command->name, command->arguments, command->summary);
+  if (command->options) printf("\n%s", command->options);
+  show_settings(stdout);
+}
+
+static int run_command(const Command *command, Words words, const char *invoked_as) {
+  if (!command->run) {
+    message(MESSAGE_ERROR, "'cuemu %s' (%s) is not in version " PACKAGE_VERSION, command->name,
+            command->summary);
+    return EXIT_USAGE;
+  }
+  if (take_flag(&words, "help") || (words.count && equal(words.items[0], "-h"))) {
+    show_command_help(command);
+    return EXIT_SUCCESS;
+  }
+  if (!take_settings(&words)) return EXIT_USAGE;
+  layout_find(invoked_as);
+  return command->run(words);
+}
+
+static int dispatch(const char *const *argv) {
+  const char *name = argv[1];
+  Words words = {0};
+  words_add_array(&words, argv + 2);
+  for (size_t i = 0; i < COUNT_OF(commands); i++)
+    if (equal(name, commands[i].name)) return run_command(&commands[i], words, argv[0]);
+
+  if (is_listed(name, "--help -h help")) {
+    show_help(stdout);
+  } else if (is_listed(name, "--version -V")) {
+    puts("cuemu " PACKAGE_VERSION);
+  } else {
+    message(MESSAGE_ERROR, "unknown command '%s'; 'cuemu --help' lists them", name);
+    if (strpbrk(name, "./")) message(MESSAGE_DETAIL, "to run a file: cuemu run %s", name);
+    return EXIT_USAGE;
+  }
+  return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv) {
+  if (argc < 2) {
+    show_help(stderr);
+    return EXIT_USAGE;
+  }
+  int status = dispatch((const char *const *)argv);
+  if (fflush(stdout) == 0) return status;
+  message(MESSAGE_ERROR, "cannot write the output: %s", strerror(errno));
+  return EXIT_FAILURE;
+}

@@ -1,0 +1,102 @@
+// Reads which program the user means, and runs it. build.c builds it.
+#include "cli/program.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cc/layout.h"
+#include "cc/options.h"
+#include "cc/scratch.h"
+#include "cc/step.h"
+#include "support/files.h"
+#include "support/message.h"
+#include "support/process.h"
+
+static int find_prebuilt(const char *name, Request *request) {
+  const char *path = is_file(name) && !strchr(name, '/') ? string_printf("./%s", name) : name;
+  request->prebuilt = find_program(path);
+  if (!request->prebuilt) {
+    message(MESSAGE_ERROR, "cannot run %s: %s", name,
+            access(name, F_OK) == 0 ? "it is neither a program nor a .cu, .c or .cpp source"
+                                    : strerror(ENOENT));
+    return EXIT_BUILD_FAILED;
+  }
+  if (request->build.count == 1) return EXIT_SUCCESS;
+  message(MESSAGE_ERROR, "%s is built already, so it takes no sources or compiler options", name);
+  message(MESSAGE_DETAIL, "the program's own arguments go after --");
+  return EXIT_USAGE;
+}
+
+int request_parse(const Words *words, Request *request) {
+  *request = (Request){0};
+  size_t end = 0;
+  while (end < words->count && !equal(words->items[end], "--"))
+    words_add(&request->build, words->items[end++]);
+  if (end < words->count) words_add_array(&request->arguments, words->items + end + 1);
+
+  Options options;
+  if (!options_parse(&request->build, &options)) return EXIT_USAGE;
+  if (options.goal != GOAL_LINK || options.output || options.shared || options.run) {
+    message(MESSAGE_ERROR, "options that choose an output, such as -o and -c, are for cuemu-cc");
+    return EXIT_USAGE;
+  }
+  if (!options.inputs.count) {
+    message(MESSAGE_ERROR, "name a source or a program to run");
+    return EXIT_USAGE;
+  }
+  request->name = path_stem(options.inputs.items[0]);
+  for (size_t i = 0; i < options.inputs.count; i++) {
+    const char *input = options.inputs.items[i];
+    if (options_kind_of(&options, input) != KIND_UNKNOWN) continue;
+    if (i == 0) return find_prebuilt(input, request);
+    message(MESSAGE_ERROR, "'%s' is not a .cu, .c or .cpp source, an object or a library", input);
+    message(MESSAGE_DETAIL, "the program's own arguments go after --");
+    return EXIT_USAGE;
+  }
+  return EXIT_SUCCESS;
+}
+
+static Words command_for(const char *path, const Words *arguments) {
+  Words command = {0};
+  words_add(&command, path);
+  words_extend(&command, arguments);
+  return command;
+}
+
+int program_run(const char *path, const Words *arguments, const Words *environment,
+                const char *output) {
+  Step step = step_spawn(&(ProcessRequest){
+      .words = command_for(path, arguments).items,
+      .environment = environment ? environment->items : NULL,
+      .output = output,
+  });
+  return step.process < 0 ? -1 : process_wait(step.process);
+}
+
+static _Noreturn void end_as(int status) {
+  if (status == -1) exit(EXIT_FAILURE);
+  if (WIFEXITED(status)) exit(WEXITSTATUS(status));
+  // A core file of ours would replace the program's.
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+  signal(WTERMSIG(status), SIG_DFL);
+  raise(WTERMSIG(status));
+  exit(128 + WTERMSIG(status));
+}
+
+void program_become(const char *path, const Words *arguments) {
+  // One that could not be cached needs someone to tidy up after it.
+  if (scratch_holds(path)) {
+    int status = program_run(path, arguments, NULL, NULL);
+    if (status != -1) process_forget_signal();
+    scratch_remove();
+    end_as(status);
+  }
+  scratch_remove();
+  execv(path, (char *const *)command_for(path, arguments).items);
+  message(MESSAGE_ERROR, "cannot run %s: %s", path, strerror(errno));
+  exit(EXIT_FAILURE);
+}

@@ -1,0 +1,31 @@
+// The user's program, for `run` and its siblings: which one, building it, and running it.
+#ifndef CUEMU_CLI_PROGRAM_H
+#define CUEMU_CLI_PROGRAM_H
+
+#include "cc/compilers.h"
+#include "cc/strings.h"
+
+typedef struct {
+  const char *name;     // of the first source or the program, without folder and suffix
+  const char *prebuilt; // the program's path, if there is nothing to build
+  Words build;          // cuemu-cc's command line; a command may add to it
+  Words arguments;
+} Request;
+
+// Reads `[cuemu-cc's options] SOURCE... | PROGRAM [-- ARGS]`. Returns 0, or an exit status after a
+// message.
+int request_parse(const Words *words, Request *request);
+
+// Returns the program's path, from the cache if possible; null after a message. It stays valid
+// until this process ends.
+const char *program_build(const Request *request, Frontend frontend);
+
+// Runs it with NAME=VALUE changes to the environment, and stdout in the file `output`; either may
+// be null. Returns the status as waitpid gives it, or -1 after a message.
+int program_run(const char *path, const Words *arguments, const Words *environment,
+                const char *output);
+
+// Runs it in place of this process, so that its signals and exit status are the command's.
+_Noreturn void program_become(const char *path, const Words *arguments);
+
+#endif

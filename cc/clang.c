@@ -13,28 +13,20 @@
 #include <unistd.h>
 
 #include "cc/clang_flags.h"
+#include "cc/clang_inputs.h"
 #include "cc/diagnostics.h"
 #include "cc/layout.h"
 #include "cc/llvm_ir.h"
 #include "cc/rewrite.h"
 #include "cc/scratch.h"
 #include "cc/step.h"
+#include "cc/toolkit.h"
 #include "config.h"
 #include "support/files.h"
 #include "support/message.h"
 #include "support/process.h"
 
 enum { PIPE_POLL_MICROSECONDS = 1000 };
-
-// clang registers only files with a kernel or a variable, but one that has only device functions
-// must reach the emulator too, for other files to call them.
-static const char registered_anyway[] =
-    "static __attribute__((device, used)) char __cuemu_module_anchor;\n";
-
-// The toolkit's versions of these hold machine code, and their headers are not ours.
-static const char toolkit_libraries[] =
-    "cuda cublas* curand* cufft* cusparse* cusolver* cudnn* culibos npp* nvrtc* nvJitLink* "
-    "nvToolsExt nvidia-ml nccl*";
 
 typedef struct {
   const Build *build;
@@ -43,36 +35,6 @@ typedef struct {
   const char *device_errors, *host_errors;
   const char *device_ir, *ptx;
 } Unit;
-
-// The compiler reads the rewritten text under the file's own name, so messages stay true.
-static bool substitute_rewritten(Unit *unit) {
-  Sources sources = sources_find(unit->build->options, unit->job->source);
-  for (size_t i = 0; i < sources.count; i++) {
-    const char *path = sources.files[i].path;
-    Text text = {0};
-    // A semicolon would be taken for the separator.
-    if (strchr(path, ';') || !rewrite(&sources.files[i], &text)) continue;
-    const char *copy = scratch_file("rewritten");
-    size_t length = text.length;
-    if (!write_step_file(copy, string_take(&text), length)) return false;
-    words_add(&unit->shared_flags, "-Xclang", "-remap-file", "-Xclang",
-              string_printf("%s;%s", path, copy));
-  }
-  return true;
-}
-
-static bool prepare(Unit *unit) {
-  const char *no_colour = getenv("NO_COLOR"), *term = getenv("TERM");
-  if (isatty(STDERR_FILENO) && !(no_colour && *no_colour) && term && !equal(term, "dumb"))
-    words_add(&unit->shared_flags, "-fcolor-diagnostics");
-  if (unit->job->kind != KIND_CUDA) return true;
-  if (unit->build->options->relocatable && unit->job->goal == GOAL_OBJECT) {
-    const char *anchor = scratch_file("anchor.h");
-    if (!write_step_file(anchor, registered_anyway, strlen(registered_anyway))) return false;
-    words_add(&unit->shared_flags, "-include", anchor);
-  }
-  return substitute_rewritten(unit);
-}
 
 static Step start_pass(Unit *unit, Words command, const char *output, const char **errors) {
   words_extend(&command, &unit->shared_flags);
@@ -195,26 +157,28 @@ static const char *printed_to(const char *path) {
   return string_take(&printed);
 }
 
-// A toolkit named in these would come before our headers.
-static void hide_toolkit_in_environment(void) {
-  static const char *const variables[] = {"CPATH", "LIBRARY_PATH"};
-  for (size_t i = 0; i < COUNT_OF(variables); i++) {
-    Words all = words_split(getenv(variables[i]), ":"), kept = without_toolkit(&all);
-    if (kept.count == all.count) continue;
-    Text value = {0};
-    for (size_t j = 0; j < kept.count; j++)
-      text_printf(&value, "%s%s", j ? ":" : "", kept.items[j]);
-    if (kept.count)
-      setenv(variables[i], string_take(&value), true);
-    else
-      unsetenv(variables[i]);
-  }
+static bool wants_colour(void) {
+  const char *refused = getenv("NO_COLOR"), *term = getenv("TERM");
+  return isatty(STDERR_FILENO) && !(refused && *refused) && term && !equal(term, "dumb");
 }
 
 static bool compile(const Build *build, Job *job) {
   hide_toolkit_in_environment();
-  Unit unit = {.build = build, .job = job};
-  bool done = prepare(&unit) && reach_goal(&unit);
+  Unit unit;
+  Words constructed = {0};
+  size_t known;
+  bool done;
+  // Errors that the rewriter can cure, once it is told where, earn another try.
+  do {
+    known = constructed.count;
+    job->rule_files = (Words){0};
+    unit = (Unit){.build = build, .job = job};
+    if (wants_colour()) words_add(&unit.shared_flags, "-fcolor-diagnostics");
+    done = clang_prepare_inputs(build->options, job, &constructed, &unit.shared_flags) &&
+           reach_goal(&unit);
+    if (!done)
+      diagnostics_find(printed_to(unit.device_errors), SHARED_CONSTRUCTOR_ERROR, &constructed);
+  } while (constructed.count > known);
   if (!process_interrupted())
     fputs(diagnostics_merge(printed_to(unit.device_errors), printed_to(unit.host_errors)), stderr);
   return done;
@@ -242,7 +206,7 @@ static bool link_program(const Build *build, const Words *objects, const char *o
   words_extend(&command, &options->host);
   add_each(&command, "-Xlinker", &options->linker);
   for (size_t i = 0; i < libraries.count; i++)
-    if (!is_listed(libraries.items[i], toolkit_libraries) &&
+    if (!is_toolkit_library(libraries.items[i]) &&
         !(ON_MACOS && is_listed(libraries.items[i], "rt stdc++")))
       words_add(&command, string_printf("-l%s", libraries.items[i]));
   if (!ON_MACOS) words_add(&command, "-Wl,--end-group", "-ldl");

@@ -1,11 +1,9 @@
 // Translates the options for clang.
 #include "cc/clang_flags.h"
 
-#include <stdlib.h>
-
 #include "cc/layout.h"
 #include "cc/step.h"
-#include "support/files.h"
+#include "cc/toolkit.h"
 
 #define ARCHITECTURE "sm_80"
 #define PTX_VERSION "+ptx70"
@@ -37,18 +35,6 @@ static const char host_code_flags[] =
 static void add_listed(Words *command, const char *list) {
   Words flags = words_split(list, " ");
   words_extend(command, &flags);
-}
-
-Words without_toolkit(const Words *folders) {
-  static const char *const marks[] = {"crt/host_config.h", "libcudadevrt.a", "../libcudadevrt.a"};
-  Words kept = {0};
-  for (size_t i = 0; i < folders->count; i++) {
-    bool toolkit = false;
-    for (size_t mark = 0; mark < COUNT_OF(marks); mark++)
-      toolkit |= is_file(string_printf("%s/%s", folders->items[i], marks[mark]));
-    if (!toolkit) words_add(&kept, folders->items[i]);
-  }
-  return kept;
 }
 
 Words clang_command(const Build *build) {

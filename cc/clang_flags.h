@@ -13,7 +13,4 @@ Words clang_device_command(const Build *build);
 // Turns the device's intermediate text into PTX.
 Words clang_ptx_command(const Build *build);
 
-// Drops a CUDA toolkit's folders, which Makefiles often name: ours stand in for them.
-Words without_toolkit(const Words *folders);
-
 #endif

@@ -1,9 +1,7 @@
 // Merges what two passes of clang printed.
 #include "cc/diagnostics.h"
 
-#include "cc/strings.h"
-
-static const char *without_colour(const char *line, size_t length) {
+static char *without_colour(const char *line, size_t length) {
   Text plain = {0};
   for (const char *end = line + length; line < end; line++) {
     if (*line == '\033')
@@ -51,4 +49,20 @@ const char *diagnostics_merge(const char *first, const char *second) {
   // A dropped line may have held the end of a colour.
   if (strchr(text_string(&merged), '\033')) text_add(&merged, "\033[0m");
   return string_take(&merged);
+}
+
+void diagnostics_find(const char *printed, const char *error, Words *places) {
+  Words lines = words_split(printed, "\n");
+  const char *marker = string_printf(": error: %s", error);
+  for (size_t i = 0; i < lines.count; i++) {
+    char *line = without_colour(lines.items[i], strlen(lines.items[i])),
+         *cut = strstr(line, marker);
+    // What comes before is path:line:column.
+    for (int field = 0; cut && field < 2; field++) {
+      *cut = '\0';
+      cut = strrchr(line, ':');
+    }
+    const char *path = cut ? path_resolve(string_copy(line, (size_t)(cut - line))) : NULL;
+    if (path) words_add_once(places, string_printf("%s%s", path, cut));
+  }
 }

@@ -13,7 +13,7 @@
 
 static const char *const actions[] = {
     [GOAL_OBJECT] = "-c",      [GOAL_PTX] = "-ptx",      [GOAL_CUBIN] = "-cubin",
-    [GOAL_FATBIN] = "-fatbin", [GOAL_PREPROCESS] = "-E", [GOAL_RULE] = "-E",
+    [GOAL_FATBIN] = "-fatbin", [GOAL_PREPROCESS] = "-E",
 };
 
 // nvcc puts file names between double quotes and hands them to a shell.
@@ -52,6 +52,14 @@ static const char *extra_header_folder(void) {
   return folder = made;
 }
 
+static bool run_action(const Build *build, const Words *start, const char *action,
+                       const char *output) {
+  Words command = {0};
+  words_extend(&command, start);
+  words_add(&command, action, "-o", output);
+  return step_run(build, &command);
+}
+
 static bool compile(const Build *build, Job *job) {
   static const char *const languages[] = {[KIND_CUDA] = "cu", [KIND_C] = "c", [KIND_CXX] = "c++"};
   const Options *options = build->options;
@@ -59,7 +67,7 @@ static bool compile(const Build *build, Job *job) {
   if (!headers || !check_name(job->source)) return false;
 
   Words command = nvcc_command(build, job->goal != GOAL_OBJECT && job->goal != GOAL_FATBIN);
-  words_add(&command, actions[job->goal], "-x", languages[job->kind], "-isystem", whole(headers));
+  words_add(&command, "-x", languages[job->kind], "-isystem", whole(headers));
   add_header_switches(options, &command);
   // As on the clang route, messages name the line of a call by its return address.
   words_add(&command, "-Xcompiler", "-fno-optimize-sibling-calls");
@@ -69,14 +77,20 @@ static bool compile(const Build *build, Job *job) {
   if (job->kind == KIND_CUDA)
     words_add(&command, "-include",
               whole(string_printf("%s/cuemu/compat.h", layout.include_folder)));
+  words_extend(&command, &options->for_nvcc);
+  words_add(&command, job->source);
+
   if (job->list_headers) {
     const char *rule = scratch_file("headers.d");
+    const char *flag = options->rule.user_headers_only ? "-MM" : "-M";
     words_add(&job->rule_files, rule);
-    words_add(&command, options->rule.user_headers_only ? "-MMD" : "-MD", "-MF", rule);
+    // nvcc cannot write a rule and the preprocessed text in one go.
+    if (job->goal < GOAL_PREPROCESS)
+      words_add(&command, string_printf("%sD", flag), "-MF", rule);
+    else if (!run_action(build, &command, flag, rule))
+      return false;
   }
-  words_extend(&command, &options->for_nvcc);
-  words_add(&command, job->source, "-o", job->output);
-  return step_run(build, &command);
+  return job->goal == GOAL_RULE || run_action(build, &command, actions[job->goal], job->output);
 }
 
 static bool run_linker(const Build *build, Words command, const Words *objects,

@@ -3,13 +3,14 @@
 #include "cc/rewrite.h"
 
 typedef struct {
-  const Token *tokens;
+  const SourceFile *file;
+  const RewriteFacts *facts;
   const char **replacements; // one for each token; null leaves it alone
   bool changed;
 } Rewriter;
 
 static void replace(Rewriter *rewriter, const Token *token, const char *text) {
-  rewriter->replacements[token - rewriter->tokens] = text;
+  rewriter->replacements[token - rewriter->file->tokens] = text;
   rewriter->changed = true;
 }
 
@@ -95,6 +96,89 @@ static void escape_asm_registers(Rewriter *rewriter, const Token *token) {
     if (token->kind == TOKEN_STRING) double_register_percents(rewriter, token);
 }
 
+static const Token *after_brackets(const Token *token) {
+  int depth = 0;
+  do depth += depth_change(token++);
+  while (depth > 0 && token->kind != TOKEN_END);
+  return token;
+}
+
+static const char *spelling(const Token *token) { return string_copy(token->text, token->length); }
+
+static bool is_constructed(const Rewriter *rewriter, const Token *name) {
+  unsigned line = 1;
+  for (const char *at = rewriter->file->text; at < name->text; at++) line += *at == '\n';
+  return words_have(&rewriter->facts->constructed,
+                    string_printf("%s:%u", rewriter->file->real_path, line));
+}
+
+// Returns the semicolon of a plain declaration that clang has rejected, and its variables' names.
+static const Token *read_constructed(const Rewriter *rewriter, const Token *token, Words *names) {
+  bool rejected = false;
+  for (int templates = 0; !token_is(token, ";"); token = after_brackets(token)) {
+    if (ends_text(token) || token_is(token, "= { } extern")) return NULL;
+    templates += token_is(token, "<") - token_is(token, ">");
+    if (templates || token->kind != TOKEN_NAME || !token_is(token + 1, "[ , ;")) continue;
+    words_add(names, spelling(token));
+    rejected |= is_constructed(rewriter, token);
+  }
+  return rejected ? token : NULL;
+}
+
+// __shared__ Complex tile[16], whose constructor nvcc leaves out. So does a union that holds it.
+static void skip_shared_constructors(Rewriter *rewriter, const Token *token) {
+  if (!rewriter->facts->constructed.count) return;
+  while (!ends_text(token - 1) && !token_is(token - 1, "; { }")) token--;
+  Words names = {0};
+  const Token *end = read_constructed(rewriter, token, &names);
+  if (!end) return;
+
+  const char *storage = string_printf("%s_storage", names.items[0]);
+  for (const Token *part = token; part < end; part++)
+    if (token_is(part, "__shared__ __device__ static")) replace(rewriter, part, "");
+  const char *first = rewriter->replacements[token - rewriter->file->tokens];
+  replace(rewriter, token,
+          string_printf("union %s { __device__ %s() {} __device__ ~%s() {} struct { %s", storage,
+                        storage, storage, first ? first : spelling(token)));
+  Text rest = {0};
+  text_printf(&rest, "; } held; }; __shared__ union %s %s;", storage, storage);
+  for (size_t i = 0; i < names.count; i++)
+    text_printf(&rest, " constexpr auto &%s = %s.held.%s;", names.items[i], storage,
+                names.items[i]);
+  replace(rewriter, end, string_take(&rest));
+}
+
+// main() { ... }
+static void give_main_a_type(Rewriter *rewriter, const Token *token) {
+  const Token *before = token - 1;
+  while (before->in_directive) before--;
+  if (!token->in_directive && (before->kind == TOKEN_END || token_is(before, "; }")) &&
+      token_is(token + 1, "(") && token_is(after_brackets(token + 1), "{"))
+    replace(rewriter, token, "int main");
+}
+
+// #pragma unroll before something other than a loop. It is only ever a hint.
+static void drop_stray_unroll(Rewriter *rewriter, const Token *token) {
+  if (!token_is(token - 1, "pragma") || !token_is(token - 2, "#")) return;
+  const Token *next = token;
+  while (next->in_directive) next++;
+  if (token_is(next, "for while do")) return;
+  for (token -= 2; !ends_text(token); token++) replace(rewriter, token, "");
+}
+
+// #include "..\common\timer.h"; and a header that could only come from a toolkit that has put
+// its files in the system's folders. clang quotes the name that it cannot find, and stops.
+static void mend_include(Rewriter *rewriter, const Token *token) {
+  const Token *header = token + 1;
+  if (header->kind != TOKEN_HEADER || memchr(header->text, '\n', header->length)) return;
+  const char *name = header_name(header);
+  if (words_have(&rewriter->facts->refused_headers, name))
+    replace(rewriter, header,
+            string_printf("<%s (cuemu lacks it; CUEMU_FRONTEND=nvcc uses NVIDIA's)>", name));
+  else if (memchr(header->text, '\\', header->length))
+    replace(rewriter, header, string_printf(*header->text == '<' ? "<%s>" : "\"%s\"", name));
+}
+
 static const struct {
   const char *first_tokens;
   void (*apply)(Rewriter *rewriter, const Token *token);
@@ -102,13 +186,17 @@ static const struct {
     {"<", join_launch_brackets},
     {"alignas", allow_late_alignas},
     {"asm __asm __asm__", escape_asm_registers},
+    {"__shared__", skip_shared_constructors},
+    {"main", give_main_a_type},
+    {"unroll", drop_stray_unroll},
+    {"include", mend_include},
 };
 
-bool rewrite(const SourceFile *file, Text *rewritten) {
+bool rewrite(const SourceFile *file, const RewriteFacts *facts, Text *rewritten) {
   const Token *tokens = file->tokens;
   size_t count = 0;
   while (tokens[count].kind != TOKEN_END) count++;
-  Rewriter rewriter = {tokens, allocate(count * sizeof(char *)), false};
+  Rewriter rewriter = {file, facts, allocate(count * sizeof(char *)), false};
   for (size_t i = 0; i < count; i++)
     for (size_t rule = 0; rule < COUNT_OF(rules); rule++)
       if (token_is(&tokens[i], rules[rule].first_tokens)) rules[rule].apply(&rewriter, &tokens[i]);

@@ -24,18 +24,22 @@ static bool add_file(Sources *sources, const char *path) {
   return true;
 }
 
-static void add_included(Sources *sources, const Options *options, const char *first_folder,
+static bool add_included(Sources *sources, const Options *options, const char *first_folder,
                          const char *name) {
-  if (*name == '/') {
-    add_file(sources, name);
-    return;
-  }
+  if (*name == '/') return add_file(sources, name);
   Words folders = {0};
   words_add(&folders, first_folder);
   words_extend(&folders, &options->include_folders);
   words_extend(&folders, &options->system_folders);
   for (size_t i = 0; i < folders.count; i++)
-    if (add_file(sources, string_printf("%s/%s", folders.items[i], name))) return;
+    if (add_file(sources, string_printf("%s/%s", folders.items[i], name))) return true;
+  return false;
+}
+
+const char *header_name(const Token *token) {
+  char *name = string_copy(token->text + 1, token->length > 2 ? token->length - 2 : 0);
+  for (char *backslash = name; (backslash = strchr(backslash, '\\'));) *backslash = '/';
+  return name;
 }
 
 Sources sources_find(const Options *options, const char *source) {
@@ -45,10 +49,14 @@ Sources sources_find(const Options *options, const char *source) {
     add_included(&sources, options, ".", options->pre_includes.items[i]);
   for (size_t i = 0; i < sources.count; i++) {
     const char *folder = path_folder(sources.files[i].path);
-    for (const Token *token = sources.files[i].tokens; token->kind != TOKEN_END; token++)
-      if (token->kind == TOKEN_HEADER && token->length > 2)
-        add_included(&sources, options, *token->text == '"' ? folder : NULL,
-                     string_copy(token->text + 1, token->length - 2));
+    // A file that asks what there is can do without what there is not.
+    bool asks = strstr(sources.files[i].text, "__has_include") != NULL;
+    for (const Token *token = sources.files[i].tokens; token->kind != TOKEN_END; token++) {
+      if (token->kind != TOKEN_HEADER) continue;
+      const char *name = header_name(token);
+      if (!add_included(&sources, options, *token->text == '"' ? folder : NULL, name) && !asks)
+        words_add_once(&sources.outside, name);
+    }
   }
   return sources;
 }

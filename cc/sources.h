@@ -16,8 +16,12 @@ typedef struct {
 typedef struct {
   SourceFile *files;
   size_t count;
-  Words absent; // where a new file would be included in place of another
+  Words outside; // the names of needed headers that none of the user's folders holds
+  Words absent;  // where a new file would be included in place of another
 } Sources;
+
+// The name in a TOKEN_HEADER, with Windows' backslashes turned into slashes.
+const char *header_name(const Token *token);
 
 Sources sources_find(const Options *options, const char *source);
 

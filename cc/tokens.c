@@ -66,7 +66,8 @@ static const char *after_number(const char *at) {
 
 static void add_token(Scanner *scanner, TokenKind kind, const char *end) {
   scanner->tokens = grow_array(scanner->tokens, scanner->count, sizeof(Token));
-  scanner->tokens[scanner->count++] = (Token){kind, scanner->next, (size_t)(end - scanner->next)};
+  scanner->tokens[scanner->count++] =
+      (Token){kind, scanner->next, (size_t)(end - scanner->next), scanner->in_directive};
   scanner->next = end;
 }
 
@@ -91,7 +92,7 @@ static bool skip_blank(Scanner *scanner) {
 static void scan_name(Scanner *scanner) {
   const char *end = scanner->next;
   while (is_name_part(*end)) end++;
-  Token name = {TOKEN_NAME, scanner->next, (size_t)(end - scanner->next)};
+  Token name = {.text = scanner->next, .length = (size_t)(end - scanner->next)};
   if (*end == '"' && token_is(&name, "R LR uR UR u8R"))
     add_token(scanner, TOKEN_OTHER_LITERAL, after_raw_string(end, scanner->end));
   else
@@ -124,6 +125,7 @@ const Token *tokenize(const char *source, size_t length) {
   add_token(&scanner, TOKEN_END, scanner.next);
   while (scanner.next < scanner.end)
     if (!skip_blank(&scanner)) scan_token(&scanner);
+  scanner.in_directive = false;
   add_token(&scanner, TOKEN_END, scanner.end);
   return scanner.tokens + 1;
 }

@@ -21,6 +21,7 @@ typedef struct {
   TokenKind kind;
   const char *text;
   size_t length;
+  bool in_directive;
 } Token;
 
 // Returns the first token. A TOKEN_END stands on either side of them all. A NUL must follow the

@@ -1,0 +1,11 @@
+// The files that clang reads in place of the user's, or besides them.
+#ifndef CUEMU_CC_CLANG_INPUTS_H
+#define CUEMU_CC_CLANG_INPUTS_H
+
+#include "cc/route.h"
+
+// Writes them, and adds the flags that make clang use them. `constructed` is for the rewriter.
+bool clang_prepare_inputs(const Options *options, const Job *job, const Words *constructed,
+                          Words *flags);
+
+#endif

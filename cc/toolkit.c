@@ -1,0 +1,50 @@
+// Recognises a CUDA toolkit's folders, headers and libraries, without opening any of them.
+#include "cc/toolkit.h"
+
+#include <stdlib.h>
+
+#include "support/files.h"
+
+static const char headers[] =
+    "cooperative_groups* crt/* cub/* cuda/* thrust/* nvtx3/* mma.h cuComplex.h cudaGL* "
+    "cudaProfiler.h "
+    "cuda_awbarrier* cuda_bf16* cuda_fp* cuda_pipeline* cuda_gl_interop.h cuda_egl_interop.h "
+    "cuda_occupancy.h cuda_device_runtime_api.h cuda_texture_types.h cuda_surface_types.h "
+    "channel_descriptor.h texture_types.h texture_indirect_functions.h surface_types.h "
+    "surface_functions.h surface_indirect_functions.h device_types.h host_config.h library_types.h "
+    "cublas* curand* cufft* cusparse* cusolver* cudnn* cupti* npp.h nppi* npps* nvrtc.h nvml.h "
+    "nvToolsExt* nvfunctional nccl.h";
+
+static const char libraries[] =
+    "cuda cublas* curand* cufft* cusparse* cusolver* cudnn* culibos npp* nvrtc* nvJitLink* "
+    "nvToolsExt nvidia-ml nccl*";
+
+bool is_toolkit_header(const char *name) { return is_listed(name, headers); }
+bool is_toolkit_library(const char *name) { return is_listed(name, libraries); }
+
+Words without_toolkit(const Words *folders) {
+  static const char *const marks[] = {"crt/host_config.h", "libcudadevrt.a", "../libcudadevrt.a"};
+  Words kept = {0};
+  for (size_t i = 0; i < folders->count; i++) {
+    bool toolkit = false;
+    for (size_t mark = 0; mark < COUNT_OF(marks); mark++)
+      toolkit |= is_file(string_printf("%s/%s", folders->items[i], marks[mark]));
+    if (!toolkit) words_add(&kept, folders->items[i]);
+  }
+  return kept;
+}
+
+void hide_toolkit_in_environment(void) {
+  static const char *const variables[] = {"CPATH", "LIBRARY_PATH"};
+  for (size_t i = 0; i < COUNT_OF(variables); i++) {
+    Words all = words_split(getenv(variables[i]), ":"), kept = without_toolkit(&all);
+    if (kept.count == all.count) continue;
+    Text value = {0};
+    for (size_t j = 0; j < kept.count; j++)
+      text_printf(&value, "%s%s", j ? ":" : "", kept.items[j]);
+    if (kept.count)
+      setenv(variables[i], string_take(&value), true);
+    else
+      unsetenv(variables[i]);
+  }
+}

@@ -1,0 +1,16 @@
+// Keeps an installed CUDA toolkit out of the clang route. Makefiles name its folders as a matter
+// of course, but our headers and library stand in for it, and the two do not mix.
+#ifndef CUEMU_CC_TOOLKIT_H
+#define CUEMU_CC_TOOLKIT_H
+
+#include "cc/strings.h"
+
+Words without_toolkit(const Words *folders);
+// Does the same to the compiler's search paths in the environment.
+void hide_toolkit_in_environment(void);
+
+// By the name after #include or -l.
+bool is_toolkit_header(const char *name);
+bool is_toolkit_library(const char *name);
+
+#endif

@@ -23,6 +23,7 @@ f64 math_rnorm(f64 a, f64 b, f64 c, f64 d);
 // Of order 0 or 1.
 f64 math_bessel_i(int order, f64 x);
 f64 math_bessel_j(int order, f64 x);
+f64 math_bessel_y(int order, f64 x);
 
 // Where the C library writes to a global variable, or leaves a result to the platform.
 f64 math_lgamma(f64 x);

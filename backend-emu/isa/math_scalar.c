@@ -17,6 +17,8 @@ typedef struct {
   f64 high, low;
 } Wide;
 
+static Wide wide(f64 x) { return (Wide){x, 0}; }
+
 static Wide wide_sum(f64 a, f64 b, f64 rest) {
   f64 sum = a + b, from_b = sum - a;
   rest += (a - (sum - from_b)) + (b - from_b);
@@ -33,9 +35,19 @@ static Wide wide_multiply(Wide a, Wide b) {
   return wide_sum(product.high, product.low, a.high * b.low + a.low * b.high);
 }
 
-static Wide wide_divide(Wide a, f64 b) {
-  f64 quotient = a.high / b;
-  return wide_sum(quotient, (fma(-quotient, b, a.high) + a.low) / b, 0);
+static Wide wide_divide(Wide a, Wide b) {
+  f64 quotient = a.high / b.high;
+  return wide_sum(quotient, (fma(-quotient, b.high, a.high) + a.low - quotient * b.low) / b.high,
+                  0);
+}
+
+// For x between 1/4 and 4, by the series of 2 atanh((x - 1) / (x + 1)).
+static Wide wide_log(f64 x) {
+  Wide t = wide_divide(wide_sum(x, -1, 0), wide_sum(x, 1, 0)), square = wide_multiply(t, t);
+  Wide sum = wide(0);
+  for (int k = 131; k > 0; k -= 2)
+    sum = wide_add(wide_multiply(sum, square), wide_divide(wide(2), wide(k)));
+  return wide_multiply(sum, t);
 }
 
 // glibc's is up to four units off, so take one step of Newton's method, away from the range's ends.
@@ -75,13 +87,31 @@ f64 math_rnorm(f64 a, f64 b, f64 c, f64 d) { return length(a, b, c, d, true); }
 static f64 bessel_series(int order, f64 x, f64 sign) {
   Wide ratio = wide_product(sign * x / 2, x / 2), sum = {1, 0};
   for (int k = 14 + (int)(2 * fabs(x)); k > 0; k--)
-    sum = wide_add(wide_divide(wide_multiply(sum, ratio), k * (k + order)), (Wide){1, 0});
+    sum = wide_add(wide_divide(wide_multiply(sum, ratio), wide(k * (k + order))), wide(1));
   return order == 0 ? sum.high : sum.high * x / 2;
 }
 
 f64 math_bessel_j(int order, f64 x) {
   if (fabs(x) < 8) return bessel_series(order, x, -1);
   return order == 0 ? j0(x) : j1(x);
+}
+
+// Y's series has J's terms, each weighed by 2 log(x/2) + 2 gamma - H(k) - H(k + order), where gamma
+// is Euler's constant and H(k) is 1 + 1/2 + ... + 1/k.
+f64 math_bessel_y(int order, f64 x) {
+  if (!(x > 0.5 && x < 8)) return order == 0 ? y0(x) : y1(x);
+  const Wide gamma = {0.57721566490153287, -4.9429151524306449e-18};
+  Wide half = wide_add(wide_log(x / 2), gamma),
+       weight = wide_add(wide_add(half, half), wide(-order));
+  Wide ratio = wide_product(-x / 2, x / 2), term = wide(order == 0 ? 1 : x / 2);
+  Wide sum = wide_divide(wide(-2 * order), wide(x));
+  for (int k = 1; k <= 32; k++) {
+    Wide divisor = wide(k * (k + order));
+    sum = wide_add(sum, wide_multiply(term, weight));
+    term = wide_divide(wide_multiply(term, ratio), divisor);
+    weight = wide_add(weight, wide_divide(wide(-2 * k - order), divisor));
+  }
+  return sum.high / M_PI;
 }
 
 f64 math_bessel_i(int order, f64 x) {

@@ -48,6 +48,8 @@ static const char *output_of(const Options *options, const char *source) {
 
 static const char *fault_of_input(const Options *options, const char *path) {
   if (access(path, R_OK) != 0) return strerror(errno);
+  // A source is read more than once, which a pipe does not allow.
+  if (!is_file(path) && !equal(path, "/dev/null")) return "it is not a plain file";
   FileKind kind = options_kind_of(options, path);
   if (kind == KIND_UNKNOWN)
     return "its suffix is not .cu, .c, .cpp, .cc, .cxx, .o, .a or .so; -x cu compiles it as CUDA";

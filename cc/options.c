@@ -209,7 +209,7 @@ static bool apply(Options *options, const Option *option, const char *value) {
   if (option->nvcc == NVCC_PASS)
     words_add(&options->for_nvcc, string_printf("-%s", option->short_name), value);
   if (!option->effect) return true;
-  if (option->value < VALUE_LIST) return option->effect(options, option, value);
+  if (!value || option->value == VALUE_ONE) return option->effect(options, option, value);
   Words items = option->value == VALUE_LIST ? split_quoted(value, ",") : split_flags(value);
   for (size_t i = 0; i < items.count; i++)
     if (!option->effect(options, option, items.items[i])) return false;

@@ -13,7 +13,7 @@
 
 #include "support/text.h"
 
-extern char **environ;
+extern char **environ; // NOLINT(readability-redundant-declaration): macOS does not declare it
 
 static const int ending_signals[] = {SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM};
 static atomic_int deferred_signal;

@@ -13,7 +13,6 @@ enum cudaError {
 #define CUEMU_ERROR(name, value, text) name = value,
 #include "cuemu/errors.def"
 #undef CUEMU_ERROR
-  cudaErrorApiFailureBase = 10000
 };
 typedef enum cudaError cudaError_t;
 

@@ -1,0 +1,120 @@
+// The emulator as a backend: what happens around each call, at a fork, and at exit.
+#include "runtime/backend.h"
+
+#include <time.h>
+
+#include "backend-emu/api/module.h"
+#include "backend-emu/api/queue.h"
+#include "backend-emu/api/report.h"
+#include "support/settings.h"
+
+enum { GRACE_MILLISECONDS = 250 };
+
+// Set in the child of a process that had run something: the threads did not come along.
+static bool stranded;
+
+static void after_fork_in_child(void) {
+  stranded = queues_were_used();
+  emu_unlock();
+}
+
+static void start(void) {
+  devices_start();
+  pthread_atfork(emu_lock, emu_unlock, after_fork_in_child);
+}
+
+static bool needs_no_device(ApiFunction function) {
+  switch (function) {
+    case API_cudaGetLastError:
+    case API_cudaPeekAtLastError:
+    case API_cudaDriverGetVersion:
+    case API_cudaRuntimeGetVersion:
+    case API_cudaGetDeviceCount:
+    case API_cudaGetDevice:
+    case API_cudaSetDevice:
+    case API_cudaGetDeviceProperties:
+    case API_cudaDeviceGetAttribute:
+    case API___cudaGetKernel: return true;
+    default: return false;
+  }
+}
+
+static cudaError_t begin(ApiCall *call) {
+  emu_lock();
+  this_thread.call = call;
+  if (needs_no_device(call->function)) return cudaSuccess;
+  if (stranded)
+    return refuse(cudaErrorInitializationError,
+                  "a process cannot use CUDA if it was forked from one that had");
+  if (this_thread.in_callback)
+    return refuse(cudaErrorNotPermitted, "a host function in a stream must not call CUDA");
+  return call->function == API_cudaDeviceReset ? cudaSuccess : current_device()->sticky;
+}
+
+static void end(ApiCall *call) {
+  error_record(call);
+  this_thread.call = NULL;
+  emu_unlock();
+}
+
+static void error_described(cudaError_t error) {
+  emu_lock();
+  error_mark_seen(error);
+  emu_unlock();
+}
+
+static void wait_briefly(const Device *device) {
+  for (int i = 0; i < GRACE_MILLISECONDS && device->busy_streams && !this_thread.in_callback; i++) {
+    emu_unlock();
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    emu_lock();
+  }
+}
+
+// As on a GPU, work that nobody waited for is dropped, and what it printed is lost. A short kernel
+// is let finish, so that its faults are reported on every run.
+static void abandon_work(Device *device) {
+  wait_briefly(device);
+  bool has_output = device->context && exec_context_has_output(device->context);
+  if (device->unawaited_launch || has_output) {
+    report_at(
+        MESSAGE_WARNING, &device->unawaited_site,
+        "the program ended without waiting for this kernel%s; call cudaDeviceSynchronize first",
+        has_output ? ", so what it printed is lost" : "");
+    excuse_last_message();
+  }
+  device_fail(device, cudaErrorCudartUnloading);
+  wait_briefly(device);
+}
+
+static int shut_down(void) {
+  // A signal handler may call exit in the middle of a call, with the lock held.
+  if (this_thread.call) return 0;
+  emu_lock();
+  for (int i = 0; i < device_count; i++) abandon_work(&devices[i]);
+  bool had_problems = errors_conclude();
+  emu_unlock();
+  return had_problems && setting_number(SETTING_STRICT) ? EXIT_FINDINGS : 0;
+}
+
+static const ApiTable calls = {
+#define API(name, ...) .name = emu_##name,
+#include "runtime/api/all.def"
+};
+
+const Backend emu_backend = {
+    .name = "emu",
+    .id = cuemuBackendEmu,
+    .start = start,
+    .calls = &calls,
+    .per_thread_calls = &calls,
+    .add_image = module_add_image,
+    .add_symbol = module_add_symbol,
+    .complete_image = module_complete_image,
+    .set_managed_pointers = module_set_managed_pointers,
+    .remove_image = module_remove_image,
+    .begin = begin,
+    .end = end,
+    .error_described = error_described,
+    .shut_down = shut_down,
+};

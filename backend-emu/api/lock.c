@@ -1,0 +1,22 @@
+// The API layer's one lock, and the sleep of threads that wait under it.
+#include <sched.h>
+
+#include "backend-emu/api/emu.h"
+
+enum { TRIES_BEFORE_BLOCKING = 16 };
+
+_Thread_local HostThread this_thread;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+// It is held far more briefly than it takes to put a thread to sleep and wake it.
+void emu_lock(void) {
+  for (int i = 0; i < TRIES_BEFORE_BLOCKING; i++) {
+    if (pthread_mutex_trylock(&lock) == 0) return;
+    sched_yield();
+  }
+  pthread_mutex_lock(&lock);
+}
+
+void emu_unlock(void) { pthread_mutex_unlock(&lock); }
+void emu_sleep(pthread_cond_t *condition) { pthread_cond_wait(condition, &lock); }

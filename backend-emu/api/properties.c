@@ -1,0 +1,77 @@
+// The answers of properties.def, for the card that CUEMU_DEVICE names.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend-emu/api/device.h"
+#include "support/os.h"
+#include "support/settings.h"
+
+struct cudaDeviceProp card;
+
+static enum { A100, H100, T4 } model;
+#define BY_CARD(a100, h100, t4) (model == H100 ? (h100) : model == T4 ? (t4) : (a100))
+
+static void describe(struct cudaDeviceProp *properties, int ordinal) {
+  *properties = (struct cudaDeviceProp){.totalGlobalMem = card.totalGlobalMem,
+                                        .unifiedFunctionPointers = model == H100};
+  snprintf(properties->name, sizeof properties->name, "%s (emulated)",
+           BY_CARD("A100", "H100", "T4"));
+  snprintf(properties->uuid.bytes, sizeof properties->uuid.bytes, "cuemu-%d", ordinal);
+#define PROPERTY(attribute, field, value) properties->field = (value);
+#define ATTRIBUTE(attribute, value)
+#include "backend-emu/api/properties.def"
+#undef PROPERTY
+#undef ATTRIBUTE
+}
+
+void card_choose(void) {
+  model = setting_is(SETTING_DEVICE, "h100") ? H100 : setting_is(SETTING_DEVICE, "t4") ? T4 : A100;
+  card.totalGlobalMem = setting_number(SETTING_MEMORY);
+  // A quarter stays for the host's copies of the data. Programs size their work from this figure.
+  uint64_t backed = os_usable_memory() / 4 * 3 / (uint64_t)device_count >> 20 << 20;
+  if (!card.totalGlobalMem)
+    card.totalGlobalMem = smaller(BY_CARD(80ULL, 80ULL, 16ULL) << 30, backed);
+  describe(&card, 0);
+}
+
+cudaError_t emu_cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) {
+  if (!properties) return cudaErrorInvalidValue;
+  if (!device_exists(device)) return cudaErrorInvalidDevice;
+  describe(properties, device);
+  return cudaSuccess;
+}
+
+static bool find_attribute(enum cudaDeviceAttr attribute, int ordinal, int *found) {
+  switch (attribute) {
+#define ATTRIBUTE(attribute, value)                                                                \
+  case cudaDevAttr##attribute:                                                                     \
+    *found = (value);                                                                              \
+    return true;
+#define PROPERTY(attribute, field, value) ATTRIBUTE(attribute, value)
+#include "backend-emu/api/properties.def"
+    default: return false;
+  }
+}
+
+cudaError_t emu_cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
+  if (!device_exists(device)) return cudaErrorInvalidDevice;
+  return value && find_attribute(attribute, device, value) ? cudaSuccess : cudaErrorInvalidValue;
+}
+
+cudaError_t emu_cudaDeviceGetPCIBusId(char *text, int length, int device) {
+  int bus;
+  TRY(emu_cudaDeviceGetAttribute(&bus, cudaDevAttrPciBusId, device));
+  bool fits = text && length > 0 && snprintf(text, length, "0000:%02X:00.0", bus) < length;
+  return fits ? cudaSuccess : cudaErrorInvalidValue;
+}
+
+// The text is [domain:]bus:slot[.function], and only the bus differs between devices.
+cudaError_t emu_cudaDeviceGetByPCIBusId(int *device, const char *text) {
+  const char *first = text ? strchr(text, ':') : NULL;
+  if (!first) return cudaErrorInvalidValue;
+  long wanted = strtol(first == strrchr(text, ':') ? text : first + 1, NULL, 16);
+  for (int i = 0, bus; i < device_count; i++)
+    if (find_attribute(cudaDevAttrPciBusId, i, &bus) && bus == wanted) return ANSWER(device, i);
+  return cudaErrorInvalidDevice;
+}

@@ -1,0 +1,72 @@
+// Streams as queues of tasks, and the host's waits for them.
+#ifndef CUEMU_API_QUEUE_H
+#define CUEMU_API_QUEUE_H
+
+#include "backend-emu/api/device.h"
+#include "backend-emu/api/operation.h"
+
+typedef struct Stream {
+  Handle handle;
+  Device *device;
+  unsigned flags;
+  unsigned long long id;
+  cudaLaunchAttributeValue attributes[cudaLaunchAttributeMemSyncDomain + 1];
+
+  // The rest is queue.c's.
+  Task *head, *tail;
+  unsigned length;
+  bool abandoned;
+  struct Stream *next_busy, **busy_link;
+  struct Stream *next_waiting; // on the same task, or to be advanced
+} Stream;
+
+typedef enum { TASK_QUEUED, TASK_CALLERS_TURN, TASK_DONE } TaskState;
+
+// One place in a stream: an operation, a wait for another task, or a bare mark.
+struct Task {
+  Operation *operation;
+  Task *awaited;
+  Runner runner;
+  Stream *stream;   // until it is done
+  uint64_t id;      // counts up across all streams
+  uint64_t done_at; // in nanoseconds, for a mark
+  _Atomic TaskState state;
+  unsigned references;
+  bool has_sleeper;
+  Stream *waiting_streams;
+  Task *next, *next_job;
+};
+
+// Everything enters a stream through these four. The first two take over the caller's reference to
+// the operation, and take null for an allocation that failed. Any of them waits while the stream is
+// full, as on a GPU.
+cudaError_t stream_submit(Stream *stream, Operation *operation);
+// Runs the operation in its turn on the calling thread, and so synchronises with the stream.
+cudaError_t stream_run(Stream *stream, Operation *operation);
+// Gives a reference to a task that is done when all before it is.
+cudaError_t stream_mark(Stream *stream, Task **mark);
+cudaError_t stream_await(Stream *stream, Task *awaited);
+
+// Frees the stream once its work is done.
+void stream_abandon(Stream *stream);
+
+// The legacy stream is busy, and is waited for, along with every stream that it blocks on.
+bool stream_is_busy(const Stream *stream);
+// These wait for what is queued when they are called. Other threads go on meanwhile, and may free
+// anything to which the caller holds no reference.
+void stream_wait(const Stream *stream);
+void device_wait(const Device *device);
+void devices_wait(void);
+void task_wait(Task *task);
+
+// Ends a task that ran on the executor.
+void task_finish(Task *task, cudaError_t error);
+
+static inline bool task_is_done(const Task *task) { return task->state == TASK_DONE; }
+Task *task_retain(Task *task);
+void task_release(Task *task);
+
+// Whether anything was ever queued, and so whether the process may have threads of ours.
+bool queues_were_used(void);
+
+#endif

@@ -1,0 +1,13 @@
+// From the program's stream handles to queues.
+#ifndef CUEMU_API_STREAM_H
+#define CUEMU_API_STREAM_H
+
+#include "backend-emu/api/queue.h"
+
+// Also takes 0, cudaStreamLegacy and cudaStreamPerThread, as streams of the current device.
+cudaError_t stream_find(cudaStream_t handle, Stream **stream);
+
+// Null when out of memory.
+Operation *host_function_create(cudaHostFn_t function, void *data);
+
+#endif

@@ -1,0 +1,31 @@
+// Copies and fills of boxes of bytes, as stream operations.
+#ifndef CUEMU_API_TRANSFER_H
+#define CUEMU_API_TRANSFER_H
+
+#include "backend-emu/api/operation.h"
+
+// One side of a transfer: where its first byte is, and the distances between rows and slices.
+typedef struct {
+  uint64_t address;
+  size_t pitch, slice;
+} Place;
+
+typedef enum { CALL_BLOCKING, CALL_ASYNC } CallKind;
+
+static inline bool is_empty(struct cudaExtent extent) {
+  return !extent.width || !extent.height || !extent.depth;
+}
+
+// These check a transfer, explaining a refusal, and make the operation. It touches memory only when
+// it runs. The extent must not be empty.
+cudaError_t copy_create(Place to, Place from, struct cudaExtent extent, enum cudaMemcpyKind kind,
+                        Operation **made);
+cudaError_t fill_create(Place to, int value, struct cudaExtent extent, Operation **made);
+
+// These also queue it, and wait for it where CUDA would.
+cudaError_t copy_submit(Place to, Place from, struct cudaExtent extent, enum cudaMemcpyKind kind,
+                        cudaStream_t stream, CallKind call);
+cudaError_t fill_submit(Place to, int value, struct cudaExtent extent, cudaStream_t stream,
+                        CallKind call);
+
+#endif

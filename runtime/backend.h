@@ -1,0 +1,37 @@
+// What the runtime asks of a backend.
+#ifndef CUEMU_RUNTIME_BACKEND_H
+#define CUEMU_RUNTIME_BACKEND_H
+
+#include "runtime/call.h"
+#include "runtime/image.h"
+
+typedef struct {
+  const char *name;
+  cuemuBackend id;
+  // Called once, before anything else.
+  void (*start)(void);
+  // A null entry is a function that the backend lacks.
+  const ApiTable *calls, *per_thread_calls;
+
+  // Registration, one step at a time under the registry's lock. Steps that came before the backend
+  // was chosen are replayed. An image and its symbols last until remove_image returns.
+  void (*add_image)(Image *image);
+  void (*add_symbol)(Image *image, const ImageSymbol *symbol);
+  void (*complete_image)(Image *image);
+  bool (*set_managed_pointers)(Image *image);
+  void (*remove_image)(Image *image);
+
+  // The rest are optional.
+  // These bracket each call. An error from `begin` becomes the result; `end` is called regardless.
+  cudaError_t (*begin)(ApiCall *call);
+  void (*end)(ApiCall *call);
+  // The program has asked for an error's name or text.
+  void (*error_described)(cudaError_t error);
+  const char *(*error_text)(cudaError_t error);
+  // At exit, after the program's own destructors. Returns an exit status to force, or 0.
+  int (*shut_down)(void);
+} Backend;
+
+extern const Backend emu_backend, cuda_backend;
+
+#endif

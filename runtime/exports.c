@@ -1,0 +1,52 @@
+// Exports each row of the API table, as a function that hands its call to the backend.
+#include "runtime/runtime.h"
+#include "support/message.h"
+
+// Returns the functions to call, or null with the call's result set.
+static const ApiTable *call_begin(ApiCall *call) {
+  if (call->function == API_cudaLaunchKernel || call->function == API___cudaLaunchKernel)
+    call->launch_site = launch_site_take();
+  const Backend *backend = chosen_backend;
+  if (!backend && !(backend = backend_choose(&call->result))) return NULL;
+  if (api_hook) hook_before(call);
+  if (backend->begin && (call->result = backend->begin(call))) return NULL;
+  return call->per_thread ? backend->per_thread_calls : backend->calls;
+}
+
+static cudaError_t call_end(ApiCall *call) {
+  const Backend *backend = chosen_backend;
+  if (!backend) return call->result;
+  if (backend->end) backend->end(call);
+  if (api_hook) hook_after(call);
+  return call->result;
+}
+
+static cudaError_t refuse_missing(const ApiCall *call) {
+  message(MESSAGE_ERROR, "the %s backend has no %s", chosen_backend->name, call->name);
+  return cudaErrorNotSupported;
+}
+
+#define DEFINE(symbol, row, is_twin, ...)                                                          \
+  EXPORTED cudaError_t symbol(API_PARAMETERS(__VA_ARGS__));                                        \
+  cudaError_t symbol(API_PARAMETERS(__VA_ARGS__)) {                                                \
+    struct {                                                                                       \
+      ApiCall call;                                                                                \
+      struct Arguments_##row arguments;                                                            \
+    } made = {{.function = API_##row,                                                              \
+               .name = #row,                                                                       \
+               .per_thread = is_twin,                                                              \
+               .caller = __builtin_return_address(0)},                                             \
+              {API_NAMES(__VA_ARGS__)}};                                                           \
+    const ApiTable *table = call_begin(&made.call);                                                \
+    if (table)                                                                                     \
+      made.call.result =                                                                           \
+          table->row ? table->row(API_NAMES(__VA_ARGS__)) : refuse_missing(&made.call);            \
+    return call_end(&made.call);                                                                   \
+  }
+#define DEFINE_TWIN(row, suffix, ...) DEFINE(row##suffix, row, true, __VA_ARGS__)
+
+// Declaring each function again lets the compiler hold the table to the header.
+// NOLINTBEGIN(readability-redundant-declaration)
+#define API(row, ...) DEFINE(row, row, false, __VA_ARGS__) API_TWIN(DEFINE_TWIN, row, __VA_ARGS__)
+#include "runtime/api/all.def"
+// NOLINTEND(readability-redundant-declaration)

@@ -1,0 +1,54 @@
+// Loads the tool that CUEMU_TOOL names, and shows it the program's calls.
+#include <dlfcn.h>
+#include <stdlib.h>
+
+#include "runtime/runtime.h"
+#include "support/message.h"
+
+const ApiHook *api_hook;
+
+// Calls in progress on this thread; all but the outermost are the tool's own.
+static _Thread_local unsigned depth;
+
+static const void *kernel_argument(const ApiCall *call) {
+  switch (call->function) {
+    case API_cudaLaunchKernel: return API_ARGUMENTS(cudaLaunchKernel, call)->kernel;
+    case API___cudaLaunchKernel: return API_ARGUMENTS(__cudaLaunchKernel, call)->kernel;
+    case API_cudaLaunchKernelExC: return API_ARGUMENTS(cudaLaunchKernelExC, call)->kernel;
+    case API_cudaLaunchCooperativeKernel:
+      return API_ARGUMENTS(cudaLaunchCooperativeKernel, call)->kernel;
+    default: return NULL;
+  }
+}
+
+static const char *launched_kernel(const ApiCall *call) {
+  const void *kernel = call->result == cudaSuccess ? kernel_argument(call) : NULL;
+  const char *name = NULL;
+  return kernel && cudaFuncGetName(&name, kernel) == cudaSuccess ? name : NULL;
+}
+
+bool hook_load(const Backend *backend) {
+  const char *path = getenv(TOOL_VARIABLE);
+  if (!path || !*path) return true;
+  void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  __typeof__(cuemu_tool_attach) *attach = module ? dlsym(module, "cuemu_tool_attach") : NULL;
+  if (!attach) {
+    message(MESSAGE_ERROR, "cannot load the tool that " TOOL_VARIABLE " names: %s", dlerror());
+    return false;
+  }
+  static ToolHost host = {.launched_kernel = launched_kernel};
+  host.backend = backend->name;
+  api_hook = attach(&host);
+  return api_hook;
+}
+
+void hook_before(ApiCall *call) {
+  if (depth++) return;
+  api_call_site(call);
+  if (api_hook->before) api_hook->before(call);
+}
+
+void hook_after(const ApiCall *call) {
+  if (depth == 1 && api_hook->after) api_hook->after(call);
+  depth--;
+}

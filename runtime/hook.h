@@ -1,0 +1,30 @@
+// How a tool watches API calls on either backend. CUEMU_TOOL holds the path of a shared object,
+// which is loaded when the backend is chosen and must define cuemu_tool_attach.
+#ifndef CUEMU_RUNTIME_HOOK_H
+#define CUEMU_RUNTIME_HOOK_H
+
+#include "runtime/call.h"
+
+#define TOOL_VARIABLE "CUEMU_TOOL"
+
+typedef struct {
+  const char *backend; // "emu" or "cuda"
+  // The mangled name of the kernel that a call has launched, or null for any other call.
+  const char *(*launched_kernel)(const ApiCall *call);
+} ToolHost;
+
+// Each is optional. `before` and `after` run on the calling thread, so on several at once, with no
+// lock held and the call's site filled in. They may use the runtime API: such calls are not hooked,
+// but one that fails sets the program's last error.
+typedef struct {
+  void (*before)(const ApiCall *call);
+  void (*after)(const ApiCall *call);
+  // At exit, after the program's own destructors. Returns an exit status to force, or 0.
+  int (*finish)(void);
+} ApiHook;
+
+// Must not use the runtime API. Returns null, having said why, if the tool cannot work; then every
+// call of the program fails.
+EXPORTED const ApiHook *cuemu_tool_attach(const ToolHost *host);
+
+#endif

@@ -9,19 +9,19 @@
 #include "cc/layout.h"
 #include "cuda_runtime_api.h"
 #include "cuemu.h"
-#include "support/files.h"
 #include "support/process.h"
 #include "support/settings.h"
 
 static void ask_library(Gpu *gpu) {
   setenv(setting_info[SETTING_BACKEND].variable, "cuda", true);
-  if (!is_file(layout.library)) return;
-  __auto_type probe = LIBRARY_FUNCTION(cuemuProbeGpu);
-  gpu->usable = probe && probe(gpu->description, sizeof gpu->description);
+  const char *problem = library_load();
+  if (problem) snprintf(gpu->description, sizeof gpu->description, "%s", problem);
+  gpu->usable =
+      !problem && LIBRARY_FUNCTION(cuemuProbeGpu)(gpu->description, sizeof gpu->description);
   if (!gpu->usable) return;
   __auto_type attribute = LIBRARY_FUNCTION(cudaDeviceGetAttribute);
   int major, minor;
-  if (attribute && attribute(&major, cudaDevAttrComputeCapabilityMajor, 0) == cudaSuccess &&
+  if (attribute(&major, cudaDevAttrComputeCapabilityMajor, 0) == cudaSuccess &&
       attribute(&minor, cudaDevAttrComputeCapabilityMinor, 0) == cudaSuccess)
     gpu->architecture = 10 * major + minor;
 }

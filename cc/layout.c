@@ -54,10 +54,16 @@ void layout_find(const char *invoked_as) {
   layout.main_header = string_printf("%s/cuda_runtime.h", layout.include_folder);
 }
 
-void *library_function(const char *name) {
-  static void *library;
+static void *library;
+
+const char *library_load(void) {
   if (!library) library = dlopen(layout.library, RTLD_NOW | RTLD_LOCAL);
-  void *function = library ? dlsym(library, name) : NULL;
-  if (!function) message(MESSAGE_ERROR, "cannot load cuemu's library: %s", dlerror());
-  return function;
+  return library ? NULL : string_printf("cannot load cuemu's library: %s", dlerror());
+}
+
+void *library_function(const char *name) {
+  void *function = dlsym(library, name);
+  if (function) return function;
+  message(MESSAGE_ERROR, "%s lacks %s; install cuemu again", layout.library, name);
+  exit(EXIT_FAILURE);
 }

@@ -18,8 +18,10 @@ void layout_find(const char *invoked_as);
 // Looks on PATH unless the name has a slash. Null if there is no such program.
 const char *find_program(const char *name);
 
-// A function of libcuemu, which is loaded on first use; null, with a message, if that fails. The
-// commands do not link the library, so that they start fast, and `doctor` runs even without it.
+// The commands load libcuemu rather than link it, so that they need no libtool wrapper in a build
+// tree, and `doctor` runs even without it. Returns null, or what went wrong.
+const char *library_load(void);
+// After library_load. Ends the process, with a message, if there is no such function.
 void *library_function(const char *name);
 #define LIBRARY_FUNCTION(name) ((__typeof__(&(name)))library_function(#name))
 

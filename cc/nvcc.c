@@ -131,8 +131,7 @@ static bool link_program(const Build *build, const Words *objects, const char *o
   Words command = nvcc_command(build, false);
   words_add(&command, "-cudart", "none", "-L", whole(layout.library_folder), "-lcuemu", "-lpthread",
             "-ldl", "-lrt");
-  words_add(&command, "-Xlinker", "-rpath", "-Xlinker",
-            whole(string_printf("'%s'", layout.library_folder)));
+  words_add(&command, "-Xlinker", "-rpath", "-Xlinker", whole(layout.library_folder));
   if (build->options->shared) words_add(&command, "-shared");
   return run_linker(build, command, &all, output);
 }

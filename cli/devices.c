@@ -117,10 +117,13 @@ int command_devices(Words words) {
   if (setting_is(SETTING_BACKEND, "auto"))
     setenv(setting_info[SETTING_BACKEND].variable, gpu_find()->usable ? "cuda" : "emu", true);
 
-  __auto_type get_count = LIBRARY_FUNCTION(cudaGetDeviceCount);
-  if (!get_count) return EXIT_FAILURE;
+  const char *problem = library_load();
+  if (problem) {
+    message(MESSAGE_ERROR, "%s", problem);
+    return EXIT_FAILURE;
+  }
   int count = 0;
-  cudaError_t error = get_count(&count);
+  cudaError_t error = LIBRARY_FUNCTION(cudaGetDeviceCount)(&count);
   Properties *devices = allocate((size_t)count * sizeof *devices);
   for (int i = 0; i < count && !error; i++)
     error = LIBRARY_FUNCTION(cudaGetDeviceProperties)(&devices[i], i);

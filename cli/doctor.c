@@ -45,8 +45,16 @@ static bool report(Verdict verdict, const char *part, const char *finding, const
   return verdict != MISSING;
 }
 
+static const char reinstall[] = "install cuemu again: make install";
+
 static bool report_own_file(const char *part, const char *path) {
-  return report(is_file(path) ? FOUND : MISSING, part, path, "install cuemu again: make install");
+  return report(is_file(path) ? FOUND : MISSING, part, path, reinstall);
+}
+
+static bool report_library(void) {
+  const char *problem = library_load();
+  return report(problem ? MISSING : FOUND, "library", problem ? problem : layout.library,
+                reinstall);
 }
 
 static bool report_compiler(Frontend frontend, const Compiler *chosen) {
@@ -107,7 +115,7 @@ int command_doctor(Words words) {
   puts("cuemu " PACKAGE_VERSION);
   bool ready = report_own_file("cuemu-cc", layout.driver);
   ready &= report_own_file("headers", layout.main_header);
-  ready &= report_own_file("library", layout.library);
+  ready &= report_library();
   ready &= report_compiler(FRONTEND_CLANG, &chosen);
   ready &= report_compiler(FRONTEND_NVCC, &chosen);
   ready &= report_gpu();

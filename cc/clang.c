@@ -157,6 +157,14 @@ static const char *printed_to(const char *path) {
   return string_take(&printed);
 }
 
+static void show_diagnostics(const Unit *unit) {
+  const char *device = printed_to(unit->device_errors);
+  fputs(diagnostics_merge(device, printed_to(unit->host_errors)), stderr);
+  if (strstr(device, "reference to __global__ function"))
+    message(MESSAGE_DETAIL,
+            "the emulator cannot launch a kernel from a kernel; that needs nvcc and a GPU");
+}
+
 static bool wants_colour(void) {
   const char *refused = getenv("NO_COLOR"), *term = getenv("TERM");
   return isatty(STDERR_FILENO) && !(refused && *refused) && term && !equal(term, "dumb");
@@ -179,8 +187,7 @@ static bool compile(const Build *build, Job *job) {
     if (!done)
       diagnostics_find(printed_to(unit.device_errors), SHARED_CONSTRUCTOR_ERROR, &constructed);
   } while (constructed.count > known);
-  if (!process_interrupted())
-    fputs(diagnostics_merge(printed_to(unit.device_errors), printed_to(unit.host_errors)), stderr);
+  if (!process_interrupted()) show_diagnostics(&unit);
   return done;
 }
 

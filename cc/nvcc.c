@@ -129,8 +129,8 @@ static bool link_program(const Build *build, const Words *objects, const char *o
     words_add(&all, linked);
   }
   Words command = nvcc_command(build, false);
-  words_add(&command, "-cudart", "none", "-L", whole(layout.library_folder), "-lcuemu", "-lpthread",
-            "-ldl", "-lrt");
+  words_add(&command, "-cudart", "none", "-L", whole(layout.library_folder), "-lcuemu",
+            "-lcudadevrt", "-lpthread", "-ldl", "-lrt");
   words_add(&command, "-Xlinker", "-rpath", "-Xlinker", whole(layout.library_folder));
   if (build->options->shared) words_add(&command, "-shared");
   return run_linker(build, command, &all, output);

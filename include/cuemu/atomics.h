@@ -41,12 +41,18 @@ CUEMU_ATOMIC(atomicAdd, int, "add.s32", "r", __sync_fetch_and_add)
 CUEMU_ATOMIC(atomicAdd, unsigned, "add.u32", "r", __sync_fetch_and_add)
 CUEMU_ATOMIC(atomicAdd, unsigned long long, "add.u64", "l", __sync_fetch_and_add)
 CUEMU_ATOMIC(atomicAdd, float, "add.f32", "f", __nvvm_atom_add_gen_f)
-CUEMU_ATOMIC(atomicAdd, double, "add.f64", "d", __nvvm_atom_add_gen_d)
 CUEMU_ATOMIC(atomicExch, int, "exch.b32", "r", __sync_swap)
 CUEMU_ATOMIC(atomicExch, unsigned, "exch.b32", "r", __sync_swap)
 CUEMU_ATOMIC(atomicExch, unsigned long long, "exch.b64", "l", __sync_swap)
 CUEMU_ATOMIC(atomicInc, unsigned, "inc.u32", "r", __nvvm_atom_inc_gen_ui)
 CUEMU_ATOMIC(atomicDec, unsigned, "dec.u32", "r", __nvvm_atom_dec_gen_ui)
+
+/* Programs for GPUs before sm_60 define this themselves; their function outranks a template. */
+template <class = void> CUEMU_DEVICE_INLINE double atomicAdd(double *address, double value) {
+  return __nvvm_atom_add_gen_d(address, value);
+}
+CUEMU_SCOPED_ATOMIC(atomicAdd_block, double, "atom.cta.add.f64", "d")
+CUEMU_SCOPED_ATOMIC(atomicAdd_system, double, "atom.sys.add.f64", "d")
 
 #define CUEMU_SCOPED_CAS(name, T, instruction, constraint)                                         \
   CUEMU_DEVICE_INLINE T name(T *address, T expected, T value) {                                    \

@@ -12,7 +12,6 @@
 /* The emulator provides these. clang turns a call of printf into one of vprintf. */
 extern "C" {
 __device__ int printf(const char *format, ...);
-__device__ int vprintf(const char *format, const char *arguments);
 __device__ void *malloc(size_t size) __attribute__((nothrow, malloc));
 __device__ void free(void *pointer) __attribute__((nothrow));
 __device__ void __assertfail(const char *condition, const char *file, unsigned line,

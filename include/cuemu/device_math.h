@@ -42,12 +42,13 @@ CUEMU_ABS(abs, double, fabs)
 CUEMU_ABS(labs, long, abs)
 CUEMU_ABS(llabs, long long, abs)
 #undef CUEMU_ABS
-CUEMU_INTO_STD(abs)
-CUEMU_INTO_STD(labs)
-CUEMU_INTO_STD(llabs)
 
-/* Classification. */
+/* Classification. libstdc++ defines these in std without a `using`, so put ours there first. */
 
+#define CUEMU_INTO_STD(name)                                                                       \
+  namespace std {                                                                                  \
+  using ::name;                                                                                    \
+  }
 #define CUEMU_CLASSIFY(name, Result, expression)                                                   \
   CUEMU_DEVICE_INLINE Result name(float x) { return expression; }                                  \
   CUEMU_DEVICE_INLINE Result name(double x) { return expression; }                                 \
@@ -70,6 +71,7 @@ CUEMU_COMPARE(isless)
 CUEMU_COMPARE(islessequal)
 CUEMU_COMPARE(islessgreater)
 CUEMU_COMPARE(isunordered)
+#undef CUEMU_INTO_STD
 #undef CUEMU_CLASSIFY
 #undef CUEMU_COMPARE
 
@@ -267,7 +269,5 @@ CUEMU_DEVICE_INLINE float rnormf(int n, const float *parts) {
 /* The tag may choose among quiet NaNs; here it does not. */
 CUEMU_DEVICE_INLINE float nanf(const char *) { return __builtin_nanf(""); }
 CUEMU_DEVICE_INLINE double nan(const char *) { return __builtin_nan(""); }
-CUEMU_INTO_STD(nanf)
-CUEMU_INTO_STD(nan)
 
 #endif

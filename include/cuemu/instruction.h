@@ -41,11 +41,11 @@
                              CUEMU_REGISTER_##B(b), CUEMU_REGISTER_##C(c))
 
 /* Applies one of the above for each rounding mode: NAME_rn is `opcode.rn` + `rest`, and so on. */
-#define CUEMU_EACH_ROUNDING(define, name, opcode, rest, ...)                                       \
-  define(name##_rn, opcode ".rn" rest, __VA_ARGS__)                                                \
-      define(name##_rz, opcode ".rz" rest, __VA_ARGS__)                                            \
-          define(name##_ru, opcode ".rp" rest, __VA_ARGS__)                                        \
-              define(name##_rd, opcode ".rm" rest, __VA_ARGS__)
+#define CUEMU_EACH_ROUNDING(DEFINE, name, opcode, rest, ...)                                       \
+  DEFINE(name##_rn, opcode ".rn" rest, __VA_ARGS__)                                                \
+  DEFINE(name##_rz, opcode ".rz" rest, __VA_ARGS__)                                                \
+  DEFINE(name##_ru, opcode ".rp" rest, __VA_ARGS__)                                                \
+  DEFINE(name##_rd, opcode ".rm" rest, __VA_ARGS__)
 
 /* --use_fast_math flushes single-precision denormals. */
 #ifdef __CUEMU_FAST_MATH__

@@ -1,5 +1,5 @@
 /* The macros with which device_math.h makes, from one line, a function's whole family: NAMEf, NAME
- * for double, float, integers and mixed types, and the same in namespace std. */
+ * for double, float, integers and mixed types. */
 #ifndef CUEMU_MATH_OVERLOADS_H
 #define CUEMU_MATH_OVERLOADS_H
 
@@ -90,10 +90,6 @@ using Promoted = decltype(typename Floating<A>::type() + typename Floating<B>::t
   extern "C" __device__ __attribute__((const, nothrow)) Result row parameters;
 #define CUEMU_FORWARD(name, target, Result, parameters, arguments)                                 \
   CUEMU_DEVICE_INLINE Result name parameters { return (Result)target arguments; }
-#define CUEMU_INTO_STD(name)                                                                       \
-  namespace std {                                                                                  \
-  using ::name;                                                                                    \
-  }
 
 #define CUEMU_DECLARE_ROWS(name, SIGNATURE)                                                        \
   CUEMU_APPLY(CUEMU_DECLARE_ROW, __nv_##name##f, SIGNATURE(float))                                 \
@@ -109,10 +105,10 @@ using Promoted = decltype(typename Floating<A>::type() + typename Floating<B>::t
   CUEMU_PAIR(name, SIGNATURE, for_float, for_double)                                               \
   CUEMU_APPLY(CUEMU_FORWARD, name, name##f, SIGNATURE(float))
 
-/* Those of <cmath> have the whole family. */
+/* Those of <cmath> have the whole family, which its own `using ::NAME` brings into std. */
 #define CUEMU_STANDARD(name, SIGNATURE, for_float, for_double)                                     \
   CUEMU_EXTRA(name, SIGNATURE, for_float, for_double)                                              \
-  SIGNATURE##_PROMOTING(name) CUEMU_INTO_STD(name##f) CUEMU_INTO_STD(name)
+  SIGNATURE##_PROMOTING(name)
 
 /* X(name, T, sine, cosine): those that give both at once, on the device and on the host. */
 #define CUEMU_EACH_SINE_AND_COSINE(X)                                                              \

@@ -97,7 +97,7 @@ static inline double cuemu_erfcinv(double q) {
 }
 
 static inline double cuemu_normcdfinv(double p) {
-  return -1.4142135623730951 * cuemu_erfcinv(2 * p);
+  return 0 - 1.4142135623730951 * cuemu_erfcinv(2 * p);
 }
 
 #endif

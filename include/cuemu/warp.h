@@ -7,7 +7,7 @@
 
 CUEMU_DEVICE_INLINE unsigned __activemask() {
   unsigned mask;
-  CUEMU_PINNED_ASM("activemask.b32 %0;" : "=r"(mask)::"memory")
+  CUEMU_PINNED("activemask.b32 %0;", ("=r"(mask)), ());
   return mask;
 }
 
@@ -61,18 +61,14 @@ CUEMU_SHUFFLE(__shfl_xor_sync, bfly, int, 31)
 #define CUEMU_MATCH(T, type, constraint)                                                           \
   CUEMU_DEVICE_INLINE unsigned __match_any_sync(unsigned mask, T value) {                          \
     unsigned peers;                                                                                \
-    CUEMU_PINNED_ASM("match.any.sync." type " %0, %1, %2;"                                         \
-                     : "=r"(peers)                                                                 \
-                     : constraint(value), "r"(mask)                                                \
-                     : "memory")                                                                   \
+    CUEMU_PINNED("match.any.sync." type " %0, %1, %2;", ("=r"(peers)),                             \
+                 (constraint(value), "r"(mask)));                                                  \
     return peers;                                                                                  \
   }                                                                                                \
   CUEMU_DEVICE_INLINE unsigned __match_all_sync(unsigned mask, T value, int *all_equal) {          \
     unsigned peers;                                                                                \
-    CUEMU_PINNED_ASM("match.all.sync." type " %0, %1, %2;"                                         \
-                     : "=r"(peers)                                                                 \
-                     : constraint(value), "r"(mask)                                                \
-                     : "memory")                                                                   \
+    CUEMU_PINNED("match.all.sync." type " %0, %1, %2;", ("=r"(peers)),                             \
+                 (constraint(value), "r"(mask)));                                                  \
     *all_equal = peers != 0;                                                                       \
     return peers;                                                                                  \
   }
@@ -92,10 +88,7 @@ CUEMU_WARP_TYPES(CUEMU_CARRIED_MATCH, __match_any_sync, __match_all_sync)
 #define CUEMU_REDUCE(name, T, operation)                                                           \
   CUEMU_DEVICE_INLINE T name(unsigned mask, T value) {                                             \
     T total;                                                                                       \
-    CUEMU_PINNED_ASM("redux.sync." operation " %0, %1, %2;"                                        \
-                     : "=r"(total)                                                                 \
-                     : "r"(value), "r"(mask)                                                       \
-                     : "memory")                                                                   \
+    CUEMU_PINNED("redux.sync." operation " %0, %1, %2;", ("=r"(total)), ("r"(value), "r"(mask)));  \
     return total;                                                                                  \
   }
 

@@ -144,7 +144,7 @@ static Real quotient_bits_of(Real x, Real y) {
   CASE(norm3d,        3,  2, "xxx",  -9,    9,   length_of(a, b, c, 0)) \
   CASE(norm4d,        3,  2, "xxxx", -9,    9,   length_of(a, b, c, d)) \
   CASE(normcdf,       5,  5, "x",    -40,   9,   normcdf_of(a)) \
-  CASE(normcdfinv,    5,  8, "x",    0,     1,   -sqrtl(2) * erfcinv_of(2 * a)) \
+  CASE(normcdfinv,    5,  8, "x",    0,     1,   0 - sqrtl(2) * erfcinv_of(2 * a)) \
   CASE(pow,           4,  2, "xx",   -9,    30,  powl(a, b)) \
   CASE(quotient_bits, 0,  0, "xx",   -99,   99,  quotient_bits_of(a, b)) \
   CASE(rcbrt,         1,  1, "x",    -8,    8,   1 / cbrtl(a)) \
@@ -270,8 +270,9 @@ START_TEST(easy_cases_are_exact) {
     ck_assert(math_ex2f((f32)n) == power && math_lg2f(power) == n && math_powf(2, (f32)n) == power);
   }
   for (int base = -40; base <= 40; base++) {
-    f64 power = 1;
-    for (int n = 0; n < 24 && (f32)power == power; n++, power *= base) {
+    for (int n = 0; n < 24; n++) {
+      f64 power = pow(base, n);
+      if ((f32)power != power) break;
       ck_assert(math_powf((f32)base, (f32)n) == power);
       if (base == 10) ck_assert(math_exp10f((f32)n) == power && math_log10f((f32)power) == n);
     }

@@ -24,8 +24,7 @@ static const char lenient_cxx[] =
 static const char cuda_language[] =
     "-x cuda -nocudainc -nocudalib --cuda-gpu-arch=" ARCHITECTURE " "
     "-Xclang -target-sdk-version=11.5 "
-    "-D__CUDACC__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 -D__CUDACC_VER_BUILD__=0 "
-    "-include cuda_runtime.h";
+    "-D__CUDACC__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 -D__CUDACC_VER_BUILD__=0";
 
 // The user's other host flags shape the source, so the device must see them too.
 static const char host_code_flags[] =
@@ -65,7 +64,6 @@ static Words source_command(const Build *build, FileKind kind) {
 
   add_header_switches(options, &command);
   words_extend(&command, &options->preprocessor);
-  add_each(&command, "-include", &options->pre_includes);
   Words folders = without_toolkit(&options->include_folders);
   add_each(&command, "-I", &folders);
   words_add(&command, "-isystem", layout.include_folder);

@@ -1,4 +1,4 @@
-// Rewritten sources, and the header that makes a file register its device code.
+// Rewritten sources, and the headers that come before the source.
 #include "cc/clang_inputs.h"
 
 #include "cc/layout.h"
@@ -13,10 +13,30 @@
 static const char registered_anyway[] =
     "static __attribute__((device, used)) char __cuemu_module_anchor;\n";
 
-static bool add_anchor(Words *flags) {
-  const char *anchor = scratch_file("anchor.h");
-  words_add(flags, "-include", anchor);
-  return write_step_file(anchor, registered_anyway, strlen(registered_anyway));
+// These configure our headers or the system's.
+static const char header_switches[] = "_* CUDA* CUEMU* NDEBUG";
+
+static bool include_text(Text *text, Words *flags) {
+  if (!text->length) return true;
+  const char *header = scratch_file("generated.h"), *contents = string_take(text);
+  words_add(flags, "-include", header);
+  return write_step_file(header, contents, strlen(contents));
+}
+
+// The user's other macros are set aside meanwhile, or -DN=4 would break every header that has an N.
+static bool include_runtime(const Options *options, const Job *job, Words *flags) {
+  Text before = {0}, after = {0};
+  for (size_t i = 0; i < options->preprocessor.count; i++) {
+    const char *flag = options->preprocessor.items[i];
+    const char *name = string_copy(flag + 2, strcspn(flag + 2, "=( \"\\\n"));
+    if (!starts_with(flag, "-D") || !*name || is_listed(name, header_switches)) continue;
+    text_printf(&before, "#pragma push_macro(\"%s\")\n#undef %s\n", name, name);
+    text_printf(&after, "#pragma pop_macro(\"%s\")\n", name);
+  }
+  if (options->relocatable && job->goal == GOAL_OBJECT) text_add(&after, registered_anyway);
+  bool done = include_text(&before, flags);
+  words_add(flags, "-include", "cuda_runtime.h");
+  return include_text(&after, flags) && done;
 }
 
 // clang reads the new text under the file's own name, so messages and line tables stay true.
@@ -44,6 +64,7 @@ bool clang_prepare_inputs(const Options *options, const Job *job, const Words *c
   }
   for (size_t i = 0; i < sources.count; i++)
     if (!substitute_rewritten(&sources.files[i], &facts, flags)) return false;
-  bool anchored = options->relocatable && job->kind == KIND_CUDA && job->goal == GOAL_OBJECT;
-  return !anchored || add_anchor(flags);
+  if (job->kind == KIND_CUDA && !include_runtime(options, job, flags)) return false;
+  add_each(flags, "-include", &options->pre_includes);
+  return true;
 }

@@ -23,6 +23,11 @@ const char *cuemuGetBackendName(void);
    null, receives the GPU's name or the reason. This prints nothing and chooses no backend. */
 int cuemuProbeGpu(char *text, size_t capacity);
 
+/* On the emulator, where the host can read and write these bytes of device, managed or pinned
+   memory. Null on a GPU, or if no allocation holds them all. It waits for nothing: to keep stream
+   order, call it from a function given to cudaLaunchHostFunc. */
+void *cuemuHostView(const void *pointer, size_t size);
+
 #ifdef __cplusplus
 }
 #endif

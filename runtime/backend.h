@@ -28,6 +28,7 @@ typedef struct {
   // The program has asked for an error's name or text.
   void (*error_described)(cudaError_t error);
   const char *(*error_text)(cudaError_t error);
+  void *(*host_view)(const void *pointer, size_t size);
   // At exit, after the program's own destructors. Returns an exit status to force, or 0.
   int (*shut_down)(void);
 } Backend;

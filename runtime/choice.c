@@ -87,6 +87,11 @@ const char *cuemuGetBackendName(void) {
   return backend ? backend->name : "none";
 }
 
+void *cuemuHostView(const void *pointer, size_t size) {
+  const Backend *backend = backend_choose(NULL);
+  return backend && backend->host_view ? backend->host_view(pointer, size) : NULL;
+}
+
 int cuemuProbeGpu(char *text, size_t capacity) {
   const GpuProbe *gpu = gpu_probe();
   if (text) snprintf(text, capacity, "%s", gpu->text);

@@ -3,6 +3,7 @@
 
 #include <time.h>
 
+#include "backend-emu/api/memory.h"
 #include "backend-emu/api/module.h"
 #include "backend-emu/api/queue.h"
 #include "backend-emu/api/report.h"
@@ -63,6 +64,15 @@ static void error_described(cudaError_t error) {
   emu_unlock();
 }
 
+static void *host_view(const void *pointer, size_t size) {
+  emu_lock();
+  const Region *region = region_holding((uintptr_t)pointer, size);
+  if (region) region_note_written(region);
+  void *view = region ? region->host + ((uintptr_t)pointer - region->base) : NULL;
+  emu_unlock();
+  return view;
+}
+
 static void wait_briefly(const Device *device) {
   for (int i = 0; i < GRACE_MILLISECONDS && device->busy_streams && !this_thread.in_callback; i++) {
     emu_unlock();
@@ -116,5 +126,6 @@ const Backend emu_backend = {
     .begin = begin,
     .end = end,
     .error_described = error_described,
+    .host_view = host_view,
     .shut_down = shut_down,
 };

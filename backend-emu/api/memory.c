@@ -256,8 +256,7 @@ cudaError_t emu_cudaPointerGetAttributes(struct cudaPointerAttributes *attribute
 // Managed memory is in one place here, so hints about where to keep it need only be valid.
 static cudaError_t check_managed(const void *pointer, size_t size) {
   uintptr_t address = (uintptr_t)pointer;
-  const Region *region = region_at(address);
-  if (type_of(region) != cudaMemoryTypeManaged || size > region->base + region->size - address)
+  if (type_of(region_holding(address, size)) != cudaMemoryTypeManaged)
     return refuse_address("the pointer", address, "the range must lie within managed memory");
   return cudaSuccess;
 }

@@ -29,6 +29,12 @@ bool region_is_blank(const Region *region);
 void region_note_written(const Region *region);
 void memory_note_kernel_finished(void);
 
+// The live region that holds all of a range, or null.
+static inline const Region *region_holding(uint64_t address, uint64_t size) {
+  const Region *region = region_at(address);
+  return region && size <= region->base + region->size - address ? region : NULL;
+}
+
 // Whether the host can use a region's addresses itself.
 static inline bool is_host_visible(const Region *region) {
   return region->base == (uintptr_t)region->host;

@@ -39,7 +39,7 @@ struct Module {
   Symbol *symbols;
   ContainerStatus problem;
   bool unregistered;
-  Module *next;
+  Module *next, **link;
 };
 
 static const HandleType kernel_type = {.noun = "kernel"}, variable_type = {.noun = "variable"};
@@ -58,7 +58,8 @@ static bool add_unit(Module *module, const char *text, size_t length) {
 Module *module_create(const char *label, const char *text, size_t length) {
   Module *module = calloc(1, sizeof *module);
   if (!module) return NULL;
-  *last_module_link = module;
+  module->link = last_module_link;
+  *module->link = module;
   last_module_link = &module->next;
   if ((module->label = strdup(label)) && (!text || add_unit(module, text, length))) return module;
   module_destroy(module);
@@ -109,10 +110,8 @@ void module_destroy(Module *module) {
     free(symbol->name);
     free(symbol);
   }
-  Module **link = &modules;
-  while (*link != module) link = &(*link)->next;
-  *link = module->next;
-  if (!*link) last_module_link = link;
+  *module->link = module->next;
+  *(module->next ? &module->next->link : &last_module_link) = module->link;
   free(module->label);
   free(module);
 }

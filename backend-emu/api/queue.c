@@ -246,6 +246,9 @@ static void wait_for_room(const Stream *stream) {
   task_wait(middle);
 }
 
+// The analyzer cannot follow counted references, nor see that nothing enters an abandoned stream.
+// NOLINTBEGIN(clang-analyzer-unix.Malloc)
+
 // The legacy stream waits for every blocking stream, and they for it. What was queued there before
 // this stream's own last task has been waited for already.
 static cudaError_t follow_implicit_order(Stream *stream) {
@@ -307,3 +310,5 @@ cudaError_t stream_await(Stream *stream, Task *awaited) {
   task_release(awaited);
   return error;
 }
+
+// NOLINTEND(clang-analyzer-unix.Malloc)

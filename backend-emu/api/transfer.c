@@ -71,9 +71,8 @@ static cudaError_t check_side(Side *side, const char *subject, Place place,
 // Memory may have been freed since the check.
 static unsigned char *locate(const Side *side, const Region **region) {
   if (side->kind == SIDE_PAGEABLE) return (unsigned char *)(uintptr_t)side->place.address;
-  *region = region_at(side->place.address);
-  uint64_t offset = *region ? side->place.address - (*region)->base : 0;
-  if (*region && side->span <= (*region)->size - offset) return (*region)->host + offset;
+  *region = region_holding(side->place.address, side->span);
+  if (*region) return (*region)->host + (side->place.address - (*region)->base);
   Text where = {0};
   describe_address(&where, side->place.address);
   message(MESSAGE_ERROR, "a queued copy or fill came too late: its memory is %s",

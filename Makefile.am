@@ -19,5 +19,6 @@ include backend-emu/isa/math.am
 include runtime/local.am
 include cc/local.am
 include cli/local.am
+include tools/local.am
 include tests/local.am
 include bench/local.am

@@ -8,5 +8,7 @@
 int command_run(Words words);
 int command_devices(Words words);
 int command_doctor(Words words);
+int command_compare(Words words);
+extern const char compare_help[];
 
 #endif

@@ -1,0 +1,274 @@
+// cuemu compare: runs a program with the recorder loaded, once or twice, and hands the recordings
+// to tools/compare.
+#include <errno.h>
+#include <math.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cc/gpu.h"
+#include "cc/layout.h"
+#include "cc/scratch.h"
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "cli/program.h"
+#include "support/files.h"
+#include "support/message.h"
+#include "support/process.h"
+#include "support/settings.h"
+#include "tools/compare/difference.h"
+
+const char compare_help[] =
+    "  --record FILE            run on the GPU alone (or on --backend emu), and keep its answers\n"
+    "  --against FILE           run on the emulator alone, and compare with that recording\n"
+    "  --tolerance X            the relative difference allowed between floating-point values\n"
+    "  --absolute-tolerance X   a difference that is allowed however small the values\n"
+    "  --type [[FILE:]LINE=]T   the type of what is copied on a line, or of all that has no known\n"
+    "                           type: float, double, int, skip..., or a struct as int,float*3\n"
+    "  --zero-fill              clear each allocation, so that unwritten bytes agree\n"
+    "  --stdout                 compare what the program prints, too\n";
+
+typedef struct {
+  const char *record, *against;
+  bool zero_fill;
+  Criteria criteria;
+  Request request;
+  const char *program;
+} Comparison;
+
+static bool take_tolerance(Words *words, const char *name, double *tolerance) {
+  const char *text = NULL;
+  if (!take_option(words, name, &text)) return false;
+  if (!text) return true;
+  char *end;
+  *tolerance = strtod(text, &end);
+  if (end > text && !*end && isfinite(*tolerance) && *tolerance >= 0) return true;
+  message(MESSAGE_ERROR, "--%s takes a number such as 1e-4, not '%s'", name, text);
+  return false;
+}
+
+static bool parse_rule(const char *text, TypeRule *rule) {
+  *rule = (TypeRule){0};
+  const char *equals = strrchr(text, '=');
+  if (equals) {
+    char *place = string_copy(text, (size_t)(equals - text)), *colon = strrchr(place, ':'), *end;
+    rule->line = strtoul(colon ? colon + 1 : place, &end, 10);
+    if (*end || !rule->line) return false;
+    if (colon) rule->file = string_copy(place, (size_t)(colon - place));
+  }
+  return element_layout_parse(equals ? equals + 1 : text, &rule->element);
+}
+
+static bool take_rules(Words *words, Criteria *criteria) {
+  Words texts = {0};
+  for (size_t i = 0; i < words->count && !equal(words->items[i], "--"); i++) {
+    if (equal(words->items[i], "--type")) words_add(&texts, words->items[i + 1]);
+    if (starts_with(words->items[i], "--type="))
+      words_add(&texts, strchr(words->items[i], '=') + 1);
+  }
+  const char *last;
+  if (!take_option(words, "type", &last)) return false;
+  TypeRule *rules = allocate((texts.count + 1) * sizeof *rules);
+  criteria->rules = rules;
+  criteria->rule_count = texts.count;
+  for (size_t i = 0; i < texts.count; i++) {
+    if (parse_rule(texts.items[i], &rules[i])) continue;
+    Text names = {0};
+    for (ElementType type = TYPE_UNKNOWN + 1; type < TYPE_COUNT; type++)
+      text_printf(&names, " %s", type_info[type].name);
+    message(MESSAGE_ERROR, "--type takes [[FILE:]LINE=]TYPE[*COUNT],..., not '%s'", texts.items[i]);
+    message(MESSAGE_DETAIL, "a struct can have %d fields, and the types are:%s", MAX_FIELDS,
+            string_take(&names));
+    return false;
+  }
+  return true;
+}
+
+static bool take_own_options(Words *words, Comparison *c) {
+  Criteria *criteria = &c->criteria;
+  criteria->tolerance.relative = -1;
+  criteria->compare_output = take_flag(words, "stdout");
+  c->zero_fill = take_flag(words, "zero-fill");
+  if (!take_option(words, "record", &c->record) || !take_option(words, "against", &c->against) ||
+      !take_tolerance(words, "tolerance", &criteria->tolerance.relative) ||
+      !take_tolerance(words, "absolute-tolerance", &criteria->tolerance.absolute) ||
+      !take_rules(words, criteria))
+    return false;
+  if (c->record && c->against) message(MESSAGE_ERROR, "give --record or --against, not both");
+  return !c->record || !c->against;
+}
+
+static const char *arguments_text(const Comparison *c) {
+  Text text = {0};
+  for (size_t i = 0; i < c->request.arguments.count; i++)
+    text_printf(&text, "%s%s", i ? " " : "", c->request.arguments.items[i]);
+  return string_take(&text);
+}
+
+static bool open_recording(const char *path, Recording *recording) {
+  const char *problem = recording_open(path, recording);
+  if (problem) message(MESSAGE_ERROR, "cannot use the recording %s: %s", path, problem);
+  return !problem;
+}
+
+static bool run_recorded(const Comparison *c, const char *backend, Recording *recording) {
+  const char *path = scratch_file("recording"), *output_path = scratch_file("stdout");
+  Words environment = {0};
+  words_add(&environment, string_printf("CUEMU_TOOL=%s/cuemu-recorder.so", layout.library_folder),
+            string_printf("%s=%s", setting_info[SETTING_BACKEND].variable, backend),
+            string_printf(RECORDING_VARIABLE "=%s", path),
+            c->zero_fill ? ZERO_FILL_VARIABLE "=1" : NULL);
+  if (!file_write(path, "", 0)) {
+    message(MESSAGE_ERROR, "cannot write %s: %s", path, strerror(errno));
+    return false;
+  }
+  int status = program_run(c->program, &c->request.arguments, &environment, output_path);
+  struct stat written;
+  // A recorder that fails says why, and removes the file.
+  if (status == -1 || process_interrupted() || stat(path, &written) != 0) return false;
+  if (!written.st_size) {
+    message(MESSAGE_ERROR, "nothing to compare: %s made no CUDA call on the %s backend",
+            c->request.name, backend);
+    if (c->request.prebuilt) message(MESSAGE_DETAIL, "the program must be built by cuemu-cc");
+    return false;
+  }
+
+  Text output = {0};
+  bool sealed = file_read(output_path, &output) &&
+                recording_seal(path, &(Outcome){
+                                         .arguments = arguments_text(c),
+                                         .output = text_string(&output),
+                                         .output_size = output.length,
+                                         .exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+                                         .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+                                         .zero_fill = c->zero_fill,
+                                     });
+  if (!sealed) message(MESSAGE_ERROR, "cannot finish the recording: %s", strerror(errno));
+  text_free(&output);
+  return sealed && open_recording(path, recording);
+}
+
+// Shows a run's output, and returns its exit status as a shell would.
+static int pass_on(const Recording *run) {
+  fwrite(run->outcome.output, 1, run->outcome.output_size, stdout);
+  fflush(stdout);
+  return (int)(run->outcome.signal ? 128 + run->outcome.signal : run->outcome.exit_status);
+}
+
+static const char *label_of(const Recording *run) {
+  return equal(run->backend, "emu") ? "the emulator"
+         : *run->device             ? string_printf("the GPU (%s)", run->device)
+                                    : "the GPU";
+}
+
+static int judge(const Comparison *c, const Recording *reference, const Recording *ours) {
+  int status = pass_on(ours);
+  RunPair pair = {{reference, ours}, {label_of(reference), label_of(ours)}};
+  if (c->against) pair.labels[0] = string_printf("the recording of %s", pair.labels[0]);
+  int verdict = runs_compare(&pair, &c->criteria);
+  return verdict ? verdict : status;
+}
+
+// A GPU runs only what nvcc builds.
+static bool build(Comparison *c, bool for_gpu) {
+  if (for_gpu && !gpu_find()->usable) {
+    message(MESSAGE_ERROR, "compare needs a GPU, but %s", gpu_find()->description);
+    message(MESSAGE_DETAIL, "run `cuemu compare --record FILE` on a machine that has one, and "
+                            "`cuemu compare --against FILE` here");
+    return false;
+  }
+  c->program = program_build(&c->request, for_gpu ? FRONTEND_NVCC : FRONTEND_AUTO);
+  return c->program;
+}
+
+static bool save(const Recording *run, const char *path) {
+  mode_t mask = umask(0);
+  umask(mask);
+  return file_replace(path, run->file, run->file_size) && chmod(path, 0666 & ~mask) == 0;
+}
+
+static int record(Comparison *c) {
+  // A slip such as `--record a.cu b.cu` must not cost the user a source.
+  if (!recording_may_replace(c->record)) {
+    message(MESSAGE_ERROR, "%s is not a recording, so it is not replaced", c->record);
+    return EXIT_FAILURE;
+  }
+  bool on_gpu = !setting_is(SETTING_BACKEND, "emu");
+  bool writable = access(path_folder(c->record), W_OK) == 0;
+  Recording run;
+  if (writable && (!build(c, on_gpu) || !run_recorded(c, on_gpu ? "cuda" : "emu", &run)))
+    return EXIT_FAILURE;
+  if (!writable || !save(&run, c->record)) {
+    message(MESSAGE_ERROR, "cannot write %s: %s", c->record, strerror(errno));
+    return EXIT_FAILURE;
+  }
+  int status = pass_on(&run);
+  message(MESSAGE_NOTE, "recorded %zu buffer%s from %s in %s", run.transfer_count,
+          run.transfer_count == 1 ? "" : "s", label_of(&run), c->record);
+  recording_close(&run);
+  return status;
+}
+
+static int compare_with_recording(Comparison *c) {
+  Recording reference, ours = {0};
+  bool on_gpu = setting_is(SETTING_BACKEND, "cuda");
+  int status = EXIT_FAILURE;
+  if (open_recording(c->against, &reference) && build(c, on_gpu)) {
+    if (!equal(reference.outcome.arguments, arguments_text(c)))
+      message(MESSAGE_WARNING, "%s was recorded with other arguments: '%s'", c->against,
+              reference.outcome.arguments);
+    if (c->zero_fill && !reference.outcome.zero_fill)
+      message(MESSAGE_WARNING, "%s was recorded without --zero-fill", c->against);
+    c->zero_fill |= reference.outcome.zero_fill;
+    if (run_recorded(c, on_gpu ? "cuda" : "emu", &ours)) status = judge(c, &reference, &ours);
+  }
+  recording_close(&reference);
+  recording_close(&ours);
+  return status;
+}
+
+// Both runs must read the same input, so a pipe is drained into a file. One with nothing in it is
+// left alone, since it may never close.
+static bool make_input_repeatable(void) {
+  struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+  if (isatty(STDIN_FILENO) || lseek(STDIN_FILENO, 0, SEEK_CUR) >= 0 || errno != ESPIPE ||
+      poll(&input, 1, 100) <= 0)
+    return true;
+  FILE *copy = fopen(scratch_file("stdin"), "w+");
+  if (!copy) return false;
+  char chunk[BUFSIZ];
+  for (size_t got;
+       !ferror(copy) && !process_interrupted() && (got = fread(chunk, 1, sizeof chunk, stdin));)
+    fwrite(chunk, 1, got, copy);
+  bool kept =
+      !ferror(copy) && fseek(copy, 0, SEEK_SET) == 0 && dup2(fileno(copy), STDIN_FILENO) >= 0;
+  return fclose(copy) == 0 && kept && lseek(STDIN_FILENO, 0, SEEK_SET) == 0;
+}
+
+static int compare_backends(Comparison *c) {
+  if (!build(c, true)) return EXIT_FAILURE;
+  if (!make_input_repeatable()) {
+    message(MESSAGE_ERROR, "cannot keep the input for the second run: %s", strerror(errno));
+    return EXIT_FAILURE;
+  }
+  Recording gpu = {0}, emulator = {0};
+  int status = EXIT_FAILURE;
+  off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
+  if (run_recorded(c, "cuda", &gpu)) {
+    lseek(STDIN_FILENO, input_start, SEEK_SET);
+    if (run_recorded(c, "emu", &emulator)) status = judge(c, &gpu, &emulator);
+  }
+  recording_close(&gpu);
+  recording_close(&emulator);
+  return status;
+}
+
+int command_compare(Words words) {
+  Comparison c = {0};
+  if (!take_own_options(&words, &c)) return EXIT_USAGE;
+  int status = request_parse(&words, &c.request);
+  if (status) return status;
+  return c.record ? record(&c) : c.against ? compare_with_recording(&c) : compare_backends(&c);
+}

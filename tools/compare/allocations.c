@@ -1,0 +1,84 @@
+// Allocations in a search tree, by address.
+#include "tools/compare/allocations.h"
+
+#include <search.h>
+#include <stdlib.h>
+
+static void *tree;
+static Allocation *host_allocations, **last_link = &host_allocations;
+
+// Ranges that overlap are equal.
+static int by_address(const void *left, const void *right) {
+  const Allocation *a = left, *b = right;
+  if ((uintptr_t)a->start + a->size <= (uintptr_t)b->start) return -1;
+  return (uintptr_t)a->start >= (uintptr_t)b->start + b->size;
+}
+
+static Allocation *overlapping(const void *start, uint64_t size) {
+  Allocation **found = tfind(&(Allocation){.start = start, .size = size}, &tree, by_address);
+  return found ? *found : NULL;
+}
+
+Allocation *allocation_at(const void *address) { return overlapping(address, 1); }
+Allocation *first_host_allocation(void) { return host_allocations; }
+
+Allocation *allocation_add(const void *start, uint64_t size, MemoryKind kind) {
+  for (Allocation *stale; (stale = overlapping(start, size));) allocation_remove(stale);
+  Allocation *allocation = malloc(sizeof *allocation);
+  if (!allocation) return NULL;
+  *allocation = (Allocation){.start = start, .size = size, .kind = kind};
+  if (!tsearch(allocation, &tree, by_address)) {
+    free(allocation);
+    return NULL;
+  }
+  if (kind != MEMORY_DEVICE) {
+    *last_link = allocation;
+    last_link = &allocation->next;
+  }
+  return allocation;
+}
+
+void allocation_remove(Allocation *allocation) {
+  tdelete(allocation, &tree, by_address);
+  if (allocation->kind != MEMORY_DEVICE) {
+    Allocation **link = &host_allocations;
+    while (*link != allocation) link = &(*link)->next;
+    *link = allocation->next;
+    if (!*link) last_link = link;
+  }
+  free(allocation);
+}
+
+void allocations_clear(void) {
+  while (tree) allocation_remove(*(Allocation **)tree);
+}
+
+void allocation_note_view(Allocation *allocation, const void *address, PointerParameter parameter) {
+  struct View view = {(uintptr_t)address - (uintptr_t)allocation->start, parameter.type};
+  for (unsigned i = 0; i < allocation->view_count && i < MAX_VIEWS; i++) {
+    if (allocation->views[i].offset != view.offset) continue;
+    if (parameter.writable) allocation->views[i] = view;
+    return;
+  }
+  // While all views have one type, as in a loop over pieces, more of it add nothing.
+  bool is_news = allocation->view_count != MAX_VIEWS;
+  for (unsigned i = 0; i < MAX_VIEWS && !is_news; i++)
+    is_news = allocation->views[i].type != view.type;
+  if (!is_news) return;
+  if (allocation->view_count < MAX_VIEWS) allocation->views[allocation->view_count] = view;
+  if (allocation->view_count <= MAX_VIEWS) allocation->view_count++;
+}
+
+// The type of the view in which the range starts, unless a view of another type starts within it.
+ElementType allocation_type(const Allocation *allocation, const void *address, uint64_t size) {
+  if (allocation->view_count > MAX_VIEWS) return TYPE_UNKNOWN;
+  uint64_t offset = (uintptr_t)address - (uintptr_t)allocation->start;
+  const struct View *found = NULL, *end = allocation->views + allocation->view_count;
+  for (const struct View *view = allocation->views; view < end; view++)
+    if (view->offset <= offset && (!found || view->offset > found->offset)) found = view;
+  if (!found || (offset - found->offset) % type_info[found->type].size) return TYPE_UNKNOWN;
+  for (const struct View *view = allocation->views; view < end; view++)
+    if (view->offset > offset && view->offset - offset < size && view->type != found->type)
+      return TYPE_UNKNOWN;
+  return found->type;
+}

@@ -1,0 +1,49 @@
+// The program's live allocations, and what its launches have shown about them. The caller locks.
+#ifndef CUEMU_COMPARE_ALLOCATIONS_H
+#define CUEMU_COMPARE_ALLOCATIONS_H
+
+#include "support/call_site.h"
+#include "tools/compare/signature.h"
+
+typedef struct {
+  uint64_t number; // 0 for no launch
+  char kernel[sizeof((Signature *)0)->name];
+  CallSite site;
+} LaunchNote;
+
+typedef enum { MEMORY_DEVICE, MEMORY_MANAGED, MEMORY_PINNED } MemoryKind;
+
+enum { MAX_VIEWS = 16 };
+
+typedef struct Allocation {
+  const unsigned char *start;
+  uint64_t size;
+  MemoryKind kind;
+  CallSite site;
+  uint64_t owner; // the thread that allocated it, or that last passed it to a kernel
+
+  // The typed pointers into it that kernels were given; one block is often cut into several arrays.
+  struct View {
+    uint64_t offset;
+    ElementType type;
+  } views[MAX_VIEWS];
+  unsigned view_count; // past MAX_VIEWS, some were lost
+  LaunchNote writer;
+
+  uint64_t seen_launch, waits; // for snapshots: the last launch that one covers, and their chances
+  struct Allocation *next;     // of those that the host can read, in order of allocation
+} Allocation;
+
+// Null if there is no memory to note it.
+Allocation *allocation_add(const void *start, uint64_t size, MemoryKind kind);
+void allocation_remove(Allocation *allocation);
+void allocations_clear(void);
+
+// The one that holds an address, or null.
+Allocation *allocation_at(const void *address);
+Allocation *first_host_allocation(void);
+
+void allocation_note_view(Allocation *allocation, const void *address, PointerParameter parameter);
+ElementType allocation_type(const Allocation *allocation, const void *address, uint64_t size);
+
+#endif

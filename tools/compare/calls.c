@@ -1,0 +1,139 @@
+// One case for each call that copies, allocates, frees or launches.
+#include "tools/compare/calls.h"
+
+#include <string.h>
+
+// A case in which `a` points to the call's arguments.
+#define ON(name, ...)                                                                              \
+  case API_##name: {                                                                               \
+    const struct Arguments_##name *a = API_ARGUMENTS(name, call);                                  \
+    __VA_ARGS__;                                                                                   \
+    break;                                                                                         \
+  }
+
+enum cudaMemoryType memory_type(const void *pointer) {
+  struct cudaPointerAttributes attributes;
+  bool known = pointer && cudaPointerGetAttributes(&attributes, pointer) == cudaSuccess;
+  return known ? attributes.type : cudaMemoryTypeUnregistered;
+}
+
+// Never null, which the recorder's own calls would take for the legacy stream.
+static cudaStream_t stream_of(const ApiCall *call, cudaStream_t stream) {
+  return stream ? stream : call->per_thread ? cudaStreamPerThread : cudaStreamLegacy;
+}
+
+typedef struct {
+  CopyCall copy;
+  enum cudaMemcpyKind kind;
+} AnyCopy;
+
+static AnyCopy rows(void *to, size_t pitch, const void *from, size_t width, size_t height,
+                    enum cudaMemcpyKind kind) {
+  return (AnyCopy){{to, from, width, height, 1, pitch, 0, false, NULL}, kind};
+}
+
+static AnyCopy flat(void *to, const void *from, size_t size, enum cudaMemcpyKind kind) {
+  return rows(to, size, from, size, 1, kind);
+}
+
+static const unsigned char *corner(struct cudaPitchedPtr volume, struct cudaPos at) {
+  uintptr_t offset = (at.z * volume.ysize + at.y) * volume.pitch + at.x;
+  return (const unsigned char *)((uintptr_t)volume.ptr + offset);
+}
+
+static AnyCopy volume(const struct cudaMemcpy3DParms *p) {
+  if (!p || !p->dstPtr.ptr || !p->srcPtr.ptr) return (AnyCopy){.kind = cudaMemcpyHostToHost};
+  return (AnyCopy){{corner(p->dstPtr, p->dstPos), corner(p->srcPtr, p->srcPos), p->extent.width,
+                    p->extent.height, p->extent.depth, p->dstPtr.pitch,
+                    p->dstPtr.pitch * p->dstPtr.ysize, false, NULL},
+                   p->kind};
+}
+
+static bool is_device_memory(enum cudaMemoryType type) {
+  return type == cudaMemoryTypeDevice || type == cudaMemoryTypeManaged;
+}
+
+bool call_copies_to_host(const ApiCall *call, CopyCall *copy) {
+  AnyCopy any;
+  const cudaStream_t *stream = NULL;
+  switch (call->function) {
+    ON(cudaMemcpy, any = flat(a->dst, a->src, a->size, a->kind))
+    ON(cudaMemcpyAsync, any = flat(a->dst, a->src, a->size, a->kind), stream = &a->stream)
+    ON(cudaMemcpyFromSymbol, any = flat(a->dst, NULL, a->size, a->kind))
+    ON(cudaMemcpyFromSymbolAsync, any = flat(a->dst, NULL, a->size, a->kind), stream = &a->stream)
+    ON(cudaMemcpy2D, any = rows(a->dst, a->dstPitch, a->src, a->width, a->height, a->kind))
+    ON(cudaMemcpy2DAsync, any = rows(a->dst, a->dstPitch, a->src, a->width, a->height, a->kind),
+       stream = &a->stream)
+    ON(cudaMemcpy3D, any = volume(a->copy))
+    ON(cudaMemcpy3DAsync, any = volume(a->copy), stream = &a->stream)
+    default: return false;
+  }
+  *copy = any.copy;
+  copy->is_async = stream;
+  if (stream) copy->stream = stream_of(call, *stream);
+  if (any.kind != cudaMemcpyDeviceToHost && any.kind != cudaMemcpyDefault) return false;
+  // After a failure the questions below could fail too, and change the program's last error.
+  if (call->result != cudaSuccess) return any.kind == cudaMemcpyDeviceToHost;
+  // A GPU goes by the pointers, whatever the kind says.
+  enum cudaMemoryType destination = memory_type(copy->host);
+  if (any.kind == cudaMemcpyDeviceToHost) return destination != cudaMemoryTypeDevice;
+  return !is_device_memory(destination) &&
+         (!copy->source || is_device_memory(memory_type(copy->source)));
+}
+
+static AllocationCall fresh(void *start, uint64_t size, MemoryKind kind, cudaStream_t stream) {
+  return (AllocationCall){start, size, kind, true, stream};
+}
+
+bool call_allocates(const ApiCall *call, AllocationCall *allocation) {
+  AllocationCall made;
+  switch (call->function) {
+    ON(cudaMalloc, made = fresh(*a->pointer, a->size, MEMORY_DEVICE, NULL))
+    ON(cudaMallocPitch, made = fresh(*a->pointer, *a->pitch * a->height, MEMORY_DEVICE, NULL))
+    ON(cudaMalloc3D,
+       made = fresh(a->pitched->ptr, a->pitched->pitch * a->extent.height * a->extent.depth,
+                    MEMORY_DEVICE, NULL))
+    ON(cudaMallocAsync,
+       made = fresh(*a->pointer, a->size, MEMORY_DEVICE, stream_of(call, a->stream)))
+    ON(cudaMallocFromPoolAsync,
+       made = fresh(*a->pointer, a->size, MEMORY_DEVICE, stream_of(call, a->stream)))
+    ON(cudaMallocManaged, made = fresh(*a->pointer, a->size, MEMORY_MANAGED, NULL))
+    ON(cudaMallocHost, made = fresh(*a->pointer, a->size, MEMORY_PINNED, NULL))
+    ON(cudaHostAlloc, made = fresh(*a->pointer, a->size, MEMORY_PINNED, NULL))
+    ON(cudaHostRegister, made = (AllocationCall){a->pointer, a->size, MEMORY_PINNED, false, NULL})
+    default: return false;
+  }
+  *allocation = made;
+  return true;
+}
+
+void clear_allocation(const AllocationCall *allocation) {
+  if (allocation->kind == MEMORY_PINNED) {
+    memset(allocation->start, 0, allocation->size);
+    return;
+  }
+  cudaStream_t stream = allocation->stream ? allocation->stream : cudaStreamPerThread;
+  cudaMemsetAsync(allocation->start, 0, allocation->size, stream);
+  if (!allocation->stream) cudaStreamSynchronize(stream);
+}
+
+const void *call_freed_pointer(const ApiCall *call) {
+  switch (call->function) {
+    case API_cudaFree: return API_ARGUMENTS(cudaFree, call)->pointer;
+    case API_cudaFreeAsync: return API_ARGUMENTS(cudaFreeAsync, call)->pointer;
+    case API_cudaFreeHost: return API_ARGUMENTS(cudaFreeHost, call)->pointer;
+    case API_cudaHostUnregister: return API_ARGUMENTS(cudaHostUnregister, call)->pointer;
+    default: return NULL;
+  }
+}
+
+void **call_kernel_arguments(const ApiCall *call) {
+  switch (call->function) {
+    case API_cudaLaunchKernel: return API_ARGUMENTS(cudaLaunchKernel, call)->arguments;
+    case API___cudaLaunchKernel: return API_ARGUMENTS(__cudaLaunchKernel, call)->arguments;
+    case API_cudaLaunchKernelExC: return API_ARGUMENTS(cudaLaunchKernelExC, call)->arguments;
+    case API_cudaLaunchCooperativeKernel:
+      return API_ARGUMENTS(cudaLaunchCooperativeKernel, call)->arguments;
+    default: return NULL;
+  }
+}

@@ -1,0 +1,80 @@
+// The file that holds what one run of a program brought back from the device.
+//
+// After a line with the format's version come records: a header of little-endian numbers, and then
+// its bytes. The recorder appends them one by one, so that they survive a crash. The command then
+// seals the file with the output, the exit status and a checksum; only sealed files are read.
+#ifndef CUEMU_COMPARE_RECORDING_H
+#define CUEMU_COMPARE_RECORDING_H
+
+#include "tools/compare/elements.h"
+
+// The recorder's settings: the empty file to fill, and whether to clear each allocation.
+#define RECORDING_VARIABLE "CUEMU_RECORDING"
+#define ZERO_FILL_VARIABLE "CUEMU_RECORDING_ZERO_FILL"
+
+typedef struct {
+  const char *file; // empty if unknown
+  uint64_t line;
+} Place;
+
+typedef struct {
+  uint64_t number; // from 1; 0 if there was none
+  const char *kernel;
+  Place place;
+} Launch;
+
+// A buffer that reached the host: by a copy, or by being managed or mapped when the host waited.
+typedef struct {
+  const char *function;
+  Place place;
+  uint64_t thread;
+  const char *error;     // empty if the call succeeded
+  uint64_t size;         // without the gaps between rows
+  uint64_t row_size;     // 0 unless it has several rows
+  uint64_t type;         // an ElementType
+  uint64_t is_snapshot;  // not a copy
+  Place allocated;       // of a snapshot
+  Launch latest, writer; // the thread's last launch, and the last that could write the buffer
+  // Null if the copy failed, or if the program ended before it did.
+  const unsigned char *bytes;
+} Transfer;
+
+// Writing. Each returns false with the cause in errno. Transfers are numbered from 0 in the order
+// written, and their contents may follow at any time.
+bool record_start(int file, const char *backend);
+bool record_device(int file, const char *name);
+bool record_allocation(int file, uint64_t address, uint64_t size);
+bool record_transfer(int file, const Transfer *transfer);
+bool record_contents(int file, uint64_t transfer, const void *bytes, uint64_t size);
+bool record_same_contents(int file, uint64_t transfer, uint64_t earlier_transfer);
+
+typedef struct {
+  const char *arguments; // the program's
+  const char *output;
+  uint64_t output_size;
+  uint64_t exit_status, signal, zero_fill;
+} Outcome;
+
+// Drops any record that a crash cut off.
+bool recording_seal(const char *path, const Outcome *outcome);
+
+// Strings and contents point into the file, which stays mapped.
+typedef struct {
+  const char *backend, *device;
+  Outcome outcome;
+  Transfer *transfers;
+  size_t transfer_count;
+  AddressRange *ranges; // all that was ever allocated, in order and apart
+  size_t range_count;
+  const unsigned char *file;
+  size_t file_size;
+} Recording;
+
+// Returns null, or what is wrong with the file. Close it in either case.
+const char *recording_open(const char *path, Recording *recording);
+void recording_close(Recording *recording);
+
+// Whether nothing but a recording, of any version or state, would be lost by writing there.
+bool recording_may_replace(const char *path);
+
+#endif

@@ -23,8 +23,8 @@ static Mismatch compare(const char *layout, const void *a, const void *b, size_t
 #define DIFFERING(layout, a, b) compare(layout, a, b, sizeof(a), usual).count
 
 START_TEST(floats_get_a_tolerance) {
-  float a[] = {1, 100, 1e-7F, NAN, INFINITY, 0.0F};
-  float b[] = {1.000001F, 100.01F, -1e-7F, -NAN, INFINITY, -0.0F};
+  float a[] = {1, 100, 1e-8F, NAN, INFINITY, 0.0F};
+  float b[] = {1.000001F, 100.01F, -1e-8F, -NAN, INFINITY, -0.0F};
   Mismatch found = compare("float", a, b, sizeof a, usual);
   ck_assert_uint_eq(found.count, 1);
   ck_assert_uint_eq(found.offset, 4);

@@ -60,19 +60,19 @@ static Place place_of(const CallSite *site, SourceLine *storage) {
 }
 
 // Completes and writes a transfer, and returns its number. The lock is held.
-static uint64_t write_transfer(Transfer *transfer, const ApiCall *call, const Allocation *source) {
+static uint64_t write_transfer(Transfer transfer, const ApiCall *call, const Allocation *source) {
   SourceLine lines[4];
-  transfer->function = call->name;
-  transfer->place = place_of(&call->site, &lines[0]);
-  transfer->thread = thread_number;
-  transfer->latest = (Launch){latest_launch.number, latest_launch.kernel,
-                              place_of(&latest_launch.site, &lines[1])};
+  transfer.function = call->name;
+  transfer.place = place_of(&call->site, &lines[0]);
+  transfer.thread = thread_number;
+  transfer.latest = (Launch){latest_launch.number, latest_launch.kernel,
+                             place_of(&latest_launch.site, &lines[1])};
   if (source) {
     const LaunchNote *writer = &source->writer;
-    transfer->writer = (Launch){writer->number, writer->kernel, place_of(&writer->site, &lines[2])};
-    if (transfer->is_snapshot) transfer->allocated = place_of(&source->site, &lines[3]);
+    transfer.writer = (Launch){writer->number, writer->kernel, place_of(&writer->site, &lines[2])};
+    if (transfer.is_snapshot) transfer.allocated = place_of(&source->site, &lines[3]);
   }
-  require(record_transfer(file, transfer));
+  require(record_transfer(file, &transfer));
   return transfer_count++;
 }
 
@@ -142,7 +142,7 @@ static void note_copy(const ApiCall *call, const CopyCall *copy) {
   enter();
   const Allocation *source = allocation_at(copy->source);
   if (source) transfer.type = allocation_type(source, copy->source, transfer.size);
-  Arrival arrival = {*copy, write_transfer(&transfer, call, source)};
+  Arrival arrival = {*copy, write_transfer(transfer, call, source)};
   leave();
   if (call->result == cudaSuccess) await_arrival(&arrival);
 }
@@ -209,7 +209,7 @@ static void take_snapshot(const ApiCall *call, Allocation *allocation) {
       .is_snapshot = true,
   };
   allocation->seen_launch = launch_count;
-  write_contents(write_transfer(&transfer, call, allocation), allocation->start, allocation->size);
+  write_contents(write_transfer(transfer, call, allocation), allocation->start, allocation->size);
 }
 
 static void snapshot_after_wait(const ApiCall *call, bool is_last_chance) {

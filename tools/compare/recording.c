@@ -277,9 +277,10 @@ const char *recording_open(const char *path, Recording *recording) {
   int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
   if (file < 0) return strerror(errno);
   recording->file = map_file(file, &recording->file_size);
-  const char *problem =
-      recording->file ? check_first_line(recording->file, recording->file_size) : strerror(errno);
+  int cause = errno;
   close(file);
+  if (!recording->file) return strerror(cause);
+  const char *problem = check_first_line(recording->file, recording->file_size);
   return problem ? problem : read_records(recording);
 }
 

@@ -12,13 +12,19 @@ static size_t line_length(const char *line) {
   return length + (line[length] == '\n');
 }
 
-// Reads "TYPE align N VALUE, ". A constant value may hold commas, within brackets.
+// Types and constants nest. Gives the string's end if the text is not there.
+static const char *find_outside_brackets(const char *at, const char *text) {
+  for (int depth = 0; *at && (depth || !starts_with(at, text)); at++)
+    depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
+  return at;
+}
+
+// Reads "TYPE align N VALUE, ".
 static const char *read_pointer(const char *at, const char **value) {
   const char *align = strstr(at, " align ");
   char *start;
   if (!align || strtoul(align + strlen(" align "), &start, 10) < VECTOR_BYTES) return NULL;
-  const char *end = start;
-  for (int depth = 0; *end && (depth || *end != ','); end++) depth += (*end == '(') - (*end == ')');
+  const char *end = find_outside_brackets(start, ",");
   *value = string_copy(start, (size_t)(end - start));
   return *end ? end + 1 : NULL;
 }
@@ -63,6 +69,54 @@ const char *ir_widen_copies(const char *device_ir) {
   for (const char *line = device_ir; *line; line += line_length(line))
     if (!widen_copy(line, &serial, &out)) text_append(&out, line, line_length(line));
   return string_take(&out);
+}
+
+static const char *replace_uses(const char *ir, const char *name, const char *replacement) {
+  Text out = {0};
+  size_t length = strlen(name);
+  const char *copied = ir;
+  for (const char *use = ir; (use = strstr(use, name)); use += length) {
+    bool defines = use == ir || use[-1] == '\n';
+    if (defines || !strchr(" ,)]}\n", use[length])) continue;
+    text_printf(&out, "%.*s%s", (int)(use - copied), copied, replacement);
+    copied = use + length;
+  }
+  text_add(&out, copied);
+  return string_take(&out);
+}
+
+// @p = addrspace(1) global i32* getelementptr (...), align 8
+static const char *wrap_pointer(const char *line, Words *names, Words *casts) {
+  const char *space = strstr(line, " addrspace("), *kind = strstr(line, " global ");
+  if (!kind) kind = strstr(line, " constant ");
+  if (!space || !kind || space > kind || strstr(line, " c\"")) return line;
+  const char *type = strchr(kind + 1, ' ') + 1, *end = find_outside_brackets(type, ",");
+  const char *value = find_outside_brackets(type, "* getelementptr ");
+  if (!*value) value = find_outside_brackets(type, "* bitcast ");
+  if (value >= end) return line;
+
+  const char *name = string_copy(line, strcspn(line, " "));
+  const char *pointer = string_copy(type, (size_t)(value + 1 - type));
+  space = string_copy(space, strcspn(space, ")") + 1);
+  words_add(names, name);
+  words_add(casts, string_printf("bitcast ([1 x %s]%s* %s to %s%s*)", pointer, space, name, pointer,
+                                 space));
+  return string_printf("%.*s[1 x %s] [%.*s]%s", (int)(type - line), line, pointer,
+                       (int)(end - type), type, end);
+}
+
+const char *ir_wrap_pointers(const char *device_ir) {
+  Text out = {0};
+  Words names = {0}, casts = {0};
+  for (const char *line = device_ir; *line; line += line_length(line)) {
+    if (*line == '@')
+      text_add(&out, wrap_pointer(string_copy(line, line_length(line)), &names, &casts));
+    else
+      text_append(&out, line, line_length(line));
+  }
+  const char *ir = string_take(&out);
+  for (size_t i = 0; i < names.count; i++) ir = replace_uses(ir, names.items[i], casts.items[i]);
+  return ir;
 }
 
 // The mangled name of a static variable has an L after its namespaces; that of a function's has a

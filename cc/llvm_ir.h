@@ -1,10 +1,14 @@
-// Two edits to clang's intermediate text, for what no flag of clang's can do.
+// Edits to clang's intermediate text, for what no flag of clang's can do.
 #ifndef CUEMU_CC_LLVM_IR_H
 #define CUEMU_CC_LLVM_IR_H
 
 // clang copies a float4 in two halves, where nvcc uses one 16-byte access. That would hide a
 // misaligned copy and miscount memory requests, so such copies become whole vectors.
 const char *ir_widen_copies(const char *device_ir);
+
+// clang 14 cannot write the PTX for `__device__ int *p = &array[3]`, but can for an array of one
+// such pointer, which has the same bytes. This makes that change.
+const char *ir_wrap_pointers(const char *device_ir);
 
 // The host knows a __device__ variable by a stand-in, which clang keeps private to the file. This
 // exports the stand-ins of all but static variables, so that other files can declare them extern.

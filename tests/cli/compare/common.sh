@@ -24,3 +24,22 @@ compare() {
 give_up() { cat stderr && echo "$1" && exit 1; }
 says() { for text; do grep -qF -- "$text" stderr || give_up "stderr lacks: $text"; done; }
 is_calm() { ! grep -Eq '(warning|error):' stderr || give_up "a false alarm"; }
+
+# What must hold wherever there is a GPU, real or not.
+compare_both_backends() {
+  build planted
+  compare 0 PLANT=nothing --stdout planted -- with threads
+  is_calm
+  for way in FLAT ASYNC SYMBOL PITCHED VOLUME NODES MAPPED EXTRA; do
+    compare 66 PLANT=$way planted
+    says "$(at $way) error" 'the GPU ('
+  done
+  compare 0 '' --record answers planted
+  compare 66 PLANT=FLAT --against answers planted
+  says 'element 37: the emulator has 37.5, the recording of the GPU ('
+
+  build echo
+  printf '3 1 4' | compare 0 '' echo
+  is_calm
+  says 'agree on 3 buffers'
+}

@@ -26,6 +26,10 @@ void os_unmap(void *start, size_t size) { munmap(start, size); }
 bool os_commit(void *start, size_t size) { return map_pages(start, size, PROT_READ | PROT_WRITE); }
 void os_decommit(void *start, size_t size) { map_pages(start, size, PROT_NONE); }
 
+bool os_is_mapped(uint64_t address) {
+  return msync((void *)(uintptr_t)(address & -(uint64_t)os_page_size()), 1, MS_ASYNC) == 0;
+}
+
 #ifdef __linux__
 // The number at a position on the file's first line; 0 for "max", "-1" or no such file.
 static uint64_t read_limit(const char *folder, const char *name, int position) {

@@ -15,6 +15,8 @@ void os_unmap(void *start, size_t size);
 // Turns reserved pages into zeroed usable ones, and back.
 bool os_commit(void *start, size_t size);
 void os_decommit(void *start, size_t size);
+// Whether the host has anything at an address.
+bool os_is_mapped(uint64_t address);
 
 // What this process may use, affinity and cgroup limits included.
 unsigned os_usable_cpus(void);

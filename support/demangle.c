@@ -1,0 +1,57 @@
+// Reads just the names in the Itanium C++ ABI's symbols, so that no C++ library is needed.
+#include "support/demangle.h"
+
+#include <ctype.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool starts_with(const char *text, const char *prefix) {
+  return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+// A name is its length, then its letters. Returns the letters, or null.
+static const char *read_name(const char *at, size_t *length) {
+  if (*at == 'L') at++; // internal linkage
+  if (!isdigit((unsigned char)*at)) return NULL;
+  char *letters;
+  *length = strtoul(at, &letters, 10);
+  return *length && strnlen(letters, *length) == *length ? letters : NULL;
+}
+
+// _ZZ, the function, E, the name, and a number if the function has several of that name.
+static bool read_local(const char *symbol, char *plain) {
+  for (const char *at = strchr(symbol, 'E'); at; at = strchr(at + 1, 'E')) {
+    size_t length;
+    const char *name = read_name(at + 1, &length);
+    if (!name || name[length + strspn(name + length, "_0123456789")]) continue;
+    snprintf(plain, PLAIN_NAME_SIZE, "%.*s", (int)length, name);
+    return true;
+  }
+  return false;
+}
+
+static bool read_qualified(const char *at, char *plain) {
+  bool nested = *at == 'N';
+  if (nested) at += 1 + strspn(at + 1, "KV");
+  size_t length, used = 0;
+  for (const char *name; (name = read_name(at, &length)); at = name + length) {
+    bool invented = starts_with(name, "_GLOBAL__N") || starts_with(name, "_INTERNAL_");
+    if (!invented && used < PLAIN_NAME_SIZE)
+      used += (size_t)snprintf(plain + used, PLAIN_NAME_SIZE - used, "%s%.*s", used ? "::" : "",
+                               (int)length, name);
+    if (!nested) break;
+  }
+  return used > 0;
+}
+
+const char *demangle(const char *symbol, char plain[PLAIN_NAME_SIZE]) {
+  // nvcc prefixes the symbols of static objects under separate compilation.
+  const char *mangled = starts_with(symbol, "__nv_static_") ? strstr(symbol, "__Z") : NULL;
+  mangled = mangled ? mangled + 1 : symbol;
+  if (starts_with(mangled, "_ZZ") && read_local(mangled, plain)) return plain;
+  if (starts_with(mangled, "_Z") && read_qualified(mangled + 2, plain)) return plain;
+  snprintf(plain, PLAIN_NAME_SIZE, "%s", symbol);
+  return plain;
+}

@@ -1,0 +1,13 @@
+// The names that users gave their kernels and variables.
+#ifndef CUEMU_SUPPORT_DEMANGLE_H
+#define CUEMU_SUPPORT_DEMANGLE_H
+
+#include <stddef.h>
+
+enum { PLAIN_NAME_SIZE = 256 };
+
+// Writes a symbol's name with its namespaces, but without parameters or template arguments; for a
+// variable inside a function, the variable's name alone. Any other symbol is copied. Returns plain.
+const char *demangle(const char *symbol, char plain[PLAIN_NAME_SIZE]);
+
+#endif

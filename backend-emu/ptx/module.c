@@ -1,0 +1,233 @@
+// The top level of a PTX module: its header, its functions, and the passes that follow parsing.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend-emu/ptx/parser.h"
+
+// target = word ("," word)*
+static void parse_target(Parser *p) {
+  do {
+    Token word = parser_expect(p, TOKEN_WORD, "a target");
+    if (strncmp(word.text, "sm_", 3) == 0)
+      p->module->target = (uint32_t)strtoul(word.text + 3, NULL, 10);
+  } while (parser_accept_mark(p, ','));
+}
+
+static PtxLinkage parse_linkage(Parser *p) {
+  if (parser_accept(p, TOKEN_DIRECTIVE, "visible")) return PTX_VISIBLE;
+  if (parser_accept(p, TOKEN_DIRECTIVE, "extern")) return PTX_EXTERN;
+  if (parser_accept(p, TOKEN_DIRECTIVE, "weak") || parser_accept(p, TOKEN_DIRECTIVE, "common"))
+    return PTX_WEAK;
+  return PTX_PRIVATE;
+}
+
+// parameters = ("(" (parameter ("," parameter)*)? ")")?
+static void parse_parameters(Parser *p, PtxVariableList *list) {
+  if (!parser_accept_mark(p, '(') || parser_accept_mark(p, ')')) return;
+  do {
+    PtxVariable *parameter = parse_parameter(p);
+    LIST_ADD(p->zone, *list) = parameter;
+  } while (parser_accept_mark(p, ','));
+  parser_expect_mark(p, ')');
+}
+
+static void parse_numbers(Parser *p, uint32_t numbers[3]) {
+  numbers[0] = numbers[1] = numbers[2] = 1;
+  for (int i = 0; i == 0 || (i < 3 && parser_accept_mark(p, ',')); i++)
+    numbers[i] = parser_expect_count(p);
+}
+
+// The directives between a function's parameters and its body.
+static void parse_tuning(Parser *p, PtxFunction *function) {
+  for (;;) {
+    if (parser_accept(p, TOKEN_DIRECTIVE, "maxntid")) {
+      parse_numbers(p, function->max_threads);
+    } else if (parser_accept(p, TOKEN_DIRECTIVE, "reqntid")) {
+      parse_numbers(p, function->required_threads);
+    } else if (parser_accept(p, TOKEN_DIRECTIVE, "maxnreg")) {
+      function->max_registers = parser_expect_count(p);
+    } else if (parser_accept(p, TOKEN_DIRECTIVE, "minnctapersm") ||
+               parser_accept(p, TOKEN_DIRECTIVE, "maxnctapersm")) {
+      parser_expect_count(p);
+    } else if (parser_accept(p, TOKEN_DIRECTIVE, "pragma")) {
+      parser_expect(p, TOKEN_STRING, "a string");
+      parser_expect_mark(p, ';');
+    } else if (!parser_accept(p, TOKEN_DIRECTIVE, "noreturn")) {
+      return;
+    }
+  }
+}
+
+static PtxFunction *declare_function(Parser *p, const char *name) {
+  PtxFunction *function = (PtxFunction *)ptx_find_function(p->module, name);
+  if (function) return function;
+  function = ZONE_NEW(p->zone, PtxFunction, 1);
+  *function = (PtxFunction){.name = name, .module = p->module, .index = p->module->functions.count};
+  LIST_ADD(p->zone, p->module->functions) = function;
+  parser_declare(p, name, (PtxOperand){.kind = PTX_FUNCTION, .function = function});
+  return function;
+}
+
+static void declare_parameters(Parser *p, const PtxVariableList *list) {
+  for (uint32_t i = 0; i < list->count; i++)
+    parser_declare(p, list->items[i]->name,
+                   (PtxOperand){.kind = PTX_VARIABLE, .variable = list->items[i]});
+}
+
+// Returns 0, or the value with which the attempt left.
+static int try_definition(Parser *p, PtxFunction *function) {
+  jmp_buf escape;
+  p->zone->escape = &escape;
+  switch (setjmp(escape)) {
+    case 0: break;
+    case PARSE_FAILED: return PARSE_FAILED;
+    default: return ZONE_EXHAUSTED;
+  }
+  p->function = function;
+  p->location = NULL;
+  parser_enter_scope(p);
+  declare_parameters(p, &function->results);
+  declare_parameters(p, &function->parameters);
+  parse_tuning(p, function);
+  parse_body(p);
+  parser_leave_scope(p);
+  p->function = NULL;
+  return 0;
+}
+
+static void parse_definition(Parser *p, PtxFunction *function) {
+  Parser start = *p;
+  jmp_buf *outer = p->zone->escape;
+  int outcome = try_definition(p, function);
+  p->zone->escape = outer;
+  if (outcome == ZONE_EXHAUSTED) longjmp(*outer, ZONE_EXHAUSTED);
+  if (outcome != PARSE_FAILED) return;
+  function->error = zone_string(p->zone, p->module->error, strlen(p->module->error));
+  function->instructions.count = 0;
+  LIST_ADD(p->zone, function->instructions) = (PtxInstruction){.opcode = "",
+                                                               .function = function,
+                                                               .ptx_line = p->module->error_line,
+                                                               .location = p->location};
+  start.scope_count = p->scope_count;
+  start.references = p->references;
+  start.locations = p->locations;
+  *p = start;
+  while (p->token.kind != TOKEN_END && !parser_at_mark(p, '{')) parser_advance(p);
+  parser_skip_braces(p);
+}
+
+// function = results name parameters tuning (";" | body)
+static void parse_function(Parser *p, PtxLinkage linkage, bool is_kernel) {
+  PtxVariableList results = {0}, parameters = {0};
+  parse_parameters(p, &results);
+  const char *name = parser_token_string(p, parser_expect(p, TOKEN_WORD, "a function's name"));
+  parse_parameters(p, &parameters);
+  parser_accept(p, TOKEN_DIRECTIVE, "noreturn");
+  PtxFunction *function = declare_function(p, name);
+  bool only_declared = parser_accept_mark(p, ';');
+  if (function->defined && !only_declared) parser_fail(p, "'%s' is defined twice", name);
+  if (function->defined) return;
+  function->linkage = linkage;
+  function->is_kernel = is_kernel;
+  function->results = results;
+  function->parameters = parameters;
+  function->defined = !only_declared;
+  if (function->defined) parse_definition(p, function);
+}
+
+static PtxFunction *parse_function_name(Parser *p) {
+  const char *name = parser_token_string(p, parser_expect(p, TOKEN_WORD, "a function's name"));
+  return declare_function(p, name);
+}
+
+// alias = name "," name ";"
+static void parse_alias(Parser *p) {
+  PtxFunction *alias = parse_function_name(p);
+  parser_expect_mark(p, ',');
+  alias->alias_of = parse_function_name(p);
+  parser_expect_mark(p, ';');
+}
+
+static void parse_top_level(Parser *p) {
+  if (parser_accept(p, TOKEN_DIRECTIVE, "target")) {
+    parse_target(p);
+  } else if (parser_accept(p, TOKEN_DIRECTIVE, "address_size")) {
+    if (parser_expect_count(p) != 64) parser_fail(p, "only 64-bit addresses are supported");
+  } else if (parser_accept(p, TOKEN_DIRECTIVE, "file")) {
+    parse_file_directive(p);
+  } else if (parser_accept(p, TOKEN_DIRECTIVE, "section")) {
+    parser_expect(p, TOKEN_DIRECTIVE, "a section's name");
+    parser_skip_braces(p);
+  } else if (parser_accept(p, TOKEN_DIRECTIVE, "pragma")) {
+    do parser_expect(p, TOKEN_STRING, "a string");
+    while (parser_accept_mark(p, ','));
+    parser_expect_mark(p, ';');
+  } else if (parser_accept(p, TOKEN_DIRECTIVE, "alias")) {
+    parse_alias(p);
+  } else {
+    PtxLinkage linkage = parse_linkage(p);
+    bool is_kernel = parser_accept(p, TOKEN_DIRECTIVE, "entry");
+    if (is_kernel || parser_accept(p, TOKEN_DIRECTIVE, "func"))
+      parse_function(p, linkage, is_kernel);
+    else if (!parse_variables(p, linkage))
+      parser_unexpected(p, "a function or a variable");
+  }
+}
+
+static void note_address(PtxModule *module, const PtxOperand *operand) {
+  if (operand->kind == PTX_FUNCTION)
+    module->functions.items[operand->function->index]->address_taken = true;
+}
+
+// An indirect call can reach only the functions whose addresses some code or data holds.
+static void find_taken_addresses(PtxModule *module) {
+  for (uint32_t v = 0; v < module->variables.count; v++) {
+    const PtxVariable *variable = module->variables.items[v];
+    for (uint32_t i = 0; i < variable->relocations.count; i++)
+      note_address(module, variable->relocations.items[i].target);
+  }
+  for (uint32_t f = 0; f < module->functions.count; f++) {
+    const PtxFunction *function = module->functions.items[f];
+    for (uint32_t i = 0; i < function->instructions.count; i++) {
+      const PtxInstruction *instruction = &function->instructions.items[i];
+      if (strcmp(instruction->opcode, "call") == 0) continue;
+      for (uint32_t k = 0; k < instruction->operand_count; k++)
+        note_address(module, &instruction->operands[k]);
+    }
+  }
+}
+
+// module = ".version" number top_level*
+static void parse_module(PtxModule *module, const char *text) {
+  static const char byte_order_mark[] = "\xef\xbb\xbf";
+  if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0) text += strlen(byte_order_mark);
+  Parser parser = {.module = module, .zone = &module->zone, .next = text, .line = 1}, *p = &parser;
+  parser_enter_scope(p);
+  parser_advance(p);
+  if (!parser_accept(p, TOKEN_DIRECTIVE, "version")) parser_unexpected(p, "'.version'");
+  parser_expect(p, TOKEN_FLOAT64, "a version");
+  while (p->token.kind != TOKEN_END) parse_top_level(p);
+  parser_resolve_references(p);
+  parser_assign_user_lines(p);
+  find_taken_addresses(module);
+}
+
+bool ptx_parse(PtxModule *module, const char *text) {
+  jmp_buf escape;
+  module->zone.escape = &escape;
+  switch (setjmp(escape)) {
+    case 0: break;
+    case PARSE_FAILED: module->zone.escape = NULL; return false;
+    default:
+      module->zone.escape = NULL;
+      module->out_of_memory = true;
+      snprintf(module->error, sizeof module->error, "out of memory");
+      return false;
+  }
+  parse_module(module, text);
+  module->zone.escape = NULL;
+  return true;
+}
+
+void ptx_free(PtxModule *module) { zone_free(&module->zone); }

@@ -1,0 +1,151 @@
+// A PTX module as written. The parser knows PTX's grammar and scopes but no instruction's meaning:
+// an opcode is a word with modifiers, types and operands, and ir/ decides whether it is supported.
+#ifndef CUEMU_PTX_PTX_H
+#define CUEMU_PTX_PTX_H
+
+#include <stdbool.h>
+
+#include "support/table.h"
+
+enum { PTX_NONE = UINT32_MAX, PTX_MAX_MODIFIERS = 12, PTX_MAX_TYPES = 4 };
+
+typedef struct {
+  const char *name;
+  char kind; // b(its), u(nsigned), s(igned), f(loat), h(alf or packed), p(redicate)
+  uint8_t bits;
+} PtxType;
+
+// Null if the word names no type.
+const PtxType *ptx_type(const char *name, size_t length);
+
+typedef enum { PTX_GENERIC, PTX_GLOBAL, PTX_CONST, PTX_SHARED, PTX_LOCAL, PTX_PARAM } PtxSpace;
+
+// PTX_GENERIC if the word names no state space.
+PtxSpace ptx_space(const char *name, size_t length);
+
+typedef enum { PTX_PRIVATE, PTX_VISIBLE, PTX_WEAK, PTX_EXTERN } PtxLinkage;
+
+typedef struct PtxModule PtxModule;
+typedef struct PtxFunction PtxFunction;
+typedef struct PtxVariable PtxVariable;
+typedef LIST(PtxVariable *) PtxVariableList;
+
+typedef enum {
+  PTX_REGISTER, // index
+  PTX_INTEGER,  // value
+  PTX_FLOAT32,  // value holds the bits
+  PTX_FLOAT64,
+  PTX_VARIABLE, // variable, plus value bytes
+  PTX_FUNCTION, // function
+  PTX_LABEL,    // index of the instruction that follows it
+  PTX_NAME,     // name: not declared, so a special register or a mistake
+  PTX_SINK,     // _
+  PTX_VECTOR,   // {items}
+  PTX_LIST,     // (items), or the labels of .branchtargets
+  PTX_PAIR,     // item|item
+  PTX_ADDRESS,  // [first item + value, more items]
+} PtxOperandKind;
+
+typedef struct PtxOperand {
+  PtxOperandKind kind;
+  bool negated; // !predicate
+  bool generic; // generic(variable), in an initialiser
+  uint32_t index, count;
+  int64_t value;
+  union {
+    const PtxVariable *variable;
+    const PtxFunction *function;
+    const char *name;
+    struct PtxOperand *items;
+  };
+} PtxOperand;
+
+bool ptx_is_literal(const PtxOperand *operand);
+// A literal's bits when read as a type: floats convert, and anything else keeps its bits.
+uint64_t ptx_literal_bits(const PtxOperand *literal, const PtxType *type);
+
+// Part of an initialiser that holds an address: `size` bytes of it, from byte `first_byte` up.
+typedef struct {
+  uint64_t offset;
+  uint8_t size, first_byte;
+  PtxOperand *target;
+} PtxRelocation;
+
+struct PtxVariable {
+  const char *name;
+  const PtxModule *module;
+  const PtxType *type;
+  PtxSpace space;
+  PtxLinkage linkage;
+  bool managed;
+  uint64_t size; // 0 for an array without a length
+  uint32_t alignment;
+  uint32_t index;               // in the module's variables; PTX_NONE if local or a parameter
+  LIST(unsigned char) contents; // the initialiser's bytes; the rest are zero
+  LIST(PtxRelocation) relocations;
+};
+
+typedef struct PtxLocation {
+  uint32_t file, line, column;
+  const struct PtxLocation *inlined_at;
+} PtxLocation;
+
+typedef struct PtxInstruction {
+  const char *spelling; // such as "ld.global.f32"
+  const char *opcode;
+  const char **modifiers;
+  const PtxType *types[PTX_MAX_TYPES];
+  uint8_t modifier_count, type_count;
+  bool guard_negated;
+  uint32_t guard; // a register, or PTX_NONE
+  PtxOperand *operands;
+  uint32_t operand_count;
+
+  const PtxFunction *function;
+  uint32_t ptx_line;
+  const PtxLocation *location; // the .loc in force, or null
+  const char *user_file;       // the nearest line of the user's own; null if there is none
+  uint32_t user_line;
+} PtxInstruction;
+
+typedef struct {
+  const char *name;
+  const PtxType *type;
+} PtxRegister;
+
+struct PtxFunction {
+  const char *name;
+  const PtxModule *module;
+  PtxLinkage linkage;
+  bool is_kernel, defined, address_taken;
+  uint32_t index; // in the module's functions
+  const PtxFunction *alias_of;
+  uint32_t max_threads[3], required_threads[3], max_registers; // 0 when not given
+  PtxVariableList results, parameters, locals;
+  LIST(PtxRegister) registers;
+  LIST(PtxInstruction) instructions;
+  // A body that cannot be parsed spoils only the kernels that need it. Its one instruction then
+  // marks the place.
+  const char *error;
+};
+
+struct PtxModule {
+  Zone zone;
+  uint32_t target; // 80 for sm_80
+  LIST(PtxFunction *) functions;
+  PtxVariableList variables; // global, constant and shared, those inside functions too
+  Table symbols, files;
+  char error[256];
+  uint32_t error_line;
+  bool out_of_memory;
+};
+
+// Parses NUL-ended text into a zeroed module. On failure `error` says why; free it either way.
+bool ptx_parse(PtxModule *module, const char *text);
+void ptx_free(PtxModule *module);
+
+// Null when the module declares no such thing.
+const PtxFunction *ptx_find_function(const PtxModule *module, const char *name);
+const PtxVariable *ptx_find_variable(const PtxModule *module, const char *name);
+
+#endif

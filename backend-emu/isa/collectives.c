@@ -1,0 +1,85 @@
+#include "backend-emu/isa/collectives.h"
+
+// A source outside the lane's segment leaves it its own value. One that takes no part gives zero.
+LANE_INLINE void shuffle(CollectiveKind kind, u32 lanes, const u32 *const operands[],
+                         u32 *restrict values, u32 *restrict predicates) {
+  const u32 *a = operands[COLLECTIVE_A], *b = operands[COLLECTIVE_B], *c = operands[COLLECTIVE_C];
+  u32 sources[WARP_LANES];
+  FOR_ALL_LANES (index) {
+    s32 lane = (s32)index, amount = (s32)(b[index] & 31), segment = (s32)(c[index] >> 8 & 31);
+    s32 limit = (lane & segment) | ((s32)(c[index] & 31) & ~segment);
+    s32 source = kind == COLLECTIVE_SHUFFLE_UP     ? lane - amount
+                 : kind == COLLECTIVE_SHUFFLE_DOWN ? lane + amount
+                 : kind == COLLECTIVE_SHUFFLE_XOR  ? lane ^ amount
+                                                   : (lane & segment) | (amount & ~segment);
+    bool inside = kind == COLLECTIVE_SHUFFLE_UP ? source >= limit : source <= limit;
+    predicates[index] = write_pred(inside);
+    sources[index] = (u32)(inside ? source : lane);
+  }
+  FOR_ALL_LANES (lane) values[lane] = a[sources[lane]];
+  if (lanes == ALL_LANES) return;
+  FOR_ALL_LANES (lane) values[lane] &= -(lanes >> sources[lane] & 1);
+}
+
+static void vote(CollectiveKind kind, u32 lanes, const u32 *const operands[], u32 *values) {
+  u32 ayes = 0;
+  FOR_ALL_LANES (lane) ayes |= (u32)read_pred(operands[COLLECTIVE_A][lane]) << lane;
+  FOR_ALL_LANES (lane) {
+    u32 voters = lanes & operands[COLLECTIVE_MASK][lane], ballot = ayes & voters;
+    bool any = ballot != 0, all = ballot == voters;
+    values[lane] = kind == COLLECTIVE_VOTE_BALLOT ? ballot
+                   : kind == COLLECTIVE_VOTE_ANY  ? write_pred(any)
+                   : kind == COLLECTIVE_VOTE_ALL  ? write_pred(all)
+                                                  : write_pred(all || !any);
+  }
+}
+
+static void match(CollectiveKind kind, u32 lanes, const u32 *const operands[], u32 *values,
+                  u32 *predicates) {
+  const u32 *low = operands[COLLECTIVE_A], *high = operands[COLLECTIVE_B];
+  FOR_EACH_LANE (lane, lanes) {
+    u32 members = lanes & operands[COLLECTIVE_MASK][lane], alike = 0;
+    FOR_EACH_LANE (other, members)
+      alike |= (u32)(low[other] == low[lane] && high[other] == high[lane]) << other;
+    predicates[lane] = write_pred(alike == members);
+    values[lane] = kind == COLLECTIVE_MATCH_ANY || alike == members ? alike : 0;
+  }
+}
+
+static void reduce(OperationId reduction, u32 lanes, const u32 *const operands[], u32 *values) {
+  const u32 *a = operands[COLLECTIVE_A];
+  u32 reduced = 0;
+  u64 pair[MAX_ARITY] = {0};
+  FOR_EACH_LANE (lane, lanes) {
+    u32 members = (lanes & operands[COLLECTIVE_MASK][lane]) | 1U << lane;
+    if (members != reduced) {
+      reduced = members;
+      pair[0] = a[first_lane(members)];
+      FOR_EACH_LANE (other, members & (members - 1)) {
+        pair[1] = a[other];
+        pair[0] = isa_operations[reduction].evaluate(pair);
+      }
+    }
+    values[lane] = (u32)pair[0];
+  }
+}
+
+void isa_collective(Collective collective, u32 lanes,
+                    const u32 *const operands[COLLECTIVE_OPERANDS], u32 values[WARP_LANES],
+                    u32 predicates[WARP_LANES]) {
+#define SHUFFLE(kind)                                                                              \
+  case kind: shuffle(kind, lanes, operands, values, predicates); break
+  switch (collective.kind) {
+    case COLLECTIVE_SYNC:
+      break;
+      SHUFFLE(COLLECTIVE_SHUFFLE_UP);
+      SHUFFLE(COLLECTIVE_SHUFFLE_DOWN);
+      SHUFFLE(COLLECTIVE_SHUFFLE_XOR);
+      SHUFFLE(COLLECTIVE_SHUFFLE_INDEX);
+    case COLLECTIVE_MATCH_ANY:
+    case COLLECTIVE_MATCH_ALL: match(collective.kind, lanes, operands, values, predicates); break;
+    case COLLECTIVE_REDUCE: reduce(collective.reduction, lanes, operands, values); break;
+    default: vote(collective.kind, lanes, operands, values); break;
+  }
+#undef SHUFFLE
+}

@@ -1,0 +1,34 @@
+// What the operations that span a warp do, once every lane that they wait for has arrived.
+#ifndef CUEMU_ISA_COLLECTIVES_H
+#define CUEMU_ISA_COLLECTIVES_H
+
+#include "backend-emu/isa/operations.h"
+
+typedef enum {
+  COLLECTIVE_SYNC,
+  COLLECTIVE_SHUFFLE_UP, // a: the value; b: the lane or distance; c: the clamp and segment mask
+  COLLECTIVE_SHUFFLE_DOWN,
+  COLLECTIVE_SHUFFLE_XOR,
+  COLLECTIVE_SHUFFLE_INDEX,
+  COLLECTIVE_VOTE_BALLOT, // a: the predicate
+  COLLECTIVE_VOTE_ANY,
+  COLLECTIVE_VOTE_ALL,
+  COLLECTIVE_VOTE_UNIFORM,
+  COLLECTIVE_MATCH_ANY, // a, b: the value's halves
+  COLLECTIVE_MATCH_ALL,
+  COLLECTIVE_REDUCE, // a: the value
+} CollectiveKind;
+
+typedef struct {
+  CollectiveKind kind;
+  OperationId reduction;
+} Collective;
+
+enum { COLLECTIVE_MASK, COLLECTIVE_A, COLLECTIVE_B, COLLECTIVE_C, COLLECTIVE_OPERANDS };
+
+// Each lane brings its own operands, its mask included. Results are set for `lanes` at least.
+void isa_collective(Collective collective, u32 lanes,
+                    const u32 *const operands[COLLECTIVE_OPERANDS], u32 values[WARP_LANES],
+                    u32 predicates[WARP_LANES]);
+
+#endif

@@ -1,0 +1,56 @@
+#include "backend-emu/isa/operations.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend-emu/isa/helpers.h"
+
+#define OPERAND(name, T, index) T name = read_##T((T##_lane)operands[index]);
+#define EVALUATOR(name, R, expression, declarations)                                               \
+  static u64 evaluate_##name(const u64 operands[MAX_ARITY]) {                                      \
+    declarations return write_##R((R)(expression));                                                \
+  }
+#define OP1(cost, name, R, A, expression) EVALUATOR(name, R, expression, OPERAND(a, A, 0))
+#define OP2(cost, name, R, A, B, expression)                                                       \
+  EVALUATOR(name, R, expression, OPERAND(a, A, 0) OPERAND(b, B, 1))
+#define OP3(cost, name, R, A, B, C, expression)                                                    \
+  EVALUATOR(name, R, expression, OPERAND(a, A, 0) OPERAND(b, B, 1) OPERAND(c, C, 2))
+#define OP4(cost, name, R, A, B, C, D, expression)                                                 \
+  EVALUATOR(name, R, expression,                                                                   \
+            OPERAND(a, A, 0) OPERAND(b, B, 1) OPERAND(c, C, 2) OPERAND(d, D, 3))
+#include "backend-emu/isa/operations.def"
+
+#define ROW(cost, name, arity, R, ...)                                                             \
+  {#name, COST_##cost, arity, LANE_##R, {__VA_ARGS__}, evaluate_##name},
+#define OP1(cost, name, R, A, expression) ROW(cost, name, 1, R, LANE_##A)
+#define OP2(cost, name, R, A, B, expression) ROW(cost, name, 2, R, LANE_##A, LANE_##B)
+#define OP3(cost, name, R, A, B, C, expression) ROW(cost, name, 3, R, LANE_##A, LANE_##B, LANE_##C)
+#define OP4(cost, name, R, A, B, C, D, expression)                                                 \
+  ROW(cost, name, 4, R, LANE_##A, LANE_##B, LANE_##C, LANE_##D)
+const Operation isa_operations[OPERATION_COUNT] = {
+#include "backend-emu/isa/operations.def"
+};
+
+static OperationId by_name[OPERATION_COUNT];
+
+static int compare_with_name(const void *name, const void *id) {
+  return strcmp(name, isa_operations[*(const OperationId *)id].name);
+}
+
+static int compare_ids(const void *a, const void *b) {
+  return compare_with_name(isa_operations[*(const OperationId *)a].name, b);
+}
+
+static void sort_by_name(void) {
+  for (OperationId id = 0; id < OPERATION_COUNT; id++) by_name[id] = id;
+  qsort(by_name, OPERATION_COUNT, sizeof *by_name, compare_ids);
+}
+
+OperationId isa_find_operation(const char *name) {
+  static pthread_once_t sorted = PTHREAD_ONCE_INIT;
+  pthread_once(&sorted, sort_by_name);
+  const OperationId *found =
+      bsearch(name, by_name, OPERATION_COUNT, sizeof *by_name, compare_with_name);
+  return found ? *found : NO_OPERATION;
+}

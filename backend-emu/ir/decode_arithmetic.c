@@ -1,0 +1,166 @@
+// Arithmetic, logic, comparison and selection.
+#include <stdio.h>
+#include <string.h>
+
+#include "backend-emu/ir/lowering.h"
+
+enum { NAME_SIZE = 96 };
+
+static void append(char name[NAME_SIZE], const char *part) {
+  size_t length = strlen(name);
+  snprintf(name + length, NAME_SIZE - length, "_%s", part);
+}
+
+OperationId ir_match_operation(Lowering *l, const char *stem, const PtxType *const *types,
+                               unsigned type_count) {
+  char name[NAME_SIZE];
+  snprintf(name, sizeof name, "%s", stem);
+  for (unsigned i = 0; i < l->at->modifier_count; i++)
+    if (!(l->modifiers_taken >> i & 1)) append(name, l->at->modifiers[i]);
+  if (!type_count) return NO_OPERATION;
+  for (unsigned i = 0; i < type_count; i++)
+    append(name, types[i]->kind == 'p' ? "b32" : types[i]->name);
+  OperationId operation = isa_find_operation(name);
+  char last_kind = types[type_count - 1]->kind;
+  if (operation == NO_OPERATION && (last_kind == 's' || last_kind == 'u')) {
+    strrchr(name, '_')[1] = 'b';
+    operation = isa_find_operation(name);
+  }
+  if (operation != NO_OPERATION) l->modifiers_taken = UINT32_MAX;
+  return operation;
+}
+
+IrValueId ir_flush(Lowering *l, IrValueId value, LaneType type) {
+  if (type != LANE_f32 && type != LANE_f64) return value;
+  return COMPUTE(l, type == LANE_f32 ? OP_flush_f32 : OP_flush_f64, value);
+}
+
+// Applies a mode, as its position in "rn|rz|rm|rp", to the operation just emitted.
+IrValueId ir_round(Lowering *l, IrValueId computed, int rounding) {
+  if (rounding > 0) l->ops.items[l->ops.count - 1].rounding = (IrRounding)rounding;
+  return computed;
+}
+
+void ir_decode_compute(Lowering *l) {
+  const PtxInstruction *at = l->at;
+  if (!at->type_count) ir_unsupported(l);
+  bool floating = at->types[0]->kind == 'f', logical = at->types[0]->kind == 'p';
+  int rounding = floating ? ir_take_one_of(l, "rn|rz|rm|rp") : -1;
+  bool flushes = floating && ir_take(l, "ftz"), saturates = floating && ir_take(l, "sat");
+  OperationId operation = ir_match_operation(l, at->opcode, at->types, at->type_count);
+  // The exact result is as good as any approximation.
+  if (operation == NO_OPERATION && floating && ir_take(l, "approx|full"))
+    operation = ir_match_operation(l, at->opcode, at->types, at->type_count);
+  if (operation == NO_OPERATION) ir_unsupported(l);
+
+  const Operation *row = &isa_operations[operation];
+  ir_expect_shape(l, at->type_count, row->arity + 1, row->arity + 1);
+  IrValueId inputs[MAX_ARITY] = {0};
+  for (unsigned i = 0; i < row->arity; i++) {
+    inputs[i] = ir_operand(l, i + 1, logical ? LANE_pred : row->operands[i]);
+    if (flushes) inputs[i] = ir_flush(l, inputs[i], row->operands[i]);
+  }
+  IrValueId result = ir_round(l, ir_compute(l, operation, inputs), rounding);
+  if (flushes) result = ir_flush(l, result, row->result);
+  if (saturates) result = COMPUTE(l, ir_operation(l, "saturate_%s", at->types[0]->name), result);
+  ir_write(l, &at->operands[0], result, row->result);
+}
+
+// add, sub and mad may write the carry bit; addc, subc and madc read it too.
+void ir_decode_carrying(Lowering *l) {
+  const PtxInstruction *at = l->at;
+  bool reads = at->opcode[3] == 'c', writes = ir_take(l, "cc");
+  if (!reads && !writes) {
+    ir_decode_compute(l);
+    return;
+  }
+  bool multiplies = at->opcode[0] == 'm', subtracts = at->opcode[0] == 's';
+  ir_expect_shape(l, 1, 3 + multiplies, 3 + multiplies);
+  if (!strchr("su", at->types[0]->kind)) ir_unsupported(l);
+  LaneType type = ir_lane_type(l, at->types[0]);
+  IrValueId a = ir_operand(l, 1, type), b = ir_operand(l, 2, type);
+  if (multiplies) {
+    OperationId product = ir_match_operation(l, "mul", at->types, 1);
+    if (product == NO_OPERATION) ir_unsupported(l);
+    a = COMPUTE(l, product, a, b);
+    b = ir_operand(l, 3, type);
+  }
+  if (!l->carry) l->carry = ir_new_value(l, false);
+  IrValueId carry = reads ? l->carry : ir_constant(l, false, 0);
+  unsigned bits = at->types[0]->bits;
+  IrValueId result =
+      COMPUTE(l, ir_operation(l, "%s_b%u", subtracts ? "subc" : "addc", bits), a, b, carry);
+  if (writes)
+    ir_assign(
+        l, l->carry,
+        COMPUTE(l, ir_operation(l, "%s_b%u", subtracts ? "borrow" : "carry", bits), a, b, carry));
+  ir_write(l, &at->operands[0], result, type);
+}
+
+// Compares operands 1 and 2. `*combine` is how operand 3 joins in, or NO_OPERATION.
+static IrValueId compare(Lowering *l, const PtxType *type, OperationId *combine) {
+  static const OperationId combiners[] = {NO_OPERATION, OP_and_b32, OP_or_b32, OP_xor_b32};
+  static const char *const stems[] = {"setp", "setp_lt", "setp_le", "setp_gt", "setp_ge"};
+  *combine = combiners[ir_take_one_of(l, "and|or|xor") + 1];
+  unsigned operands = *combine == NO_OPERATION ? 3 : 4;
+  ir_expect_shape(l, l->at->type_count, operands, operands);
+  bool flushes = ir_take(l, "ftz");
+  int unsigned_spelling = type->kind == 'u' ? ir_take_one_of(l, "lo|ls|hi|hs") : -1;
+  OperationId operation = ir_match_operation(l, stems[unsigned_spelling + 1], &type, 1);
+  if (operation == NO_OPERATION) ir_unsupported(l);
+  LaneType lane = ir_lane_type(l, type);
+  IrValueId a = ir_operand(l, 1, lane), b = ir_operand(l, 2, lane);
+  if (flushes) {
+    a = ir_flush(l, a, lane);
+    b = ir_flush(l, b, lane);
+  }
+  return COMPUTE(l, operation, a, b);
+}
+
+static IrValueId combined(Lowering *l, OperationId combine, IrValueId outcome) {
+  if (combine == NO_OPERATION) return outcome;
+  return COMPUTE(l, combine, outcome, ir_operand(l, 3, LANE_pred));
+}
+
+void ir_decode_set_predicate(Lowering *l) {
+  ir_expect_shape(l, 1, 3, 4);
+  OperationId combine;
+  IrValueId outcome = compare(l, l->at->types[0], &combine);
+  const PtxOperand *second, *first = ir_split_pair(&l->at->operands[0], &second);
+  IrValueId opposite = second ? combined(l, combine, COMPUTE(l, OP_not_b32, outcome)) : 0;
+  ir_write(l, first, combined(l, combine, outcome), LANE_pred);
+  ir_write(l, second, opposite, LANE_pred);
+}
+
+void ir_decode_set(Lowering *l) {
+  ir_expect_shape(l, 2, 3, 4);
+  const PtxType *result = l->at->types[0];
+  if (result->bits != 32 || result->kind == 'h') ir_unsupported(l);
+  OperationId combine;
+  IrValueId outcome = compare(l, l->at->types[1], &combine);
+  outcome = combined(l, combine, outcome);
+  if (result->kind == 'f')
+    outcome = COMPUTE(l, OP_and_b32, outcome, ir_constant(l, false, bits_of_f32(1)));
+  ir_write(l, &l->at->operands[0], outcome, LANE_u32);
+}
+
+static void select_on(Lowering *l, IrValueId condition) {
+  LaneType type = ir_lane_type(l, l->at->types[0]);
+  IrValueId a = ir_operand(l, 1, type), b = ir_operand(l, 2, type);
+  IrValueId result = COMPUTE(l, lane_is_wide(type) ? OP_selp_b64 : OP_selp_b32, a, b, condition);
+  ir_write(l, &l->at->operands[0], result, type);
+}
+
+void ir_decode_select(Lowering *l) {
+  ir_expect_shape(l, 1, 4, 4);
+  select_on(l, ir_operand(l, 3, LANE_pred));
+}
+
+void ir_decode_select_by_sign(Lowering *l) {
+  ir_expect_shape(l, 2, 4, 4);
+  LaneType type = ir_lane_type(l, l->at->types[1]);
+  IrValueId sign = ir_operand(l, 3, type);
+  if (ir_take(l, "ftz")) sign = ir_flush(l, sign, type);
+  OperationId not_negative = ir_operation(l, "setp_ge_%s", l->at->types[1]->name);
+  select_on(l, COMPUTE(l, not_negative, sign, ir_constant(l, false, 0)));
+}

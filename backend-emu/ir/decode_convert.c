@@ -1,0 +1,118 @@
+// Moves, and conversions between types.
+#include <string.h>
+
+#include "backend-emu/ir/lowering.h"
+
+static LaneType unsigned_type(Lowering *l, unsigned bits) {
+  if (bits != 8 && bits != 16 && bits != 32) ir_unsupported(l);
+  return bits == 8 ? LANE_u8 : bits == 16 ? LANE_u16 : LANE_u32;
+}
+
+// Items are joined in pairs, the first lowest.
+static IrValueId pack(Lowering *l, const PtxOperand *items, unsigned count, unsigned bits) {
+  if (count == 1) return ir_read(l, items, unsigned_type(l, bits));
+  IrValueId low = pack(l, items, count / 2, bits / 2);
+  IrValueId high = pack(l, items + count / 2, count / 2, bits / 2);
+  return COMPUTE(l, ir_operation(l, "join_b%u", bits / 2), low, high);
+}
+
+static void unpack(Lowering *l, const PtxOperand *items, unsigned count, unsigned bits,
+                   IrValueId value) {
+  if (count == 1) {
+    ir_write(l, items, value, unsigned_type(l, bits));
+    return;
+  }
+  IrValueId high = bits == 64 ? COMPUTE(l, OP_high_b64, value)
+                              : COMPUTE(l, OP_shr_b32, value, ir_constant(l, false, bits / 2));
+  unpack(l, items, count / 2, bits / 2, ir_resize(l, value, false, false));
+  unpack(l, items + count / 2, count / 2, bits / 2, high);
+}
+
+void ir_decode_move(Lowering *l) {
+  ir_expect_shape(l, 1, 2, 2);
+  const PtxOperand *to = &l->at->operands[0], *from = &l->at->operands[1];
+  LaneType type = ir_lane_type(l, l->at->types[0]);
+  unsigned bits = l->at->types[0]->bits;
+  const PtxOperand *vector = to->kind == PTX_VECTOR ? to : from->kind == PTX_VECTOR ? from : NULL;
+  if (vector && vector->count != 2 && vector->count != 4) ir_unsupported(l);
+  if (vector == to)
+    unpack(l, to->items, to->count, bits, ir_read(l, from, type));
+  else
+    ir_write(l, to, vector ? pack(l, from->items, from->count, bits) : ir_read(l, from, type),
+             type);
+}
+
+static IrValueId clamp(Lowering *l, IrValueId value, bool is_signed, const PtxType *range) {
+  unsigned magnitude_bits = range->bits - (range->kind == 's');
+  value = ir_resize(l, value, true, is_signed);
+  if (is_signed) {
+    uint64_t lowest = range->kind == 's' ? UINT64_MAX << magnitude_bits : 0;
+    value = COMPUTE(l, OP_max_s64, value, ir_constant(l, true, lowest));
+  }
+  if (magnitude_bits == 64) return value;
+  IrValueId highest = ir_constant(l, true, (1ULL << magnitude_bits) - 1);
+  return COMPUTE(l, is_signed ? OP_min_s64 : OP_min_u64, value, highest);
+}
+
+static IrValueId integer_to_integer(Lowering *l, IrValueId value, const PtxType *to,
+                                    const PtxType *from) {
+  if (ir_take(l, "sat")) value = clamp(l, value, from->kind == 's', to);
+  return ir_extend(l, ir_resize(l, value, to->bits == 64, from->kind == 's'), ir_lane_type(l, to));
+}
+
+static IrValueId integer_to_float(Lowering *l, IrValueId value, const PtxType *to,
+                                  const PtxType *from) {
+  OperationId operation =
+      ir_operation(l, "cvt_%s_%c%d", to->name, from->kind, from->bits == 64 ? 64 : 32);
+  return ir_round(l, COMPUTE(l, operation, value), ir_take_one_of(l, "rn|rz|rm|rp"));
+}
+
+static IrValueId to_whole_number(Lowering *l, IrValueId value, const PtxType *type) {
+  static const char *const modes[] = {"rni", "rzi", "rmi", "rpi"};
+  for (size_t i = 0; i < COUNT_OF(modes); i++)
+    if (ir_take(l, modes[i]))
+      return COMPUTE(l, ir_operation(l, "%s_%s", modes[i], type->name), value);
+  return value;
+}
+
+static IrValueId float_to_integer(Lowering *l, IrValueId value, const PtxType *to,
+                                  const PtxType *from) {
+  ir_take(l, "sat"); // it always saturates
+  if (!ir_take(l, "rzi")) value = to_whole_number(l, value, from);
+  int bits = to->bits == 64 ? 64 : 32;
+  IrValueId result = COMPUTE(l, ir_operation(l, "cvt_%c%d_%s", to->kind, bits, from->name), value);
+  if (to->bits >= 32) return result;
+  result = ir_resize(l, clamp(l, result, to->kind == 's', to), false, false);
+  if (from->bits == 32) return result;
+  // A double's NaN becomes the top bit alone, at every width.
+  IrValueId top_bit =
+      ir_extend(l, ir_constant(l, false, 1U << (to->bits - 1)), ir_lane_type(l, to));
+  return COMPUTE(l, OP_selp_b32, top_bit, result, COMPUTE(l, OP_testp_notanumber_f64, value));
+}
+
+static IrValueId float_to_float(Lowering *l, IrValueId value, const PtxType *to,
+                                const PtxType *from) {
+  if (to == from) return to_whole_number(l, value, from);
+  IrValueId result = COMPUTE(l, ir_operation(l, "cvt_%s_%s", to->name, from->name), value);
+  return ir_round(l, result, ir_take_one_of(l, "rn|rz|rm|rp"));
+}
+
+void ir_decode_convert(Lowering *l) {
+  if (l->at->type_count != 2) ir_unsupported(l);
+  const PtxType *to = l->at->types[0], *from = l->at->types[1];
+  if (!strchr("suf", to->kind) || !strchr("suf", from->kind)) ir_unsupported(l);
+  ir_expect_shape(l, 2, 2, 2);
+  LaneType to_type = ir_lane_type(l, to), from_type = ir_lane_type(l, from);
+  bool flushes = ir_take(l, "ftz");
+  IrValueId value = ir_extend(l, ir_operand(l, 1, from_type), from_type);
+  if (flushes && from_type == LANE_f32) value = ir_flush(l, value, from_type);
+
+  if (to->kind != 'f') {
+    value = (from->kind == 'f' ? float_to_integer : integer_to_integer)(l, value, to, from);
+  } else {
+    value = (from->kind == 'f' ? float_to_float : integer_to_float)(l, value, to, from);
+    if (flushes && to_type == LANE_f32) value = ir_flush(l, value, to_type);
+    if (ir_take(l, "sat")) value = COMPUTE(l, ir_operation(l, "saturate_%s", to->name), value);
+  }
+  ir_write(l, &l->at->operands[0], value, to_type);
+}

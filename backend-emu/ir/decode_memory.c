@@ -1,0 +1,239 @@
+// Loads, stores, atomics, fences and address spaces.
+#include <string.h>
+
+#include "backend-emu/ir/lowering.h"
+
+// Global and constant addresses are generic already. In a device function, parameters are local.
+static uint64_t window_of(const Lowering *l, PtxSpace space) {
+  if (space == PTX_PARAM && !l->function->source->is_kernel) return LOCAL_WINDOW;
+  return space == PTX_SHARED ? SHARED_WINDOW : space == PTX_LOCAL ? LOCAL_WINDOW : 0;
+}
+
+void ir_decode_convert_address(Lowering *l) {
+  ir_expect_shape(l, 1, 2, 2);
+  bool from_generic = ir_take(l, "to");
+  PtxSpace space = ir_take_space(l);
+  if (space == PTX_GENERIC || l->at->types[0]->bits != 64) ir_unsupported(l);
+  uint64_t window = window_of(l, space);
+  IrValueId address = ir_operand(l, 1, LANE_u64);
+  if (window)
+    address =
+        COMPUTE(l, OP_add_b64, address, ir_constant(l, true, from_generic ? -window : window));
+  ir_write(l, &l->at->operands[0], address, LANE_u64);
+}
+
+void ir_decode_test_space(Lowering *l) {
+  ir_expect_shape(l, 0, 2, 2);
+  PtxSpace space = ir_take_space(l);
+  if (space == PTX_GENERIC) ir_unsupported(l);
+  IrValueId address = ir_operand(l, 1, LANE_u64), result = ir_new_value(l, false);
+  ir_emit_service(l, SERVICE_SPACE_OF, &address, 1, result);
+  ir_write(l, &l->at->operands[0], COMPUTE(l, OP_setp_eq_b32, result, ir_constant(l, false, space)),
+           LANE_pred);
+}
+
+typedef struct {
+  bool polls, acquires, releases;
+} Ordering;
+
+// Every scope is treated as the whole system, and the emulator has no caches to advise.
+static Ordering take_ordering(Lowering *l) {
+  enum { VOLATILE, RELAXED, ACQUIRE, RELEASE, BOTH };
+  int order = ir_take_one_of(l, "volatile|relaxed|acquire|release|acq_rel");
+  ir_take(l, "cta|gpu|sys");
+  bool uncached = ir_take(l, "cg|cv|mmio");
+  while (ir_take(l, "weak|nc|ca|cs|lu|wb|wt|L1::evict_normal|L1::evict_unchanged|L1::evict_first|"
+                    "L1::evict_last|L1::no_allocate|L2::64B|L2::128B|L2::256B")) {
+  }
+  return (Ordering){order >= VOLATILE || uncached, order == ACQUIRE || order == BOTH,
+                    order >= RELEASE};
+}
+
+static const PtxOperand *address_operand(Lowering *l, unsigned index) {
+  const PtxOperand *address = &l->at->operands[index];
+  if (address->kind != PTX_ADDRESS || address->count != 1)
+    ir_fail(l, "'%s' needs an address in brackets", l->at->spelling);
+  return address;
+}
+
+static IrOp access_at(Lowering *l, IrKind kind, const PtxOperand *address, PtxSpace space,
+                      unsigned size, unsigned count) {
+  const PtxOperand *base = &address->items[0];
+  if (base->kind == PTX_VARIABLE) space = base->variable->space;
+  bool narrow = base->kind == PTX_REGISTER &&
+                l->function->source->registers.items[base->index].type->bits < 64;
+  IrOp op = {.kind = kind, .input_count = IR_DATA, .origin = l->at};
+  op.in[IR_INDEX] = ir_read(l, base, narrow ? LANE_u32 : LANE_u64);
+  op.in[IR_BASE] = ir_constant(l, true, 0);
+  op.access = (IrAccess){.size = (uint8_t)size,
+                         .count = (uint8_t)count,
+                         .scale = 1,
+                         .offset = window_of(l, space) + (uint64_t)address->value};
+  return op;
+}
+
+// The elements of a load or store: a vector's items, or the operand alone.
+typedef struct {
+  const PtxOperand *items;
+  unsigned count, size;
+  LaneType type;
+} Elements;
+
+static Elements take_elements(Lowering *l, const PtxOperand *data) {
+  Elements elements = {data->kind == PTX_VECTOR ? data->items : data,
+                       1U << (ir_take_one_of(l, "v2|v4") + 1), l->at->types[0]->bits / 8U,
+                       ir_lane_type(l, l->at->types[0])};
+  if (!elements.size) ir_unsupported(l);
+  if (elements.count != (data->kind == PTX_VECTOR ? data->count : 1))
+    ir_fail(l, "'%s' needs %u registers", l->at->spelling, elements.count);
+  return elements;
+}
+
+// A parameter that is named outright has a known place, which needs no check at run time.
+static const Binding *named_parameter(Lowering *l, const PtxOperand *address, Elements elements) {
+  const PtxOperand *base = &address->items[0];
+  if (base->kind != PTX_VARIABLE || base->variable->space != PTX_PARAM) return NULL;
+  const Binding *binding = ir_binding(l, base->variable);
+  uint64_t offset = (uint64_t)address->value, size = base->variable->size;
+  if (!binding) ir_fail(l, "'%s' belongs to no call", base->variable->name);
+  if (offset >= size || offset + (uint64_t)elements.size * elements.count > align_up(size, 4))
+    ir_fail(l, "'%s' reaches outside '%s'", l->at->spelling, base->variable->name);
+  if (binding->kind == BOUND_VALUE ? offset || elements.count > 1
+                                   : (binding->offset + offset) % elements.size)
+    ir_fail(l, "'%s' is misaligned within '%s'", l->at->spelling, base->variable->name);
+  return binding;
+}
+
+static IrOp *emit_frame_access(Lowering *l, IrKind kind, const Binding *binding, uint64_t offset,
+                               unsigned size) {
+  IrOp *op = ir_emit(l, kind);
+  op->access = (IrAccess){.place = binding->kind == BOUND_FRAME ? PLACE_FRAME : PLACE_OUTGOING,
+                          .size = (uint8_t)size,
+                          .count = 1,
+                          .offset = binding->offset + offset};
+  return op;
+}
+
+static IrValueId load_parameter(Lowering *l, const Binding *binding, uint64_t offset,
+                                Elements elements) {
+  bool wide = elements.size == 8;
+  if (binding->kind == BOUND_KERNEL_PARAMETER)
+    return ir_invariant(l, VALUE_PARAMETER, elements.size, binding->offset + offset);
+  if (binding->kind == BOUND_VALUE)
+    return ir_extend(l, ir_resize(l, binding->value, wide, false), elements.type);
+  IrOp *op = emit_frame_access(l, IR_LOAD, binding, offset, elements.size);
+  op->output_count = 1;
+  return op->out[0] = ir_new_value(l, wide);
+}
+
+static void store_parameter(Lowering *l, const Binding *binding, uint64_t offset, unsigned size,
+                            IrValueId value) {
+  if (binding->kind == BOUND_KERNEL_PARAMETER) ir_fail(l, "a kernel's parameters are read-only");
+  if (binding->kind == BOUND_VALUE) {
+    ir_assign(l, binding->value, ir_resize(l, value, ir_value(l, binding->value)->wide, false));
+    return;
+  }
+  IrOp *op = emit_frame_access(l, IR_STORE, binding, offset, size);
+  op->input_count = IR_DATA + 1;
+  op->in[IR_DATA] = value;
+}
+
+void ir_decode_load(Lowering *l) {
+  ir_expect_shape(l, 1, 2, 2);
+  PtxSpace space = ir_take_space(l);
+  Ordering ordering = take_ordering(l);
+  Elements elements = take_elements(l, &l->at->operands[0]);
+  const PtxOperand *address = address_operand(l, 1);
+  const Binding *parameter = named_parameter(l, address, elements);
+  IrOp op =
+      parameter ? (IrOp){0} : access_at(l, IR_LOAD, address, space, elements.size, elements.count);
+  for (unsigned i = 0; i < elements.count; i++) {
+    uint64_t offset = (uint64_t)address->value + (uint64_t)i * elements.size;
+    op.out[op.output_count++] = parameter ? load_parameter(l, parameter, offset, elements)
+                                          : ir_new_value(l, elements.size == 8);
+  }
+  op.access.polls = ordering.polls;
+  if (!parameter) LIST_ADD(l->zone, l->ops) = op;
+  if (ordering.acquires) ir_emit(l, IR_FENCE);
+  bool extends = elements.type == LANE_s8 || elements.type == LANE_s16;
+  for (unsigned i = 0; i < elements.count; i++)
+    ir_write(l, &elements.items[i], extends ? ir_extend(l, op.out[i], elements.type) : op.out[i],
+             elements.type);
+}
+
+void ir_decode_store(Lowering *l) {
+  ir_expect_shape(l, 1, 2, 2);
+  PtxSpace space = ir_take_space(l);
+  if (take_ordering(l).releases) ir_emit(l, IR_FENCE);
+  Elements elements = take_elements(l, &l->at->operands[1]);
+  const PtxOperand *address = address_operand(l, 0);
+  const Binding *parameter = named_parameter(l, address, elements);
+  IrOp op =
+      parameter ? (IrOp){0} : access_at(l, IR_STORE, address, space, elements.size, elements.count);
+  for (unsigned i = 0; i < elements.count; i++) {
+    IrValueId value = ir_read(l, &elements.items[i], elements.type);
+    uint64_t offset = (uint64_t)address->value + (uint64_t)i * elements.size;
+    if (parameter) store_parameter(l, parameter, offset, elements.size, value);
+    op.in[op.input_count++] = value;
+  }
+  if (!parameter) LIST_ADD(l->zone, l->ops) = op;
+}
+
+// Every atomic is sequentially consistent, which covers any ordering that it asks for.
+void ir_decode_atomic(Lowering *l) {
+  const PtxInstruction *at = l->at;
+  unsigned returns = strcmp(at->opcode, "atom") == 0;
+  PtxSpace space = ir_take_space(l);
+  take_ordering(l);
+  OperationId operation = ir_match_operation(l, "atom", at->types, at->type_count);
+  if (operation == NO_OPERATION) {
+    static const char *const ordinary[] = {"add", "min", "max", "and", "or", "xor"};
+    const char *stem = ordinary[ir_require_one_of(l, "add|min|max|and|or|xor")];
+    operation = ir_match_operation(l, stem, at->types, at->type_count);
+  }
+  if (operation == NO_OPERATION) ir_unsupported(l);
+  const Operation *row = &isa_operations[operation];
+  ir_expect_shape(l, 1, returns + row->arity, returns + row->arity);
+  if (at->types[0]->kind == 'p') ir_unsupported(l);
+
+  IrOp op = access_at(l, IR_ATOMIC, address_operand(l, returns), space, at->types[0]->bits / 8U, 1);
+  op.operation = operation;
+  op.access.polls = returns;
+  for (unsigned i = 1; i < row->arity; i++)
+    op.in[op.input_count++] = ir_operand(l, returns + i, row->operands[i]);
+  op.out[op.output_count++] = ir_new_value(l, lane_is_wide(row->result));
+  LIST_ADD(l->zone, l->ops) = op;
+  if (returns) ir_write(l, &at->operands[0], op.out[0], row->result);
+}
+
+void ir_decode_fence(Lowering *l) {
+  ir_expect_shape(l, 0, 0, 0);
+  ir_take(l, "sc|acq_rel|acquire|release");
+  // A block runs on one thread at a time, so it always sees its own accesses in order.
+  if (ir_require_one_of(l, "cta|gl|gpu|sys") > 0) ir_emit(l, IR_FENCE);
+}
+
+// The copy happens at once, so there is nothing to commit or wait for.
+void ir_decode_copy_async(Lowering *l) {
+  ir_require_one_of(l, "async");
+  if (ir_take(l, "commit_group|wait_group|wait_all")) return;
+  take_ordering(l);
+  ir_require_one_of(l, "shared|shared::cta");
+  ir_require_one_of(l, "global");
+  ir_expect_shape(l, 0, 3, 4);
+  const PtxOperand *operands = l->at->operands;
+  int64_t bytes = operands[2].kind == PTX_INTEGER ? operands[2].value : 0;
+  if (bytes != 4 && bytes != 8 && bytes != 16) ir_fail(l, "cp.async copies 4, 8 or 16 bytes");
+  if (l->at->operand_count == 4 && (operands[3].kind != PTX_INTEGER || operands[3].value != bytes))
+    ir_fail(l, "cp.async from a shorter source is not supported");
+  unsigned words = (unsigned)bytes / 4;
+  IrOp load = access_at(l, IR_LOAD, address_operand(l, 1), PTX_GLOBAL, 4, words);
+  IrOp store = access_at(l, IR_STORE, address_operand(l, 0), PTX_SHARED, 4, words);
+  while (load.output_count < words)
+    store.in[store.input_count++] = load.out[load.output_count++] = ir_new_value(l, false);
+  LIST_ADD(l->zone, l->ops) = load;
+  LIST_ADD(l->zone, l->ops) = store;
+}
+
+// Advice to the hardware, which changes no result.
+void ir_decode_hint(Lowering *l) { l->modifiers_taken = UINT32_MAX; }

@@ -1,0 +1,187 @@
+// One kernel with all that it calls, lowered from PTX to a few kinds of operation on 32 lanes.
+//
+// Each function's operations stand in the order of ptx/flow.h. Lanes wait only at labels, so every
+// operation that can set lanes aside is followed by one. The stretch between two labels is a
+// segment: a value that lives within one is `scratch`, which no waiting lane can need.
+#ifndef CUEMU_IR_IR_H
+#define CUEMU_IR_IR_H
+
+#include "backend-emu/isa/collectives.h"
+#include "backend-emu/ptx/ptx.h"
+
+// A shared or local address becomes generic by adding its window, which no host memory occupies.
+#define SHARED_WINDOW 0x800100000000ULL
+#define LOCAL_WINDOW 0x800200000000ULL
+#define WINDOW_SIZE (1ULL << 32)
+
+enum {
+  // Each shared object has a slot of the window to itself, and lies at its offset on a GPU past the
+  // margin. So it keeps its banks, and a stray index hits no neighbour.
+  SHARED_SLOT_BITS = 20,
+  SHARED_MARGIN = 1 << 18,
+  PARAMETER_SLOT = 0, // the kernel's parameters, for code that takes their address
+  DYNAMIC_SHARED_SLOT = 1,
+  STACK_BASE = 1 << 20, // the local address of a thread's first frame
+  BARRIER_COUNT = 16,
+};
+
+typedef enum {
+#define SPECIAL(name, ptx_name, bits, varies) SPECIAL_##name,
+#include "backend-emu/ir/specials.def"
+#undef SPECIAL
+} IrSpecial;
+
+typedef uint32_t IrValueId; // 0 is none
+
+typedef enum {
+  VALUE_VARIABLE,
+  // The rest are the same for all threads of a launch.
+  VALUE_CONSTANT,  // bits
+  VALUE_PARAMETER, // `size` bytes of the kernel's parameters, from offset `bits`
+  VALUE_SPECIAL,   // bits is an IrSpecial
+} IrValueKind;
+
+typedef struct {
+  IrValueKind kind;
+  bool wide; // 64 bits a lane, not 32
+  bool scratch;
+  bool has_row; // of an invariant, which all functions share
+  uint8_t size;
+  uint64_t bits;
+  uint32_t row; // byte offset of its 32 lanes among a warp's registers
+
+  // Facts for the passes, from ir_analyse. Positions are within the function.
+  uint32_t definitions, uses, first, last;
+  bool stable; // it has one definition, which comes before every use on every path
+  bool floating;
+  uint32_t defined_at, touched_at; // the latest so far, in a pass that walks forward
+  bool loose_nan, arithmetic;      // see nan.c
+} IrValue;
+
+typedef enum {
+  IR_NOTHING,
+  IR_COMPUTE,       // out = operation(in...)
+  IR_SPECIAL,       // out = a special register that varies within a launch
+  IR_FRAME_ADDRESS, // out = the local address of the running function's frame
+  IR_LOAD,          // out... = memory; in: index, base
+  IR_STORE,         // in: index, base, values...
+  IR_ATOMIC,        // out = memory, then memory = operation(memory, in[2]...)
+  IR_FENCE,
+  IR_SERVICE,
+  IR_OBSERVE, // a PTX instruction starts here
+  // From here on, kinds steer lanes.
+  IR_LABEL,
+  IR_BRANCH, // in: a condition, or none
+  IR_EXIT,   // likewise
+  IR_CALL,   // in: the function's address, if indirect
+  IR_RETURN,
+  IR_COLLECTIVE, // in: COLLECTIVE_OPERANDS; out: value and predicate, either of which may be none
+  IR_BARRIER,    // in: number, thread count or none, predicate to count or none
+} IrKind;
+
+typedef enum { ROUND_NEAREST, ROUND_ZERO, ROUND_DOWN, ROUND_UP } IrRounding;
+
+typedef enum {
+  SERVICE_PRINTF,
+  SERVICE_ASSERT,
+  SERVICE_MALLOC,
+  SERVICE_FREE,
+  SERVICE_TRAP,
+  SERVICE_SLEEP,
+  SERVICE_SPACE_OF, // gives the PtxSpace of a generic address
+} IrService;
+
+typedef enum {
+  PLACE_GENERIC,  // base + index * scale + offset
+  PLACE_FRAME,    // offset in the running function's frame, known to be within it
+  PLACE_OUTGOING, // offset in the frame of the function about to be called
+} IrPlace;
+
+enum { IR_INDEX, IR_BASE, IR_DATA, IR_MAX_INPUTS = 12, IR_MAX_OUTPUTS = 4 };
+
+typedef struct {
+  IrPlace place;
+  uint8_t size, count; // bytes in an element, and elements; a small one is zero-extended
+  bool signed_index;   // of a 32-bit index
+  bool polls;          // what it reads may be changed by another thread, so a loop may wait on it
+  uint32_t scale;
+  uint64_t offset;
+} IrAccess;
+
+typedef struct {
+  IrKind kind;
+  uint8_t input_count, output_count;
+  IrValueId in[IR_MAX_INPUTS], out[IR_MAX_OUTPUTS];
+  OperationId operation; // of IR_COMPUTE and IR_ATOMIC
+  union {
+    IrRounding rounding;
+    IrSpecial special;
+    IrAccess access;
+    IrService service;
+    Collective collective;
+    bool only_arrives; // at a barrier
+    uint32_t callee;   // in the program's functions
+    struct {
+      uint32_t label; // once lowering is over, a branch holds its target's position instead
+      bool negated;
+    };
+  };
+  const PtxInstruction *origin; // null only for labels and for what stands between instructions
+} IrOp;
+
+typedef struct {
+  const PtxFunction *source;
+  uint32_t entry; // position in the program's operations
+  bool recursive;
+  // A frame holds results and parameters, local variables, then registers saved for recursion.
+  uint32_t visible_bytes, frame_bytes, outgoing_bytes;
+} IrFunction;
+
+typedef struct {
+  const PtxVariable *variable; // null for the parameters, and if there is no dynamic shared memory
+  uint32_t offset, size;       // in the block's shared memory as a GPU lays it out
+} IrSharedSlot;
+
+typedef LIST(IrOp) IrOps;
+
+typedef struct {
+  Zone zone;
+  IrOps ops;
+  LIST(IrValue) values;
+  LIST(IrValueId) invariants; // those in use
+  LIST(IrFunction) functions; // the kernel is the first
+  LIST(IrSharedSlot) slots;
+  uint32_t *parameter_offsets; // of the kernel
+  uint32_t parameter_bytes, shared_bytes;
+  uint32_t register_bytes; // for one warp
+  uint32_t gpu_registers;  // an estimate of what a thread would need on a GPU
+  uint64_t stack_bytes;    // enough for a thread, recursion aside
+  bool recursive;
+
+  bool out_of_memory;
+  char error[400];
+  const PtxFunction *error_function;
+  const PtxInstruction *error_at; // may be null
+} IrProgram;
+
+// How a module's names reach other modules. Each returns null or false when there is no such thing.
+typedef struct IrLinker {
+  const PtxFunction *(*function)(const struct IrLinker *linker, const PtxFunction *declared);
+  const PtxModule *(*module)(const struct IrLinker *linker, unsigned index);
+  bool (*address)(const struct IrLinker *linker, const PtxVariable *declared, uint64_t *address);
+} IrLinker;
+
+// Lowers into a zeroed program; on failure `error` says why. Free it either way. An observed
+// program is not optimised, and has an IR_OBSERVE before each instruction.
+bool ir_lower(IrProgram *program, const PtxFunction *kernel, const IrLinker *linker, bool observed);
+void ir_free(IrProgram *program);
+
+static inline uint64_t ir_function_address(const PtxFunction *definition) {
+  return (uintptr_t)definition;
+}
+
+static inline uint32_t ir_slot_address(const IrProgram *program, uint32_t slot) {
+  return (slot << SHARED_SLOT_BITS) + SHARED_MARGIN + program->slots.items[slot].offset;
+}
+
+#endif

@@ -1,0 +1,156 @@
+// What a kernel needs from its own module and from others: its functions, which of them recurse,
+// and its shared memory.
+#include <string.h>
+
+#include "backend-emu/ir/lowering.h"
+
+enum { LARGEST_FRAME = 1 << 24, LARGEST_SHARED = 1 << 19, MOST_SLOTS = 2048 };
+
+typedef struct {
+  Indices callees;
+  bool calls_indirectly;
+  uint32_t callers; // that are not yet known to be free of recursion
+} CallNode;
+
+typedef struct {
+  LIST(CallNode) nodes;
+  Indices indirect_targets;
+  bool targets_known;
+} CallGraph;
+
+uint32_t ir_place(Lowering *l, const PtxVariable *variable, uint32_t *size) {
+  uint64_t offset = align_up(*size, variable->alignment);
+  if (offset + variable->size > LARGEST_FRAME)
+    ir_fail(l, "'%s' is too large for a thread's or a block's memory", variable->name);
+  *size = (uint32_t)(offset + variable->size);
+  return (uint32_t)offset;
+}
+
+const PtxOperand *ir_callee(const PtxInstruction *call) {
+  unsigned index = call->operand_count && call->operands[0].kind == PTX_LIST;
+  return index < call->operand_count ? &call->operands[index] : NULL;
+}
+
+uint32_t ir_function_index(const Lowering *l, const PtxFunction *declared) {
+  const PtxFunction *definition = l->linker->function(l->linker, declared);
+  const uint32_t *index = table_find(&l->function_indices, NULL, 0, (uintptr_t)definition);
+  return index ? *index : PTX_NONE;
+}
+
+static uint32_t add_function(Lowering *l, CallGraph *graph, const PtxFunction *definition) {
+  uint32_t *index = table_find(&l->function_indices, NULL, 0, (uintptr_t)definition);
+  if (index) return *index;
+  index = ZONE_NEW(l->zone, uint32_t, 1);
+  *index = l->program->functions.count;
+  table_set(&l->function_indices, l->zone, NULL, 0, (uintptr_t)definition, index);
+  LIST_ADD(&l->program->zone, l->program->functions) = (IrFunction){.source = definition};
+  LIST_ADD(l->zone, graph->nodes) = (CallNode){0};
+  return *index;
+}
+
+static void add_indirect_targets(Lowering *l, CallGraph *graph) {
+  graph->targets_known = true;
+  const PtxModule *module;
+  for (unsigned m = 0; (module = l->linker->module(l->linker, m)); m++) {
+    for (uint32_t f = 0; f < module->functions.count; f++) {
+      const PtxFunction *function = module->functions.items[f];
+      if (!function->address_taken || function->is_kernel) continue;
+      const PtxFunction *definition = l->linker->function(l->linker, function);
+      if (!definition) continue;
+      uint32_t index = add_function(l, graph, definition);
+      LIST_ADD(l->zone, graph->indirect_targets) = index;
+    }
+  }
+}
+
+static void note_call(Lowering *l, CallGraph *graph, uint32_t caller, const PtxOperand *callee) {
+  if (callee->kind != PTX_FUNCTION) {
+    graph->nodes.items[caller].calls_indirectly = true;
+    if (!graph->targets_known) add_indirect_targets(l, graph);
+    return;
+  }
+  const PtxFunction *definition = l->linker->function(l->linker, callee->function);
+  if (!definition) return;
+  if (definition->is_kernel) ir_fail(l, "a kernel cannot be called as a function");
+  uint32_t index = add_function(l, graph, definition);
+  LIST_ADD(l->zone, graph->nodes.items[caller].callees) = index;
+}
+
+// All `extern __shared__` names are one array, which follows the static ones.
+static void note_shared(Lowering *l, const PtxOperand *operand) {
+  IrProgram *program = l->program;
+  if (operand->kind == PTX_ADDRESS) operand = &operand->items[0];
+  if (operand->kind != PTX_VARIABLE) return;
+  const PtxVariable *variable = operand->variable;
+  if (variable->space != PTX_SHARED || ir_binding(l, variable)) return;
+  uint32_t slot = DYNAMIC_SHARED_SLOT;
+  if (variable->linkage != PTX_EXTERN && variable->size) {
+    slot = program->slots.count;
+    uint32_t offset = ir_place(l, variable, &program->shared_bytes);
+    if (slot == MOST_SLOTS || program->shared_bytes > LARGEST_SHARED)
+      ir_fail(l, "the kernel uses more shared memory than any device has");
+    LIST_ADD(&program->zone, program->slots) =
+        (IrSharedSlot){variable, offset, (uint32_t)variable->size};
+  } else if (!program->slots.items[slot].variable ||
+             program->slots.items[slot].variable->alignment < variable->alignment) {
+    program->slots.items[slot].variable = variable;
+  }
+  ir_bind(l, variable, (Binding){BOUND_SHARED, slot, 0});
+}
+
+static void scan_function(Lowering *l, CallGraph *graph, uint32_t index) {
+  const PtxFunction *function = l->program->functions.items[index].source;
+  l->program->error_function = function;
+  l->at = function->instructions.items;
+  if (function->error) ir_fail(l, "bad PTX: %s", function->error);
+  for (uint32_t i = 0; i < function->locals.count; i++)
+    if (function->locals.items[i]->alignment > l->frame_alignment)
+      l->frame_alignment = function->locals.items[i]->alignment;
+  for (uint32_t i = 0; i < function->instructions.count; i++) {
+    l->at = &function->instructions.items[i];
+    if (strcmp(l->at->opcode, "call") == 0 && ir_callee(l->at))
+      note_call(l, graph, index, ir_callee(l->at));
+    for (uint32_t k = 0; k < l->at->operand_count; k++) note_shared(l, &l->at->operands[k]);
+  }
+  l->at = NULL;
+}
+
+// Peels off functions that nothing left calls. What remains is on a cycle or is called from one.
+static void find_recursion(Lowering *l, CallGraph *graph) {
+  uint32_t indirect = graph->nodes.count;
+  LIST_ADD(l->zone, graph->nodes) = (CallNode){.callees = graph->indirect_targets};
+  CallNode *nodes = graph->nodes.items;
+  for (uint32_t n = 0; n <= indirect; n++) {
+    if (nodes[n].calls_indirectly) LIST_ADD(l->zone, nodes[n].callees) = indirect;
+    for (uint32_t i = 0; i < nodes[n].callees.count; i++)
+      nodes[nodes[n].callees.items[i]].callers++;
+  }
+  Indices peeled = {0};
+  LIST_ADD(l->zone, peeled) = 0;
+  for (uint32_t at = 0; at < peeled.count; at++) {
+    const Indices *callees = &nodes[peeled.items[at]].callees;
+    for (uint32_t i = 0; i < callees->count; i++)
+      if (--nodes[callees->items[i]].callers == 0) LIST_ADD(l->zone, peeled) = callees->items[i];
+  }
+  for (uint32_t n = 0; n < indirect; n++) {
+    l->program->functions.items[n].recursive = nodes[n].callers > 0;
+    l->program->recursive |= nodes[n].callers > 0;
+  }
+}
+
+void ir_link(Lowering *l, const PtxFunction *kernel) {
+  enum { DYNAMIC_SHARED_ALIGNMENT = 16 };
+  IrProgram *program = l->program;
+  while (program->slots.count <= DYNAMIC_SHARED_SLOT)
+    LIST_ADD(&program->zone, program->slots) = (IrSharedSlot){0};
+  CallGraph graph = {0};
+  add_function(l, &graph, kernel);
+  for (uint32_t index = 0; index < program->functions.count; index++)
+    scan_function(l, &graph, index);
+  find_recursion(l, &graph);
+
+  IrSharedSlot *dynamic = &program->slots.items[DYNAMIC_SHARED_SLOT];
+  dynamic->offset = (uint32_t)align_up(program->shared_bytes, DYNAMIC_SHARED_ALIGNMENT);
+  if (dynamic->variable)
+    dynamic->offset = (uint32_t)align_up(dynamic->offset, dynamic->variable->alignment);
+}

@@ -1,0 +1,175 @@
+// The pipeline from a kernel's PTX to its program, one function at a time.
+#include <stdio.h>
+#include <string.h>
+
+#include "backend-emu/ir/lowering.h"
+
+enum { SMALLEST_FRAME = 16, LARGEST_PARAMETERS = 32764 };
+
+typedef void Decoder(Lowering *l);
+
+static Decoder *decoder_for(const char *opcode) {
+  static const struct {
+    const char *opcode;
+    Decoder *decode;
+  } instructions[] = {
+#define INSTRUCTION(opcode, decoder, group) {#opcode, ir_decode_##decoder},
+#include "backend-emu/ir/instructions.def"
+#undef INSTRUCTION
+  };
+  for (size_t i = 0; i < COUNT_OF(instructions); i++)
+    if (*opcode == *instructions[i].opcode && strcmp(opcode, instructions[i].opcode) == 0)
+      return instructions[i].decode;
+  return ir_unsupported;
+}
+
+// A guard becomes a branch around the instruction. A modifier that no decoder took is an error.
+static void lower_instruction(Lowering *l, const PtxInstruction *instruction) {
+  l->at = instruction;
+  l->modifiers_taken = 0;
+  if (l->observed) ir_emit(l, IR_OBSERVE);
+  Decoder *decode = decoder_for(instruction->opcode);
+  uint32_t skip = PTX_NONE;
+  if (instruction->guard != PTX_NONE && decode != ir_decode_branch) {
+    PtxOperand guard = {.kind = PTX_REGISTER, .index = instruction->guard};
+    skip = l->label_count++;
+    ir_emit_branch(l, ir_read(l, &guard, LANE_pred), !instruction->guard_negated, skip);
+  }
+  decode(l);
+  if (~l->modifiers_taken & ((1U << instruction->modifier_count) - 1)) ir_unsupported(l);
+  if (skip != PTX_NONE) ir_emit_label(l, skip);
+}
+
+static void lower_blocks(Lowering *l) {
+  const PtxFunction *source = l->function->source;
+  PtxFlow flow = ptx_order_blocks(source, l->zone, !l->observed);
+  l->label_count = flow.count;
+  ir_emit_resume(l); // where a call arrives
+  for (l->block_position = 0; l->block_position < flow.count; l->block_position++) {
+    l->block = &flow.items[l->block_position];
+    l->next_block = l->block->next;
+    ir_emit_label(l, l->block_position);
+    for (uint32_t i = 0; i < l->block->count; i++)
+      lower_instruction(l, &source->instructions.items[l->block->first + i]);
+    if (l->next_block == PTX_NONE && !l->block->count)
+      ir_emit(l, source->is_kernel ? IR_EXIT : IR_RETURN);
+    else if (l->next_block != PTX_NONE && l->next_block != l->block_position + 1)
+      ir_emit_branch(l, 0, false, l->next_block);
+  }
+}
+
+static void bind_all(Lowering *l, const PtxVariableList *list, BindingKind kind, uint32_t *size) {
+  for (uint32_t i = 0; i < list->count; i++)
+    ir_bind(l, list->items[i], (Binding){kind, ir_place(l, list->items[i], size), 0});
+}
+
+static void bind_kernel_parameters(Lowering *l, const PtxVariableList *parameters) {
+  IrProgram *program = l->program;
+  bind_all(l, parameters, BOUND_KERNEL_PARAMETER, &program->parameter_bytes);
+  if (program->parameter_bytes > LARGEST_PARAMETERS)
+    ir_fail(l, "the parameters take %u bytes, and the limit is %d", program->parameter_bytes,
+            LARGEST_PARAMETERS);
+  program->parameter_offsets = ZONE_NEW(&program->zone, uint32_t, parameters->count);
+  for (uint32_t i = 0; i < parameters->count; i++)
+    program->parameter_offsets[i] = ir_binding(l, parameters->items[i])->offset;
+}
+
+static void bind_variables(Lowering *l) {
+  IrFunction *function = l->function;
+  const PtxFunction *source = function->source;
+  if (source->is_kernel) {
+    bind_kernel_parameters(l, &source->parameters);
+  } else {
+    bind_all(l, &source->results, BOUND_FRAME, &function->visible_bytes);
+    bind_all(l, &source->parameters, BOUND_FRAME, &function->visible_bytes);
+  }
+  bind_all(l, &source->locals, BOUND_FRAME, &function->visible_bytes);
+  function->frame_bytes = (uint32_t)align_up(function->visible_bytes, sizeof(uint64_t));
+  for (uint32_t i = 0; i < source->instructions.count; i++) {
+    l->at = &source->instructions.items[i];
+    if (strcmp(l->at->opcode, "call") == 0) ir_bind_call(l);
+  }
+  l->at = source->instructions.items;
+}
+
+// Labels become positions, and the place of outgoing arguments is known at last.
+static void append_to_program(Lowering *l) {
+  IrProgram *program = l->program;
+  IrFunction *function = l->function;
+  if (!function->frame_bytes && !function->source->is_kernel)
+    function->frame_bytes = SMALLEST_FRAME;
+  function->frame_bytes = (uint32_t)align_up(function->frame_bytes, l->frame_alignment);
+  function->entry = program->ops.count;
+  program->stack_bytes +=
+      function->frame_bytes + align_up(function->outgoing_bytes, SMALLEST_FRAME);
+  const uint32_t *positions = ir_label_positions(l);
+  for (uint32_t i = 0; i < l->ops.count; i++) {
+    IrOp op = l->ops.items[i];
+    if (op.kind == IR_BRANCH) op.label = function->entry + positions[op.label];
+    if ((op.kind == IR_LOAD || op.kind == IR_STORE) && op.access.place == PLACE_OUTGOING) {
+      op.access.place = PLACE_FRAME;
+      op.access.offset += function->frame_bytes;
+    }
+    LIST_ADD(l->zone, program->ops) = op;
+  }
+}
+
+static void lower_function(Lowering *l, IrFunction *function) {
+  l->function = function;
+  l->ops = (IrOps){0};
+  l->registers = ZONE_NEW(l->zone, IrValueId, function->source->registers.count);
+  l->carry = 0;
+  l->at = NULL;
+  bind_variables(l);
+  lower_blocks(l);
+  ir_tidy(l);
+  if (!l->observed) ir_optimise(l);
+  ir_canonicalise_nans(l);
+  ir_assign_rows(l);
+  append_to_program(l);
+}
+
+static void *kept_copy(IrProgram *program, const void *items, size_t size) {
+  return memcpy(zone_allocate(&program->zone, size), items, size);
+}
+
+static void lower_kernel(Lowering *l, const PtxFunction *kernel) {
+  IrProgram *program = l->program;
+  ir_new_value(l, false); // so that no value is 0
+  ir_link(l, kernel);
+  for (uint32_t i = 0; i < program->functions.count; i++)
+    lower_function(l, &program->functions.items[i]);
+  program->ops.items = kept_copy(program, program->ops.items, program->ops.count * sizeof(IrOp));
+  program->values.items =
+      kept_copy(program, program->values.items, program->values.count * sizeof(IrValue));
+}
+
+static bool try_lowering(Lowering *l, const PtxFunction *kernel) {
+  jmp_buf escape;
+  l->zone->escape = l->program->zone.escape = &escape;
+  switch (setjmp(escape)) {
+    case 0: lower_kernel(l, kernel); return true;
+    case LOWERING_FAILED: return false;
+    default:
+      l->program->out_of_memory = true;
+      snprintf(l->program->error, sizeof l->program->error, "out of memory");
+      return false;
+  }
+}
+
+bool ir_lower(IrProgram *program, const PtxFunction *kernel, const IrLinker *linker,
+              bool observed) {
+  Zone zone = {0};
+  Lowering lowering = {.program = program,
+                       .linker = linker,
+                       .observed = observed,
+                       .zone = &zone,
+                       .frame_alignment = 2 * SMALLEST_FRAME};
+  program->error_function = kernel;
+  bool lowered = try_lowering(&lowering, kernel);
+  program->zone.escape = NULL;
+  zone_free(&zone);
+  return lowered;
+}
+
+void ir_free(IrProgram *program) { zone_free(&program->zone); }

@@ -1,0 +1,137 @@
+// What the parts of ir/ share while they lower one kernel. An error leaves through longjmp.
+#ifndef CUEMU_IR_LOWERING_H
+#define CUEMU_IR_LOWERING_H
+
+#include "backend-emu/ir/ir.h"
+#include "backend-emu/ptx/flow.h"
+#include "support/text.h"
+
+enum { LOWERING_FAILED = ZONE_EXHAUSTED + 1 };
+
+typedef enum {
+  BOUND_KERNEL_PARAMETER,
+  BOUND_FRAME,    // a local variable, or a parameter or result of the running function
+  BOUND_OUTGOING, // a parameter or result of a call
+  BOUND_VALUE,    // the same, when the emulator itself is the callee
+  BOUND_SHARED,   // offset is the slot
+} BindingKind;
+
+// Where a PTX variable lives.
+typedef struct {
+  BindingKind kind;
+  uint32_t offset;
+  IrValueId value;
+} Binding;
+
+typedef LIST(uint32_t) Indices;
+
+// Rows of registers that are free for reuse. A row keeps its class, so that a lane always owns the
+// same bytes, and so that idle lanes seldom hand a float operation an integer: as a subnormal
+// number that would be slow.
+enum { ROWS_NARROW, ROWS_FLOATING, ROWS_WIDE, ROW_CLASSES };
+typedef struct {
+  Indices free[ROW_CLASSES];
+} RowPool;
+
+typedef struct {
+  IrProgram *program;
+  const IrLinker *linker;
+  bool observed;
+  Zone *zone; // freed when lowering ends
+  Table bindings, invariants, function_indices;
+  uint32_t frame_alignment;
+  RowPool scratch_rows;
+
+  IrFunction *function;
+  IrOps ops;
+  IrValueId *registers, carry;
+  uint32_t label_count; // the first are the blocks' positions
+  const PtxBlock *block;
+  uint32_t block_position, next_block;
+
+  const PtxInstruction *at;
+  uint32_t modifiers_taken;
+} Lowering;
+
+// builder.c
+_Noreturn void ir_fail(Lowering *l, const char *format, ...) PRINTF_LIKE(2);
+_Noreturn void ir_unsupported(Lowering *l);
+IrValueId ir_new_value(Lowering *l, bool wide);
+IrValueId ir_invariant(Lowering *l, IrValueKind kind, unsigned size, uint64_t bits);
+IrValueId ir_special(Lowering *l, IrSpecial special);
+// The pointer holds until the next operation is emitted.
+IrOp *ir_emit(Lowering *l, IrKind kind);
+void ir_emit_label(Lowering *l, uint32_t label);
+void ir_emit_resume(Lowering *l);
+void ir_emit_branch(Lowering *l, IrValueId condition, bool negated, uint32_t label);
+void ir_emit_service(Lowering *l, IrService service, const IrValueId *inputs, unsigned count,
+                     IrValueId output);
+IrValueId ir_compute(Lowering *l, OperationId operation, const IrValueId inputs[MAX_ARITY]);
+IrOp ir_move_op(const Lowering *l, IrValueId to, IrValueId from);
+void ir_assign(Lowering *l, IrValueId to, IrValueId from);
+OperationId ir_operation(Lowering *l, const char *format, ...) PRINTF_LIKE(2);
+void ir_bind(Lowering *l, const PtxVariable *variable, Binding binding);
+const Binding *ir_binding(const Lowering *l, const PtxVariable *variable);
+
+#define COMPUTE(l, operation, ...) ir_compute(l, operation, (IrValueId[MAX_ARITY]){__VA_ARGS__})
+
+static inline IrValue *ir_value(const Lowering *l, IrValueId id) {
+  return &l->program->values.items[id];
+}
+
+static inline IrValueId ir_constant(Lowering *l, bool wide, uint64_t bits) {
+  return ir_invariant(l, VALUE_CONSTANT, wide ? 8 : 4, wide ? bits : (uint32_t)bits);
+}
+
+static inline uint64_t align_up(uint64_t offset, uint64_t alignment) {
+  return (offset + alignment - 1) & -alignment;
+}
+
+// operands.c: the current instruction's modifiers, types and operands
+bool ir_take(Lowering *l, const char *modifier);
+// Takes one of a list such as "up|down", and returns its position there, or -1.
+int ir_take_one_of(Lowering *l, const char *modifiers);
+int ir_require_one_of(Lowering *l, const char *modifiers);
+PtxSpace ir_take_space(Lowering *l);
+void ir_expect_shape(Lowering *l, unsigned types, unsigned fewest_operands, unsigned most_operands);
+LaneType ir_lane_type(Lowering *l, const PtxType *type);
+IrValueId ir_resize(Lowering *l, IrValueId value, bool wide, bool is_signed);
+// Makes the bits above a small type mean something.
+IrValueId ir_extend(Lowering *l, IrValueId value, LaneType type);
+IrValueId ir_read(Lowering *l, const PtxOperand *operand, LaneType type);
+void ir_write(Lowering *l, const PtxOperand *operand, IrValueId value, LaneType type);
+// Splits `value|predicate`; the second is null for a plain operand.
+const PtxOperand *ir_split_pair(const PtxOperand *operand, const PtxOperand **second);
+
+static inline IrValueId ir_operand(Lowering *l, unsigned index, LaneType type) {
+  return ir_read(l, &l->at->operands[index], type);
+}
+
+// decode_*.c
+#define INSTRUCTION(opcode, decoder, group) void ir_decode_##decoder(Lowering *l);
+#include "backend-emu/ir/instructions.def"
+#undef INSTRUCTION
+// The row for the current instruction's types and its modifiers not yet taken, after a stem.
+OperationId ir_match_operation(Lowering *l, const char *stem, const PtxType *const *types,
+                               unsigned type_count);
+IrValueId ir_flush(Lowering *l, IrValueId value, LaneType type);
+IrValueId ir_round(Lowering *l, IrValueId computed, int rounding);
+void ir_bind_call(Lowering *l);
+
+// link.c
+void ir_link(Lowering *l, const PtxFunction *kernel);
+// The definition's position among the program's functions, or PTX_NONE.
+uint32_t ir_function_index(const Lowering *l, const PtxFunction *declared);
+const PtxOperand *ir_callee(const PtxInstruction *call);
+// Gives variables consecutive places after `*size`, which grows to hold them.
+uint32_t ir_place(Lowering *l, const PtxVariable *variable, uint32_t *size);
+
+// The passes over the current function, each in its own file.
+void ir_tidy(Lowering *l);
+void ir_analyse(Lowering *l);
+void ir_optimise(Lowering *l);
+void ir_canonicalise_nans(Lowering *l);
+void ir_assign_rows(Lowering *l);
+uint32_t *ir_label_positions(Lowering *l);
+
+#endif

@@ -1,0 +1,72 @@
+// Single-precision arithmetic on a GPU gives one NaN, 0x7fffffff; a CPU gives others, which print
+// as "-nan". Mending every result would double the work, so NaNs are mended only where their bits
+// can be seen. A value is `loose` if any NaN in it must have come from arithmetic, and may wait.
+#include "backend-emu/ir/lowering.h"
+
+static bool is_arithmetic(const IrOp *op) {
+  return op->kind == IR_COMPUTE && isa_operations[op->operation].result == LANE_f32;
+}
+
+// Whether the operation's result is one of its inputs, and this is one of those.
+static bool passes_on(const IrOp *op, unsigned input) {
+  return op->kind == IR_COMPUTE &&
+         (op->operation == OP_mov_b32 || (op->operation == OP_selp_b32 && input < 2));
+}
+
+static bool sees_bits(const Lowering *l, const IrOp *op, unsigned input) {
+  if (passes_on(op, input)) return !ir_value(l, op->out[0])->loose_nan;
+  if (op->kind != IR_COMPUTE) return true;
+  const Operation *row = &isa_operations[op->operation];
+  return row->operands[input] != LANE_f32 || row->result == LANE_f64 || row->cost == COST_SCALAR;
+}
+
+static bool keeps_nans_loose(const IrValue *input) {
+  f32 number = f32_of_bits((u32)input->bits);
+  return input->kind == VALUE_CONSTANT ? !__builtin_isnan(number) : input->loose_nan;
+}
+
+// Returns whether it learnt something.
+static bool refine(Lowering *l, const IrOp *op) {
+  bool loose = is_arithmetic(op) || passes_on(op, 0), arithmetic = is_arithmetic(op);
+  for (unsigned k = 0; passes_on(op, k) && k < op->input_count; k++) {
+    loose &= keeps_nans_loose(ir_value(l, op->in[k]));
+    arithmetic |= ir_value(l, op->in[k])->arithmetic;
+  }
+  bool changed = false;
+  for (unsigned k = 0; k < op->output_count; k++) {
+    IrValue *value = ir_value(l, op->out[k]);
+    changed |= (value->loose_nan && !loose) || (!value->arithmetic && arithmetic);
+    value->loose_nan &= loose;
+    value->arithmetic |= arithmetic;
+  }
+  return changed;
+}
+
+static void find_loose_values(Lowering *l) {
+  for (uint32_t i = 0; i < l->ops.count; i++)
+    for (unsigned k = 0; k < l->ops.items[i].output_count; k++)
+      ir_value(l, l->ops.items[i].out[k])->loose_nan = !l->observed;
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (uint32_t i = 0; i < l->ops.count; i++) changed |= refine(l, &l->ops.items[i]);
+  }
+}
+
+void ir_canonicalise_nans(Lowering *l) {
+  find_loose_values(l);
+  IrOps ops = l->ops;
+  l->ops = (IrOps){0};
+  for (uint32_t i = 0; i < ops.count; i++) {
+    IrOp op = ops.items[i];
+    l->at = op.origin;
+    for (unsigned k = 0; k < op.input_count; k++) {
+      const IrValue *input = ir_value(l, op.in[k]);
+      if (input->loose_nan && input->arithmetic && sees_bits(l, &op, k))
+        op.in[k] = COMPUTE(l, OP_canonical_nan, op.in[k]);
+    }
+    LIST_ADD(l->zone, l->ops) = op;
+    if (!is_arithmetic(&op) || ir_value(l, op.out[0])->loose_nan) continue;
+    COMPUTE(l, OP_canonical_nan, op.out[0]);
+    l->ops.items[l->ops.count - 1].out[0] = op.out[0];
+  }
+}

@@ -1,0 +1,217 @@
+// Fewer operations for the same results. PTX is already optimised, so this only takes out what the
+// interpreter would pay for and a GPU would not: moves, constants, and the arithmetic of addresses.
+#include "backend-emu/ir/lowering.h"
+
+enum { FURTHEST_COALESCED = 256, LARGEST_SCALE = 1 << 20 };
+
+// A walk forward through the function.
+typedef struct {
+  Lowering *l;
+  uint32_t segment; // the position of the latest label
+} Walk;
+
+static bool is_move(const IrOp *op) {
+  return op->kind == IR_COMPUTE && (op->operation == OP_mov_b32 || op->operation == OP_mov_b64);
+}
+
+static bool is_constant(const Lowering *l, IrValueId id) {
+  return ir_value(l, id)->kind == VALUE_CONSTANT;
+}
+
+static void become_move(const Lowering *l, IrOp *op, IrValueId to, IrValueId from) {
+  const PtxInstruction *origin = op->origin;
+  *op = ir_move_op(l, to, from);
+  op->origin = origin;
+}
+
+// The operation that made a value, if it is known and its inputs still hold what they held then.
+static const IrOp *definition_of(const Walk *walk, IrValueId id) {
+  const IrValue *value = ir_value(walk->l, id);
+  bool nearby = value->defined_at > walk->segment;
+  if (value->kind != VALUE_VARIABLE || !value->defined_at || !(value->stable || nearby))
+    return NULL;
+  const IrOp *op = &walk->l->ops.items[value->defined_at];
+  for (unsigned k = 0; k < op->input_count; k++) {
+    const IrValue *input = ir_value(walk->l, op->in[k]);
+    if (input->kind != VALUE_VARIABLE || (input->stable && value->stable)) continue;
+    if (!nearby || input->defined_at >= value->defined_at) return NULL;
+  }
+  return op;
+}
+
+static const IrOp *computed_by(const Walk *walk, IrValueId id, OperationId operation) {
+  const IrOp *op = definition_of(walk, id);
+  return op && op->kind == IR_COMPUTE && op->operation == operation ? op : NULL;
+}
+
+static void fold_computation(const Walk *walk, IrOp *op) {
+  Lowering *l = walk->l;
+  // Flushing twice changes nothing, and every operation of a fast-math kernel asks for it.
+  if (op->operation == OP_flush_f32 && computed_by(walk, op->in[0], OP_flush_f32)) {
+    become_move(l, op, op->out[0], op->in[0]);
+    return;
+  }
+  // The program's thread, on which this runs, may round floats in any way.
+  const Operation *row = &isa_operations[op->operation];
+  u64 operands[MAX_ARITY] = {0};
+  if (row->result == LANE_f32 || row->result == LANE_f64) return;
+  for (unsigned k = 0; k < op->input_count; k++) {
+    if (!is_constant(l, op->in[k]) || row->operands[k] == LANE_f32 || row->operands[k] == LANE_f64)
+      return;
+    operands[k] = ir_value(l, op->in[k])->bits;
+  }
+  become_move(l, op, op->out[0],
+              ir_constant(l, lane_is_wide(row->result), row->evaluate(operands)));
+}
+
+// Moves a term that all threads share out of the index.
+static bool fold_term(const Lowering *l, IrOp *op, IrValueId term) {
+  const IrValue *value = ir_value(l, term);
+  if (value->kind == VALUE_CONSTANT) {
+    op->access.offset += value->bits * op->access.scale;
+    return true;
+  }
+  if (value->kind == VALUE_VARIABLE || op->access.scale != 1 || !is_constant(l, op->in[IR_BASE]))
+    return false;
+  op->in[IR_BASE] = term;
+  return true;
+}
+
+static bool fold_factor(IrOp *op, uint64_t factor) {
+  if (!factor || factor > LARGEST_SCALE / op->access.scale) return false;
+  op->access.scale *= (uint32_t)factor;
+  return true;
+}
+
+// Takes one step of the index's computation into the access itself. Returns the simpler index.
+static IrValueId fold_step(const Lowering *l, IrOp *op, const IrOp *step) {
+  const IrValue *second = ir_value(l, step->in[1]);
+  uint64_t factor = second->kind == VALUE_CONSTANT ? second->bits : 0;
+  switch (step->operation) {
+    case OP_add_b64:
+      if (fold_term(l, op, step->in[1])) return step->in[0];
+      return fold_term(l, op, step->in[0]) ? step->in[1] : 0;
+    case OP_shl_b64: factor = factor && factor < 32 ? 1ULL << factor : 0; break;
+    case OP_cvt_s64_s32:
+    case OP_cvt_u64_u32: factor = 1; break;
+    case OP_mul_lo_b64:
+    case OP_mul_wide_s32:
+    case OP_mul_wide_u32: break;
+    default: return 0;
+  }
+  if (!fold_factor(op, factor)) return 0;
+  op->access.signed_index = step->operation == OP_cvt_s64_s32 || step->operation == OP_mul_wide_s32;
+  return step->in[0];
+}
+
+static void fold_frame_access(const Lowering *l, IrOp *op) {
+  IrAccess *access = &op->access;
+  uint64_t offset = access->offset - LOCAL_WINDOW, size = (uint64_t)access->size * access->count;
+  if (op->kind == IR_ATOMIC || access->scale != 1 || !is_constant(l, op->in[IR_BASE]) ||
+      offset >= l->function->visible_bytes || offset + size > l->function->visible_bytes ||
+      offset % size)
+    return;
+  access->place = PLACE_FRAME;
+  access->offset = offset;
+  access->polls = false;
+  op->in[IR_INDEX] = op->in[IR_BASE] = 0;
+}
+
+static void fold_address(const Walk *walk, IrOp *op) {
+  while (ir_value(walk->l, op->in[IR_INDEX])->wide) {
+    const IrOp *step = definition_of(walk, op->in[IR_INDEX]);
+    if (step && step->kind == IR_FRAME_ADDRESS) fold_frame_access(walk->l, op);
+    IrValueId index = step && step->kind == IR_COMPUTE ? fold_step(walk->l, op, step) : 0;
+    if (!index) return;
+    op->in[IR_INDEX] = index;
+  }
+}
+
+static bool is_access(const IrOp *op) {
+  return op->kind == IR_LOAD || op->kind == IR_STORE || op->kind == IR_ATOMIC;
+}
+
+static void propagate(Lowering *l) {
+  ir_analyse(l);
+  Walk walk = {l, 0};
+  for (uint32_t i = 0; i < l->ops.count; i++) {
+    IrOp *op = &l->ops.items[i];
+    if (op->kind == IR_LABEL) walk.segment = i;
+    for (unsigned k = 0; k < op->input_count; k++) {
+      const IrOp *source = op->in[k] ? definition_of(&walk, op->in[k]) : NULL;
+      if (source && is_move(source)) op->in[k] = source->in[0];
+    }
+    if (op->kind == IR_COMPUTE) fold_computation(&walk, op);
+    if (is_access(op) && op->access.place == PLACE_GENERIC) fold_address(&walk, op);
+    for (unsigned k = 0; k < op->output_count; k++) ir_value(l, op->out[k])->defined_at = i;
+  }
+}
+
+// Turns `t = f(); ...; i = t` into `i = f(); ...; t = i`, after which t is seldom needed. Loops
+// update their variables that way.
+static void coalesce_move(Lowering *l, uint32_t position, uint32_t straight_from) {
+  IrOp *ops = l->ops.items;
+  IrValueId to = ops[position].out[0], from = ops[position].in[0];
+  uint32_t made_at = ir_value(l, from)->defined_at;
+  if (to == from || ir_value(l, to)->stable || made_at <= straight_from ||
+      position - made_at > FURTHEST_COALESCED || ir_value(l, to)->touched_at > made_at ||
+      ops[made_at].output_count != 1 || ops[made_at].out[0] != from)
+    return;
+  ops[made_at].out[0] = to;
+  for (uint32_t i = made_at + 1; i < position; i++)
+    for (unsigned k = 0; k < ops[i].input_count; k++)
+      if (ops[i].in[k] == from) ops[i].in[k] = to;
+  ir_value(l, to)->defined_at = 0;
+  become_move(l, &ops[position], from, to);
+}
+
+static void coalesce(Lowering *l) {
+  ir_analyse(l);
+  uint32_t straight_from = 0;
+  for (uint32_t i = 0; i < l->ops.count; i++) {
+    const IrOp *op = &l->ops.items[i];
+    if (op->kind >= IR_LABEL) straight_from = i;
+    if (is_move(op)) coalesce_move(l, i, straight_from);
+    for (unsigned k = 0; k < op->input_count; k++) ir_value(l, op->in[k])->touched_at = i;
+    for (unsigned k = 0; k < op->output_count; k++)
+      ir_value(l, op->out[k])->touched_at = ir_value(l, op->out[k])->defined_at = i;
+  }
+}
+
+// Loads stay even when nothing uses them, since they may fault.
+static void remove_unused(Lowering *l) {
+  ir_analyse(l);
+  for (uint32_t i = l->ops.count; i-- > 0;) {
+    IrOp *op = &l->ops.items[i];
+    bool unused = op->output_count && !ir_value(l, op->out[0])->uses;
+    if (op->kind == IR_ATOMIC && unused) op->access.polls = false;
+    if (op->kind == IR_COLLECTIVE && !ir_value(l, op->out[1])->uses) op->out[1] = 0;
+    bool pure = op->kind == IR_COMPUTE || op->kind == IR_SPECIAL || op->kind == IR_FRAME_ADDRESS;
+    if (!pure || !(unused || (is_move(op) && op->in[0] == op->out[0]))) continue;
+    for (unsigned k = 0; k < op->input_count; k++) ir_value(l, op->in[k])->uses--;
+    op->kind = IR_NOTHING;
+  }
+  ir_tidy(l);
+}
+
+// Lanes that branch to the kernel's end need not wait there, and the rest then stay converged.
+static void exit_early(Lowering *l) {
+  IrOp *ops = l->ops.items;
+  const uint32_t *labels = ir_label_positions(l);
+  for (uint32_t i = l->ops.count; i-- > 0;) {
+    if (ops[i].kind != IR_BRANCH) continue;
+    const IrOp *target = &ops[labels[ops[i].label]];
+    while (target->kind == IR_LABEL) target++;
+    if (target->kind == IR_EXIT && !target->input_count) ops[i].kind = IR_EXIT;
+  }
+  ir_tidy(l);
+}
+
+void ir_optimise(Lowering *l) {
+  exit_early(l);
+  propagate(l);
+  remove_unused(l);
+  coalesce(l);
+  propagate(l);
+  remove_unused(l);
+}

@@ -1,0 +1,165 @@
+// Gives each value a row of a warp's registers, reusing rows so that a warp stays in the cache.
+// A function has rows of its own, except for scratch; one that recurses saves them around calls.
+#include "backend-emu/ir/lowering.h"
+
+// Loops are nested ranges of positions.
+typedef struct Loop {
+  uint32_t start, end;
+  const struct Loop *outer;
+} Loop;
+
+typedef struct {
+  const Loop **loop_of; // each operation's innermost
+  uint32_t *segment_of;
+} Layout;
+
+static Layout find_layout(Lowering *l) {
+  const uint32_t *labels = ir_label_positions(l);
+  uint32_t count = l->ops.count, *loop_end = ZONE_NEW(l->zone, uint32_t, count);
+  for (uint32_t i = 0; i < count; i++)
+    if (l->ops.items[i].kind == IR_BRANCH && labels[l->ops.items[i].label] < i)
+      loop_end[labels[l->ops.items[i].label]] = i;
+  Layout layout = {ZONE_NEW(l->zone, const Loop *, count), ZONE_NEW(l->zone, uint32_t, count)};
+  const Loop *current = NULL;
+  for (uint32_t i = 0; i < count; i++) {
+    while (current && current->end < i) current = current->outer;
+    if (loop_end[i]) {
+      Loop *loop = ZONE_NEW(l->zone, Loop, 1);
+      *loop = (Loop){i, loop_end[i], current};
+      // One block can end two loops, and may branch to the outer one first.
+      for (Loop *outer = (Loop *)current; outer && outer->end < loop->end;
+           outer = (Loop *)outer->outer)
+        outer->end = loop->end;
+      current = loop;
+    }
+    layout.loop_of[i] = current;
+    layout.segment_of[i] = l->ops.items[i].kind == IR_LABEL ? i : layout.segment_of[i - 1];
+  }
+  return layout;
+}
+
+static bool is_read_by(const IrOp *op, IrValueId id) {
+  for (unsigned k = 0; k < op->input_count; k++)
+    if (op->in[k] == id) return true;
+  return false;
+}
+
+// A value that is used in a loop, and may come from outside it or from an earlier round, lives
+// through all of that loop.
+static void find_lifetime(Lowering *l, const Layout *layout, IrValueId id) {
+  IrValue *value = ir_value(l, id);
+  const IrOp *first = &l->ops.items[value->first];
+  value->scratch =
+      layout->segment_of[value->first] == layout->segment_of[value->last] && !is_read_by(first, id);
+  if (value->scratch) return;
+  for (const Loop *loop = layout->loop_of[value->last]; loop; loop = loop->outer)
+    if (!value->stable || loop->start > value->first) value->last = loop->end;
+  if (value->stable) return;
+  for (const Loop *loop = layout->loop_of[value->first]; loop; loop = loop->outer)
+    value->first = loop->start;
+}
+
+static uint32_t new_row(IrProgram *program, bool wide) {
+  uint32_t row = program->register_bytes;
+  program->register_bytes += WARP_LANES * (wide ? sizeof(u64) : sizeof(u32));
+  return row;
+}
+
+static void note_floats(Lowering *l, const IrOp *op) {
+  for (unsigned k = 0; op->kind == IR_COMPUTE && k < op->input_count; k++)
+    ir_value(l, op->in[k])->floating |= isa_operations[op->operation].operands[k] == LANE_f32;
+}
+
+// Returns the function's variables, each with `first` and `last` widened to its lifetime.
+static Indices find_lifetimes(Lowering *l) {
+  ir_analyse(l);
+  Layout layout = find_layout(l);
+  Indices variables = {0};
+  for (uint32_t i = 0; i < l->ops.count; i++) {
+    const IrOp *op = &l->ops.items[i];
+    note_floats(l, op);
+    for (unsigned k = 0; k < op->input_count + op->output_count; k++) {
+      IrValueId id = k < op->input_count ? op->in[k] : op->out[k - op->input_count];
+      IrValue *value = ir_value(l, id);
+      if (!id || value->touched_at) continue;
+      value->touched_at = i;
+      if (value->kind == VALUE_VARIABLE) {
+        find_lifetime(l, &layout, id);
+        LIST_ADD(l->zone, variables) = id;
+      } else if (!value->has_row) {
+        value->has_row = true;
+        value->row = new_row(l->program, value->wide);
+        LIST_ADD(&l->program->zone, l->program->invariants) = id;
+      }
+    }
+  }
+  return variables;
+}
+
+static void emit_saves(Lowering *l, const Indices *variables, uint32_t call, IrKind kind) {
+  uint32_t offset = (uint32_t)align_up(l->function->visible_bytes, sizeof(uint64_t));
+  for (uint32_t v = 0; v < variables->count; v++) {
+    const IrValue *value = ir_value(l, variables->items[v]);
+    if (value->first >= call || value->last <= call) continue;
+    uint8_t size = value->wide ? 8 : 4;
+    offset = (uint32_t)align_up(offset, size);
+    IrOp *op = ir_emit(l, kind);
+    op->access = (IrAccess){.place = PLACE_FRAME, .size = size, .count = 1, .offset = offset};
+    op->input_count = kind == IR_STORE ? IR_DATA + 1 : 0;
+    op->output_count = kind == IR_LOAD;
+    *(kind == IR_STORE ? &op->in[IR_DATA] : &op->out[0]) = variables->items[v];
+    offset += size;
+  }
+  if (offset > l->function->frame_bytes) l->function->frame_bytes = offset;
+}
+
+static bool may_recurse(const Lowering *l, const IrOp *op) {
+  return op->kind == IR_CALL &&
+         (op->callee == PTX_NONE || l->program->functions.items[op->callee].recursive);
+}
+
+static void save_around_calls(Lowering *l) {
+  Indices variables = find_lifetimes(l);
+  IrOps ops = l->ops;
+  l->ops = (IrOps){0};
+  for (uint32_t i = 0; i < ops.count; i++) {
+    l->at = ops.items[i].origin;
+    if (may_recurse(l, &ops.items[i])) emit_saves(l, &variables, i, IR_STORE);
+    LIST_ADD(l->zone, l->ops) = ops.items[i];
+    if (i > 0 && may_recurse(l, &ops.items[i - 1])) emit_saves(l, &variables, i - 1, IR_LOAD);
+  }
+}
+
+static Indices *free_rows(Lowering *l, RowPool *own, const IrValue *value) {
+  RowPool *pool = value->scratch ? &l->scratch_rows : own;
+  return &pool->free[value->wide ? ROWS_WIDE : value->floating ? ROWS_FLOATING : ROWS_NARROW];
+}
+
+void ir_assign_rows(Lowering *l) {
+  if (l->function->recursive) save_around_calls(l);
+  Indices variables = find_lifetimes(l);
+  Indices *born = ZONE_NEW(l->zone, Indices, l->ops.count);
+  Indices *dying = ZONE_NEW(l->zone, Indices, l->ops.count);
+  for (uint32_t v = 0; v < variables.count; v++) {
+    const IrValue *value = ir_value(l, variables.items[v]);
+    LIST_ADD(l->zone, born[value->first]) = variables.items[v];
+    LIST_ADD(l->zone, dying[value->last]) = variables.items[v];
+  }
+  RowPool own = {0};
+  uint32_t live_words = 0;
+  for (uint32_t i = 0; i < l->ops.count; i++) {
+    for (uint32_t k = 0; k < born[i].count; k++) {
+      IrValue *value = ir_value(l, born[i].items[k]);
+      Indices *rows = free_rows(l, &own, value);
+      value->row = rows->count ? rows->items[--rows->count] : new_row(l->program, value->wide);
+      live_words += 1U + value->wide;
+    }
+    if (live_words > l->program->gpu_registers) l->program->gpu_registers = live_words;
+    for (uint32_t k = 0; k < dying[i].count; k++) {
+      const IrValue *value = ir_value(l, dying[i].items[k]);
+      Indices *rows = free_rows(l, &own, value);
+      LIST_ADD(l->zone, *rows) = value->row;
+      live_words -= 1U + value->wide;
+    }
+  }
+}

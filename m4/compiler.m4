@@ -22,7 +22,9 @@ AC_DEFUN([CUEMU_COMPILER_FLAGS], [
 
 # The interpreter's inner loops are built once for each vector unit and chosen at run time.
 AC_DEFUN([CUEMU_SIMD], [
-  CUEMU_TRY_FLAGS([SIMD_CFLAGS], [-O3 -fno-math-errno -fno-trapping-math -fno-stack-protector])
+  # The user's -O2 comes last on the command line, so gcc's vectoriser is asked for by name.
+  CUEMU_TRY_FLAGS([SIMD_CFLAGS], [-ftree-vectorize -fvect-cost-model=dynamic -fpeel-loops dnl
+    -fno-tree-loop-distribute-patterns -fno-math-errno -fno-trapping-math -fno-stack-protector])
   AS_CASE([$host_cpu], [x86_64], [
     cuemu_x86=yes
     AC_DEFINE([HAVE_X86_SIMD], [1], [Define to build the AVX2 and AVX-512 interpreters.])

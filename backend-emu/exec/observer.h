@@ -61,6 +61,7 @@ typedef struct {
   // Before the access. Addresses are generic ones, so they tell the memory space.
   void (*access)(const WarpEvent *event, AccessKind kind, const uint64_t addresses[32],
                  uint32_t size);
+  // At a guarded branch, and at any other guard, where the lanes that skip count as taken.
   void (*branch)(const WarpEvent *event, uint32_t taken_lanes);
   // Lanes arrive at a barrier; later, all that waited there are released together.
   void (*barrier)(const WarpEvent *event, uint32_t barrier);

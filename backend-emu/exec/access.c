@@ -1,0 +1,201 @@
+// Memory one lane at a time: atomics, and whatever the vector handlers cannot vouch for.
+#include "backend-emu/exec/fault.h"
+#include "backend-emu/exec/handlers.h"
+
+// The active lanes of one access, and the object that the last of them touched.
+typedef struct {
+  Warp *w;
+  const Step *step;
+  AccessKind kind;
+  const Region *region;
+  bool wide_index;
+  uint64_t origin;
+} Cursor;
+
+static Cursor cursor_for(Warp *w, const Step *step, AccessKind kind) {
+  return (Cursor){w,
+                  step,
+                  kind,
+                  NULL,
+                  is_wide(w->kernel, step->op->in[IR_INDEX]),
+                  get_lane(w, step->row[IR_BASE], true, 0) + step->offset};
+}
+
+LANE_INLINE uint64_t address_at(const Cursor *c, unsigned lane) {
+  uint64_t index = get_lane(c->w, c->step->row[IR_INDEX], c->wide_index, lane);
+  if (!c->wide_index) index = (uint64_t)(s64)(s32)index & c->step->index_mask;
+  return c->origin + index * c->step->scale;
+}
+
+uint64_t access_address(Warp *w, const Step *step, unsigned lane) {
+  Cursor c = cursor_for(w, step, ACCESS_LOAD);
+  return address_at(&c, lane);
+}
+
+LANE_INLINE unsigned char *within(const Region *region, AccessKind kind, uint64_t address,
+                                  unsigned size) {
+  if (!region) return NULL;
+  uint64_t offset = address - region->base;
+  uint64_t limit = kind == ACCESS_LOAD ? region->readable : region->writable;
+  return offset < limit && offset + size <= limit ? region->host + offset : NULL;
+}
+
+// Where an aligned element is. In the stack, `*interleaved` is set: its second word is a row away.
+LANE_INLINE unsigned char *find_bytes(Cursor *c, unsigned lane, uint64_t address, unsigned size,
+                                      bool *interleaved) {
+  *interleaved = false;
+  unsigned char *bytes = within(c->region, c->kind, address, size);
+  if (bytes) return bytes;
+  uint64_t offset = address - LOCAL_WINDOW - STACK_BASE;
+  if (offset < stack_in_use(c->w) && offset + size <= stack_in_use(c->w)) {
+    *interleaved = true;
+    return stack_byte(c->w->stack, offset, lane);
+  }
+  c->region = region_for(c->w, address);
+  if (!c->region && !address_in_arena(address)) c->region = region_at(address);
+  return within(c->region, c->kind, address, size);
+}
+
+LANE_INLINE u64 load_bits(const unsigned char *at, unsigned size, bool interleaved) {
+  switch (size) {
+    case 1: return __atomic_load_n(at, __ATOMIC_RELAXED);
+    case 2: return __atomic_load_n((const u16 *)at, __ATOMIC_RELAXED);
+    case 4: return __atomic_load_n((const u32 *)at, __ATOMIC_RELAXED);
+    default: break;
+  }
+  if (interleaved) return *(const u32 *)at | (u64)((const u32 *)at)[WARP_LANES] << 32;
+  return __atomic_load_n((const u64 *)at, __ATOMIC_RELAXED);
+}
+
+LANE_INLINE void store_bits(unsigned char *at, unsigned size, bool interleaved, u64 bits) {
+  if (size == 8 && interleaved) ((u32 *)at)[WARP_LANES] = (u32)(bits >> 32);
+  switch (size == 8 && interleaved ? 4 : size) {
+    case 1: __atomic_store_n(at, (u8)bits, __ATOMIC_RELAXED); break;
+    case 2: __atomic_store_n((u16 *)at, (u16)bits, __ATOMIC_RELAXED); break;
+    case 4: __atomic_store_n((u32 *)at, (u32)bits, __ATOMIC_RELAXED); break;
+    default: __atomic_store_n((u64 *)at, bits, __ATOMIC_RELAXED); break;
+  }
+}
+
+// What strays only a little reads as zero, and is not written.
+const Step *run_access_by_lane(Warp *w, const Step *step) {
+  const IrAccess *access = &step->op->access;
+  Cursor c = cursor_for(w, step, step->op->kind == IR_STORE ? ACCESS_STORE : ACCESS_LOAD);
+  unsigned size = access->size, bytes = size * access->count;
+  FOR_EACH_LANE (lane, w->active) {
+    uint64_t address = address_at(&c, lane);
+    if (address & (bytes - 1)) return fault_misaligned(w, step->op, lane, c.kind, address, bytes);
+    for (unsigned k = 0; k < access->count; k++, address += size) {
+      bool interleaved;
+      unsigned char *at = find_bytes(&c, lane, address, size, &interleaved);
+      if (!at && !survives_bad_address(w, step->op, lane, c.kind, address, size)) return NULL;
+      uint32_t row = step->row[IR_DATA + k];
+      if (c.kind == ACCESS_LOAD)
+        set_lane(w, row, size == 8, lane, at ? load_bits(at, size, interleaved) : 0);
+      else if (at)
+        store_bits(at, size, interleaved, get_lane(w, row, size == 8, lane));
+    }
+  }
+  return step + 1;
+}
+
+bool warp_read(Warp *w, const Step *step, unsigned lane, uint64_t address, void *to,
+               unsigned size) {
+  Cursor c = {.w = w, .step = step, .kind = ACCESS_LOAD};
+  for (unsigned i = 0; i < size; i++) {
+    bool interleaved;
+    const unsigned char *at = find_bytes(&c, lane, address + i, 1, &interleaved);
+    if (!at && !survives_bad_address(w, step->op, lane, ACCESS_LOAD, address + i, 1)) return false;
+    ((unsigned char *)to)[i] = at ? *at : 0;
+  }
+  return true;
+}
+
+static bool replace_if_unchanged(unsigned char *at, unsigned size, u64 expected, u64 bits) {
+  switch (size) {
+    case 2: return __sync_bool_compare_and_swap((u16 *)at, (u16)expected, (u16)bits);
+    case 4: return __sync_bool_compare_and_swap((u32 *)at, (u32)expected, (u32)bits);
+    default: return __sync_bool_compare_and_swap((u64 *)at, expected, bits);
+  }
+}
+
+typedef struct {
+  Warp *w;
+  const Step *step;
+  OperationId operation;
+  u64 *olds; // what each lane found
+} Update;
+
+// Applies a run of lanes to one value, in order.
+LANE_INLINE u64 apply_lanes(const Update *update, uint32_t lanes, unsigned size, u64 bits) {
+  const Step *step = update->step;
+  FOR_EACH_LANE (lane, lanes) {
+    update->olds[lane] = bits;
+    u64 operand = get_lane(update->w, step->row[IR_DATA], size == 8, lane);
+    if (update->operation == OP_add_b32) { // most atomics count something
+      bits = (u32)(bits + operand);
+      continue;
+    }
+    u64 operands[MAX_ARITY] = {bits, operand};
+    if (step->op->input_count > IR_DATA + 1)
+      operands[2] = get_lane(update->w, step->row[IR_DATA + 1], size == 8, lane);
+    const Operation *row = &isa_operations[update->operation];
+    bits = row->evaluate(operands);
+    if (row->result == LANE_f32)
+      bits = isa_operations[OP_canonical_nan].evaluate((u64[MAX_ARITY]){bits});
+  }
+  return bits;
+}
+
+// Shared and local memory belong to this thread. Elsewhere, neighbouring lanes with one address
+// share one compare-and-swap.
+LANE_INLINE const Step *update_all(Warp *w, const Step *step, unsigned size, u64 *olds) {
+  Cursor c = cursor_for(w, step, ACCESS_ATOMIC);
+  OperationId operation = step->op->operation;
+  for (uint32_t waiting = w->active; waiting;) {
+    unsigned lane = first_lane(waiting);
+    uint32_t lanes = 1U << lane;
+    waiting &= waiting - 1;
+    uint64_t address = address_at(&c, lane);
+    if (address & (size - 1)) return fault_misaligned(w, step->op, lane, c.kind, address, size);
+    bool interleaved;
+    unsigned char *at = find_bytes(&c, lane, address, size, &interleaved);
+    Update update = {w, step, operation, olds};
+    if (!at) {
+      if (!survives_bad_address(w, step->op, lane, c.kind, address, size)) return NULL;
+      olds[lane] = 0;
+    } else if (interleaved || c.region->kind == REGION_SHARED) {
+      if (operation == OP_atom_add_f32) update.operation = OP_add_f32; // keeps subnormal numbers
+      store_bits(at, size, interleaved,
+                 apply_lanes(&update, lanes, size, load_bits(at, size, interleaved)));
+    } else {
+      for (; waiting && address_at(&c, first_lane(waiting)) == address; waiting &= waiting - 1)
+        lanes |= waiting & -waiting;
+      u64 old;
+      do old = load_bits(at, size, false);
+      while (!replace_if_unchanged(at, size, old, apply_lanes(&update, lanes, size, old)));
+    }
+  }
+  return step + 1;
+}
+
+const Step *run_atomic(Warp *w, const Step *step) {
+  u64 olds[WARP_LANES];
+  unsigned size = step->op->access.size;
+  if (!(size == 4 ? update_all(w, step, 4, olds) : update_all(w, step, size, olds))) return NULL;
+  uint32_t result = row_of(w->kernel, step->op->out[0]);
+  if (step->op->access.polls)
+    FOR_EACH_LANE (lane, w->active) set_lane(w, result, size == 8, lane, olds[lane]);
+  return step + 1;
+}
+
+const Step *run_poll(Warp *w, const Step *step) {
+  unsigned lane = first_lane(w->active);
+  uint64_t address = access_address(w, step, lane);
+  warp_note_poll(w, step, mix_bits(address, get_value(w, step->op->out[0], lane)));
+  if (!w->spinning || address - SHARED_WINDOW < 2 * WINDOW_SIZE) return step + 1;
+  const Region *region = region_at(address);
+  if (region && region->host == (unsigned char *)(uintptr_t)region->base)
+    w->block->launch->polls_host_memory = true;
+  return step + 1;
+}

@@ -1,0 +1,309 @@
+#include "backend-emu/exec/block.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend-emu/exec/context.h"
+#include "backend-emu/exec/fault.h"
+#include "backend-emu/exec/handlers.h"
+#include "support/os.h"
+
+enum { MAPPED_STACK_FROM = 64 << 10, SPINS_PER_WARP = 4, POISON_BYTE = 0xff };
+
+static void *allocate_zeroed_rows(size_t size) {
+  void *rows;
+  return posix_memalign(&rows, ROW_ALIGNMENT, size) == 0 ? memset(rows, 0, size) : NULL;
+}
+
+static size_t stack_size(const Launch *launch) { return launch->stack_bytes * WARP_LANES; }
+
+static size_t shared_size(const Launch *launch) {
+  return launch->spec.kernel->program.slots.items[DYNAMIC_SHARED_SLOT].offset +
+         (size_t)launch->spec.dynamic_shared_bytes;
+}
+
+static void destroy_warp(Warp *w) {
+  size_t size = stack_size(w->block->launch);
+  if (size < MAPPED_STACK_FROM)
+    free(w->stack);
+  else if (w->stack)
+    os_unmap(w->stack, size);
+  while (w->made_frames) {
+    Frame *frame = w->made_frames;
+    w->made_frames = frame->next_made;
+    free(frame);
+  }
+  free(w);
+}
+
+static void fill_invariants(Warp *w, const Launch *launch) {
+  const IrProgram *program = &w->kernel->program;
+  for (uint32_t i = 0; i < program->invariants.count; i++) {
+    const IrValue *value = &program->values.items[program->invariants.items[i]];
+    uint64_t bits = value->kind == VALUE_CONSTANT ? value->bits : 0;
+    if (value->kind == VALUE_PARAMETER)
+      memcpy(&bits, launch->parameters + value->bits, value->size);
+    if (value->kind == VALUE_SPECIAL) bits = launch_special(launch, (IrSpecial)value->bits);
+    uint32_t row = row_of(w->kernel, program->invariants.items[i]);
+    if (value->wide)
+      FOR_ALL_LANES (lane) set_lane(w, row, true, lane, bits);
+    else
+      FOR_ALL_LANES (lane) set_lane(w, row, false, lane, bits);
+  }
+}
+
+static Warp *create_warp(Block *block) {
+  const Launch *launch = block->launch;
+  const ExecKernel *kernel = launch->spec.kernel;
+  Warp *w = allocate_zeroed_rows(kernel->code.warp_bytes);
+  if (!w) return NULL;
+  w->block = block;
+  w->kernel = kernel;
+  w->arena = *address_space_arena();
+  w->slots = block->slots;
+  w->slot_count = kernel->program.slots.count;
+  w->reachable_devices = launch->spec.reachable_devices;
+  w->kernel_frame.function = &kernel->program.functions.items[0];
+  size_t size = stack_size(launch);
+  w->stack = size < MAPPED_STACK_FROM ? allocate_zeroed_rows(size) : os_map(size);
+  if (!w->stack) {
+    destroy_warp(w);
+    return NULL;
+  }
+  fill_invariants(w, launch);
+  return w;
+}
+
+// A finished warp's storage goes to the next, so a kernel without barriers needs only one.
+static Warp *start_warp(Block *block, unsigned index) {
+  Warp *w = block->spare_warps;
+  if (w)
+    block->spare_warps = w->next_spare;
+  else if (!(w = create_warp(block)))
+    return NULL;
+  const Launch *launch = block->launch;
+  uint32_t threads = launch->thread_count - index * WARP_LANES;
+  w->index = index;
+  w->thread_index = &launch->thread_index[0][(size_t)index * WARP_LANES];
+  warp_start(w, threads >= WARP_LANES ? ALL_LANES : (1U << threads) - 1);
+  return block->warps[index] = w;
+}
+
+static void retire_warp(Block *block, Warp *w) {
+  block->warps[w->index] = NULL;
+  w->next_spare = block->spare_warps;
+  block->spare_warps = w;
+}
+
+Block *block_create(Launch *launch) {
+  const IrProgram *program = &launch->spec.kernel->program;
+  Block *block = calloc(1, sizeof *block + program->slots.count * sizeof *block->slots);
+  if (!block) return NULL;
+  block->launch = launch;
+  block->shared = allocate_zeroed_rows(shared_size(launch) + 1);
+  if (!block->shared) {
+    free(block);
+    return NULL;
+  }
+  for (uint32_t i = 0; i < program->slots.count; i++) {
+    const IrSharedSlot *slot = &program->slots.items[i];
+    Region *region = &block->slots[i];
+    bool parameters = i == PARAMETER_SLOT;
+    region->kind = parameters ? REGION_PARAMETERS : REGION_SHARED;
+    region->base = SHARED_WINDOW + ir_slot_address(program, i);
+    region->host = parameters ? launch->parameters : block->shared + slot->offset;
+    region->size = region->readable = parameters                 ? program->parameter_bytes
+                                      : i == DYNAMIC_SHARED_SLOT ? launch->spec.dynamic_shared_bytes
+                                                                 : slot->size;
+    region->writable = parameters ? 0 : region->size;
+    region->device_mask = UINT32_MAX;
+    region->name = slot->variable ? (char *)slot->variable->name : NULL;
+  }
+  return block;
+}
+
+static void end_block(Block *block) {
+  context_collect_block(block);
+  if (exec_observer && exec_observer->block_end)
+    exec_observer->block_end(&block->launch->spec, block->index);
+  block->started = false;
+}
+
+void block_destroy(Block *block) {
+  if (block->started) end_block(block);
+  for (unsigned i = 0; i < MAX_WARPS; i++)
+    if (block->warps[i]) retire_warp(block, block->warps[i]);
+  while (block->spare_warps) {
+    Warp *w = block->spare_warps;
+    block->spare_warps = w->next_spare;
+    destroy_warp(w);
+  }
+  free(block->shared);
+  free(block);
+}
+
+// A permutation of 0 to count - 1: a bijection on the enclosing power of two, repeated until it
+// lands in range.
+static uint64_t shuffled(uint64_t number, uint64_t count, uint64_t seed) {
+  if (count == 1) return 0;
+  unsigned bits = 64 - (unsigned)__builtin_clzll(count - 1);
+  uint64_t mask = UINT64_MAX >> (64 - bits);
+  do {
+    for (uint64_t round = 1; round <= 4; round++) {
+      uint64_t key = mix_bits(mix_bits(seed, round), round);
+      number = (number * (key | 1) + (key >> 32)) & mask;
+      number ^= number >> (bits + 1) / 2;
+    }
+  } while (number >= count);
+  return number;
+}
+
+static void begin_block(Block *block) {
+  const Launch *launch = block->launch;
+  const uint32_t *grid = launch->spec.grid;
+  uint64_t linear = block->number;
+  if (launch->shuffles) linear = shuffled(linear, launch->block_count, launch->seed);
+  uint64_t row = linear < grid[0] ? 0 : linear / grid[0];
+  block->index[0] = (uint32_t)(linear - row * grid[0]);
+  block->index[1] = (uint32_t)row % grid[1];
+  block->index[2] = (uint32_t)row / grid[1];
+  block->started = true;
+  block->living_count = launch->warp_count;
+  block->ready = ALL_LANES >> (MAX_WARPS - launch->warp_count);
+  block->epoch = block->long_turns = 0;
+  block->fingerprint = 0;
+  FOR_EACH_LANE (number, block->barriers_in_use) block->barriers[number] = (Barrier){0};
+  block->barriers_in_use = 0;
+  if (shared_size(launch))
+    memset(block->shared, launch->poisons ? POISON_BYTE : 0, shared_size(launch));
+  if (exec_observer && exec_observer->block_begin)
+    exec_observer->block_begin(&launch->spec, block->index);
+}
+
+// Warps that have exited count as arrived.
+static void release_if_complete(Block *block, uint32_t number) {
+  Barrier *barrier = &block->barriers[number];
+  bool counted_in = barrier->threads && barrier->arrived * WARP_LANES >= barrier->threads;
+  if (!counted_in && barrier->arrived < block->living_count) return;
+  FOR_EACH_LANE (index, barrier->waiting) {
+    Warp *w = block->warps[index];
+    w->barrier_ayes = barrier->ayes;
+    w->barrier_noes = barrier->noes;
+    if (w->group_count) warp_leave_barrier(w);
+  }
+  block->ready |= barrier->waiting;
+  block->epoch++;
+  *barrier = (Barrier){0};
+  block->barriers_in_use &= ~(1U << number);
+  if (exec_observer && exec_observer->barrier_release)
+    exec_observer->barrier_release(&block->launch->spec, block->index, number);
+}
+
+static void arrive(Block *block, Warp *w) {
+  Arrival *arrival = &w->arrival;
+  Barrier *barrier = &block->barriers[arrival->number];
+  block->barriers_in_use |= 1U << arrival->number;
+  barrier->arrived++;
+  barrier->threads = arrival->threads;
+  barrier->ayes += arrival->ayes;
+  barrier->noes += arrival->noes;
+  arrival->ayes = arrival->noes = 0;
+  if (arrival->op->only_arrives) {
+    warp_leave_barrier(w);
+    block->ready |= 1U << w->index;
+  } else {
+    barrier->waiting |= 1U << w->index;
+  }
+  release_if_complete(block, arrival->number);
+}
+
+typedef struct {
+  unsigned spins, pauses;
+} Tally;
+
+// Returns false if the launch has failed.
+static bool run_warp(Block *block, unsigned index, Tally *tally) {
+  Warp *w = block->warps[index] ? block->warps[index] : start_warp(block, index);
+  if (!w) {
+    fault_block(block, EXEC_OUT_OF_MEMORY,
+                "no memory is left for the threads' registers and stacks");
+    return false;
+  }
+  if (w->asleep_until && os_nanoseconds() < w->asleep_until) {
+    tally->spins++;
+    return true;
+  }
+  w->asleep_until = 0;
+  warp_run(w);
+  if (w->state > WARP_SPINNING) block->ready &= ~(1U << index);
+  switch (w->state) {
+    case WARP_PAUSED: tally->pauses++; break;
+    case WARP_SPINNING:
+      tally->spins++;
+      block->epoch++;
+      break;
+    case WARP_AT_BARRIER: arrive(block, w); break;
+    case WARP_FINISHED:
+      retire_warp(block, w);
+      block->living_count--;
+      tally->spins = 0;
+      FOR_EACH_LANE (number, block->barriers_in_use) release_if_complete(block, number);
+      break;
+    default: break;
+  }
+  return w->state != WARP_FAILED;
+}
+
+static bool run_round(Block *block, Tally *tally) {
+  const Launch *launch = block->launch;
+  uint32_t ready = block->ready;
+  if (!launch->shuffles) {
+    FOR_EACH_LANE (index, ready)
+      if (!run_warp(block, index, tally)) return false;
+    return true;
+  }
+  uint64_t seed = mix_bits(mix_bits(launch->seed, block->number), block->epoch);
+  for (unsigned i = 0; i < launch->warp_count; i++) {
+    unsigned index = (unsigned)shuffled(i, launch->warp_count, seed);
+    if (ready >> index & 1 && !run_warp(block, index, tally)) return false;
+  }
+  return true;
+}
+
+BlockOutcome block_run(Block *block) {
+  const Launch *launch = block->launch;
+  for (; block->number < block->end && launch->status == EXEC_OK; block->number++) {
+    if (!block->started) begin_block(block);
+    Tally tally = {0};
+    while (block->ready) {
+      if (tally.spins >= SPINS_PER_WARP * block->living_count) return BLOCK_SPINNING;
+      if (tally.pauses >= block->living_count) return BLOCK_PAUSED;
+      if (!run_round(block, &tally)) return BLOCK_FINISHED;
+    }
+    if (block->living_count) {
+      fault_block(block, EXEC_DEADLOCK, "deadlock: no thread of the block can go on");
+      return BLOCK_FINISHED;
+    }
+    end_block(block);
+  }
+  return BLOCK_FINISHED;
+}
+
+static uint64_t fingerprint(uint64_t state, const void *bytes, size_t size) {
+  for (size_t i = 0; i < size / sizeof state; i++) state = mix_bits(state, ((const u64 *)bytes)[i]);
+  return state;
+}
+
+bool block_is_unchanged(Block *block) {
+  const IrProgram *program = &block->launch->spec.kernel->program;
+  uint64_t state = block->living_count, before = block->fingerprint;
+  for (unsigned i = 0; i < MAX_WARPS; i++) {
+    const Warp *w = block->warps[i];
+    if (!w) continue;
+    size_t stack = (size_t)w->frame->base + w->frame->function->frame_bytes;
+    state = fingerprint(mix_bits(state, w->alive), w->registers, program->register_bytes);
+    state = fingerprint(state, w->stack, stack * WARP_LANES);
+  }
+  block->fingerprint = state;
+  return state == before;
+}

@@ -1,0 +1,20 @@
+// Runs the warps of a block in turn, and keeps its barriers and shared memory.
+#ifndef CUEMU_EXEC_BLOCK_H
+#define CUEMU_EXEC_BLOCK_H
+
+#include "backend-emu/exec/state.h"
+
+typedef enum {
+  BLOCK_FINISHED, // the whole range, or the launch has failed
+  BLOCK_PAUSED,   // it has had a long turn
+  BLOCK_SPINNING, // it may be waiting for another block, another kernel or the host
+} BlockOutcome;
+
+// Null when out of memory. The caller sets the range.
+Block *block_create(Launch *launch);
+void block_destroy(Block *block);
+BlockOutcome block_run(Block *block);
+// Whether a suspended block's threads are exactly as they were when this was last asked.
+bool block_is_unchanged(Block *block);
+
+#endif

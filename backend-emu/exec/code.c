@@ -1,0 +1,189 @@
+// Turns a program's operations into the steps that warps run.
+#include <stdlib.h>
+
+#include "backend-emu/exec/handlers.h"
+
+enum { LONGEST_CHAIN = 256, WIDE_ROW_BYTES = WARP_LANES * sizeof(u64) };
+
+// It runs twice over the program: first with no array, to count the steps and find their places.
+typedef struct {
+  const ExecKernel *kernel;
+  const SimdHandlers *simd;
+  Mode mode;
+  bool observed;
+  Step *steps;
+  uint32_t *step_at;
+  uint32_t count;
+  const IrOp *op;
+} Coder;
+
+static void add(Coder *c, Step step) {
+  step.op = c->op;
+  if (c->steps) c->steps[c->count] = step;
+  c->count++;
+}
+
+static uint32_t input_row(const Coder *c, unsigned index) {
+  return row_of(c->kernel, c->op->in[index]);
+}
+
+static bool needs_blend(const Coder *c, unsigned output) {
+  return c->mode == DIVERGED && !c->kernel->program.values.items[c->op->out[output]].scratch;
+}
+
+// A result that must be blended goes to a spare row first; those follow the program's own.
+static uint32_t output_row(const Coder *c, unsigned output) {
+  if (!needs_blend(c, output)) return row_of(c->kernel, c->op->out[output]);
+  return c->kernel->code.warp_bytes - (output + 1) * WIDE_ROW_BYTES;
+}
+
+static void add_blend(Coder *c, unsigned output, uint32_t from) {
+  IrValueId to = c->op->out[output];
+  add(c, (Step){.run = c->simd->lanes->blend[is_wide(c->kernel, to)],
+                .row = {row_of(c->kernel, to), from}});
+}
+
+static void add_blends(Coder *c) {
+  for (unsigned k = 0; k < c->op->output_count; k++)
+    if (needs_blend(c, k)) add_blend(c, k, output_row(c, k));
+}
+
+static void add_computation(Coder *c) {
+  const IrOp *op = c->op;
+  if ((op->operation == OP_mov_b32 || op->operation == OP_mov_b64) && needs_blend(c, 0)) {
+    add_blend(c, 0, input_row(c, 0));
+    return;
+  }
+  Handler *vector = c->simd->compute[op->operation];
+  Step step = {.run = vector ? vector : run_scalar, .row = {output_row(c, 0)}};
+  for (unsigned k = 0; k < op->input_count; k++) step.row[k + 1] = input_row(c, k);
+  if (op->rounding) add(c, (Step){.run = run_set_rounding, .offset = op->rounding});
+  add(c, step);
+  if (op->rounding) add(c, (Step){.run = run_set_rounding, .offset = ROUND_NEAREST});
+  add_blends(c);
+}
+
+static void add_special(Coder *c) {
+  const LaneHandlers *lanes = c->simd->lanes;
+  Step step = {.run = run_special, .row = {output_row(c, 0)}};
+  if (c->op->kind == IR_FRAME_ADDRESS) {
+    step.run = lanes->frame_address;
+  } else if (c->op->special <= SPECIAL_BLOCK_Z) {
+    step.run = c->op->special <= SPECIAL_THREAD_Z ? lanes->thread_index : lanes->block_index;
+    step.offset = c->op->special % 3;
+  }
+  add(c, step);
+  add_blends(c);
+}
+
+static Handler *access_handler(const Coder *c) {
+  const IrOp *op = c->op;
+  const AccessHandlers *handlers = c->simd->access;
+  bool stores = op->kind == IR_STORE;
+  unsigned size = first_lane(op->access.size), count = first_lane(op->access.count);
+  if (op->kind == IR_ATOMIC) return run_atomic;
+  if (op->access.place == PLACE_GENERIC)
+    return handlers->generic[stores][is_wide(c->kernel, op->in[IR_INDEX])][size][count];
+  return op->access.count == 1 ? handlers->frame[stores][size] : handlers->frame_vector;
+}
+
+static void add_access(Coder *c) {
+  const IrOp *op = c->op;
+  const IrAccess *access = &op->access;
+  uint32_t bytes = (uint32_t)access->size * access->count;
+  Step step = {.offset = access->offset,
+               .index_mask = access->signed_index ? UINT64_MAX : UINT32_MAX,
+               .scale = access->scale,
+               .stride = access->scale && bytes % access->scale == 0 ? bytes / access->scale : 0};
+  for (unsigned k = 0; k < op->input_count; k++) step.row[k] = input_row(c, k);
+  for (unsigned k = 0; op->kind == IR_LOAD && k < op->output_count; k++)
+    step.row[IR_DATA + k] = output_row(c, k);
+  if (c->observed && access->place == PLACE_GENERIC) {
+    step.run = run_observe_access;
+    add(c, step);
+  }
+  step.run = access_handler(c);
+  add(c, step);
+  if (op->kind == IR_LOAD) add_blends(c);
+  step.run = run_poll;
+  if (access->polls) add(c, step);
+}
+
+static void add_transfer(Coder *c, uint32_t position) {
+  const IrOp *op = c->op;
+  const LaneHandlers *lanes = c->simd->lanes;
+  bool conditional = op->input_count, backward = op->label < position;
+  Step step = {.row = {input_row(c, 0)}, .flip = op->negated ? ALL_LANES : 0};
+  if (c->observed && conditional) {
+    step.run = run_observe_branch;
+    add(c, step);
+  }
+  if (op->kind == IR_EXIT) {
+    step.run = conditional ? lanes->exit : run_exit;
+  } else {
+    step.run = conditional ? (backward ? lanes->loop : lanes->branch)
+                           : (backward ? lanes->repeat : lanes->jump);
+    step.position = op->label;
+    if (c->steps) step.target = &c->steps[c->step_at[op->label]];
+  }
+  add(c, step);
+}
+
+static void add_operation(Coder *c, uint32_t position) {
+  static Handler *const general[] = {
+      [IR_FENCE] = run_fence,     [IR_SERVICE] = run_service,       [IR_OBSERVE] = run_observe,
+      [IR_CALL] = run_call,       [IR_COLLECTIVE] = run_collective, [IR_RETURN] = run_return,
+      [IR_BARRIER] = run_barrier,
+  };
+  switch (c->op->kind) {
+    case IR_COMPUTE: add_computation(c); break;
+    case IR_SPECIAL:
+    case IR_FRAME_ADDRESS: add_special(c); break;
+    case IR_LOAD:
+    case IR_STORE:
+    case IR_ATOMIC: add_access(c); break;
+    case IR_BRANCH:
+    case IR_EXIT: add_transfer(c, position); break;
+    case IR_LABEL:
+      if (c->mode == DIVERGED) add(c, (Step){.run = c->simd->lanes->label, .position = position});
+      break;
+    default: add(c, (Step){.run = general[c->op->kind]}); break;
+  }
+}
+
+static void add_all(Coder *c) {
+  const IrOps *ops = &c->kernel->program.ops;
+  c->count = 0;
+  for (uint32_t position = 0; position < ops->count; position++) {
+    c->op = &ops->items[position];
+    if (position % LONGEST_CHAIN == LONGEST_CHAIN - 1)
+      add(c,
+          (Step){.run = c->simd->lanes->jump, .target = c->steps ? &c->steps[c->count + 1] : NULL});
+    c->step_at[position] = c->count;
+    add_operation(c, position);
+  }
+}
+
+bool code_build(ExecKernel *kernel, bool observed) {
+  Code *code = &kernel->code;
+  code->warp_bytes =
+      (uint32_t)sizeof(Warp) + kernel->program.register_bytes + IR_MAX_OUTPUTS * WIDE_ROW_BYTES;
+  for (Mode mode = CONVERGED; mode < MODE_COUNT; mode++) {
+    Coder c = {.kernel = kernel, .simd = simd_handlers(), .mode = mode, .observed = observed};
+    c.step_at = code->step_at[mode] = calloc(kernel->program.ops.count, sizeof *c.step_at);
+    if (!c.step_at) return false;
+    add_all(&c);
+    void *steps;
+    if (posix_memalign(&steps, ROW_ALIGNMENT, c.count * sizeof(Step)) != 0) return false;
+    c.steps = code->steps[mode] = steps;
+    add_all(&c);
+  }
+  return true;
+}
+
+void code_free(Code *code) {
+  for (Mode mode = CONVERGED; mode < MODE_COUNT; mode++) {
+    free(code->steps[mode]);
+    free(code->step_at[mode]);
+  }
+}

@@ -1,0 +1,90 @@
+// Everything that a step can run, and what the fast handlers call when a case is not theirs.
+#ifndef CUEMU_EXEC_HANDLERS_H
+#define CUEMU_EXEC_HANDLERS_H
+
+#include "backend-emu/exec/state.h"
+
+enum { SIZE_CLASSES = 4, COUNT_CLASSES = 3 }; // elements of 1 to 8 bytes; 1, 2 or 4 of them
+
+// The handlers in simd/, which is compiled once for each vector unit.
+typedef struct {
+  Handler *generic[2][2][SIZE_CLASSES][COUNT_CLASSES]; // [stores][has a wide index]
+  Handler *frame[2][SIZE_CLASSES];                     // [stores], one element
+  Handler *frame_vector;
+} AccessHandlers;
+
+typedef struct {
+  Handler *blend[2]; // [wide]: row 0 takes row 1 in the active lanes
+  Handler *thread_index, *block_index, *frame_address;
+  Handler *branch, *loop, *exit; // conditional, on row 0
+  Handler *jump, *repeat, *label;
+} LaneHandlers;
+
+typedef struct {
+  Handler *const *compute; // for each operation; null for a scalar one
+  const AccessHandlers *access;
+  const LaneHandlers *lanes;
+} SimdHandlers;
+
+// The best build that this CPU runs, or the one that CUEMU_SIMD asks for.
+const SimdHandlers *simd_handlers(void);
+
+// code.c
+bool code_build(ExecKernel *kernel, bool observed);
+void code_free(Code *code);
+
+// warp.c: which lanes run next
+enum { TURN_LENGTH = 1 << 13 };
+void warp_start(Warp *w, uint32_t lanes);
+void warp_run(Warp *w);
+void warp_set_aside(Warp *w, Group group);
+const Step *warp_choose(Warp *w);
+const Step *warp_split(Warp *w, const Step *step, uint32_t taken);
+const Step *warp_give_way(Warp *w, uint32_t position);
+const Step *warp_end_turn(Warp *w, const Step *step);
+const Step *warp_exit(Warp *w, const Step *step, uint32_t lanes);
+void warp_note_poll(Warp *w, const Step *step, uint64_t signature);
+Handler run_exit, run_call, run_return;
+
+// synchronise.c
+Handler run_collective, run_barrier;
+void warp_complete_collectives(Warp *w);
+// Whether the warp as a whole has arrived at a barrier.
+bool warp_is_at_barrier(const Warp *w);
+void warp_leave_barrier(Warp *w);
+
+// access.c
+Handler run_access_by_lane, run_atomic, run_poll;
+// Copies one lane's bytes from any memory space. Reports a fault and returns false if it cannot.
+bool warp_read(Warp *w, const Step *step, unsigned lane, uint64_t address, void *to, unsigned size);
+uint64_t access_address(Warp *w, const Step *step, unsigned lane);
+
+// services.c
+Handler run_scalar, run_special, run_service, run_fence, run_set_rounding;
+uint64_t launch_special(const Launch *launch, IrSpecial special);
+
+// observe.c
+Handler run_observe, run_observe_access, run_observe_branch;
+WarpEvent warp_event(const Warp *w, const IrOp *op, uint32_t lanes);
+
+// The region that an address falls in or lies near; null if finding it would take longer.
+LANE_INLINE const Region *region_for(const Warp *w, uint64_t address) {
+  uint64_t granule = (address - w->arena.base) >> ARENA_GRANULE_BITS;
+  if (granule < w->arena.granule_count) {
+    const Region *region = atomic_load_explicit(&w->arena.granules[granule], memory_order_acquire);
+    return region && region->device_mask & w->reachable_devices ? region : NULL;
+  }
+  uint64_t slot = (address - SHARED_WINDOW) >> SHARED_SLOT_BITS;
+  return slot < w->slot_count ? &w->slots[slot] : NULL;
+}
+
+// How much of the stack a lane may reach through a pointer.
+LANE_INLINE uint32_t stack_in_use(const Warp *w) {
+  return w->frame->base + w->frame->function->visible_bytes;
+}
+
+LANE_INLINE unsigned char *stack_byte(unsigned char *stack, uint64_t offset, unsigned lane) {
+  return stack + (offset & ~3ULL) * WARP_LANES + (size_t)lane * 4 + (offset & 3);
+}
+
+#endif

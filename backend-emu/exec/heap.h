@@ -1,0 +1,28 @@
+// malloc and free in kernels. The bookkeeping lies outside the heap, where no kernel can spoil it.
+#ifndef CUEMU_EXEC_HEAP_H
+#define CUEMU_EXEC_HEAP_H
+
+#include <pthread.h>
+
+#include "backend-emu/exec/address_space.h"
+
+typedef struct {
+  pthread_mutex_t lock;
+  int device;
+  uint64_t size;
+  Region *region;          // made on first use
+  uint64_t *used, *starts; // a bit for each unit
+  uint64_t cursor;
+  uint64_t refused; // the fewest units that did not fit since the last free
+} Heap;
+
+void heap_init(Heap *heap, int device);
+void heap_destroy(Heap *heap);
+// Returns false once the heap is in use.
+bool heap_resize(Heap *heap, uint64_t size);
+// Returns 0 when there is no room.
+uint64_t heap_allocate(Heap *heap, uint64_t size);
+// Returns false if no allocation starts at the address.
+bool heap_free(Heap *heap, uint64_t address);
+
+#endif

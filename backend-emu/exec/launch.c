@@ -1,0 +1,91 @@
+// The beginning and the end of a launch.
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend-emu/exec/block.h"
+#include "backend-emu/exec/context.h"
+#include "backend-emu/exec/pool.h"
+#include "support/os.h"
+#include "support/settings.h"
+
+// Our frames are larger than a GPU's, most of all in unoptimised code.
+enum { STACK_MARGIN = 8, LEAST_RECURSION_STACK = 64 << 10, GRID_WORKSPACE_BYTES = 64 };
+
+static void number_threads(Launch *launch) {
+  const uint32_t *size = launch->spec.block;
+  uint32_t x = 0, y = 0, z = 0;
+  for (uint32_t thread = 0; thread < launch->warp_count * WARP_LANES; thread++) {
+    launch->thread_index[0][thread] = x;
+    launch->thread_index[1][thread] = y;
+    launch->thread_index[2][thread] = z;
+    if (++x < size[0]) continue;
+    x = 0;
+    if (++y < size[1]) continue;
+    y = 0;
+    z++;
+  }
+}
+
+static uint64_t stack_for(const ExecLaunch *spec) {
+  const IrProgram *program = &spec->kernel->program;
+  uint64_t extra = spec->stack_bytes * STACK_MARGIN;
+  if (extra < LEAST_RECURSION_STACK) extra = LEAST_RECURSION_STACK;
+  return program->stack_bytes + (program->recursive ? extra : sizeof(u64));
+}
+
+static void free_launch(Launch *launch) {
+  if (launch->grid_workspace) region_destroy(launch->grid_workspace, NULL);
+  free(launch);
+}
+
+ExecStatus exec_launch(const ExecLaunch *spec) {
+  static _Atomic uint64_t launches;
+  const ExecKernel *kernel = spec->kernel;
+  void *memory;
+  // A parameter may be read in whole words.
+  size_t parameter_room = kernel->info.parameter_bytes + sizeof(u64);
+  if (posix_memalign(&memory, ROW_ALIGNMENT, sizeof(Launch) + parameter_room) != 0)
+    return EXEC_OUT_OF_MEMORY;
+  Launch *launch = memset(memory, 0, offsetof(Launch, thread_index));
+  memset(launch->parameters, 0, parameter_room);
+  if (kernel->info.parameter_bytes)
+    memcpy(launch->parameters, spec->parameters, kernel->info.parameter_bytes);
+  launch->spec = *spec;
+  launch->spec.parameters = launch->parameters;
+  launch->id = ++launches;
+  launch->started_at = os_nanoseconds();
+  launch->block_count = (uint64_t)spec->grid[0] * spec->grid[1] * spec->grid[2];
+  launch->thread_count = spec->block[0] * spec->block[1] * spec->block[2];
+  launch->warp_count = (launch->thread_count + WARP_LANES - 1) / WARP_LANES;
+  launch->stack_bytes = stack_for(spec);
+  launch->poisons = setting_number(SETTING_STRICT);
+  launch->shuffles = setting_text(SETTING_SEED);
+  launch->seed = launch->shuffles ? mix_bits(setting_number(SETTING_SEED), launch->id << 32) : 0;
+  number_threads(launch);
+
+  if (spec->cooperative) // a grid's barrier counts its arrivals there
+    launch->grid_workspace = region_create(REGION_VARIABLE, GRID_WORKSPACE_BYTES,
+                                           kernel->context->device, "grid workspace", NULL);
+  if ((!spec->cooperative || launch->grid_workspace) && pool_submit(launch)) return EXEC_OK;
+  free_launch(launch);
+  return EXEC_OUT_OF_MEMORY;
+}
+
+static void destroy_blocks(Block *block) {
+  while (block) {
+    Block *next = block->next;
+    block_destroy(block);
+    block = next;
+  }
+}
+
+void launch_finish(Launch *launch) {
+  destroy_blocks(launch->suspended);
+  destroy_blocks(launch->spare_blocks);
+  context_collect_launch(launch);
+  ExecLaunch spec = launch->spec;
+  ExecStatus status = launch->status;
+  if (exec_observer && exec_observer->launch_end) exec_observer->launch_end(&launch->spec, status);
+  free_launch(launch);
+  spec.finished(spec.user, status);
+}

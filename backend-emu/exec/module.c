@@ -1,0 +1,388 @@
+// Modules: their variables, their kernels, and the links between them. Everything is made on first
+// use, under the context's lock for modules, so a program pays only for the kernels that it runs.
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend-emu/exec/context.h"
+#include "backend-emu/exec/handlers.h"
+#include "support/demangle.h"
+#include "support/message.h"
+
+enum {
+  LONGEST_ALIAS_CHAIN = 16,
+  FEWEST_REGISTERS = 8,
+  MOST_REGISTERS = 255,
+  REGISTER_FILE = 1 << 16
+};
+
+typedef struct Storage {
+  Region *region;
+  bool borrowed; // from the API layer
+  enum { UNTOUCHED, PENDING, READY, BROKEN } state;
+  const PtxVariable *variable;
+  struct Storage *next_pending;
+} Storage;
+
+typedef struct {
+  ExecKernel *kernel;
+  ExecStatus failure;
+} KernelSlot;
+
+struct ExecModule {
+  PtxModule ptx; // first, so that a PtxModule leads to its owner
+  ExecContext *context;
+  ExecModule *next;
+  char *text, *label;
+  bool parsed, failure_reported;
+  ExecStatus status;
+  bool linked_to, removed; // another module's kernels may point into it
+  Storage *storage;        // for each variable
+  KernelSlot *kernels;     // for each function
+};
+
+typedef struct {
+  IrLinker interface;
+  ExecContext *context;
+} Linker;
+
+static ExecModule *owner_of(const PtxModule *ptx) { return (ExecModule *)ptx; }
+
+static ExecStatus parse_quietly(ExecModule *module) {
+  if (module->parsed) return module->status;
+  module->parsed = true;
+  bool parsed = ptx_parse(&module->ptx, module->text);
+  free(module->text);
+  module->text = NULL;
+  if (!parsed)
+    return module->status = module->ptx.out_of_memory ? EXEC_OUT_OF_MEMORY : EXEC_INVALID_PTX;
+  module->storage = calloc(module->ptx.variables.count + 1, sizeof *module->storage);
+  module->kernels = calloc(module->ptx.functions.count + 1, sizeof *module->kernels);
+  return module->status = module->storage && module->kernels ? EXEC_OK : EXEC_OUT_OF_MEMORY;
+}
+
+static ExecStatus parse(ExecModule *module) {
+  if (parse_quietly(module) == EXEC_INVALID_PTX && !module->failure_reported) {
+    message_at(MESSAGE_ERROR, module->label, module->ptx.error_line, "bad PTX: %s",
+               module->ptx.error);
+    module->failure_reported = true;
+  }
+  return module->status;
+}
+
+static ExecModule *next_usable(ExecModule *module) {
+  while (module && (module->removed || parse_quietly(module) != EXEC_OK)) module = module->next;
+  return module;
+}
+
+#define FOR_EACH_MODULE(module, context)                                                           \
+  for (ExecModule * (module) = next_usable((context)->modules); (module);                          \
+       (module) = next_usable((module)->next))
+
+static const PtxFunction *define_function(ExecContext *context, const PtxFunction *function) {
+  for (int i = 0; function->alias_of && i < LONGEST_ALIAS_CHAIN; i++) function = function->alias_of;
+  if (function->defined) return function;
+  FOR_EACH_MODULE(module, context) {
+    const PtxFunction *found = ptx_find_function(&module->ptx, function->name);
+    if (found && found->alias_of) found = found->alias_of;
+    if (!found || !found->defined || found->linkage == PTX_PRIVATE) continue;
+    module->linked_to = true;
+    return found;
+  }
+  return NULL;
+}
+
+static Storage *storage_of(ExecContext *context, const PtxVariable *variable) {
+  if (variable->space != PTX_GLOBAL && variable->space != PTX_CONST) return NULL;
+  if (variable->linkage != PTX_EXTERN) {
+    Storage *storage = &owner_of(variable->module)->storage[variable->index];
+    storage->variable = variable;
+    return storage;
+  }
+  FOR_EACH_MODULE(module, context) {
+    const PtxVariable *found = ptx_find_variable(&module->ptx, variable->name);
+    if (!found || found->linkage == PTX_EXTERN || found->linkage == PTX_PRIVATE) continue;
+    module->linked_to = true;
+    return storage_of(context, found);
+  }
+  return NULL;
+}
+
+// Gives a variable its address, and queues it for its initialiser, which may name others in turn.
+static bool allocate(ExecContext *context, Storage *storage, Storage **pending) {
+  if (!storage || storage->state == BROKEN) return false;
+  if (storage->state != UNTOUCHED) return true;
+  const PtxVariable *variable = storage->variable;
+  RegionKind kind = variable->managed              ? REGION_MANAGED
+                    : variable->space == PTX_CONST ? REGION_CONSTANT
+                                                   : REGION_VARIABLE;
+  if (!storage->region)
+    storage->region = region_create(kind, variable->size, context->device, variable->name, NULL);
+  if (!storage->region) return false;
+  storage->state = PENDING;
+  storage->next_pending = *pending;
+  *pending = storage;
+  return true;
+}
+
+static bool relocate(ExecContext *context, const PtxRelocation *relocation, unsigned char *bytes,
+                     Storage **pending) {
+  const PtxOperand *target = relocation->target;
+  uint64_t address;
+  if (target->kind == PTX_FUNCTION) {
+    const PtxFunction *definition = define_function(context, target->function);
+    address = ir_function_address(definition ? definition : target->function);
+  } else {
+    Storage *storage = target->kind == PTX_VARIABLE ? storage_of(context, target->variable) : NULL;
+    if (!allocate(context, storage, pending)) return false;
+    address = storage->region->base;
+  }
+  address = (address + (uint64_t)target->value) >> 8 * relocation->first_byte;
+  memcpy(bytes + relocation->offset, &address, relocation->size);
+  return true;
+}
+
+static Region *materialise(ExecContext *context, const PtxVariable *variable) {
+  Storage *wanted = storage_of(context, variable), *pending = NULL;
+  bool complete = allocate(context, wanted, &pending);
+  while (pending) {
+    Storage *storage = pending;
+    pending = storage->next_pending;
+    const PtxVariable *source = storage->variable;
+    if (source->contents.count)
+      memcpy(storage->region->host, source->contents.items, source->contents.count);
+    for (uint32_t i = 0; i < source->relocations.count; i++)
+      complete &= relocate(context, &source->relocations.items[i], storage->region->host, &pending);
+    storage->state = complete ? READY : BROKEN;
+  }
+  return complete ? wanted->region : NULL;
+}
+
+static ExecContext *context_of(const IrLinker *linker) { return ((const Linker *)linker)->context; }
+
+static const PtxFunction *link_function(const IrLinker *linker, const PtxFunction *declared) {
+  return define_function(context_of(linker), declared);
+}
+
+static const PtxModule *link_module(const IrLinker *linker, unsigned index) {
+  FOR_EACH_MODULE(module, context_of(linker)) {
+    module->linked_to = true;
+    if (index-- == 0) return &module->ptx;
+  }
+  return NULL;
+}
+
+static bool link_address(const IrLinker *linker, const PtxVariable *declared, uint64_t *address) {
+  const Region *region = materialise(context_of(linker), declared);
+  if (region) *address = region->base;
+  return region;
+}
+
+static void report_lowering(const ExecKernel *kernel) {
+  const IrProgram *program = &kernel->program;
+  const PtxInstruction *at = program->error_at;
+  const char *label = owner_of(program->error_function->module)->label;
+  bool has_line = at && at->user_file;
+  message_at(MESSAGE_ERROR, has_line ? at->user_file : label,
+             has_line ? at->user_line
+             : at     ? at->ptx_line
+                      : 0,
+             "%s, so kernel '%s' cannot run", program->error, kernel->info.plain_name);
+}
+
+// A GPU's compiler would keep within what the launch bounds allow.
+static uint32_t estimate_registers(const ExecKernel *kernel, const PtxFunction *source) {
+  uint32_t threads = kernel->info.max_threads ? kernel->info.max_threads : MAX_THREADS;
+  uint32_t registers = smaller(kernel->program.gpu_registers + FEWEST_REGISTERS, MOST_REGISTERS);
+  registers = smaller(registers, REGISTER_FILE / threads);
+  return source->max_registers ? smaller(registers, source->max_registers) : registers;
+}
+
+static bool describe(ExecKernel *kernel, const PtxFunction *source) {
+  const IrProgram *program = &kernel->program;
+  ExecKernelInfo *info = &kernel->info;
+  ExecParameter *parameters = calloc(source->parameters.count + 1, sizeof *parameters);
+  if (!parameters) return false;
+  for (uint32_t i = 0; i < source->parameters.count; i++) {
+    const PtxVariable *declared = source->parameters.items[i];
+    parameters[i] = (ExecParameter){program->parameter_offsets[i], (uint32_t)declared->size,
+                                    declared->type->name};
+  }
+  info->parameters = parameters;
+  info->parameter_count = source->parameters.count;
+  info->parameter_bytes = program->parameter_bytes;
+  info->shared_bytes = program->shared_bytes;
+  info->local_bytes = program->functions.items[0].visible_bytes;
+  for (uint32_t i = 0; i < source->module->variables.count; i++)
+    if (source->module->variables.items[i]->space == PTX_CONST)
+      info->constant_bytes += (uint32_t)source->module->variables.items[i]->size;
+  info->max_threads = source->max_threads[0] * source->max_threads[1] * source->max_threads[2];
+  memcpy(info->required_block, source->required_threads, sizeof info->required_block);
+  info->registers = estimate_registers(kernel, source);
+  info->target = source->module->target;
+  return true;
+}
+
+static void free_kernel(ExecKernel *kernel) {
+  if (!kernel) return;
+  code_free(&kernel->code);
+  ir_free(&kernel->program);
+  free((void *)kernel->info.parameters);
+  free((void *)kernel->info.plain_name);
+  free(kernel->warned);
+  free(kernel);
+}
+
+static ExecStatus build_kernel(ExecKernel *kernel, const PtxFunction *source) {
+  char plain[PLAIN_NAME_SIZE];
+  ExecModule *module = owner_of(source->module);
+  kernel->context = module->context;
+  kernel->label = module->label;
+  kernel->info.name = source->name;
+  kernel->info.plain_name = strdup(demangle(source->name, plain));
+  if (!kernel->info.plain_name) return EXEC_OUT_OF_MEMORY;
+  Linker linker = {{link_function, link_module, link_address}, module->context};
+  if (!ir_lower(&kernel->program, source, &linker.interface, exec_observer)) {
+    if (kernel->program.out_of_memory) return EXEC_OUT_OF_MEMORY;
+    report_lowering(kernel);
+    return EXEC_INVALID_PTX;
+  }
+  kernel->warned = calloc(kernel->program.ops.count, sizeof *kernel->warned);
+  bool built = kernel->warned && describe(kernel, source) && code_build(kernel, exec_observer);
+  return built ? EXEC_OK : EXEC_OUT_OF_MEMORY;
+}
+
+static ExecStatus find_kernel(ExecModule *module, const char *name, ExecKernel **kernel) {
+  if (parse(module) != EXEC_OK) return module->status;
+  const PtxFunction *source = ptx_find_function(&module->ptx, name);
+  if (source) source = define_function(module->context, source);
+  if (!source || !source->is_kernel) return EXEC_NOT_FOUND;
+  KernelSlot *slot = &owner_of(source->module)->kernels[source->index];
+  if (!slot->kernel && slot->failure != EXEC_INVALID_PTX) {
+    slot->kernel = calloc(1, sizeof *slot->kernel);
+    slot->failure = slot->kernel ? build_kernel(slot->kernel, source) : EXEC_OUT_OF_MEMORY;
+    if (slot->failure != EXEC_OK) {
+      free_kernel(slot->kernel);
+      slot->kernel = NULL;
+    }
+  }
+  *kernel = slot->kernel;
+  return slot->failure;
+}
+
+static ExecStatus find_variable(ExecModule *module, const char *name, Region **region) {
+  if (parse(module) != EXEC_OK) return module->status;
+  const PtxVariable *variable = ptx_find_variable(&module->ptx, name);
+  const Storage *storage = variable ? storage_of(module->context, variable) : NULL;
+  if (!storage) return EXEC_NOT_FOUND;
+  *region = materialise(module->context, variable);
+  if (*region || storage->state != BROKEN) return *region ? EXEC_OK : EXEC_OUT_OF_MEMORY;
+  char plain[PLAIN_NAME_SIZE];
+  message(MESSAGE_ERROR,
+          "the initialiser of '%s' names something that no file of the program defines",
+          demangle(name, plain));
+  return EXEC_INVALID_PTX;
+}
+
+static ExecStatus bind_variable(ExecModule *module, const char *name, Region *region,
+                                bool initialise) {
+  if (parse(module) != EXEC_OK) return module->status;
+  const PtxVariable *variable = ptx_find_variable(&module->ptx, name);
+  Storage *storage = variable ? storage_of(module->context, variable) : NULL;
+  if (!storage || storage->region || region->size < storage->variable->size) return EXEC_NOT_FOUND;
+  storage->region = region;
+  storage->borrowed = true;
+  storage->state = initialise ? UNTOUCHED : READY;
+  return EXEC_OK;
+}
+
+static const char *kernel_name(ExecModule *module, unsigned index) {
+  if (parse(module) != EXEC_OK) return NULL;
+  for (uint32_t i = 0; i < module->ptx.functions.count; i++) {
+    const PtxFunction *function = module->ptx.functions.items[i];
+    if (function->is_kernel && function->defined && index-- == 0) return function->name;
+  }
+  return NULL;
+}
+
+#define RETURN_LOCKED(module, Type, call)                                                          \
+  pthread_mutex_lock(&(module)->context->modules_lock);                                            \
+  Type result = call;                                                                              \
+  pthread_mutex_unlock(&(module)->context->modules_lock);                                          \
+  return result
+
+ExecStatus exec_module_parse(ExecModule *module) {
+  RETURN_LOCKED(module, ExecStatus, parse(module));
+}
+
+ExecStatus exec_module_kernel(ExecModule *module, const char *name, ExecKernel **kernel) {
+  RETURN_LOCKED(module, ExecStatus, find_kernel(module, name, kernel));
+}
+
+ExecStatus exec_module_variable(ExecModule *module, const char *name, Region **storage) {
+  RETURN_LOCKED(module, ExecStatus, find_variable(module, name, storage));
+}
+
+ExecStatus exec_module_bind_variable(ExecModule *module, const char *name, Region *storage,
+                                     bool initialise) {
+  RETURN_LOCKED(module, ExecStatus, bind_variable(module, name, storage, initialise));
+}
+
+const char *exec_module_kernel_name(ExecModule *module, unsigned index) {
+  RETURN_LOCKED(module, const char *, kernel_name(module, index));
+}
+
+const ExecKernelInfo *exec_kernel_info(const ExecKernel *kernel) { return &kernel->info; }
+
+static void free_module(ExecModule *module) {
+  for (uint32_t i = 0; module->storage && i < module->ptx.variables.count; i++)
+    if (module->storage[i].region && !module->storage[i].borrowed)
+      region_destroy(module->storage[i].region, NULL);
+  for (uint32_t i = 0; module->kernels && i < module->ptx.functions.count; i++)
+    free_kernel(module->kernels[i].kernel);
+  ptx_free(&module->ptx);
+  free(module->storage);
+  free(module->kernels);
+  free(module->text);
+  free(module->label);
+  free(module);
+}
+
+ExecStatus exec_module_add(ExecContext *context, const char *ptx, size_t length, const char *label,
+                           ExecModule **added) {
+  ExecModule *module = calloc(1, sizeof *module);
+  if (!module) return EXEC_OUT_OF_MEMORY;
+  module->context = context;
+  module->text = strndup(ptx, length);
+  module->label = strdup(label);
+  if (!module->text || !module->label) {
+    free_module(module);
+    return EXEC_OUT_OF_MEMORY;
+  }
+  pthread_mutex_lock(&context->modules_lock);
+  ExecModule **end = &context->modules;
+  while (*end) end = &(*end)->next;
+  *added = *end = module;
+  pthread_mutex_unlock(&context->modules_lock);
+  return EXEC_OK;
+}
+
+void exec_module_remove(ExecModule *module) {
+  ExecContext *context = module->context;
+  pthread_mutex_lock(&context->modules_lock);
+  module->removed = true;
+  if (!module->linked_to) {
+    ExecModule **link = &context->modules;
+    while (*link != module) link = &(*link)->next;
+    *link = module->next;
+    free_module(module);
+  }
+  pthread_mutex_unlock(&context->modules_lock);
+}
+
+void modules_destroy(ExecContext *context) {
+  while (context->modules) {
+    ExecModule *module = context->modules;
+    context->modules = module->next;
+    free_module(module);
+  }
+}

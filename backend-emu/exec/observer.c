@@ -1,3 +1,0 @@
-#include "backend-emu/exec/observer.h"
-
-const Observer *exec_observer;

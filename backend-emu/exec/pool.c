@@ -1,0 +1,303 @@
+// A worker takes a batch of blocks from each launch in turn. A block that spins is suspended, and
+// makes room for a new one up to what the emulated device could hold, so blocks and kernels that
+// wait for each other get on as they would on a GPU, with any number of workers.
+#include "backend-emu/exec/pool.h"
+
+#include <fenv.h>
+#include <inttypes.h>
+#include <sched.h>
+#include <stdio.h>
+#include <time.h>
+
+#include "backend-emu/exec/block.h"
+#include "backend-emu/exec/context.h"
+#include "backend-emu/exec/fault.h"
+#include "support/os.h"
+#include "support/settings.h"
+
+#define MICROSECOND 1000ULL
+#define MILLISECOND 1000000ULL
+#define SECOND 1000000000ULL
+
+#define BATCH_TIME (200 * MICROSECOND)
+#define IDLE_SPIN_TIME (200 * MICROSECOND) // waking a thread costs more than a small launch
+#define WATCH_AFTER (20 * MILLISECOND)     // younger launches are not examined for deadlock
+#define LONGEST_SAMPLE (50 * MILLISECOND)  // a longer gap means that the process was stopped
+#define DEADLOCK_AFTER (2 * SECOND)
+#define DEADLOCK_ON_HOST_AFTER (10 * SECOND) // another host thread may yet write the memory
+#define PROGRESS_AFTER (2 * SECOND)
+#define PROGRESS_EVERY (250 * MILLISECOND)
+
+enum { LARGEST_BATCH = 1024, MOST_WORKERS = 1024, TURNS_BEFORE_YIELDING = 1024 };
+
+static struct {
+  pthread_mutex_t lock;
+  pthread_cond_t work_arrived;
+  Launch *launches; // the next to be served first
+  unsigned limit, started, sleeping, watching;
+  uint64_t timeout;
+  atomic_uint submissions, waiting_hosts;
+
+  // Since anything last changed in any launch.
+  _Atomic uint64_t stalled_time;
+  uint64_t stalled_samples, sampled_at;
+  uint64_t progress_shown_at;
+} pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .work_arrived = PTHREAD_COND_INITIALIZER};
+
+void exec_host_wait_begin(void) { pool.waiting_hosts++; }
+void exec_host_wait_end(void) { pool.waiting_hosts--; }
+
+static void *work(void *unused);
+
+static bool can_start_block(const Launch *launch) {
+  return launch->next_block < launch->block_count &&
+         (launch->resident < launch->spec.resident_blocks || !launch->resident ||
+          launch->spec.cooperative);
+}
+
+static bool has_work(const Launch *launch) {
+  return launch->status == EXEC_OK && (launch->suspended || can_start_block(launch));
+}
+
+static void summon_worker(void) {
+  pool.submissions++;
+  if (pool.watching) return;
+  if (pool.sleeping)
+    pthread_cond_signal(&pool.work_arrived);
+  else if (pool.started < pool.limit && os_start_thread(work, NULL))
+    pool.started++;
+}
+
+static void append_launch(Launch *launch) {
+  Launch **end = &pool.launches;
+  while (*end) end = &(*end)->next;
+  *end = launch;
+  launch->next = NULL;
+}
+
+static void remove_launch(const Launch *launch) {
+  Launch **link = &pool.launches;
+  while (*link && *link != launch) link = &(*link)->next;
+  if (*link) *link = launch->next;
+}
+
+bool pool_submit(Launch *launch) {
+  pthread_mutex_lock(&pool.lock);
+  if (!pool.limit) {
+    uint64_t asked = setting_number(SETTING_THREADS);
+    pool.limit = !asked ? os_usable_cpus() : asked < MOST_WORKERS ? (unsigned)asked : MOST_WORKERS;
+    if (exec_observer && !exec_observer->thread_safe) pool.limit = 1;
+    pool.timeout = setting_number(SETTING_TIMEOUT);
+  }
+  summon_worker();
+  bool accepted = pool.started > 0;
+  launch->batch = 1;
+  if (accepted && exec_observer && exec_observer->launch_begin)
+    exec_observer->launch_begin(&launch->spec);
+  if (accepted) append_launch(launch);
+  pthread_mutex_unlock(&pool.lock);
+  return accepted;
+}
+
+static void suspend(Launch *launch, Block *block, bool first) {
+  block->next = first ? launch->suspended : NULL;
+  if (!launch->suspended || first)
+    launch->suspended = block;
+  else
+    launch->last_suspended->next = block;
+  if (!block->next) launch->last_suspended = block;
+}
+
+static Block *block_for_range(Launch *launch, uint64_t first, uint64_t end) {
+  Block *block = launch->spare_blocks;
+  if (block) {
+    launch->spare_blocks = block->next;
+  } else if (!(block = block_create(launch))) {
+    if (launch_fail(launch, EXEC_OUT_OF_MEMORY))
+      message(MESSAGE_ERROR, "no memory is left for a block of kernel '%s'",
+              launch->spec.kernel->info.plain_name);
+    return NULL;
+  }
+  block->number = first;
+  block->end = end;
+  launch->resident++;
+  return block;
+}
+
+static Block *take_block(Launch *launch) {
+  if (launch->suspended && !(launch->wants_new_block && can_start_block(launch))) {
+    Block *block = launch->suspended;
+    launch->suspended = block->next;
+    return block;
+  }
+  // Batches shrink towards the end, so that the workers finish together.
+  uint64_t first = launch->next_block,
+           share = (launch->block_count - first) / (4ULL * pool.limit) + 1;
+  launch->next_block += launch->batch < share ? launch->batch : share;
+  launch->wants_new_block = false;
+  return block_for_range(launch, first, launch->next_block);
+}
+
+// The blocks behind it in its batch must not wait for it: it may be waiting for them.
+static void set_aside_spinning(Launch *launch, Block *block) {
+  Block *rest = block->end > block->number + 1
+                    ? block_for_range(launch, block->number + 1, block->end)
+                    : NULL;
+  if (rest) suspend(launch, rest, true);
+  block->end = block->number + 1;
+  launch->batch = 1;
+  launch->wants_new_block = !rest;
+  suspend(launch, block, false);
+}
+
+typedef struct {
+  BlockOutcome outcome;
+  bool unchanged;
+  uint64_t finished_blocks, began, ended;
+} Turn;
+
+static Turn run_turn(Block *block) {
+  Launch *launch = block->launch;
+  if (launch->spec.kernel->context->cancelled) launch_fail(launch, EXEC_CANCELLED);
+  Turn turn = {.finished_blocks = block->number, .began = os_nanoseconds()};
+  turn.outcome = block_run(block);
+  turn.finished_blocks = block->number - turn.finished_blocks;
+  turn.ended = os_nanoseconds();
+  uint64_t age = turn.ended - launch->started_at;
+  if (turn.outcome != BLOCK_FINISHED && age > WATCH_AFTER)
+    turn.unchanged = block_is_unchanged(block);
+  if (pool.timeout && age > pool.timeout) {
+    char reason[128];
+    snprintf(reason, sizeof reason, "stopped after running for longer than CUEMU_TIMEOUT, %g s",
+             (double)pool.timeout / SECOND);
+    fault_block(block, EXEC_TIMEOUT, reason);
+  }
+  if (turn.unchanged && pool.stalled_time > WATCH_AFTER)
+    nanosleep(&(struct timespec){.tv_nsec = 100 * MICROSECOND}, NULL);
+  else if (turn.outcome == BLOCK_SPINNING)
+    sched_yield();
+  return turn;
+}
+
+// Threads that go round a loop and end up exactly as before can only be released by somebody else.
+static void watch_for_deadlock(Block *block, const Turn *turn) {
+  uint64_t gap = turn->ended > pool.sampled_at ? turn->ended - pool.sampled_at : 0;
+  pool.sampled_at += gap;
+  if (!turn->unchanged || !pool.waiting_hosts) {
+    if (pool.stalled_samples) pool.stalled_time = pool.stalled_samples = 0;
+    return;
+  }
+  pool.stalled_time += gap < LONGEST_SAMPLE ? gap : LONGEST_SAMPLE;
+  pool.stalled_samples++;
+  uint64_t resident = 0, patience = DEADLOCK_AFTER;
+  for (const Launch *launch = pool.launches; launch; launch = launch->next) {
+    resident += launch->resident;
+    if (launch->polls_host_memory) patience = DEADLOCK_ON_HOST_AFTER;
+  }
+  if (pool.stalled_time < patience || pool.stalled_samples < 4 * resident) return;
+  const Launch *launch = block->launch;
+  bool first = launch->status == EXEC_OK;
+  fault_block(block, EXEC_DEADLOCK,
+              "deadlock: threads spin, and nothing is left that could release them");
+  if (first && launch->next_block < launch->block_count)
+    message(MESSAGE_DETAIL, "%" PRIu64 " blocks have not started: the device holds %u at a time",
+            launch->block_count - launch->next_block, launch->spec.resident_blocks);
+}
+
+static void show_progress(const Launch *launch, uint64_t now) {
+  if (now < launch->started_at + PROGRESS_AFTER || now < pool.progress_shown_at + PROGRESS_EVERY)
+    return;
+  char line[160];
+  snprintf(line, sizeof line, "kernel '%.32s': %" PRIu64 " of %" PRIu64 " blocks, %" PRIu64 " s",
+           launch->spec.kernel->info.plain_name, launch->finished_blocks, launch->block_count,
+           (uint64_t)((now - launch->started_at) / SECOND));
+  message_progress(line);
+  pool.progress_shown_at = now;
+}
+
+static void give_back(Launch *launch, Block *block, const Turn *turn) {
+  launch->finished_blocks += turn->finished_blocks;
+  watch_for_deadlock(block, turn);
+  show_progress(launch, turn->ended);
+  if (turn->outcome == BLOCK_FINISHED) {
+    block->next = launch->spare_blocks;
+    launch->spare_blocks = block;
+    launch->resident--;
+    uint64_t time = turn->ended - turn->began;
+    if (time < BATCH_TIME && launch->batch < LARGEST_BATCH && !launch->suspended)
+      launch->batch *= 2;
+    if (time > 4 * BATCH_TIME && launch->batch > 1) launch->batch /= 2;
+  } else if (turn->outcome == BLOCK_SPINNING || turn->unchanged ||
+             ++block->long_turns % TURNS_BEFORE_YIELDING == 0) {
+    set_aside_spinning(launch, block);
+  } else {
+    suspend(launch, block, true);
+  }
+}
+
+static bool is_over(const Launch *launch) {
+  return !launch->workers &&
+         (launch->status != EXEC_OK || launch->finished_blocks == launch->block_count);
+}
+
+static Launch *launch_with_work(void) {
+  Launch *launch = pool.launches;
+  while (launch && !has_work(launch)) launch = launch->next;
+  return launch;
+}
+
+// Called with the lock held, which it lets go while blocks run.
+static void serve(Launch *launch) {
+  remove_launch(launch);
+  append_launch(launch);
+  Block *block = take_block(launch);
+  if (block) {
+    if (launch_with_work()) summon_worker();
+    launch->workers++;
+    pthread_mutex_unlock(&pool.lock);
+    Turn turn = run_turn(block);
+    pthread_mutex_lock(&pool.lock);
+    launch->workers--;
+    give_back(launch, block, &turn);
+  }
+  if (!is_over(launch)) return;
+  remove_launch(launch);
+  if (pool.progress_shown_at > launch->started_at) message_progress(NULL);
+  // This worker will look for more, so a launch that the callback starts needs no other.
+  pool.watching++;
+  pthread_mutex_unlock(&pool.lock);
+  launch_finish(launch);
+  pthread_mutex_lock(&pool.lock);
+  pool.watching--;
+}
+
+// One idle worker watches for a while before it sleeps.
+static void wait_for_work(void) {
+  if (!pool.watching) {
+    unsigned seen = pool.submissions;
+    pool.watching++;
+    pthread_mutex_unlock(&pool.lock);
+    uint64_t deadline = os_nanoseconds() + IDLE_SPIN_TIME;
+    while (pool.submissions == seen && os_nanoseconds() < deadline) sched_yield();
+    // The submitter still holds the lock, and blocking on it would mean being woken after all.
+    while (pthread_mutex_trylock(&pool.lock) != 0) sched_yield();
+    pool.watching--;
+    if (pool.submissions != seen || launch_with_work()) return;
+  }
+  pool.sleeping++;
+  pthread_cond_wait(&pool.work_arrived, &pool.lock);
+  pool.sleeping--;
+}
+
+static void *work(void *unused) {
+  fesetenv(FE_DFL_ENV); // a thread inherits its creator's
+  pthread_mutex_lock(&pool.lock);
+  for (;;) {
+    Launch *launch = launch_with_work();
+    if (launch)
+      serve(launch);
+    else
+      wait_for_work();
+  }
+  return unused;
+}

@@ -1,0 +1,13 @@
+// The worker threads, and how they share the blocks of all running launches.
+#ifndef CUEMU_EXEC_POOL_H
+#define CUEMU_EXEC_POOL_H
+
+#include "backend-emu/exec/state.h"
+
+// Returns false if there is no worker and none can be started.
+bool pool_submit(Launch *launch);
+
+// launch.c; called by the last worker to leave a launch.
+void launch_finish(Launch *launch);
+
+#endif

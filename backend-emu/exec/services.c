@@ -1,0 +1,169 @@
+// The operations that are too rare or too slow for vectors to matter.
+#include <fenv.h>
+
+#ifdef __SSE2__
+#include <xmmintrin.h>
+#endif
+
+#include "backend-emu/exec/context.h"
+#include "backend-emu/exec/fault.h"
+#include "backend-emu/exec/handlers.h"
+#include "backend-emu/exec/printing.h"
+#include "support/os.h"
+
+enum { LONGEST_SLEEP = 1000000, WARPS_PER_MULTIPROCESSOR = 64, CLOCK_KHZ = 1410000 };
+
+const Step *run_scalar(Warp *w, const Step *step) {
+  const Operation *row = &isa_operations[step->op->operation];
+  u64 operands[MAX_ARITY] = {0};
+  FOR_EACH_LANE (lane, w->active) {
+    for (unsigned k = 0; k < row->arity; k++)
+      operands[k] = get_lane(w, step->row[k + 1], lane_is_wide(row->operands[k]), lane);
+    set_lane(w, step->row[0], lane_is_wide(row->result), lane, row->evaluate(operands));
+  }
+  return step + 1;
+}
+
+// nvcc's expf rounds down once, so this is a hot path, and fesetround would set the x87 too.
+const Step *run_set_rounding(Warp *w, const Step *step) {
+  (void)w;
+#ifdef __SSE2__
+  static const unsigned modes[] = {_MM_ROUND_NEAREST, _MM_ROUND_TOWARD_ZERO, _MM_ROUND_DOWN,
+                                   _MM_ROUND_UP};
+  _mm_setcsr(_MM_MASK_MASK | _MM_EXCEPT_MASK | modes[step->offset]);
+#else
+  static const int modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+  fesetround(modes[step->offset]);
+#endif
+  return step + 1;
+}
+
+// A read-modify-write, because ThreadSanitizer cannot follow a bare fence.
+const Step *run_fence(Warp *w, const Step *step) {
+  (void)w;
+#ifdef __SANITIZE_THREAD__
+  static atomic_uint fences;
+  fences++;
+#else
+  atomic_thread_fence(memory_order_seq_cst);
+#endif
+  return step + 1;
+}
+
+uint64_t launch_special(const Launch *launch, IrSpecial special) {
+  const ExecLaunch *spec = &launch->spec;
+  uint64_t workspace = launch->grid_workspace ? launch->grid_workspace->base : 0;
+  switch (special) {
+    case SPECIAL_BLOCK_SIZE_X:
+    case SPECIAL_BLOCK_SIZE_Y:
+    case SPECIAL_BLOCK_SIZE_Z: return spec->block[special - SPECIAL_BLOCK_SIZE_X];
+    case SPECIAL_GRID_SIZE_X:
+    case SPECIAL_GRID_SIZE_Y:
+    case SPECIAL_GRID_SIZE_Z: return spec->grid[special - SPECIAL_GRID_SIZE_X];
+    case SPECIAL_WARP_LIMIT: return WARPS_PER_MULTIPROCESSOR;
+    case SPECIAL_MULTIPROCESSORS: return spec->multiprocessors;
+    case SPECIAL_GRID: return launch->id;
+    case SPECIAL_DYNAMIC_SHARED_SIZE: return spec->dynamic_shared_bytes;
+    case SPECIAL_TOTAL_SHARED_SIZE:
+      return spec->kernel->info.shared_bytes + spec->dynamic_shared_bytes;
+    case SPECIAL_GRID_WORKSPACE_HIGH: return workspace >> 32;
+    default: return workspace;
+  }
+}
+
+static uint64_t lane_special(const Warp *w, IrSpecial special, unsigned lane, uint64_t now) {
+  uint32_t own = 1U << lane, multiprocessors = w->block->launch->spec.multiprocessors;
+  uint64_t cycles = now / 1000000 * CLOCK_KHZ + now % 1000000 * CLOCK_KHZ / 1000000;
+  switch (special) {
+    case SPECIAL_LANE: return lane;
+    case SPECIAL_LANES_EQUAL: return own;
+    case SPECIAL_LANES_BELOW: return own - 1;
+    case SPECIAL_LANES_UP_TO: return own | (own - 1);
+    case SPECIAL_LANES_ABOVE: return ~(own | (own - 1));
+    case SPECIAL_LANES_FROM: return ~(own - 1);
+    case SPECIAL_WARP: return w->index;
+    case SPECIAL_MULTIPROCESSOR: return multiprocessors ? w->block->number % multiprocessors : 0;
+    case SPECIAL_CLOCK:
+    case SPECIAL_CLOCK64: return cycles;
+    case SPECIAL_CLOCK_HIGH: return cycles >> 32;
+    case SPECIAL_TIMER:
+    case SPECIAL_TIMER_LOW: return now;
+    case SPECIAL_TIMER_HIGH: return now >> 32;
+    case SPECIAL_ACTIVE_LANES: return w->active;
+    case SPECIAL_BARRIER_AYES: return w->barrier_ayes;
+    default: return w->barrier_noes;
+  }
+}
+
+const Step *run_special(Warp *w, const Step *step) {
+  IrSpecial special = step->op->special;
+  bool timed = special >= SPECIAL_CLOCK && special <= SPECIAL_TIMER_HIGH;
+  uint64_t now = timed ? os_nanoseconds() : 0;
+  if (timed) warp_note_poll(w, step, 0); // a loop that watches the clock is waiting
+  bool wide = is_wide(w->kernel, step->op->out[0]);
+  FOR_ALL_LANES (lane) set_lane(w, step->row[0], wide, lane, lane_special(w, special, lane, now));
+  return step + 1;
+}
+
+static const Step *fail_assertion(Warp *w, const Step *step) {
+  unsigned lane = first_lane(w->active), others = lane_count(w->active) - 1;
+  Text condition = {0};
+  if (read_string(w, step, lane, get_value(w, step->op->in[0], lane), SIZE_MAX, &condition))
+    fault(w, step->op, lane, EXEC_ASSERT, "assertion '%s' failed%s", text_string(&condition),
+          others ? " for several threads" : "");
+  text_free(&condition);
+  return NULL;
+}
+
+static const Step *fall_asleep(Warp *w, const Step *step) {
+  uint64_t nanoseconds = get_value(w, step->op->in[0], first_lane(w->active));
+  w->asleep_until = os_nanoseconds() + (nanoseconds < LONGEST_SLEEP ? nanoseconds : LONGEST_SLEEP);
+  w->spinning = true;
+  w->fuel = 0;
+  w->resume = step + 1;
+  w->state = WARP_SPINNING;
+  return NULL;
+}
+
+static PtxSpace space_of(const Warp *w, uint64_t address) {
+  if (address - LOCAL_WINDOW < WINDOW_SIZE) return PTX_LOCAL;
+  const Region *region = region_for(w, address);
+  if (region && region->kind == REGION_PARAMETERS) return PTX_PARAM;
+  if (address - SHARED_WINDOW < WINDOW_SIZE) return PTX_SHARED;
+  return region && region->kind == REGION_CONSTANT ? PTX_CONST : PTX_GLOBAL;
+}
+
+static bool serve_lane(Warp *w, const Step *step, unsigned lane) {
+  const IrOp *op = step->op;
+  uint64_t argument = get_value(w, op->in[0], lane), result = 0;
+  Heap *heap = &w->kernel->context->heap;
+  switch (op->service) {
+    case SERVICE_PRINTF:
+      if (!device_printf(w, step, lane, argument, get_value(w, op->in[1], lane), &result))
+        return false;
+      break;
+    case SERVICE_MALLOC: result = heap_allocate(heap, argument); break;
+    case SERVICE_FREE:
+      if (!argument || heap_free(heap, argument)) return true;
+      fault(w, op, lane, EXEC_TRAP,
+            "free of 0x%llx, which no kernel's malloc returned, or which was freed before",
+            (unsigned long long)argument);
+      return false;
+    default: result = space_of(w, argument); break;
+  }
+  set_value(w, op->out[0], lane, result);
+  return true;
+}
+
+const Step *run_service(Warp *w, const Step *step) {
+  switch (step->op->service) {
+    case SERVICE_TRAP:
+      return fault(w, step->op, first_lane(w->active), EXEC_TRAP, "the kernel traps");
+    case SERVICE_ASSERT: return fail_assertion(w, step);
+    case SERVICE_SLEEP: return fall_asleep(w, step);
+    default: break;
+  }
+  FOR_EACH_LANE (lane, w->active)
+    if (!serve_lane(w, step, lane)) return NULL;
+  return step + 1;
+}

@@ -1,0 +1,88 @@
+// Handlers that deal in lanes rather than values: blends, indices and branches.
+#include "backend-emu/exec/simd/simd.h"
+
+#define DEFINE_BLEND(name, Lane, bits)                                                             \
+  static const Step *name(Warp *w, const Step *step) {                                             \
+    Lane *to = row_at(w, step->row[0]), active = w->active;                                        \
+    const Lane *from = row_at(w, step->row[1]);                                                    \
+    LANES_ARE_INDEPENDENT FOR_ALL_LANES (lane) {                                                   \
+      Lane chosen = -(Lane)((active & (bits)[lane]) != 0);                                         \
+      to[lane] = (from[lane] & chosen) | (to[lane] & ~chosen);                                     \
+    }                                                                                              \
+    GO_ON(w, step);                                                                                \
+  }
+DEFINE_BLEND(blend_narrow, u32, narrow_bits)
+DEFINE_BLEND(blend_wide, u64, wide_bits)
+
+// The step's offset is the axis.
+static const Step *thread_index(Warp *w, const Step *step) {
+  u32 *to = row_at(w, step->row[0]);
+  const u32 *from = w->thread_index + step->offset * MAX_THREADS;
+  for (unsigned lane = 0; lane < WARP_LANES; lane += NARROW_LANES)
+    *(NarrowVector *)&to[lane] = *(const NarrowVector *)&from[lane];
+  GO_ON(w, step);
+}
+
+static const Step *block_index(Warp *w, const Step *step) {
+  u32 *to = row_at(w, step->row[0]), index = w->block->index[step->offset];
+  FOR_ALL_LANES (lane) to[lane] = index;
+  GO_ON(w, step);
+}
+
+static const Step *frame_address(Warp *w, const Step *step) {
+  u64 *to = row_at(w, step->row[0]), address = STACK_BASE + w->frame->base;
+  FOR_ALL_LANES (lane) to[lane] = address;
+  GO_ON(w, step);
+}
+
+LANE_INLINE u32 taken_lanes(Warp *w, const Step *step) {
+  return (true_lanes(row_at(w, step->row[0])) ^ step->flip) & w->active;
+}
+
+static const Step *jump(Warp *w, const Step *step) {
+  (void)w;
+  return step->target;
+}
+
+static const Step *repeat(Warp *w, const Step *step) {
+  return --w->fuel > 0 ? step->target : warp_end_turn(w, step);
+}
+
+static const Step *branch(Warp *w, const Step *step) {
+  u32 taken = taken_lanes(w, step);
+  if (!taken) GO_ON(w, step);
+  return taken == w->active ? step->target : warp_split(w, step, taken);
+}
+
+static const Step *loop(Warp *w, const Step *step) {
+  u32 taken = taken_lanes(w, step);
+  if (taken == w->active) return repeat(w, step);
+  return taken ? warp_split(w, step, taken) : step + 1;
+}
+
+static const Step *exit_if(Warp *w, const Step *step) {
+  u32 taken = taken_lanes(w, step);
+  if (!taken) GO_ON(w, step);
+  return warp_exit(w, step, taken);
+}
+
+static const Step *label(Warp *w, const Step *step) {
+  if (step->position < w->rejoin) GO_ON(w, step);
+  return warp_give_way(w, step->position);
+}
+
+const LaneHandlers SIMD_NAME(lane_handlers) = {
+    .blend = {blend_narrow, blend_wide},
+    .thread_index = thread_index,
+    .block_index = block_index,
+    .frame_address = frame_address,
+    .branch = branch,
+    .loop = loop,
+    .exit = exit_if,
+    .jump = jump,
+    .repeat = repeat,
+    .label = label,
+};
+
+const SimdHandlers SIMD_NAME(simd_handlers) = {
+    SIMD_NAME(compute_handlers), &SIMD_NAME(access_handlers), &SIMD_NAME(lane_handlers)};

@@ -1,0 +1,96 @@
+// The files of this folder are compiled once for each vector unit, which SIMD_UNIT names. They are
+// plain C for the compiler to vectorise; only turning comparisons into lane masks needs intrinsics.
+#ifndef CUEMU_EXEC_SIMD_SIMD_H
+#define CUEMU_EXEC_SIMD_SIMD_H
+
+#include "backend-emu/exec/handlers.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+#ifndef SIMD_UNIT
+#define SIMD_UNIT portable
+#endif
+#define SIMD_JOIN(name, unit) name##_##unit
+#define SIMD_EXPAND(name, unit) SIMD_JOIN(name, unit)
+#define SIMD_NAME(name) SIMD_EXPAND(name, SIMD_UNIT)
+
+extern Handler *const SIMD_NAME(compute_handlers)[OPERATION_COUNT];
+extern const AccessHandlers SIMD_NAME(access_handlers);
+extern const LaneHandlers SIMD_NAME(lane_handlers);
+extern const SimdHandlers SIMD_NAME(simd_handlers);
+
+// Handlers jump straight to one another. The compiler may make that a call, so code.c bounds how
+// many follow each other before one returns.
+#define GO_ON(w, step) return (step)[1].run(w, (step) + 1)
+
+// A result may overwrite an operand, but each lane only its own.
+#ifdef __clang__
+#define LANES_ARE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#pragma clang diagnostic ignored "-Wpass-failed"
+#else
+#define LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+#if defined __AVX512F__
+enum { VECTOR_BYTES = 64 };
+#elif defined __AVX2__
+enum { VECTOR_BYTES = 32 };
+#else
+enum { VECTOR_BYTES = 16 };
+#endif
+enum { NARROW_LANES = VECTOR_BYTES / sizeof(u32), WIDE_LANES = VECTOR_BYTES / sizeof(u64) };
+
+typedef u32 NarrowVector __attribute__((vector_size(VECTOR_BYTES)));
+typedef u64 WideVector __attribute__((vector_size(VECTOR_BYTES)));
+
+#define EACH_LANE(f)                                                                               \
+  f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7), f(8), f(9), f(10), f(11), f(12), f(13), f(14),   \
+      f(15), f(16), f(17), f(18), f(19), f(20), f(21), f(22), f(23), f(24), f(25), f(26), f(27),   \
+      f(28), f(29), f(30), f(31)
+#define LANE_BIT(lane) (1U << (lane))
+static const _Alignas(ROW_ALIGNMENT) u32 narrow_bits[]
+    __attribute__((unused)) = {EACH_LANE(LANE_BIT)};
+static const _Alignas(ROW_ALIGNMENT) u64 wide_bits[]
+    __attribute__((unused)) = {EACH_LANE(LANE_BIT)};
+static const _Alignas(ROW_ALIGNMENT) u32 narrow_numbers[] __attribute__((unused)) = {EACH_LANE()};
+static const _Alignas(ROW_ALIGNMENT) u64 wide_numbers[] __attribute__((unused)) = {EACH_LANE()};
+
+LANE_INLINE u32 narrow_signs(NarrowVector a) {
+#if defined __AVX512F__
+  return _mm512_movepi32_mask((__m512i)a);
+#elif defined __AVX2__
+  return (u32)_mm256_movemask_ps((__m256)a);
+#else
+  NarrowVector bits = -(a >> 31) & *(const NarrowVector *)narrow_bits;
+  return bits[0] | bits[1] | bits[2] | bits[3];
+#endif
+}
+
+LANE_INLINE u32 narrow_equal(NarrowVector a, NarrowVector b) {
+#if defined __AVX512F__
+  return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+#else
+  return narrow_signs((NarrowVector)(a == b));
+#endif
+}
+
+LANE_INLINE u32 wide_equal(WideVector a, WideVector b) {
+#if defined __AVX512F__
+  return _mm512_cmpeq_epi64_mask((__m512i)a, (__m512i)b);
+#elif defined __AVX2__
+  return (u32)_mm256_movemask_pd((__m256d)(a == b));
+#else
+  return (u32)(a[0] == b[0]) | (u32)(a[1] == b[1]) << 1;
+#endif
+}
+
+LANE_INLINE u32 true_lanes(const u32 *predicates) {
+  u32 lanes = 0;
+  for (unsigned lane = 0; lane < WARP_LANES; lane += NARROW_LANES)
+    lanes |= narrow_signs(*(const NarrowVector *)&predicates[lane]) << lane;
+  return lanes;
+}
+
+#endif

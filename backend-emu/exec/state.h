@@ -1,0 +1,248 @@
+// The running state of kernels: launches, their blocks, and the warps of those.
+//
+// A warp is a state machine, not a thread: all that it needs to go on is in its Warp. One worker at
+// a time runs a block, so nothing in a Block or a Warp is locked.
+#ifndef CUEMU_EXEC_STATE_H
+#define CUEMU_EXEC_STATE_H
+
+#include <stdatomic.h>
+
+#include "backend-emu/exec/observer.h"
+#include "backend-emu/ir/ir.h"
+#include "support/text.h"
+
+enum { MAX_WARPS = 32, MAX_THREADS = MAX_WARPS * WARP_LANES, ROW_ALIGNMENT = 64 };
+
+typedef struct Warp Warp;
+typedef struct Block Block;
+typedef struct Launch Launch;
+typedef struct Step Step;
+
+// Returns the step to go on with, or null when the warp has stopped for now.
+typedef const Step *Handler(Warp *w, const Step *step);
+
+// One pre-decoded operation. Rows are byte offsets from the start of the warp: a computation has
+// its result and then its operands; an access has IR_INDEX, IR_BASE and from IR_DATA its elements.
+struct Step {
+  Handler *run;
+  uint32_t row[IR_DATA + IR_MAX_OUTPUTS];
+  const IrOp *op;
+  union {
+    struct {
+      uint64_t offset, index_mask;
+      uint32_t scale;
+      uint32_t stride; // by which the index grows between neighbouring elements, or 0
+    };
+    struct {
+      const Step *target;
+      uint32_t flip; // all lanes if the condition is negated
+      uint32_t position;
+    };
+  };
+};
+
+// A kernel is decoded twice. While all of a warp's living lanes run together, results may overwrite
+// whole rows; otherwise they are blended in, and labels look for lanes that wait there.
+typedef enum { CONVERGED, DIVERGED, MODE_COUNT } Mode;
+
+typedef struct {
+  Step *steps[MODE_COUNT];
+  uint32_t *step_at[MODE_COUNT]; // for each operation of the program
+  uint32_t warp_bytes;
+} Code;
+
+struct ExecKernel {
+  ExecKernelInfo info;
+  ExecContext *context;
+  const char *label; // of its module
+  IrProgram program;
+  Code code;
+  atomic_bool *warned; // for each operation: its overrun has been reported
+};
+
+// One call of a function, shared by the lanes that made it together.
+typedef struct Frame {
+  struct Frame *caller;
+  const IrFunction *function;
+  uint32_t resume; // the position after the call
+  uint32_t depth, lanes;
+  uint32_t base; // in each lane's stack
+  struct Frame *next_free, *next_made;
+} Frame;
+
+typedef enum { GROUP_READY, GROUP_YIELDED, GROUP_AT_COLLECTIVE, GROUP_AT_BARRIER } GroupState;
+
+// Lanes that are set aside at a label. What they wait for is the operation before it.
+typedef struct {
+  uint32_t lanes, position;
+  Frame *frame;
+  GroupState state;
+  uint32_t barrier;
+} Group;
+
+// Why a warp stopped.
+typedef enum {
+  WARP_PAUSED,   // its turn is over
+  WARP_SPINNING, // it waits for another thread to change memory, or for time to pass
+  WARP_AT_BARRIER,
+  WARP_STUCK, // its lanes wait for each other in different places
+  WARP_FINISHED,
+  WARP_FAILED,
+} WarpState;
+
+typedef struct {
+  uint32_t number, threads; // threads is 0 for the whole block
+  uint32_t ayes, noes;
+  const IrOp *op;
+} Arrival;
+
+typedef struct {
+  uint64_t signature;
+  uint32_t repeats;
+} Poll;
+
+enum { POLL_SLOTS = 8 };
+
+struct Warp {
+  uint32_t active, alive;
+  int32_t fuel;    // backward branches left in this turn
+  uint32_t rejoin; // the lowest position in this frame at which lanes are ready
+  Frame *frame;
+  unsigned char *frame_memory;
+
+  // Copies of what every access needs.
+  Arena arena;
+  const Region *slots;
+  uint32_t slot_count, reachable_devices;
+
+  Block *block;
+  const ExecKernel *kernel;
+  uint32_t index;
+  const uint32_t *thread_index; // x; y and z follow at distances of MAX_THREADS
+
+  WarpState state;
+  const Step *resume; // if null, the best of the groups goes on
+  uint32_t group_count;
+  Arrival arrival;
+  uint32_t barrier_ayes, barrier_noes; // the count at the barrier that it last left
+  bool spinning, has_polled;
+  uint32_t diverged_turns;
+  uint64_t asleep_until;
+  Poll polls[POLL_SLOTS];
+
+  // Lanes' stacks are interleaved by 32-bit words, so that one local variable is one row.
+  unsigned char *stack;
+  Frame kernel_frame, *free_frames, *made_frames;
+  Warp *next_spare;
+
+  Group groups[WARP_LANES];
+  uint32_t staged[COLLECTIVE_OPERANDS][WARP_LANES]; // operands of lanes at a collective
+  _Alignas(ROW_ALIGNMENT) unsigned char registers[];
+};
+
+typedef struct {
+  uint32_t waiting; // a bit for each warp
+  uint32_t arrived; // warps, including those that did not stay
+  uint32_t threads, ayes, noes;
+} Barrier;
+
+typedef struct {
+  uint64_t order;
+  size_t start, length;
+} PrintedPiece;
+
+// What has been printed, in pieces that are put in order later.
+typedef struct {
+  Text text;
+  PrintedPiece *pieces;
+  size_t count, capacity;
+} Printed;
+
+// Runs the blocks from `number` up to `end`, one after the other.
+struct Block {
+  Launch *launch;
+  uint64_t number, end; // in the order of starting
+  bool started;
+  uint32_t index[3];
+
+  uint32_t living_count;
+  uint32_t ready; // a bit for each warp that can run
+  Warp *warps[MAX_WARPS], *spare_warps;
+  Barrier barriers[BARRIER_COUNT];
+  uint32_t barriers_in_use;
+  uint64_t epoch; // grows whenever one warp may have signalled another
+  Printed printed;
+
+  uint32_t long_turns;
+  uint64_t fingerprint;
+  Block *next;
+
+  unsigned char *shared;
+  Region slots[];
+};
+
+struct Launch {
+  ExecLaunch spec;
+  uint64_t id, block_count, started_at;
+  uint32_t thread_count, warp_count;
+  uint64_t stack_bytes; // for each lane
+  bool poisons, shuffles;
+  uint64_t seed;
+  Region *grid_workspace;
+  _Atomic ExecStatus status;
+  atomic_bool polls_host_memory;
+  Printed printed; // under the context's lock
+
+  // Under the pool's lock.
+  Launch *next;
+  uint64_t next_block, finished_blocks, batch;
+  uint32_t resident, workers;
+  Block *suspended, *last_suspended, *spare_blocks;
+  bool wants_new_block;
+
+  _Alignas(ROW_ALIGNMENT) uint32_t thread_index[3][MAX_THREADS];
+  _Alignas(ROW_ALIGNMENT) unsigned char parameters[];
+};
+
+LANE_INLINE void *row_at(Warp *w, uint32_t row) {
+  return __builtin_assume_aligned((char *)w + row, ROW_ALIGNMENT);
+}
+
+LANE_INLINE uint32_t row_of(const ExecKernel *kernel, IrValueId value) {
+  return (uint32_t)offsetof(Warp, registers) + kernel->program.values.items[value].row;
+}
+
+LANE_INLINE u64 get_lane(Warp *w, uint32_t row, bool wide, unsigned lane) {
+  return wide ? ((const u64 *)row_at(w, row))[lane] : ((const u32 *)row_at(w, row))[lane];
+}
+
+LANE_INLINE void set_lane(Warp *w, uint32_t row, bool wide, unsigned lane, u64 bits) {
+  if (wide)
+    ((u64 *)row_at(w, row))[lane] = bits;
+  else
+    ((u32 *)row_at(w, row))[lane] = (u32)bits;
+}
+
+LANE_INLINE bool is_wide(const ExecKernel *kernel, IrValueId value) {
+  return kernel->program.values.items[value].wide;
+}
+
+// The slow and general way to a value, for operations that are seldom run.
+LANE_INLINE u64 get_value(Warp *w, IrValueId value, unsigned lane) {
+  return get_lane(w, row_of(w->kernel, value), is_wide(w->kernel, value), lane);
+}
+
+LANE_INLINE void set_value(Warp *w, IrValueId value, unsigned lane, u64 bits) {
+  set_lane(w, row_of(w->kernel, value), is_wide(w->kernel, value), lane, bits);
+}
+
+LANE_INLINE uint32_t position_of(const Warp *w, const IrOp *op) {
+  return (uint32_t)(op - w->kernel->program.ops.items);
+}
+
+LANE_INLINE u64 mix_bits(u64 state, u64 value) {
+  state = (state ^ value) * 0x9e3779b97f4a7c15;
+  return state ^ state >> 29;
+}
+
+#endif

@@ -1,0 +1,144 @@
+// Where lanes wait for each other: the operations that span a warp, and a warp's part in barriers.
+#include <string.h>
+
+#include "backend-emu/exec/fault.h"
+#include "backend-emu/exec/handlers.h"
+
+static const IrOp *awaited(const Warp *w, const Group *group) {
+  return &w->kernel->program.ops.items[group->position - 1];
+}
+
+static void copy_lanes(u32 *to, const u32 *from, uint32_t lanes) {
+  if (lanes == ALL_LANES)
+    memcpy(to, from, WARP_LANES * sizeof *to);
+  else
+    FOR_EACH_LANE (lane, lanes) to[lane] = from[lane];
+}
+
+typedef struct {
+  _Alignas(ROW_ALIGNMENT) u32 rows[2][WARP_LANES];
+} Results;
+
+static void deliver(Warp *w, const IrOp *op, const Results *results, uint32_t lanes) {
+  for (unsigned k = 0; k < 2; k++)
+    if (op->out[k]) copy_lanes(row_at(w, row_of(w->kernel, op->out[k])), results->rows[k], lanes);
+}
+
+// The lanes that wait at the same kind of operation as this one, with the same mask.
+static uint32_t partners_of(const Warp *w, Collective collective, uint32_t mask) {
+  uint32_t partners = 0;
+  for (uint32_t i = 0; i < w->group_count; i++) {
+    const Group *group = &w->groups[i];
+    if (group->state != GROUP_AT_COLLECTIVE) continue;
+    Collective other = awaited(w, group)->collective;
+    if (other.kind != collective.kind || other.reduction != collective.reduction) continue;
+    FOR_EACH_LANE (lane, group->lanes)
+      partners |= (uint32_t)(w->staged[COLLECTIVE_MASK][lane] == mask) << lane;
+  }
+  return partners;
+}
+
+static void complete(Warp *w, Collective collective, uint32_t lanes) {
+  const u32 *operands[COLLECTIVE_OPERANDS];
+  for (unsigned k = 0; k < COLLECTIVE_OPERANDS; k++) operands[k] = w->staged[k];
+  Results results = {0};
+  isa_collective(collective, lanes, operands, results.rows[0], results.rows[1]);
+  for (uint32_t i = w->group_count; i-- > 0;) {
+    Group released = w->groups[i];
+    released.lanes &= lanes;
+    if (!released.lanes) continue;
+    deliver(w, awaited(w, &released), &results, released.lanes);
+    w->groups[i].lanes &= ~lanes;
+    if (!w->groups[i].lanes) w->groups[i] = w->groups[--w->group_count];
+    released.state = GROUP_READY;
+    warp_set_aside(w, released);
+  }
+}
+
+// Lanes pair up across different instructions, call depths and rounds of a loop.
+void warp_complete_collectives(Warp *w) {
+  uint32_t examined = 0;
+  for (uint32_t i = 0; i < w->group_count;) {
+    const Group *group = &w->groups[i];
+    uint32_t lanes = group->state == GROUP_AT_COLLECTIVE ? group->lanes & ~examined : 0;
+    if (!lanes) {
+      i++;
+      continue;
+    }
+    Collective collective = awaited(w, group)->collective;
+    uint32_t mask = w->staged[COLLECTIVE_MASK][first_lane(lanes)];
+    uint32_t partners = partners_of(w, collective, mask);
+    examined |= partners;
+    if (mask & w->alive & ~partners) continue;
+    complete(w, collective, partners);
+    i = 0;
+  }
+}
+
+const Step *run_collective(Warp *w, const Step *step) {
+  const IrOp *op = step->op;
+  const u32 *operands[COLLECTIVE_OPERANDS];
+  for (unsigned k = 0; k < COLLECTIVE_OPERANDS; k++)
+    operands[k] = row_at(w, row_of(w->kernel, op->in[k]));
+  if (exec_observer && exec_observer->warp_sync) {
+    WarpEvent event = warp_event(w, op, w->active);
+    exec_observer->warp_sync(&event, operands[COLLECTIVE_MASK]);
+  }
+  uint32_t named = 0;
+  if (w->group_count)
+    FOR_EACH_LANE (lane, w->active) named |= operands[COLLECTIVE_MASK][lane];
+  if (!(named & w->alive & ~w->active)) {
+    Results results;
+    isa_collective(op->collective, w->active, operands, results.rows[0], results.rows[1]);
+    deliver(w, op, &results, w->active);
+    return step + 1;
+  }
+  for (unsigned k = 0; k < COLLECTIVE_OPERANDS; k++)
+    copy_lanes(w->staged[k], operands[k], w->active);
+  warp_set_aside(w, (Group){w->active, position_of(w, op) + 1, w->frame, GROUP_AT_COLLECTIVE, 0});
+  warp_complete_collectives(w);
+  return warp_choose(w);
+}
+
+// A warp arrives once all its living lanes have, at whichever instructions.
+const Step *run_barrier(Warp *w, const Step *step) {
+  const IrOp *op = step->op;
+  unsigned first = first_lane(w->active);
+  Arrival *arrival = &w->arrival;
+  arrival->op = op;
+  arrival->number = (uint32_t)get_value(w, op->in[0], first);
+  arrival->threads = op->in[1] ? (uint32_t)get_value(w, op->in[1], first) : 0;
+  if (arrival->number >= BARRIER_COUNT)
+    return fault(w, op, first, EXEC_TRAP, "there is no barrier %u; a block has %d", arrival->number,
+                 BARRIER_COUNT);
+  if (op->in[2]) {
+    FOR_EACH_LANE (lane, w->active)
+      ++*(get_value(w, op->in[2], lane) ? &arrival->ayes : &arrival->noes);
+  }
+  if (exec_observer && exec_observer->barrier) {
+    WarpEvent event = warp_event(w, op, w->active);
+    exec_observer->barrier(&event, arrival->number);
+  }
+  if (!w->group_count) {
+    w->resume = step + 1;
+    w->state = WARP_AT_BARRIER;
+    return NULL;
+  }
+  warp_set_aside(
+      w, (Group){w->active, position_of(w, op) + 1, w->frame, GROUP_AT_BARRIER, arrival->number});
+  return warp_choose(w);
+}
+
+bool warp_is_at_barrier(const Warp *w) {
+  for (uint32_t i = 0; i < w->group_count; i++)
+    if (w->groups[i].state != GROUP_AT_BARRIER || w->groups[i].barrier != w->arrival.number)
+      return false;
+  return true;
+}
+
+void warp_leave_barrier(Warp *w) {
+  for (uint32_t i = 0; i < w->group_count; i++) {
+    w->groups[i].state = GROUP_READY;
+    w->groups[i].barrier = 0;
+  }
+}

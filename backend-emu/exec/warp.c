@@ -1,0 +1,254 @@
+// Which lanes of a warp run next.
+//
+// The active lanes run; the others are set aside in groups. The deepest call goes first, and within
+// a call the lowest position, so lanes that fall behind catch up and rejoin as early as they can.
+// The one exception is a loop that spins: its lanes yield until all the others have had their turn.
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend-emu/exec/fault.h"
+#include "backend-emu/exec/handlers.h"
+
+enum {
+  SPIN_REPEATS = 16, // polls with the same answer that make a loop a spin
+  // Lanes may wait on something that no poll shows, such as a plain load in unoptimised code.
+  LONGEST_DIVERGENCE = 128, // turns
+};
+
+static const Step *step_at(const Warp *w, uint32_t position) {
+  Mode mode = w->active == w->alive ? CONVERGED : DIVERGED;
+  return &w->kernel->code.steps[mode][w->kernel->code.step_at[mode][position]];
+}
+
+static void enter_frame(Warp *w, Frame *frame) {
+  w->frame = frame;
+  w->frame_memory = w->stack + (size_t)frame->base * WARP_LANES;
+}
+
+void warp_start(Warp *w, uint32_t lanes) {
+  w->active = w->alive = lanes;
+  w->fuel = TURN_LENGTH;
+  w->group_count = w->diverged_turns = 0;
+  w->spinning = false;
+  w->asleep_until = 0;
+  w->arrival.ayes = w->arrival.noes = 0;
+  if (w->has_polled) memset(w->polls, 0, sizeof w->polls);
+  w->has_polled = false;
+  w->free_frames = w->made_frames;
+  for (Frame *frame = w->made_frames; frame; frame = frame->next_made)
+    frame->next_free = frame->next_made;
+  enter_frame(w, &w->kernel_frame);
+  w->resume = w->kernel->code.steps[CONVERGED];
+}
+
+void warp_run(Warp *w) {
+  const Step *step = w->resume;
+  w->resume = NULL;
+  if (!step) step = warp_choose(w);
+  while (step) step = step->run(w, step);
+}
+
+void warp_set_aside(Warp *w, Group group) {
+  for (uint32_t i = 0; i < w->group_count; i++) {
+    Group *other = &w->groups[i];
+    if (other->position != group.position || other->frame != group.frame ||
+        other->state != group.state || other->barrier != group.barrier)
+      continue;
+    other->lanes |= group.lanes;
+    return;
+  }
+  w->groups[w->group_count++] = group;
+}
+
+static void set_aside_ready(Warp *w, uint32_t lanes, uint32_t position, Frame *frame) {
+  warp_set_aside(w, (Group){.lanes = lanes, .position = position, .frame = frame});
+}
+
+static bool goes_before(const Group *a, const Group *b) {
+  if (a->frame->depth != b->frame->depth) return a->frame->depth > b->frame->depth;
+  return a->position < b->position;
+}
+
+// Lanes that were in different states may be at one place now, so groups are merged here too.
+static const Step *activate(Warp *w, Group chosen) {
+  uint32_t kept = 0;
+  w->active = 0;
+  w->rejoin = UINT32_MAX;
+  for (uint32_t i = 0; i < w->group_count; i++) {
+    const Group *group = &w->groups[i];
+    if (group->state == GROUP_READY && group->frame == chosen.frame) {
+      if (group->position == chosen.position) {
+        w->active |= group->lanes;
+        continue;
+      }
+      if (group->position < w->rejoin) w->rejoin = group->position;
+    }
+    w->groups[kept++] = *group;
+  }
+  w->group_count = kept;
+  if (!kept) w->diverged_turns = 0;
+  enter_frame(w, chosen.frame);
+  return step_at(w, chosen.position);
+}
+
+static WarpState reason_to_stop(Warp *w) {
+  WarpState state = !w->alive               ? WARP_FINISHED
+                    : warp_is_at_barrier(w) ? WARP_AT_BARRIER
+                                            : WARP_STUCK;
+  for (uint32_t i = 0; i < w->group_count; i++) {
+    if (w->groups[i].state != GROUP_YIELDED) continue;
+    w->groups[i].state = GROUP_READY;
+    state = WARP_SPINNING;
+  }
+  return state;
+}
+
+// The active lanes have been set aside, or have exited.
+const Step *warp_choose(Warp *w) {
+  const Group *best = NULL;
+  for (uint32_t i = 0; i < w->group_count; i++)
+    if (w->groups[i].state == GROUP_READY && (!best || goes_before(&w->groups[i], best)))
+      best = &w->groups[i];
+  if (best) return activate(w, *best);
+  w->active = 0;
+  w->state = reason_to_stop(w);
+  return NULL;
+}
+
+// Those that stay behind go on; no waiting lanes can be further behind still.
+const Step *warp_split(Warp *w, const Step *step, uint32_t taken) {
+  uint32_t next = position_of(w, step->op) + 1, target = step->position;
+  bool backward = target < next;
+  uint32_t leaving = backward ? w->active & ~taken : taken, waits_at = backward ? next : target;
+  if (!w->group_count || waits_at < w->rejoin) w->rejoin = waits_at;
+  set_aside_ready(w, leaving, waits_at, w->frame);
+  w->active &= ~leaving;
+  return step_at(w, backward ? target : next);
+}
+
+const Step *warp_give_way(Warp *w, uint32_t position) {
+  set_aside_ready(w, w->active, position, w->frame);
+  return warp_choose(w);
+}
+
+// At a backward branch that all active lanes take.
+const Step *warp_end_turn(Warp *w, const Step *step) {
+  bool yields = w->spinning || (w->group_count && ++w->diverged_turns >= LONGEST_DIVERGENCE);
+  w->fuel = TURN_LENGTH;
+  w->spinning = false;
+  if (!yields) {
+    w->resume = step->target;
+    w->state = WARP_PAUSED;
+    return NULL;
+  }
+  warp_set_aside(w, (Group){w->active, step->position, w->frame, GROUP_YIELDED, 0});
+  return warp_choose(w);
+}
+
+void warp_note_poll(Warp *w, const Step *step, uint64_t signature) {
+  Poll *poll = &w->polls[mix_bits(0, position_of(w, step->op)) % POLL_SLOTS];
+  signature = mix_bits(signature, w->active);
+  w->has_polled = true;
+  if (poll->signature != signature) {
+    *poll = (Poll){signature, 0};
+  } else if (++poll->repeats >= SPIN_REPEATS) {
+    w->spinning = true;
+    w->fuel = 0;
+  }
+}
+
+const Step *warp_exit(Warp *w, const Step *step, uint32_t lanes) {
+  w->alive &= ~lanes;
+  w->active &= ~lanes;
+  if (!w->alive) {
+    w->state = WARP_FINISHED;
+    return NULL;
+  }
+  if (!w->group_count) return step + 1;
+  // Nobody waits for a thread that has exited. Lanes that this releases run from the next label.
+  warp_complete_collectives(w);
+  w->rejoin = 0;
+  return w->active ? step + 1 : warp_choose(w);
+}
+
+const Step *run_exit(Warp *w, const Step *step) { return warp_exit(w, step, w->active); }
+
+static Frame *push_frame(Warp *w, const Step *step, const IrFunction *callee, uint32_t lanes) {
+  uint64_t base = (uint64_t)w->frame->base + w->frame->function->frame_bytes;
+  if (base + callee->frame_bytes + callee->outgoing_bytes > w->block->launch->stack_bytes) {
+    fault(w, step->op, first_lane(lanes), EXEC_STACK_OVERFLOW,
+          "the stack overflows at a depth of %u calls; cudaLimitStackSize raises the limit",
+          w->frame->depth + 1);
+    return NULL;
+  }
+  Frame *frame = w->free_frames;
+  if (frame) {
+    w->free_frames = frame->next_free;
+  } else if ((frame = malloc(sizeof *frame))) {
+    frame->next_made = w->made_frames;
+    w->made_frames = frame;
+  } else {
+    fault(w, step->op, first_lane(lanes), EXEC_OUT_OF_MEMORY, "no memory is left for a call");
+    return NULL;
+  }
+  *frame = (Frame){.caller = w->frame,
+                   .function = callee,
+                   .resume = position_of(w, step->op) + 1,
+                   .depth = w->frame->depth + 1,
+                   .lanes = lanes,
+                   .base = (uint32_t)base,
+                   .next_made = frame->next_made};
+  return frame;
+}
+
+static const IrFunction *function_at(const IrProgram *program, uint64_t address) {
+  for (uint32_t i = 1; i < program->functions.count; i++)
+    if (ir_function_address(program->functions.items[i].source) == address)
+      return &program->functions.items[i];
+  return NULL;
+}
+
+static const Step *call_indirectly(Warp *w, const Step *step) {
+  for (uint32_t waiting = w->active, together = 0; waiting; waiting &= ~together, together = 0) {
+    uint64_t address = get_value(w, step->op->in[0], first_lane(waiting));
+    FOR_EACH_LANE (lane, waiting)
+      together |= (uint32_t)(get_value(w, step->op->in[0], lane) == address) << lane;
+    const IrFunction *callee = function_at(&w->kernel->program, address);
+    if (!callee)
+      return fault(w, step->op, first_lane(waiting), EXEC_INVALID_PC,
+                   "call through 0x%llx, which is not the address of a device function",
+                   (unsigned long long)address);
+    Frame *frame = push_frame(w, step, callee, together);
+    if (!frame) return NULL;
+    set_aside_ready(w, together, callee->entry, frame);
+  }
+  return warp_choose(w);
+}
+
+// Recursion can last as long as any loop, so calls use up the turn too.
+const Step *run_call(Warp *w, const Step *step) {
+  if (step->op->callee == PTX_NONE) return call_indirectly(w, step);
+  const IrFunction *callee = &w->kernel->program.functions.items[step->op->callee];
+  Frame *frame = push_frame(w, step, callee, w->active);
+  if (!frame) return NULL;
+  enter_frame(w, frame);
+  w->rejoin = UINT32_MAX;
+  const Step *entry = step_at(w, callee->entry);
+  if (!callee->recursive || w->spinning || --w->fuel > 0) return entry;
+  w->fuel = TURN_LENGTH;
+  w->resume = entry;
+  w->state = WARP_PAUSED;
+  return NULL;
+}
+
+const Step *run_return(Warp *w, const Step *step) {
+  (void)step;
+  Frame *frame = w->frame;
+  frame->lanes &= ~w->active;
+  if (!frame->lanes) {
+    frame->next_free = w->free_frames;
+    w->free_frames = frame;
+  }
+  enter_frame(w, frame->caller);
+  return w->group_count ? warp_give_way(w, frame->resume) : step_at(w, frame->resume);
+}

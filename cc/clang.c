@@ -114,6 +114,7 @@ static bool make_cuda_object(Unit *unit) {
   if (!run_both_passes(unit, command, ir_file) || !(ir = read_step_file(ir_file, NULL)))
     return false;
   ir = ir_export_variables(ir, unit->device_ir);
+  ir = ir_mirror_device_symbols(ir, unit->device_ir, unit->ptx);
   command = clang_command(unit->build);
   words_extend(&command, &unit->build->options->host);
   words_add(&command, "-gdwarf-4", "-w", "-c", ir_file, "-o", unit->job->output);
@@ -216,7 +217,8 @@ static bool link_program(const Build *build, const Words *objects, const char *o
     if (!is_toolkit_library(libraries.items[i]) &&
         !(ON_MACOS && is_listed(libraries.items[i], "rt stdc++")))
       words_add(&command, string_printf("-l%s", libraries.items[i]));
-  if (!ON_MACOS) words_add(&command, "-Wl,--end-group", "-ldl");
+  // A clang with a system root of its own, such as conda's, may not see all that libcuemu uses.
+  if (!ON_MACOS) words_add(&command, "-Wl,--end-group", "-ldl", "-Wl,--allow-shlib-undefined");
   words_add(&command, layout.library, "-Xlinker", "-rpath", "-Xlinker", layout.library_folder);
   if (!step_run(build, &command)) return false;
 

@@ -156,3 +156,28 @@ const char *ir_export_variables(const char *host_ir, const char *device_ir) {
   }
   return string_take(&out);
 }
+
+const char *ir_mirror_device_symbols(const char *host_ir, const char *device_ir, const char *ptx) {
+  static const char emulator_supplies[] = "llvm.* __* vprintf malloc free";
+  const char *pointer = strstr(host_ir, "{ i32, i32, i8*, i8* }") ? "i8*" : "ptr";
+  Text out = {0};
+  text_add(&out, host_ir);
+  for (const char *line = device_ir; *line; line += line_length(line)) {
+    bool declares = starts_with(line, "declare ");
+    if (*line != '@' && !declares && !starts_with(line, "define ")) continue;
+    // Up to a function's body, or a variable's initialiser.
+    const char *head = string_copy(line, strcspn(line, *line == '@' ? "{[\"\n" : "\n"));
+    const char *at = strchr(head, '@');
+    const char *name = at ? string_copy(at + 1, strcspn(at + 1, " (")) : "";
+    bool shared_memory = *line == '@' && strstr(head, " addrspace(3) ");
+    if (!*name || shared_memory || strstr(head, " internal ") || strstr(head, " private ") ||
+        is_listed(name, emulator_supplies) || !strstr(ptx, name))
+      continue;
+    if (declares || strstr(head, " = external "))
+      text_printf(&out, "@%s.device = external global i8\n@%s.needed = weak global %s @%s.device\n",
+                  name, name, pointer, name);
+    else
+      text_printf(&out, "@%s.device = weak global i8 0\n", name);
+  }
+  return string_take(&out);
+}

@@ -14,4 +14,8 @@ const char *ir_wrap_pointers(const char *device_ir);
 // exports the stand-ins of all but static variables, so that other files can declare them extern.
 const char *ir_export_variables(const char *host_ir, const char *device_ir);
 
+// A linker takes from an archive only what host code refers to. So this defines a host symbol
+// NAME.device for each NAME that the device code defines, and refers to one for each that it needs.
+const char *ir_mirror_device_symbols(const char *host_ir, const char *device_ir, const char *ptx);
+
 #endif

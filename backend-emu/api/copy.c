@@ -22,8 +22,9 @@ cudaError_t emu_cudaMemcpyAsync(void *dst, const void *src, size_t size, enum cu
 
 static cudaError_t check_pitches(size_t to, size_t from, struct cudaExtent extent) {
   if (is_empty(extent) || extent.width <= smaller(to, from)) return cudaSuccess;
-  return refuse(cudaErrorInvalidPitchValue, "rows of %zu bytes exceed the %s's pitch of %zu",
-                extent.width, to < from ? "destination" : "source", to < from ? to : from);
+  cudaError_t error = extent.height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
+  return refuse(error, "rows of %zu bytes exceed the %s's pitch of %zu", extent.width,
+                to < from ? "destination" : "source", to < from ? to : from);
 }
 
 cudaError_t emu_cudaMemcpy2D(void *dst, size_t dstPitch, const void *src, size_t srcPitch,
@@ -123,6 +124,8 @@ static cudaError_t locate_in_variable(const void *symbol, size_t offset, size_t 
                                       void **pointer) {
   Region *region;
   TRY(variable_find(symbol, &region));
+  *pointer = NULL;
+  if (!size) return cudaSuccess;
   if (offset > region->size || size > region->size - offset)
     return refuse(cudaErrorInvalidValue,
                   "%zu bytes at offset %zu do not fit in the %" PRIu64 " of '%s'", size, offset,

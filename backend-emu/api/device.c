@@ -192,7 +192,8 @@ cudaError_t emu_cudaDeviceCanAccessPeer(int *can, int device, int peer) {
 cudaError_t emu_cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
   Device *device = current_device();
   if (flags) return cudaErrorInvalidValue;
-  if (!device_exists(peer) || peer == device->ordinal) return cudaErrorInvalidDevice;
+  if (!device_exists(peer)) return cudaErrorInvalidDevice;
+  if (peer == device->ordinal) return cudaErrorPeerAccessUnsupported;
   if (device->peers & 1U << peer) return cudaErrorPeerAccessAlreadyEnabled;
   device->peers |= 1U << peer;
   return cudaSuccess;

@@ -200,9 +200,9 @@ static cudaError_t refuse_missing(const Symbol *symbol) {
 
 static cudaError_t find_kernel_symbol(const void *key, Symbol **symbol) {
   *symbol = handle_find(&kernel_type, key);
-  return *symbol ? cudaSuccess
-                 : refuse(cudaErrorInvalidDeviceFunction,
-                          "that is not the address of a __global__ function");
+  if (*symbol) return cudaSuccess;
+  cudaError_t error = key ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
+  return refuse(error, "that is not the address of a __global__ function");
 }
 
 static cudaError_t load_kernel(const Symbol *symbol, Device *device, Kernel *kernel) {

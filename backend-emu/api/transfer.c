@@ -183,7 +183,7 @@ cudaError_t copy_submit(Place to, Place from, struct cudaExtent extent, enum cud
   Stream *queue;
   Transfer copy;
   TRY(stream_find(stream, &queue));
-  if (is_empty(extent)) return check_direction(kind);
+  if (is_empty(extent)) return cudaSuccess;
   TRY(check_copy(&copy, to, from, extent, kind));
 
   bool waits = copy.to.kind != SIDE_DEVICE || copy.from.kind != SIDE_DEVICE;

@@ -95,6 +95,8 @@ Words clang_device_command(const Build *build) {
     if (!is_listed(options->host.items[i], host_code_flags))
       words_add(&command, options->host.items[i]);
   words_add(&command, "-Xclang", "-target-feature", "-Xclang", PTX_VERSION);
+  // The device heap is small, so an allocation must be able to fail even if nothing uses it.
+  words_add(&command, "-fno-builtin-malloc", "-fno-builtin-free");
   // Kernels commonly read one array under several types.
   words_add(&command, "--cuda-device-only", "-fno-strict-aliasing", "-Xclang",
             "-disable-llvm-passes", options->device_debug ? "-g" : "-gline-tables-only");

@@ -1,3 +1,4 @@
+// only: clang (nvcc uses the video instructions vabsdiff2 and vabsdiff4, which the emulator lacks)
 // Every integer intrinsic, and those on packed halves and bytes, on all pairs of edge values.
 #include "table.h"
 

@@ -36,14 +36,26 @@ static void destroy_warp(Warp *w) {
   free(w);
 }
 
+static uint64_t invariant_bits(Warp *w, const Launch *launch, const IrValue *value) {
+  u64 bits[MAX_ARITY] = {0};
+  switch (value->kind) {
+    case VALUE_PARAMETER:
+      memcpy(bits, launch->parameters + value->bits, value->size);
+      return bits[0];
+    case VALUE_SPECIAL: return launch_special(launch, (IrSpecial)value->bits);
+    case VALUE_DERIVED:
+      for (unsigned k = 0; k < MAX_ARITY && value->inputs[k]; k++)
+        bits[k] = get_value(w, value->inputs[k], 0);
+      return isa_evaluate((OperationId)value->bits, bits);
+    default: return value->bits;
+  }
+}
+
 static void fill_invariants(Warp *w, const Launch *launch) {
   const IrProgram *program = &w->kernel->program;
   for (uint32_t i = 0; i < program->invariants.count; i++) {
     const IrValue *value = &program->values.items[program->invariants.items[i]];
-    uint64_t bits = value->kind == VALUE_CONSTANT ? value->bits : 0;
-    if (value->kind == VALUE_PARAMETER)
-      memcpy(&bits, launch->parameters + value->bits, value->size);
-    if (value->kind == VALUE_SPECIAL) bits = launch_special(launch, (IrSpecial)value->bits);
+    uint64_t bits = invariant_bits(w, launch, value);
     uint32_t row = row_of(w->kernel, program->invariants.items[i]);
     if (value->wide)
       FOR_ALL_LANES (lane) set_lane(w, row, true, lane, bits);

@@ -39,15 +39,17 @@ typedef enum {
   VALUE_CONSTANT,  // bits
   VALUE_PARAMETER, // `size` bytes of the kernel's parameters, from offset `bits`
   VALUE_SPECIAL,   // bits is an IrSpecial
+  VALUE_DERIVED,   // bits is an operation, on `inputs` that are of these kinds too
 } IrValueKind;
 
 typedef struct {
   IrValueKind kind;
   bool wide; // 64 bits a lane, not 32
   bool scratch;
-  bool has_row; // of an invariant, which all functions share
-  uint8_t size;
+  bool has_row;        // of an invariant, which all functions share
+  uint8_t size, depth; // depth: of the deriving
   uint64_t bits;
+  IrValueId inputs[MAX_ARITY];
   uint32_t row; // byte offset of its 32 lanes among a warp's registers
 
   // Facts for the passes, from ir_analyse. Positions are within the function.
@@ -148,7 +150,7 @@ typedef struct {
   Zone zone;
   IrOps ops;
   LIST(IrValue) values;
-  LIST(IrValueId) invariants; // those in use
+  LIST(IrValueId) invariants; // those in use, each after its inputs
   LIST(IrFunction) functions; // the kernel is the first
   LIST(IrSharedSlot) slots;
   uint32_t *parameter_offsets; // of the kernel

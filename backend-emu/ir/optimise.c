@@ -1,8 +1,9 @@
 // Fewer operations for the same results. PTX is already optimised, so this only takes out what the
-// interpreter would pay for and a GPU would not: moves, constants, and the arithmetic of addresses.
+// interpreter would pay for and a GPU would not: moves, whatever is the same for a whole launch,
+// and the arithmetic of addresses.
 #include "backend-emu/ir/lowering.h"
 
-enum { FURTHEST_COALESCED = 256, LARGEST_SCALE = 1 << 20 };
+enum { FURTHEST_COALESCED = 256, LARGEST_SCALE = 1 << 20, DEEPEST_DERIVED = 12 };
 
 // A walk forward through the function.
 typedef struct {
@@ -44,35 +45,46 @@ static const IrOp *computed_by(const Walk *walk, IrValueId id, OperationId opera
   return op && op->kind == IR_COMPUTE && op->operation == operation ? op : NULL;
 }
 
-static void fold_computation(const Walk *walk, IrOp *op) {
-  Lowering *l = walk->l;
-  // Flushing twice changes nothing, and every operation of a fast-math kernel asks for it.
-  if (op->operation == OP_flush_f32 && computed_by(walk, op->in[0], OP_flush_f32)) {
-    become_move(l, op, op->out[0], op->in[0]);
-    return;
-  }
-  // The program's thread, on which this runs, may round floats in any way.
-  const Operation *row = &isa_operations[op->operation];
+// The result as a value that all threads share, or none. Floats wait for the launch, because the
+// program's thread, on which this runs, may round in any way.
+static IrValueId derive(Lowering *l, OperationId operation, const IrValueId inputs[MAX_ARITY]) {
+  const Operation *row = &isa_operations[operation];
+  IrValue derived = {.kind = VALUE_DERIVED, .wide = lane_is_wide(row->result), .bits = operation};
+  bool known = !lane_is_float(row->result);
   u64 operands[MAX_ARITY] = {0};
-  if (row->result == LANE_f32 || row->result == LANE_f64) return;
-  for (unsigned k = 0; k < op->input_count; k++) {
-    if (!is_constant(l, op->in[k]) || row->operands[k] == LANE_f32 || row->operands[k] == LANE_f64)
-      return;
-    operands[k] = ir_value(l, op->in[k])->bits;
+  for (unsigned k = 0; k < row->arity; k++) {
+    const IrValue *input = ir_value(l, inputs[k]);
+    if (input->kind == VALUE_VARIABLE || input->depth == DEEPEST_DERIVED) return 0;
+    if (input->depth >= derived.depth) derived.depth = input->depth + 1;
+    known &= input->kind == VALUE_CONSTANT && !lane_is_float(row->operands[k]);
+    operands[k] = input->bits;
+    derived.inputs[k] = inputs[k];
   }
-  become_move(l, op, op->out[0],
-              ir_constant(l, lane_is_wide(row->result), row->evaluate(operands)));
+  if (known) return ir_constant(l, derived.wide, row->evaluate(operands));
+  IrValueId id = ir_new_value(l, derived.wide);
+  *ir_value(l, id) = derived;
+  return id;
+}
+
+static void fold_computation(const Walk *walk, IrOp *op) {
+  if (is_move(op) || op->rounding) return;
+  // Flushing twice changes nothing, and every operation of a fast-math kernel asks for it.
+  bool flushed = op->operation == OP_flush_f32 && computed_by(walk, op->in[0], OP_flush_f32);
+  IrValueId result = flushed ? op->in[0] : derive(walk->l, op->operation, op->in);
+  if (result) become_move(walk->l, op, op->out[0], result);
 }
 
 // Moves a term that all threads share out of the index.
-static bool fold_term(const Lowering *l, IrOp *op, IrValueId term) {
-  const IrValue *value = ir_value(l, term);
-  if (value->kind == VALUE_CONSTANT) {
-    op->access.offset += value->bits * op->access.scale;
+static bool fold_term(Lowering *l, IrOp *op, IrValueId term) {
+  if (is_constant(l, term)) {
+    op->access.offset += ir_value(l, term)->bits * op->access.scale;
     return true;
   }
-  if (value->kind == VALUE_VARIABLE || op->access.scale != 1 || !is_constant(l, op->in[IR_BASE]))
-    return false;
+  if (op->access.scale != 1 || !is_constant(l, op->in[IR_BASE])) {
+    IrValueId inputs[MAX_ARITY] = {term, ir_constant(l, true, op->access.scale), op->in[IR_BASE]};
+    term = derive(l, OP_mad_lo_b64, inputs);
+  }
+  if (!term || ir_value(l, term)->kind == VALUE_VARIABLE) return false;
   op->in[IR_BASE] = term;
   return true;
 }
@@ -84,7 +96,7 @@ static bool fold_factor(IrOp *op, uint64_t factor) {
 }
 
 // Takes one step of the index's computation into the access itself. Returns the simpler index.
-static IrValueId fold_step(const Lowering *l, IrOp *op, const IrOp *step) {
+static IrValueId fold_step(Lowering *l, IrOp *op, const IrOp *step) {
   const IrValue *second = ir_value(l, step->in[1]);
   uint64_t factor = second->kind == VALUE_CONSTANT ? second->bits : 0;
   switch (step->operation) {

@@ -65,6 +65,15 @@ static uint32_t new_row(IrProgram *program, bool wide) {
   return row;
 }
 
+static void place_invariant(Lowering *l, IrValueId id) {
+  IrValue *value = ir_value(l, id);
+  if (value->has_row) return;
+  for (unsigned k = 0; k < MAX_ARITY && value->inputs[k]; k++) place_invariant(l, value->inputs[k]);
+  value->has_row = true;
+  value->row = new_row(l->program, value->wide);
+  LIST_ADD(&l->program->zone, l->program->invariants) = id;
+}
+
 static void note_floats(Lowering *l, const IrOp *op) {
   for (unsigned k = 0; op->kind == IR_COMPUTE && k < op->input_count; k++)
     ir_value(l, op->in[k])->floating |= isa_operations[op->operation].operands[k] == LANE_f32;
@@ -86,10 +95,8 @@ static Indices find_lifetimes(Lowering *l) {
       if (value->kind == VALUE_VARIABLE) {
         find_lifetime(l, &layout, id);
         LIST_ADD(l->zone, variables) = id;
-      } else if (!value->has_row) {
-        value->has_row = true;
-        value->row = new_row(l->program, value->wide);
-        LIST_ADD(&l->program->zone, l->program->invariants) = id;
+      } else {
+        place_invariant(l, id);
       }
     }
   }

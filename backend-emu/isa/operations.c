@@ -32,6 +32,11 @@ const Operation isa_operations[OPERATION_COUNT] = {
 #include "backend-emu/isa/operations.def"
 };
 
+u64 isa_evaluate(OperationId operation, const u64 operands[MAX_ARITY]) {
+  u64 result[MAX_ARITY] = {isa_operations[operation].evaluate(operands)};
+  return isa_operations[operation].result == LANE_f32 ? evaluate_canonical_nan(result) : result[0];
+}
+
 static OperationId by_name[OPERATION_COUNT];
 
 static int compare_with_name(const void *name, const void *id) {

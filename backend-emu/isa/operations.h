@@ -35,6 +35,8 @@ typedef enum {
 
 LANE_INLINE bool lane_is_wide(LaneType type) { return type >= LANE_u64; }
 
+LANE_INLINE bool lane_is_float(LaneType type) { return type == LANE_f32 || type == LANE_f64; }
+
 // For each type: how a lane stores it, and how to read and write that.
 #define DEFINE_STORAGE(T, Bits, read, write)                                                       \
   typedef Bits T##_lane;                                                                           \
@@ -74,6 +76,9 @@ typedef struct {
 } Operation;
 
 extern const Operation isa_operations[OPERATION_COUNT];
+
+// One lane, with a NaN as a GPU gives it.
+u64 isa_evaluate(OperationId operation, const u64 operands[MAX_ARITY]);
 
 // NO_OPERATION if no row has this name.
 OperationId isa_find_operation(const char *name);

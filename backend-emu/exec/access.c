@@ -23,7 +23,7 @@ static Cursor cursor_for(Warp *w, const Step *step, AccessKind kind) {
 
 LANE_INLINE uint64_t address_at(const Cursor *c, unsigned lane) {
   uint64_t index = get_lane(c->w, c->step->row[IR_INDEX], c->wide_index, lane);
-  if (!c->wide_index) index = (uint64_t)(s64)(s32)index & c->step->index_mask;
+  if (!c->wide_index) index |= (uint64_t)((s64)(s32)index & c->step->index_sign);
   return c->origin + index * c->step->scale;
 }
 
@@ -139,10 +139,7 @@ LANE_INLINE u64 apply_lanes(const Update *update, uint32_t lanes, unsigned size,
     u64 operands[MAX_ARITY] = {bits, operand};
     if (step->op->input_count > IR_DATA + 1)
       operands[2] = get_lane(update->w, step->row[IR_DATA + 1], size == 8, lane);
-    const Operation *row = &isa_operations[update->operation];
-    bits = row->evaluate(operands);
-    if (row->result == LANE_f32)
-      bits = isa_operations[OP_canonical_nan].evaluate((u64[MAX_ARITY]){bits});
+    bits = isa_evaluate(update->operation, operands);
   }
   return bits;
 }

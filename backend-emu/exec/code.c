@@ -13,7 +13,7 @@ typedef struct {
   bool observed;
   Step *steps;
   uint32_t *step_at;
-  uint32_t count;
+  uint32_t count, habit_count;
   const IrOp *op;
 } Coder;
 
@@ -31,10 +31,10 @@ static bool needs_blend(const Coder *c, unsigned output) {
   return c->mode == DIVERGED && !c->kernel->program.values.items[c->op->out[output]].scratch;
 }
 
-// A result that must be blended goes to a spare row first; those follow the program's own.
+// A result that must be blended goes to a spare row first.
 static uint32_t output_row(const Coder *c, unsigned output) {
   if (!needs_blend(c, output)) return row_of(c->kernel, c->op->out[output]);
-  return c->kernel->code.warp_bytes - (output + 1) * WIDE_ROW_BYTES;
+  return c->kernel->code.spare_rows + output * WIDE_ROW_BYTES;
 }
 
 static void add_blend(Coder *c, unsigned output, uint32_t from) {
@@ -81,9 +81,11 @@ static Handler *access_handler(const Coder *c) {
   const AccessHandlers *handlers = c->simd->access;
   bool stores = op->kind == IR_STORE;
   unsigned size = first_lane(op->access.size), count = first_lane(op->access.count);
-  if (op->kind == IR_ATOMIC) return run_atomic;
-  if (op->access.place == PLACE_GENERIC)
-    return handlers->generic[stores][is_wide(c->kernel, op->in[IR_INDEX])][size][count];
+  bool wide_index = is_wide(c->kernel, op->in[IR_INDEX]);
+  if (op->kind == IR_ATOMIC)
+    return op->operation == OP_add_b32 && !op->access.polls ? handlers->count[wide_index]
+                                                            : run_atomic;
+  if (op->access.place == PLACE_GENERIC) return handlers->generic[stores][wide_index][size][count];
   return op->access.count == 1 ? handlers->frame[stores][size] : handlers->frame_vector;
 }
 
@@ -92,9 +94,13 @@ static void add_access(Coder *c) {
   const IrAccess *access = &op->access;
   uint32_t bytes = (uint32_t)access->size * access->count;
   Step step = {.offset = access->offset,
-               .index_mask = access->signed_index ? UINT64_MAX : UINT32_MAX,
                .scale = access->scale,
-               .stride = access->scale && bytes % access->scale == 0 ? bytes / access->scale : 0};
+               .index_sign = access->signed_index ? -1 : 0};
+  if (access->place == PLACE_GENERIC) {
+    step.habit = c->kernel->code.habits + c->habit_count++ * (uint32_t)sizeof(Habit);
+    step.has_lines = bytes % access->scale == 0;
+    step.shift = step.has_lines ? (uint8_t)first_lane(bytes / access->scale) : 0;
+  }
   for (unsigned k = 0; k < op->input_count; k++) step.row[k] = input_row(c, k);
   for (unsigned k = 0; op->kind == IR_LOAD && k < op->output_count; k++)
     step.row[IR_DATA + k] = output_row(c, k);
@@ -153,7 +159,7 @@ static void add_operation(Coder *c, uint32_t position) {
 
 static void add_all(Coder *c) {
   const IrOps *ops = &c->kernel->program.ops;
-  c->count = 0;
+  c->count = c->habit_count = 0;
   for (uint32_t position = 0; position < ops->count; position++) {
     c->op = &ops->items[position];
     if (position % LONGEST_CHAIN == LONGEST_CHAIN - 1)
@@ -166,8 +172,8 @@ static void add_all(Coder *c) {
 
 bool code_build(ExecKernel *kernel, bool observed) {
   Code *code = &kernel->code;
-  code->warp_bytes =
-      (uint32_t)sizeof(Warp) + kernel->program.register_bytes + IR_MAX_OUTPUTS * WIDE_ROW_BYTES;
+  code->spare_rows = (uint32_t)sizeof(Warp) + kernel->program.register_bytes;
+  code->habits = code->spare_rows + IR_MAX_OUTPUTS * WIDE_ROW_BYTES;
   for (Mode mode = CONVERGED; mode < MODE_COUNT; mode++) {
     Coder c = {.kernel = kernel, .simd = simd_handlers(), .mode = mode, .observed = observed};
     c.step_at = code->step_at[mode] = calloc(kernel->program.ops.count, sizeof *c.step_at);
@@ -177,6 +183,7 @@ bool code_build(ExecKernel *kernel, bool observed) {
     if (posix_memalign(&steps, ROW_ALIGNMENT, c.count * sizeof(Step)) != 0) return false;
     c.steps = code->steps[mode] = steps;
     add_all(&c);
+    code->warp_bytes = code->habits + c.habit_count * (uint32_t)sizeof(Habit);
   }
   return true;
 }

@@ -11,6 +11,7 @@ typedef struct {
   Handler *generic[2][2][SIZE_CLASSES][COUNT_CLASSES]; // [stores][has a wide index]
   Handler *frame[2][SIZE_CLASSES];                     // [stores], one element
   Handler *frame_vector;
+  Handler *count[2]; // [has a wide index]: a 32-bit atomic addition whose result is not used
 } AccessHandlers;
 
 typedef struct {

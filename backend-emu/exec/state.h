@@ -29,9 +29,12 @@ struct Step {
   const IrOp *op;
   union {
     struct {
-      uint64_t offset, index_mask;
+      uint64_t offset;
       uint32_t scale;
-      uint32_t stride; // by which the index grows between neighbouring elements, or 0
+      uint32_t habit;    // where in the warp
+      int8_t index_sign; // all ones if a 32-bit index is signed
+      bool has_lines;    // neighbouring elements have indices that differ by 1 << shift
+      uint8_t shift;
     };
     struct {
       const Step *target;
@@ -41,14 +44,30 @@ struct Step {
   };
 };
 
+typedef enum {
+  PATTERN_NONE,
+  PATTERN_LINE, // of neighbouring elements
+  PATTERN_GROUP_LINES,
+  PATTERN_ONE_ADDRESS,
+  PATTERN_GROUP_ADDRESSES,
+} Pattern;
+
+// What an access did the last time that this warp ran it.
+typedef struct {
+  uint64_t origin; // the offset in the object of index 0
+  uint64_t limit;  // the object's size
+  unsigned char *host;
+  Pattern pattern;
+} Habit;
+
 // A kernel is decoded twice. While all of a warp's living lanes run together, results may overwrite
 // whole rows; otherwise they are blended in, and labels look for lanes that wait there.
 typedef enum { CONVERGED, DIVERGED, MODE_COUNT } Mode;
 
 typedef struct {
   Step *steps[MODE_COUNT];
-  uint32_t *step_at[MODE_COUNT]; // for each operation of the program
-  uint32_t warp_bytes;
+  uint32_t *step_at[MODE_COUNT];           // for each operation of the program
+  uint32_t spare_rows, habits, warp_bytes; // in a warp, these follow the registers
 } Code;
 
 struct ExecKernel {

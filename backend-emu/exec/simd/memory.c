@@ -1,11 +1,14 @@
 // Loads and stores whose lanes all stay within one object. Neighbouring or equal addresses, in the
 // whole warp or in each row of a 2D block, need one bounds check and move as vectors. Nothing moves
 // until every check has passed, so any other case can start afresh in access.c.
+//
+// An access mostly does what it did last time. So each has a Habit in each warp, and tries that
+// first, with no search for the object and no test for other patterns.
 #include "backend-emu/exec/simd/simd.h"
 
 // Two halves stored separately would stall the load of a whole vector that follows.
 enum { GROUP_LANES = NARROW_LANES < 8 ? 8 : NARROW_LANES, GROUPS = WARP_LANES / GROUP_LANES };
-enum { PREFETCH_DISTANCE = 1024, CACHE_LINE = 64 };
+enum { PREFETCH_AHEAD = 8 /* accesses */, CACHE_LINE = 64 };
 
 // Constant in each handler, so that the compiler specialises all that follows.
 typedef struct {
@@ -17,26 +20,31 @@ typedef struct {
   Warp *w;
   const Step *step;
   const void *indices;
-  u64 origin; // the offset in the object of index 0
-  u64 limit;  // its size
-  u64 base;
-  unsigned char *host;
+  Habit *habit;
 } Access;
+
+LANE_INLINE Access access_of(Warp *w, const Step *step) {
+  return (Access){w, step, row_at(w, step->row[IR_INDEX]), (Habit *)((char *)w + step->habit)};
+}
 
 LANE_INLINE u64 index_of(const void *indices, Form form, unsigned lane) {
   return form.wide_index ? ((const u64 *)indices)[lane] : (u64)(s64)((const s32 *)indices)[lane];
 }
 
-LANE_INLINE u64 offset_of(const Access *access, Form form, unsigned lane) {
+LANE_INLINE u64 scaled_index(const Access *access, Form form, unsigned lane) {
   u64 index = index_of(access->indices, form, lane);
-  if (!form.wide_index) index &= access->step->index_mask;
-  return access->origin + index * access->step->scale;
+  if (!form.wide_index) index &= (u64)(s64)access->step->index_sign | UINT32_MAX;
+  return index * access->step->scale;
 }
 
+LANE_INLINE u64 offset_of(const Access *access, Form form, unsigned lane) {
+  return access->habit->origin + scaled_index(access, form, lane);
+}
+
+// An object has fewer than 2^63 bytes, so the sum cannot wrap unless the offset has its top bit.
 LANE_INLINE bool fits(const Access *access, Form form, u64 offset, unsigned lanes) {
   u64 bytes = (u64)form.size * form.count;
-  return offset < access->limit && offset + lanes * bytes <= access->limit &&
-         (access->base + offset) % bytes == 0;
+  return !(offset & (1ULL << 63 | (bytes - 1))) && offset + lanes * bytes <= access->habit->limit;
 }
 
 // The lanes whose index is `start` plus the lane's number times the stride, a power of two or 0.
@@ -145,37 +153,39 @@ LANE_INLINE void broadcast(Rows rows, Form form, unsigned first, unsigned lanes,
 // The hardware's own prefetcher stops at each page, and a warp takes long to get there.
 LANE_INLINE void prefetch_after(const unsigned char *at, size_t bytes) {
   for (size_t i = 0; i < bytes; i += CACHE_LINE)
-    __builtin_prefetch((const void *)((uintptr_t)at + PREFETCH_DISTANCE + i));
+    __builtin_prefetch((const void *)((uintptr_t)at + PREFETCH_AHEAD * bytes + i));
 }
 
-LANE_INLINE bool try_whole_warp(const Access *access, Form form, u32 active) {
-  unsigned first = first_lane(active), last = last_lane(active);
-  u64 start = index_of(access->indices, form, first), offset = offset_of(access, form, first);
-  u64 span = index_of(access->indices, form, last) - start, stride = access->step->stride;
+LANE_INLINE bool try_one_address(const Access *access, Form form, u32 active) {
+  unsigned last = last_lane(active);
+  u64 offset = offset_of(access, form, last);
+  u64 index = index_of(access->indices, form, last);
+  if (active & ~lanes_in_line(access->indices, form, false, index, false, 0) ||
+      !fits(access, form, offset, 1))
+    return false;
   Rows rows = data_rows(access->w, access->step, form);
-  if (span == 0) {
-    if (first != last && active & ~lanes_in_line(access->indices, form, false, start, false, 0))
-      return false;
-    if (!fits(access, form, offset, 1)) return false;
-    if (form.stores)
-      move_lane(rows, form, last, access->host + offset);
-    else
-      broadcast(rows, form, 0, WARP_LANES, access->host + offset);
-    return true;
-  }
-  if (span != (last - first) * stride) return false;
-  offset -= (u64)first * form.size * form.count;
-  u32 in_line = lanes_in_line(access->indices, form, false, start - first * stride, true,
-                              first_lane((u32)stride));
-  if (active & ~in_line || !fits(access, form, offset, WARP_LANES)) return false;
-  prefetch_after(access->host + offset, (size_t)WARP_LANES * form.size * form.count);
-  move_line(rows, form, 0, WARP_LANES, active, access->host + offset);
+  if (form.stores)
+    move_lane(rows, form, last, access->habit->host + offset);
+  else
+    broadcast(rows, form, 0, WARP_LANES, access->habit->host + offset);
+  return true;
+}
+
+// Idle lanes have mostly worked out an address like the others, so lane 0 serves as the start.
+LANE_INLINE bool try_line(const Access *access, Form form, u32 active) {
+  u64 offset = offset_of(access, form, 0), start = index_of(access->indices, form, 0);
+  if (active & ~lanes_in_line(access->indices, form, false, start, true, access->step->shift) ||
+      !fits(access, form, offset, WARP_LANES))
+    return false;
+  unsigned char *at = access->habit->host + offset;
+  prefetch_after(at, (size_t)WARP_LANES * form.size * form.count);
+  move_line(data_rows(access->w, access->step, form), form, 0, WARP_LANES, active, at);
   return true;
 }
 
 LANE_INLINE bool try_groups(const Access *access, Form form, u32 active, bool strided) {
-  unsigned shift = strided ? first_lane(access->step->stride) : 0;
-  if (active & ~lanes_in_line(access->indices, form, true, 0, strided, shift)) return false;
+  if (active & ~lanes_in_line(access->indices, form, true, 0, strided, access->step->shift))
+    return false;
   u64 offsets[GROUPS];
 #pragma GCC unroll 4
   for (unsigned group = 0; group < GROUPS; group++) {
@@ -183,30 +193,37 @@ LANE_INLINE bool try_groups(const Access *access, Form form, u32 active, bool st
     if (!fits(access, form, offsets[group], strided ? GROUP_LANES : 1)) return false;
   }
   Rows rows = data_rows(access->w, access->step, form);
+  unsigned char *host = access->habit->host;
 #pragma GCC unroll 4
   for (unsigned group = 0; group < GROUPS; group++) {
-    unsigned char *at = access->host + offsets[group];
-    if (strided)
+    unsigned char *at = host + offsets[group];
+    if (strided) {
+      prefetch_after(at, (size_t)GROUP_LANES * form.size * form.count);
       move_line(rows, form, group * GROUP_LANES, GROUP_LANES, active, at);
-    else
+    } else {
       broadcast(rows, form, group * GROUP_LANES, GROUP_LANES, at);
+    }
   }
   return true;
 }
 
 // Idle lanes borrow an active lane's address, so that a load needs no branches.
-LANE_INLINE bool try_scattered(const Access *access, Form form, u32 active) {
-  u64 offsets[WARP_LANES], stand_in = offset_of(access, form, first_lane(active)), trouble = 0;
-  u64 bytes = (u64)form.size * form.count, highest = access->limit - bytes;
-  if (access->limit < bytes) return false;
+LANE_INLINE bool find_offsets(const Access *access, Form form, u32 active, u64 *restrict offsets) {
+  u64 stand_in = offset_of(access, form, first_lane(active)), trouble = 0;
+  u64 bytes = (u64)form.size * form.count, highest = access->habit->limit - bytes;
   FOR_ALL_LANES (lane) {
     u64 chosen = -(u64)((active & wide_bits[lane]) != 0);
     u64 offset = offsets[lane] = (offset_of(access, form, lane) & chosen) | (stand_in & ~chosen);
-    trouble |= (offset | (highest - offset)) >> 63 | ((access->base + offset) & (bytes - 1));
+    trouble |= (offset | (highest - offset)) >> 63 | (offset & (bytes - 1));
   }
-  if (trouble) return false;
+  return !trouble;
+}
+
+LANE_INLINE bool try_scattered(const Access *access, Form form, u32 active) {
+  u64 offsets[WARP_LANES];
+  if (!find_offsets(access, form, active, offsets)) return false;
   Rows rows = data_rows(access->w, access->step, form);
-  unsigned char *host = access->host;
+  unsigned char *host = access->habit->host;
   if (form.stores && active != ALL_LANES) {
     FOR_EACH_LANE (lane, active) move_lane(rows, form, lane, host + offsets[lane]);
   } else {
@@ -268,48 +285,83 @@ static const Step *outside_regions(Warp *w, const Step *step, u64 address) {
   return step + 1;
 }
 
-// Finds the first active lane's object. If there is none, `origin` is that lane's address.
-LANE_INLINE bool locate(Access *access, Warp *w, const Step *step, Form form) {
-  *access = (Access){.w = w,
-                     .step = step,
-                     .indices = row_at(w, step->row[IR_INDEX]),
-                     .origin = get_lane(w, step->row[IR_BASE], true, 0) + step->offset};
-  u64 address = offset_of(access, form, first_lane(w->active));
-  const Region *region = region_for(w, address);
-  if (!region) {
-    access->origin = address;
-    return false;
-  }
-  access->base = region->base;
-  access->origin -= region->base;
-  access->limit = form.stores ? region->writable : region->readable;
-  access->host = region->host;
-  return true;
+// Points the habit at the first active lane's object. Only the program's own memory can start at
+// an odd address, and offsets there say nothing about alignment.
+LANE_INLINE const Region *locate(const Access *access, Form form, u64 *address) {
+  Warp *w = access->w;
+  u64 origin = get_lane(w, access->step->row[IR_BASE], true, 0) + access->step->offset;
+  *address = origin + scaled_index(access, form, first_lane(w->active));
+  const Region *region = region_for(w, *address);
+  if (!region || region->base % ((u64)form.size * form.count)) return NULL;
+  *access->habit = (Habit){origin - region->base, form.stores ? region->writable : region->readable,
+                           region->host, PATTERN_NONE};
+  return region;
 }
 
-LANE_INLINE bool try_regular(const Access *access, Form form, u32 active) {
-  if (try_whole_warp(access, form, active)) return true;
-  if (index_of(access->indices, form, 1) == index_of(access->indices, form, 0))
-    return !form.stores && try_groups(access, form, active, false);
-  return access->step->stride && try_groups(access, form, active, true);
+// Three lanes tell which pattern is worth a try.
+LANE_INLINE Pattern guess_pattern(const Access *access, Form form, u32 active) {
+  unsigned first = first_lane(active), last = last_lane(active);
+  u64 span = index_of(access->indices, form, last) - index_of(access->indices, form, first);
+  u64 second = index_of(access->indices, form, 1) - index_of(access->indices, form, 0);
+  if (span == 0) return PATTERN_ONE_ADDRESS;
+  if (second == 0) return PATTERN_GROUP_ADDRESSES;
+  if (!access->step->has_lines || second != 1ULL << access->step->shift) return PATTERN_NONE;
+  return span == (last - first) * second ? PATTERN_LINE : PATTERN_GROUP_LINES;
 }
 
-// The scattered case has a function of its own, so that the others need no stack frame.
+LANE_INLINE bool try_habit(const Access *access, Form form) {
+  u32 active = access->w->active;
+  Pattern pattern = access->habit->pattern;
+  if (pattern == PATTERN_LINE) return try_line(access, form, active);
+  if (pattern == PATTERN_GROUP_LINES) return try_groups(access, form, active, true);
+  if (pattern == PATTERN_ONE_ADDRESS) return try_one_address(access, form, active);
+  return pattern == PATTERN_GROUP_ADDRESSES && !form.stores &&
+         try_groups(access, form, active, false);
+}
+
+// The step runs again if there is a new habit to try.
+LANE_INLINE const Step *learn(Warp *w, const Step *step, Form form) {
+  Access access = access_of(w, step);
+  Habit *habit = access.habit, failed = *habit;
+  u64 address;
+  if (!locate(&access, form, &address)) return outside_regions(w, step, address);
+  habit->pattern = guess_pattern(&access, form, w->active);
+  if (habit->pattern != PATTERN_NONE &&
+      (habit->pattern != failed.pattern || habit->host != failed.host))
+    return step;
+  return try_scattered(&access, form, w->active) ? step + 1 : run_access_by_lane(w, step);
+}
+
+// Counting in shared memory, as histograms do, needs no atomic instruction of the host's.
+LANE_INLINE const Step *add_atomically(Warp *w, const Step *step, bool wide_index) {
+  const Form form = {true, wide_index, sizeof(u32), 1};
+  Access access = access_of(w, step);
+  u64 address, offsets[WARP_LANES];
+  const Region *region = locate(&access, form, &address);
+  if (!region || region->kind != REGION_SHARED || !find_offsets(&access, form, w->active, offsets))
+    return run_atomic(w, step);
+  const u32 *amounts = row_at(w, step->row[IR_DATA]);
+  unsigned char *host = region->host;
+  FOR_EACH_LANE (lane, w->active) *(u32 *)(host + offsets[lane]) += amounts[lane];
+  return step + 1;
+}
+
+static const Step *count_narrow(Warp *w, const Step *step) {
+  return add_atomically(w, step, false);
+}
+static const Step *count_wide(Warp *w, const Step *step) { return add_atomically(w, step, true); }
+
+// Learning has a function of its own, so that the usual case needs no stack frame.
 #define DEFINE_ACCESS(stores, wide_index, size, count)                                             \
-  __attribute__((noinline)) static const Step *scattered_##stores##wide_index##size##count(        \
+  __attribute__((noinline)) static const Step *learn_##stores##wide_index##size##count(            \
       Warp *w, const Step *step) {                                                                 \
-    const Form form = {stores, wide_index, size, count};                                           \
-    Access access;                                                                                 \
-    bool moved = locate(&access, w, step, form) && try_scattered(&access, form, w->active);        \
-    return moved ? step + 1 : run_access_by_lane(w, step);                                         \
+    return learn(w, step, (Form){stores, wide_index, size, count});                                \
   }                                                                                                \
   static const Step *access_##stores##wide_index##size##count(Warp *w, const Step *step) {         \
-    const Form form = {stores, wide_index, size, count};                                           \
     {                                                                                              \
-      Access access;                                                                               \
-      if (!locate(&access, w, step, form)) return outside_regions(w, step, access.origin);         \
-      if (!try_regular(&access, form, w->active))                                                  \
-        return scattered_##stores##wide_index##size##count(w, step);                               \
+      Access access = access_of(w, step);                                                          \
+      if (!try_habit(&access, (Form){stores, wide_index, size, count}))                            \
+        return learn_##stores##wide_index##size##count(w, step);                                   \
     }                                                                                              \
     GO_ON(w, step);                                                                                \
   }
@@ -343,4 +395,5 @@ const AccessHandlers SIMD_NAME(access_handlers) = {
     .generic = {EACH_FORM(LIST_ACCESS)},
     .frame = {EACH_FRAME_FORM(LIST_FRAME_ACCESS)},
     .frame_vector = frame_vector,
+    .count = {count_narrow, count_wide},
 };

@@ -1,0 +1,82 @@
+#include "backend-emu/ir/ir.h"
+#include "support/text.h"
+#include "tests/unit/engine/suites.h"
+
+static PtxModule module;
+static IrProgram program;
+
+static const PtxFunction *own_function(const IrLinker *linker, const PtxFunction *declared) {
+  (void)linker;
+  return declared->defined ? declared : NULL;
+}
+
+static bool lower(const char *text) {
+  static const IrLinker linker = {.function = own_function};
+  ptx_free(&module);
+  ir_free(&program);
+  module = (PtxModule){0};
+  program = (IrProgram){0};
+  ck_assert(ptx_parse(&module, text));
+  return ir_lower(&program, ptx_find_function(&module, "k"), &linker, false);
+}
+
+static unsigned count(IrKind kind) {
+  unsigned found = 0;
+  for (uint32_t i = 0; i < program.ops.count; i++) found += program.ops.items[i].kind == kind;
+  return found;
+}
+
+START_TEST(address_arithmetic_folds_into_the_access) {
+  ck_assert(
+      lower(KERNEL(".param .u64 p, .param .u32 n",
+                   "ld.param.u64 %rd1, [p]; cvta.to.global.u64 %rd2, %rd1; mov.u32 %r1, %tid.x;"
+                   "mul.wide.s32 %rd3, %r1, 4; add.s64 %rd4, %rd2, %rd3;"
+                   "ld.param.u32 %r2, [n]; mul.wide.s32 %rd5, %r2, 4; add.s64 %rd6, %rd4, %rd5;"
+                   "st.global.u32 [%rd6+8], %r1; ret;")));
+  ck_assert_uint_eq(count(IR_COMPUTE), 0);
+  const IrOp *store = &program.ops.items[program.ops.count - 2];
+  ck_assert(store->kind == IR_STORE && store->access.signed_index);
+  ck_assert(store->access.scale == 4 && store->access.offset == 8);
+}
+END_TEST
+
+START_TEST(a_long_kernel_reuses_its_rows) {
+  Text text = {0};
+  text_add(&text,
+           PTX_HEADER ".entry k() { .reg .b32 %r<20001>; .reg .pred %p; mov.u32 %r0, %tid.x;");
+  for (int i = 0; i < 20000; i++)
+    text_printf(&text, "setp.eq.u32 %%p, %%r%d, 0; @%%p trap; mul.lo.u32 %%r%d, %%r%d, %%r%d;", i,
+                i + 1, i, i);
+  text_add(&text, "}");
+  ck_assert(lower(text_string(&text)));
+  ck_assert_uint_eq(count(IR_SERVICE), 20000);
+  ck_assert_uint_lt(program.register_bytes, sizeof(u32) * WARP_LANES * 8);
+  text_free(&text);
+}
+END_TEST
+
+static const char *const refusals[][2] = {
+    {KERNEL("", "frobnicate.u32 %r1;"), "'frobnicate.u32' is unknown or not supported"},
+    {KERNEL("", "add.odd.u32 %r1, %r2, %r3;"), "'add.odd.u32' is unknown"},
+    {KERNEL("", "ld.global.odd.u32 %r1, [%rd1];"), "'ld.global.odd.u32' is unknown"},
+    {KERNEL("", "add.u32 %r1, %r2;"), "cannot take 2 operands"},
+    {KERNEL("", "mov.u32 %r1, %clusterid.x;"), "'%clusterid.x' is neither declared"},
+    {KERNEL("", "mov.u32 %r9, 0;"), "'%r9' is not declared"},
+    {KERNEL("", "bra NOWHERE;"), "not a label"},
+    {KERNEL(".param .u32 n", "ld.param.u64 %rd1, [n];"), "reaches outside 'n'"},
+    {PTX_HEADER ".extern .func _Z4gonev(); .entry k() { call _Z4gonev; }",
+     "'gone' is called, but no file"},
+};
+
+START_TEST(what_cannot_run_is_named) {
+  ck_assert(!lower(refusals[_i][0]));
+  assert_contains(program.error, refusals[_i][1]);
+  ck_assert_ptr_nonnull(program.error_at);
+}
+END_TEST
+
+void add_lowering_tests(TCase *tests) {
+  tcase_add_test(tests, address_arithmetic_folds_into_the_access);
+  tcase_add_test(tests, a_long_kernel_reuses_its_rows);
+  tcase_add_loop_test(tests, what_cannot_run_is_named, 0, COUNT_OF(refusals));
+}

@@ -30,6 +30,16 @@ static Region *adopted;
 static Region *quarantine[QUARANTINE_LENGTH];
 static unsigned quarantine_next;
 
+// A faulty program can free memory under a running kernel, which must not crash for it. So storage
+// outlives the launches that were running when it was freed. Launches join the newer generation.
+typedef struct {
+  unsigned users;
+  Region *garbage; // copies of the records
+} Generation;
+
+static Generation generations[2];
+static unsigned newer;
+
 static void reserve_arena(void) {
   // Sanitizers, `ulimit -v` and some ARM kernels allow less.
   for (uint64_t size = LARGEST_ARENA; size >= SMALLEST_ARENA; size /= 2) {
@@ -109,6 +119,45 @@ static void release_storage(Region *region) {
     free(region->host);
 }
 
+static void collect_garbage(void) {
+  for (int round = 0; round < 2 && !generations[!newer].users; round++) {
+    newer = !newer;
+    for (Region *region; (region = generations[newer].garbage); free(region)) {
+      generations[newer].garbage = region->next;
+      release_storage(region);
+    }
+  }
+}
+
+// Memory that the host can reach must become inaccessible at once.
+static void retire_storage(Region *region) {
+  bool in_use = generations[0].users || generations[1].users;
+  Region *copy = in_use && !is_mapped_in_place(region) ? malloc(sizeof *copy) : NULL;
+  if (!copy) {
+    release_storage(region);
+    return;
+  }
+  *copy = *region;
+  copy->next = generations[newer].garbage;
+  generations[newer].garbage = copy;
+  collect_garbage();
+}
+
+unsigned address_space_enter(void) {
+  pthread_mutex_lock(&lock);
+  unsigned ticket = newer;
+  generations[ticket].users++;
+  pthread_mutex_unlock(&lock);
+  return ticket;
+}
+
+void address_space_leave(unsigned ticket) {
+  pthread_mutex_lock(&lock);
+  generations[ticket].users--;
+  collect_garbage();
+  pthread_mutex_unlock(&lock);
+}
+
 static void free_record(Region *region) {
   free(region->name);
   free(region);
@@ -178,7 +227,7 @@ void region_destroy(Region *region, const CallSite *site) {
     region->readable = region->writable = 0;
     region->freed = true;
     if (site) region->freed_at = *site;
-    release_storage(region);
+    retire_storage(region);
     forgotten = quarantine[quarantine_next];
     quarantine[quarantine_next] = region;
     quarantine_next = (quarantine_next + 1) % QUARANTINE_LENGTH;

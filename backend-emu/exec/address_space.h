@@ -50,8 +50,11 @@ Region *region_create(RegionKind kind, uint64_t size, int device, const char *na
 // Opens existing host memory to kernels at its own address.
 Region *region_adopt(RegionKind kind, void *host, uint64_t size, int device, const char *name,
                      const CallSite *site);
-// No kernel may be using the region.
 void region_destroy(Region *region, const CallSite *site);
+
+// Brackets a launch. Device memory that is freed meanwhile keeps its storage until then.
+unsigned address_space_enter(void);
+void address_space_leave(unsigned ticket);
 
 // The live region that holds an address, or null.
 Region *region_at(uint64_t address);

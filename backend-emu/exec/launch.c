@@ -34,6 +34,7 @@ static uint64_t stack_for(const ExecLaunch *spec) {
 }
 
 static void free_launch(Launch *launch) {
+  address_space_leave(launch->ticket);
   if (launch->grid_workspace) region_destroy(launch->grid_workspace, NULL);
   free(launch);
 }
@@ -53,6 +54,7 @@ ExecStatus exec_launch(const ExecLaunch *spec) {
   launch->spec = *spec;
   launch->spec.parameters = launch->parameters;
   launch->id = ++launches;
+  launch->ticket = address_space_enter();
   launch->started_at = os_nanoseconds();
   launch->block_count = (uint64_t)spec->grid[0] * spec->grid[1] * spec->grid[2];
   launch->thread_count = spec->block[0] * spec->block[1] * spec->block[2];

@@ -204,6 +204,7 @@ struct Launch {
   ExecLaunch spec;
   uint64_t id, block_count, started_at;
   uint32_t thread_count, warp_count;
+  unsigned ticket;      // from address_space_enter
   uint64_t stack_bytes; // for each lane
   bool poisons, shuffles;
   uint64_t seed;

@@ -1,4 +1,5 @@
 #include "backend-emu/exec/heap.h"
+#include "support/os.h"
 #include "tests/unit/engine/suites.h"
 
 START_TEST(allocations_are_zero_and_far_apart) {
@@ -28,6 +29,19 @@ START_TEST(a_freed_region_can_still_be_named) {
   ck_assert_ptr_null(region_at(address));
   ck_assert(region_near(address)->freed);
   ck_assert_uint_ne(region_create(REGION_DEVICE, 64, 0, NULL, NULL)->base, address);
+}
+END_TEST
+
+START_TEST(storage_outlives_running_launches) {
+  Region *region = region_create(REGION_DEVICE, 1 << 20, 0, NULL, NULL);
+  uint64_t storage = (uintptr_t)region->host;
+  unsigned earlier = address_space_enter();
+  region_destroy(region, NULL);
+  unsigned later = address_space_enter();
+  ck_assert(os_is_mapped(storage));
+  address_space_leave(earlier);
+  ck_assert(!os_is_mapped(storage));
+  address_space_leave(later);
 }
 END_TEST
 
@@ -64,6 +78,7 @@ void add_address_space_tests(TCase *tests) {
   tcase_add_test(tests, allocations_are_zero_and_far_apart);
   tcase_add_test(tests, managed_memory_translates_to_itself);
   tcase_add_test(tests, a_freed_region_can_still_be_named);
+  tcase_add_test(tests, storage_outlives_running_launches);
   tcase_add_test(tests, addresses_never_run_out);
   tcase_add_test(tests, the_heap_reuses_what_is_freed);
 }

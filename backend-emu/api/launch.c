@@ -109,6 +109,9 @@ cudaError_t launch_create(const LaunchRequest *request, Operation **made) {
                   "'%s' was given %" PRIu64 " blocks, and the device holds %u of them at once",
                   info->plain_name, volume(grid), resident);
 
+  int clock_khz;
+  TRY(emu_cudaDeviceGetAttribute(&clock_khz, cudaDevAttrClockRate, device->ordinal));
+
   LaunchOperation *operation =
       operation_create(&launch_type, RUN_ON_EXECUTOR, sizeof *operation + info->parameter_bytes);
   if (!operation) return cudaErrorMemoryAllocation;
@@ -123,6 +126,7 @@ cudaError_t launch_create(const LaunchRequest *request, Operation **made) {
       .parameters = operation->parameters,
       .cooperative = request->cooperative,
       .multiprocessors = card.multiProcessorCount,
+      .clock_khz = (uint32_t)clock_khz,
       .resident_blocks = resident,
       .reachable_devices = device->peers | 1U << device->ordinal,
       .stack_bytes = device->limits[cudaLimitStackSize],

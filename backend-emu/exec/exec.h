@@ -85,6 +85,7 @@ typedef struct {
   const void *parameters;     // parameter_bytes long, laid out as ExecKernelInfo says; copied
   bool cooperative;           // every block may be live at once
   uint32_t multiprocessors;   // of the emulated device
+  uint32_t clock_khz;         // likewise; clock() counts real time at this rate
   uint32_t resident_blocks;   // how many blocks the device could hold at once
   uint32_t reachable_devices; // a bit for this device and each enabled peer
   uint64_t stack_bytes;       // cudaLimitStackSize

@@ -11,7 +11,7 @@
 #include "backend-emu/exec/printing.h"
 #include "support/os.h"
 
-enum { LONGEST_SLEEP = 1000000, WARPS_PER_MULTIPROCESSOR = 64, CLOCK_KHZ = 1410000 };
+enum { LONGEST_SLEEP = 1000000, WARPS_PER_MULTIPROCESSOR = 64 };
 
 const Step *run_scalar(Warp *w, const Step *step) {
   const Operation *row = &isa_operations[step->op->operation];
@@ -38,15 +38,9 @@ const Step *run_set_rounding(Warp *w, const Step *step) {
   return step + 1;
 }
 
-// A read-modify-write, because ThreadSanitizer cannot follow a bare fence.
 const Step *run_fence(Warp *w, const Step *step) {
   (void)w;
-#ifdef __SANITIZE_THREAD__
-  static atomic_uint fences;
-  fences++;
-#else
   atomic_thread_fence(memory_order_seq_cst);
-#endif
   return step + 1;
 }
 
@@ -73,7 +67,8 @@ uint64_t launch_special(const Launch *launch, IrSpecial special) {
 
 static uint64_t lane_special(const Warp *w, IrSpecial special, unsigned lane, uint64_t now) {
   uint32_t own = 1U << lane, multiprocessors = w->block->launch->spec.multiprocessors;
-  uint64_t cycles = now / 1000000 * CLOCK_KHZ + now % 1000000 * CLOCK_KHZ / 1000000;
+  uint64_t rate = w->block->launch->spec.clock_khz;
+  uint64_t cycles = now / 1000000 * rate + now % 1000000 * rate / 1000000;
   switch (special) {
     case SPECIAL_LANE: return lane;
     case SPECIAL_LANES_EQUAL: return own;

@@ -166,11 +166,6 @@ static void show_diagnostics(const Unit *unit) {
             "the emulator cannot launch a kernel from a kernel; that needs nvcc and a GPU");
 }
 
-static bool wants_colour(void) {
-  const char *refused = getenv("NO_COLOR"), *term = getenv("TERM");
-  return isatty(STDERR_FILENO) && !(refused && *refused) && term && !equal(term, "dumb");
-}
-
 static bool compile(const Build *build, Job *job) {
   hide_toolkit_in_environment();
   Unit unit;
@@ -182,7 +177,7 @@ static bool compile(const Build *build, Job *job) {
     known = constructed.count;
     job->rule_files = (Words){0};
     unit = (Unit){.build = build, .job = job};
-    if (wants_colour()) words_add(&unit.shared_flags, "-fcolor-diagnostics");
+    if (message_uses_colour()) words_add(&unit.shared_flags, "-fcolor-diagnostics");
     done = clang_prepare_inputs(build->options, job, &constructed, &unit.shared_flags) &&
            reach_goal(&unit);
     if (!done)

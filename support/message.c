@@ -25,7 +25,7 @@ static bool on_terminal(void) {
   return isatty(STDERR_FILENO) && !(term && strcmp(term, "dumb") == 0);
 }
 
-static bool use_colour(void) {
+bool message_uses_colour(void) {
   const char *refused = getenv("NO_COLOR");
   return on_terminal() && !(refused && *refused);
 }
@@ -46,7 +46,7 @@ void message_at(MessageLevel level, const char *file, unsigned line, const char 
 
   char line_suffix[16] = "";
   if (file && line) snprintf(line_suffix, sizeof line_suffix, ":%u", line);
-  bool colour = use_colour();
+  bool colour = message_uses_colour();
   erase_progress();
   // One call, so that messages from several threads do not interleave.
   fprintf(stderr, "%s%s%s: %s%s:%s %s\n", colour ? "\033[1m" : "", file ? file : "cuemu",

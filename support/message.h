@@ -18,6 +18,9 @@ void message_at(MessageLevel level, const char *file, unsigned line, const char 
     PRINTF_LIKE(4);
 #define message(level, ...) message_at(level, NULL, 0, __VA_ARGS__)
 
+// Whether stderr is a terminal that wants it.
+bool message_uses_colour(void);
+
 // How many warnings and errors this process has printed.
 unsigned message_problem_count(void);
 

@@ -351,13 +351,17 @@ static const Step *count_narrow(Warp *w, const Step *step) {
 }
 static const Step *count_wide(Warp *w, const Step *step) { return add_atomically(w, step, true); }
 
+// A race between threads of a kernel is the program's own affair.
+#define MAY_RACE __attribute__((no_sanitize("thread")))
+
 // Learning has a function of its own, so that the usual case needs no stack frame.
 #define DEFINE_ACCESS(stores, wide_index, size, count)                                             \
-  __attribute__((noinline)) static const Step *learn_##stores##wide_index##size##count(            \
+  MAY_RACE __attribute__((noinline)) static const Step *learn_##stores##wide_index##size##count(   \
       Warp *w, const Step *step) {                                                                 \
     return learn(w, step, (Form){stores, wide_index, size, count});                                \
   }                                                                                                \
-  static const Step *access_##stores##wide_index##size##count(Warp *w, const Step *step) {         \
+  MAY_RACE static const Step *access_##stores##wide_index##size##count(Warp *w,                    \
+                                                                       const Step *step) {         \
     {                                                                                              \
       Access access = access_of(w, step);                                                          \
       if (!try_habit(&access, (Form){stores, wide_index, size, count}))                            \

@@ -24,7 +24,8 @@ AC_DEFUN([CUEMU_COMPILER_FLAGS], [
 AC_DEFUN([CUEMU_SIMD], [
   # The user's -O2 comes last on the command line, so gcc's vectoriser is asked for by name.
   CUEMU_TRY_FLAGS([SIMD_CFLAGS], [-ftree-vectorize -fvect-cost-model=dynamic -fpeel-loops dnl
-    -fno-tree-loop-distribute-patterns -fno-math-errno -fno-trapping-math -fno-stack-protector])
+    -fno-tree-loop-distribute-patterns -fno-math-errno -fno-trapping-math -fno-stack-protector dnl
+    -Wno-pass-failed])
   AC_ARG_ENABLE([avx], [AS_HELP_STRING([--disable-avx], [build only the portable interpreter])])
   AS_CASE([$host_cpu.$enable_avx], [x86_64.|x86_64.yes], [
     cuemu_x86=yes

@@ -97,7 +97,7 @@ LANE_INLINE u32 find_nth_set(u32 mask, u32 base, s32 n) {
 #define DEFINE_FLOAT_HELPERS(T, magnitude, copy_sign, smallest_normal)                             \
   LANE_INLINE T least_##T(T a, T b) {                                                              \
     T either = T##_of_bits(bits_of_##T(a) | bits_of_##T(b));                                       \
-    return a == b ? either : (a < b) | (b != b) ? a : b;                                           \
+    return a == b ? either : ((a < b) | (b != b)) ? a : b;                                         \
   }                                                                                                \
   LANE_INLINE T flush_subnormal_##T(T a) {                                                         \
     return magnitude(a) < (smallest_normal) ? copy_sign(0, a) : a;                                 \

@@ -28,7 +28,6 @@ extern const SimdHandlers SIMD_NAME(simd_handlers);
 // A result may overwrite an operand, but each lane only its own.
 #ifdef __clang__
 #define LANES_ARE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
-#pragma clang diagnostic ignored "-Wpass-failed"
 #else
 #define LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
 #endif

@@ -8,6 +8,8 @@
 #define ARCHITECTURE "sm_80"
 #define PTX_VERSION "+ptx70"
 
+enum { FIRST_TO_EXPAND_WIDE_INTEGERS = 16 };
+
 // Each of these is an error or a warning in clang for code that nvcc and gcc take as it is.
 static const char lenient[] =
     "-Wno-unknown-warning-option -Wno-unused-command-line-argument "
@@ -113,6 +115,11 @@ Words clang_ptx_command(const Build *build) {
                        " -target-feature " PTX_VERSION " -S -x ir -w -disable-llvm-verifier "
                        "-mrelocation-model static -fno-verbose-asm -no-integrated-as "
                        "-fno-dwarf-directory-asm -mllvm -enable-memcpyopt-without-libcalls");
+  // Otherwise a table of strings becomes one of offsets from itself, which PTX cannot express.
+  words_add(&command, "-mcmodel=large");
+  // Left to itself, clang calls a support library for these operations on __int128.
+  if (build->compiler.major >= FIRST_TO_EXPAND_WIDE_INTEGERS)
+    add_listed(&command, "-mllvm -expand-div-rem-bits=64 -mllvm -expand-fp-convert-bits=64");
   add_device_code_flags(build->options, &command);
   return command;
 }

@@ -119,6 +119,20 @@ const char *ir_wrap_pointers(const char *device_ir) {
   return ir;
 }
 
+const char *ir_mend_table_casts(const char *device_ir) {
+  static const char cast[] = "bitcast";
+  Text out = {0};
+  const char *copied = device_ir;
+  for (const char *at = device_ir; (at = strstr(at, "bitcast (ptr ")); at++) {
+    const char *target = find_outside_brackets(strchr(at, '(') + 1, " to ");
+    if (!starts_with(target, " to ptr addrspace(1))")) continue;
+    text_printf(&out, "%.*saddrspacecast", (int)(at - copied), copied);
+    copied = at + strlen(cast);
+  }
+  text_add(&out, copied);
+  return string_take(&out);
+}
+
 // The mangled name of a static variable has an L after its namespaces; that of a function's has a
 // Z.
 static bool has_external_name(const char *name) {

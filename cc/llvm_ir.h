@@ -10,6 +10,10 @@ const char *ir_widen_copies(const char *device_ir);
 // such pointer, which has the same bytes. This makes that change.
 const char *ir_wrap_pointers(const char *device_ir);
 
+// clang 19 hands a class's table of virtual bases to a constructor through a bitcast between address
+// spaces, and then cannot read that back. This makes it the cast that was meant.
+const char *ir_mend_table_casts(const char *device_ir);
+
 // The host knows a __device__ variable by a stand-in, which clang keeps private to the file. This
 // exports the stand-ins of all but static variables, so that other files can declare them extern.
 const char *ir_export_variables(const char *host_ir, const char *device_ir);

@@ -66,7 +66,8 @@ void ir_decode_compute(Lowering *l) {
   ir_write(l, &at->operands[0], result, row->result);
 }
 
-// add, sub and mad may write the carry bit; addc, subc and madc read it too.
+// add, sub and mad may write the carry bit; addc, subc and madc read it too. A GPU subtracts by
+// adding the complement, so a carry means no borrow; nvcc's 128-bit division relies on that.
 void ir_decode_carrying(Lowering *l) {
   const PtxInstruction *at = l->at;
   bool reads = at->opcode[3] == 'c', writes = ir_take(l, "cc");
@@ -86,14 +87,11 @@ void ir_decode_carrying(Lowering *l) {
     b = ir_operand(l, 3, type);
   }
   if (!l->carry) l->carry = ir_new_value(l, false);
-  IrValueId carry = reads ? l->carry : ir_constant(l, false, 0);
+  IrValueId carry = reads ? l->carry : ir_constant(l, false, subtracts);
   unsigned bits = at->types[0]->bits;
-  IrValueId result =
-      COMPUTE(l, ir_operation(l, "%s_b%u", subtracts ? "subc" : "addc", bits), a, b, carry);
-  if (writes)
-    ir_assign(
-        l, l->carry,
-        COMPUTE(l, ir_operation(l, "%s_b%u", subtracts ? "borrow" : "carry", bits), a, b, carry));
+  if (subtracts) b = COMPUTE(l, ir_operation(l, "not_b%u", bits), b);
+  IrValueId result = COMPUTE(l, ir_operation(l, "addc_b%u", bits), a, b, carry);
+  if (writes) ir_assign(l, l->carry, COMPUTE(l, ir_operation(l, "carry_b%u", bits), a, b, carry));
   ir_write(l, &at->operands[0], result, type);
 }
 

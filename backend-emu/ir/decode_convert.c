@@ -97,7 +97,25 @@ static IrValueId float_to_float(Lowering *l, IrValueId value, const PtxType *to,
   return ir_round(l, result, ir_take_one_of(l, "rn|rz|rm|rp"));
 }
 
+// Two saturated numbers, the first above the second. Bytes leave room for a third operand on top.
+static void convert_and_pack(Lowering *l) {
+  const PtxType *to = l->at->types[0];
+  unsigned bytes = to->bits == 8;
+  ir_expect_shape(l, 2 + bytes, 3 + bytes, 3 + bytes);
+  if (!ir_take(l, "sat") || to->bits > 16 || !strchr("su", to->kind)) ir_unsupported(l);
+  IrValueId parts[2];
+  for (unsigned i = 0; i < 2; i++)
+    parts[i] = ir_resize(l, clamp(l, ir_operand(l, 1 + i, LANE_s32), true, to), false, false);
+  IrValueId packed = COMPUTE(l, bytes ? OP_join_b8 : OP_join_b16, parts[1], parts[0]);
+  if (bytes) packed = COMPUTE(l, OP_join_b16, packed, ir_operand(l, 3, LANE_u16));
+  ir_write(l, &l->at->operands[0], packed, LANE_u32);
+}
+
 void ir_decode_convert(Lowering *l) {
+  if (l->at->type_count && ir_take(l, "pack")) {
+    convert_and_pack(l);
+    return;
+  }
   if (l->at->type_count != 2) ir_unsupported(l);
   const PtxType *to = l->at->types[0], *from = l->at->types[1];
   if (!strchr("suf", to->kind) || !strchr("suf", from->kind)) ir_unsupported(l);

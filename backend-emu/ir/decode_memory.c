@@ -49,6 +49,9 @@ static Ordering take_ordering(Lowering *l) {
                     order >= RELEASE};
 }
 
+// Returns how many operands the policy adds at the end.
+static unsigned take_cache_policy(Lowering *l) { return ir_take(l, "L2::cache_hint"); }
+
 static const PtxOperand *address_operand(Lowering *l, unsigned index) {
   const PtxOperand *address = &l->at->operands[index];
   if (address->kind != PTX_ADDRESS || address->count != 1)
@@ -139,7 +142,8 @@ static void store_parameter(Lowering *l, const Binding *binding, uint64_t offset
 }
 
 void ir_decode_load(Lowering *l) {
-  ir_expect_shape(l, 1, 2, 2);
+  unsigned operands = 2 + take_cache_policy(l);
+  ir_expect_shape(l, 1, operands, operands);
   PtxSpace space = ir_take_space(l);
   Ordering ordering = take_ordering(l);
   Elements elements = take_elements(l, &l->at->operands[0]);
@@ -162,7 +166,8 @@ void ir_decode_load(Lowering *l) {
 }
 
 void ir_decode_store(Lowering *l) {
-  ir_expect_shape(l, 1, 2, 2);
+  unsigned operands = 2 + take_cache_policy(l);
+  ir_expect_shape(l, 1, operands, operands);
   PtxSpace space = ir_take_space(l);
   if (take_ordering(l).releases) ir_emit(l, IR_FENCE);
   Elements elements = take_elements(l, &l->at->operands[1]);
@@ -213,26 +218,130 @@ void ir_decode_fence(Lowering *l) {
   if (ir_require_one_of(l, "cta|gl|gpu|sys") > 0) ir_emit(l, IR_FENCE);
 }
 
+static IrOp mbarrier_access(Lowering *l, IrKind kind, unsigned operand, IrValueId data) {
+  IrOp op = access_at(l, kind, address_operand(l, operand), ir_take_space(l), sizeof(u64), 1);
+  op.access.polls = kind != IR_STORE;
+  if (data) op.in[op.input_count++] = data;
+  if (kind != IR_STORE) op.out[op.output_count++] = ir_new_value(l, true);
+  return op;
+}
+
+// Returns the state from before.
+static IrValueId arrive(Lowering *l, OperationId operation, unsigned operand) {
+  bool counted = l->at->operand_count > operand + 1;
+  IrValueId count = counted ? ir_operand(l, operand + 1, LANE_u64) : ir_constant(l, true, 1);
+  IrOp op = mbarrier_access(l, IR_ATOMIC, operand, count);
+  op.operation = operation;
+  LIST_ADD(l->zone, l->ops) = op;
+  return op.out[0];
+}
+
+// A phase is over once the barrier's has another parity.
+static IrValueId phase_is_over(Lowering *l) {
+  IrValueId awaited = ir_take(l, "parity")
+                          ? ir_operand(l, 2, LANE_u32)
+                          : COMPUTE(l, OP_mbarrier_phase, ir_operand(l, 2, LANE_u64));
+  IrOp op = mbarrier_access(l, IR_LOAD, 1, 0);
+  LIST_ADD(l->zone, l->ops) = op;
+  return COMPUTE(l, OP_setp_ne_b32, COMPUTE(l, OP_mbarrier_phase, op.out[0]), awaited);
+}
+
+// These barriers are words of shared memory, which threads update and poll.
+void ir_decode_memory_barrier(Lowering *l) {
+  enum { INIT, INVALIDATE, PENDING, ARRIVE, DROP, TEST };
+  static const unsigned fewest[] = {2, 1, 2, 2, 2, 3};
+  int mode = ir_require_one_of(l, "init|inval|pending_count|arrive|arrive_drop|test_wait");
+  bool arrives = mode == ARRIVE || mode == DROP;
+  ir_expect_shape(l, 1, fewest[mode], fewest[mode] + arrives);
+  take_ordering(l);
+  const PtxOperand *result = &l->at->operands[0];
+  if (arrives) {
+    ir_take(l, "noComplete");
+    OperationId operation = mode == DROP ? OP_mbarrier_arrive_drop : OP_mbarrier_arrive;
+    ir_write(l, result, arrive(l, operation, 1), LANE_u64);
+  } else if (mode == TEST) {
+    ir_write(l, result, phase_is_over(l), LANE_pred);
+  } else if (mode == PENDING) {
+    ir_write(l, result, COMPUTE(l, OP_mbarrier_pending_count, ir_operand(l, 1, LANE_u64)),
+             LANE_u32);
+  } else {
+    IrValueId count = mode == INIT ? ir_operand(l, 1, LANE_u32) : ir_constant(l, false, 0);
+    IrOp op = mbarrier_access(l, IR_STORE, 0, COMPUTE(l, OP_mbarrier_init, count));
+    LIST_ADD(l->zone, l->ops) = op;
+  }
+}
+
+// The copies are done already. Unless told not to, this first raises the count that it lowers.
+static void arrive_after_copies(Lowering *l) {
+  ir_require_one_of(l, "arrive");
+  ir_expect_shape(l, 1, 1, 1);
+  if (ir_take(l, "noinc"))
+    arrive(l, OP_mbarrier_arrive, 0);
+  else
+    ir_take_space(l);
+}
+
+// Copies elements at an offset from both addresses of a cp.async; without a source, they are zero.
+static void emit_copy(Lowering *l, bool has_source, unsigned offset, unsigned size,
+                      unsigned count) {
+  IrOp load = access_at(l, IR_LOAD, address_operand(l, 1), PTX_GLOBAL, size, count);
+  IrOp store = access_at(l, IR_STORE, address_operand(l, 0), PTX_SHARED, size, count);
+  load.access.offset += offset;
+  store.access.offset += offset;
+  while (load.output_count < count)
+    store.in[store.input_count++] = load.out[load.output_count++] =
+        has_source ? ir_new_value(l, false) : ir_constant(l, false, 0);
+  if (has_source) LIST_ADD(l->zone, l->ops) = load;
+  LIST_ADD(l->zone, l->ops) = store;
+}
+
+// The fourth operand is the source's length, or a predicate that makes it zero.
+static IrValueId source_length(Lowering *l, unsigned bytes) {
+  const PtxOperand *operand = &l->at->operands[3];
+  IrValueId value = ir_read(l, operand, LANE_u32);
+  if (operand->kind != PTX_REGISTER ||
+      l->function->source->registers.items[operand->index].type->kind != 'p')
+    return value;
+  return COMPUTE(l, OP_selp_b32, ir_constant(l, false, 0), ir_constant(l, false, bytes), value);
+}
+
+// Nothing past the source's end may be read, so a short one is copied byte by byte over zeros.
+static void emit_padded_copy(Lowering *l, unsigned bytes) {
+  uint32_t whole = l->label_count++, done = l->label_count++;
+  IrValueId length = source_length(l, bytes);
+  ir_emit_branch(l, COMPUTE(l, OP_setp_ge_u32, length, ir_constant(l, false, bytes)), false, whole);
+  emit_copy(l, false, 0, 4, bytes / 4);
+  for (unsigned i = 0; i + 1 < bytes; i++) {
+    ir_emit_branch(l, COMPUTE(l, OP_setp_le_u32, length, ir_constant(l, false, i)), false, done);
+    emit_copy(l, true, i, 1, 1);
+  }
+  ir_emit_branch(l, 0, false, done);
+  ir_emit_label(l, whole);
+  emit_copy(l, true, 0, 4, bytes / 4);
+  ir_emit_label(l, done);
+}
+
 // The copy happens at once, so there is nothing to commit or wait for.
 void ir_decode_copy_async(Lowering *l) {
   ir_require_one_of(l, "async");
   if (ir_take(l, "commit_group|wait_group|wait_all")) return;
+  if (ir_take(l, "mbarrier")) {
+    arrive_after_copies(l);
+    return;
+  }
   take_ordering(l);
   ir_require_one_of(l, "shared|shared::cta");
   ir_require_one_of(l, "global");
-  ir_expect_shape(l, 0, 3, 4);
+  unsigned fewest = 3 + take_cache_policy(l);
+  ir_expect_shape(l, 0, fewest, fewest + 1);
   const PtxOperand *operands = l->at->operands;
   int64_t bytes = operands[2].kind == PTX_INTEGER ? operands[2].value : 0;
   if (bytes != 4 && bytes != 8 && bytes != 16) ir_fail(l, "cp.async copies 4, 8 or 16 bytes");
-  if (l->at->operand_count == 4 && (operands[3].kind != PTX_INTEGER || operands[3].value != bytes))
-    ir_fail(l, "cp.async from a shorter source is not supported");
-  unsigned words = (unsigned)bytes / 4;
-  IrOp load = access_at(l, IR_LOAD, address_operand(l, 1), PTX_GLOBAL, 4, words);
-  IrOp store = access_at(l, IR_STORE, address_operand(l, 0), PTX_SHARED, 4, words);
-  while (load.output_count < words)
-    store.in[store.input_count++] = load.out[load.output_count++] = ir_new_value(l, false);
-  LIST_ADD(l->zone, l->ops) = load;
-  LIST_ADD(l->zone, l->ops) = store;
+  if (l->at->operand_count == fewest ||
+      (operands[3].kind == PTX_INTEGER && operands[3].value == bytes))
+    emit_copy(l, true, 0, 4, (unsigned)bytes / 4);
+  else
+    emit_padded_copy(l, (unsigned)bytes);
 }
 
 // Advice to the hardware, which changes no result.

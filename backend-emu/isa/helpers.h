@@ -79,6 +79,16 @@ LANE_INLINE s64 extract_signed(s64 a, u32 start, u32 length) {
   return (s64)((u64)(a >> smaller(start, 63)) << unused) >> unused;
 }
 
+// The sum of the distances between fields of `bits` bits, each shifted back if `in_place` is 1.
+LANE_INLINE u32 distances(u32 a, u32 b, u32 bits, bool is_signed, u32 in_place) {
+  u32 sum = 0, bias = (u32)is_signed << (bits - 1);
+  for (u32 start = 0; start < 32; start += bits) {
+    u32 x = extract_u32(a, start, bits) ^ bias, y = extract_u32(b, start, bits) ^ bias;
+    sum += (x < y ? y - x : x - y) << start * in_place;
+  }
+  return sum;
+}
+
 LANE_INLINE u64 insert_field(u64 field, u64 into, u32 start, u32 length) {
   if (start >= 64) return into;
   u64 mask = low_bits(length) << start;
@@ -91,6 +101,17 @@ LANE_INLINE u32 find_nth_set(u32 mask, u32 base, s32 n) {
   for (s32 step = n > 0 ? 1 : -1; base < 32; base += (u32)step)
     if (mask >> base & 1 && (n -= step) == 0) return base;
   return ~0U;
+}
+
+LANE_INLINE u32 mbarrier_pending(u64 state) { return state >> 32 & INT32_MAX; }
+
+LANE_INLINE u64 mbarrier_state(u64 phase, u32 pending, u32 expected) {
+  return phase << 63 | (u64)(pending & INT32_MAX) << 32 | expected;
+}
+
+LANE_INLINE u64 mbarrier_after(u64 state, u32 arrivals, u32 dropped) {
+  u32 pending = mbarrier_pending(state) - arrivals, expected = (u32)state - dropped;
+  return mbarrier_state((state >> 63) ^ !pending, pending ? pending : expected, expected);
 }
 
 // The minimum ignores a NaN, and puts -0 below +0.

@@ -1,4 +1,3 @@
-// only: clang (nvcc uses the video instructions vabsdiff2 and vabsdiff4, which the emulator lacks)
 // Every integer intrinsic, and those on packed halves and bytes, on all pairs of edge values.
 #include "table.h"
 

@@ -11,6 +11,7 @@
 #include "driver_functions.h"
 
 #ifdef __cplusplus
+#include "cuemu/graph_overloads.h"
 #include "cuemu/overloads.h"
 #endif
 

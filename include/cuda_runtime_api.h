@@ -241,6 +241,8 @@ cudaError_t cudaLibraryGetKernelCount(unsigned *count, cudaLibrary_t library);
 cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t *kernels, unsigned capacity,
                                         cudaLibrary_t library);
 
+#include "cuemu/graph_api.h"
+
 #ifdef __CUDA__
 /* What clang turns <<<...>>> into: the first since CUDA 9.2, the second before. */
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes = 0,

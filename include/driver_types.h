@@ -385,4 +385,6 @@ typedef struct cudaLaunchConfig_st {
 #define cudaStreamAttributeMemSyncDomain cudaLaunchAttributeMemSyncDomain
 #define cudaStreamAttributePriority cudaLaunchAttributePriority
 
+#include "cuemu/graph_types.h"
+
 #endif

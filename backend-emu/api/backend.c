@@ -3,6 +3,7 @@
 
 #include <time.h>
 
+#include "backend-emu/api/graph/hooks.h"
 #include "backend-emu/api/memory.h"
 #include "backend-emu/api/module.h"
 #include "backend-emu/api/queue.h"
@@ -49,7 +50,8 @@ static cudaError_t begin(ApiCall *call) {
                   "a process cannot use CUDA if it was forked from one that had");
   if (this_thread.in_callback)
     return refuse(cudaErrorNotPermitted, "a host function in a stream must not call CUDA");
-  return call->function == API_cudaDeviceReset ? cudaSuccess : current_device()->sticky;
+  if (call->function != API_cudaDeviceReset) TRY(current_device()->sticky);
+  return capture_admit_call();
 }
 
 static void end(ApiCall *call) {

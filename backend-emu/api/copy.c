@@ -66,6 +66,16 @@ static cudaError_t copy_3d(const struct cudaMemcpy3DParms *copy, cudaStream_t st
   return copy_submit(to, from, copy->extent, copy->kind, stream, call);
 }
 
+cudaError_t copy_3d_create(const struct cudaMemcpy3DParms *copy, Operation **made) {
+  Place to, from;
+  if (copy->srcArray || copy->dstArray)
+    return refuse(cudaErrorNotSupported, "the emulator has no CUDA arrays");
+  if (is_empty(copy->extent)) return refuse(cudaErrorInvalidValue, "a node cannot copy nothing");
+  TRY(place_in_volume(copy->dstPtr, copy->dstPos, copy->extent, &to));
+  TRY(place_in_volume(copy->srcPtr, copy->srcPos, copy->extent, &from));
+  return copy_create(to, from, copy->extent, copy->kind, made);
+}
+
 cudaError_t emu_cudaMemcpy3D(const struct cudaMemcpy3DParms *copy) {
   return copy_3d(copy, NULL, CALL_BLOCKING);
 }
@@ -118,10 +128,9 @@ cudaError_t emu_cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, i
   return emu_cudaMemcpy3DPeerAsync(&copy, stream);
 }
 
-// `usual` is the one direction between host and device that the call allows.
-static cudaError_t locate_in_variable(const void *symbol, size_t offset, size_t size,
-                                      enum cudaMemcpyKind kind, enum cudaMemcpyKind usual,
-                                      void **pointer) {
+cudaError_t locate_in_variable(const void *symbol, size_t offset, size_t size,
+                               enum cudaMemcpyKind kind, enum cudaMemcpyKind usual,
+                               void **pointer) {
   Region *region;
   TRY(variable_find(symbol, &region));
   *pointer = NULL;

@@ -52,6 +52,12 @@ void device_flush(Device *device) {
   exec_context_flush_output(device->context);
 }
 
+void device_note_unawaited(Device *device, Task *launch) {
+  if (!launch) return;
+  task_release(device->unawaited_launch);
+  device->unawaited_launch = task_retain(launch);
+}
+
 static void forget_finished_launch(Device *device) {
   if (!device->unawaited_launch || !task_is_done(device->unawaited_launch)) return;
   task_release(device->unawaited_launch);

@@ -14,6 +14,9 @@ struct Device {
   uint32_t peers; // a bit for each device whose memory kernels here may use
   uint64_t memory_used;
   struct Pool *default_pool, *current_pool;
+  struct {
+    uint64_t allocated, reserved, peaks[2];
+  } graph_memory;
 
   ExecContext *context; // made when a module is first needed
   bool has_printed;
@@ -39,6 +42,8 @@ static inline bool device_exists(int ordinal) { return ordinal >= 0 && ordinal <
 void device_fail(Device *device, cudaError_t error);
 // The same for a launch that was cancelled by a fault which has yet to be reported.
 void device_note_cancelled(Device *device);
+// Remembers the end of a launch, if there is one, for the warning that nobody waited for it.
+void device_note_unawaited(Device *device, struct Task *launch);
 // Writes what kernels have printed.
 void device_flush(Device *device);
 // Ends every wait for a device: flushes its output, and returns its fault, now sticky.

@@ -61,6 +61,12 @@ void *handle_require(const HandleType *type, const void *key) {
   return object;
 }
 
+cudaError_t handle_require_value(const HandleType *type, const void *key, void **object) {
+  if ((*object = handle_find(type, key))) return cudaSuccess;
+  return refuse(cudaErrorInvalidValue, "the %s was never created, or has been destroyed",
+                type->noun);
+}
+
 void handles_visit(const HandleType *type, void (*visit)(void *object, void *context),
                    void *context) {
   for (size_t i = 0; i < bucket_count; i++)

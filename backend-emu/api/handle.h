@@ -30,6 +30,8 @@ void handle_remove(Handle *handle);
 void *handle_find(const HandleType *type, const void *key);
 // The same, but explains a failure, which the caller returns as cudaErrorInvalidResourceHandle.
 void *handle_require(const HandleType *type, const void *key);
+// For the kinds of object whose absence is cudaErrorInvalidValue.
+cudaError_t handle_require_value(const HandleType *type, const void *key, void **object);
 
 void handles_visit(const HandleType *type, void (*visit)(void *object, void *context),
                    void *context);

@@ -22,5 +22,6 @@ typedef struct {
 // Checks a launch on the current device, explaining a refusal, and copies its arguments. The
 // operation is good until that device is reset or the kernel's library is unloaded.
 cudaError_t launch_create(const LaunchRequest *request, Operation **made);
+cudaError_t launch_apply_attribute(LaunchRequest *request, const cudaLaunchAttribute *attribute);
 
 #endif

@@ -9,6 +9,7 @@
 
 typedef struct {
   Operation header;
+  const void *function; // as the program named it
   ExecLaunch launch;
   _Alignas(16) unsigned char parameters[];
 } LaunchOperation;
@@ -33,7 +34,19 @@ static void describe_launch(const Operation *operation, HostEvent *event) {
   event->launch = &((const LaunchOperation *)operation)->launch;
 }
 
-static const OperationType launch_type = {.run = run_launch, .describe = describe_launch};
+static void launch_as_node(const Operation *operation, struct cudaGraphNodeParams *node) {
+  const LaunchOperation *kept = (const LaunchOperation *)operation;
+  const uint32_t *grid = kept->launch.grid, *block = kept->launch.block;
+  node->type = cudaGraphNodeTypeKernel;
+  node->kernel =
+      (struct cudaKernelNodeParamsV2){.func = (void *)kept->function,
+                                      .gridDim = {grid[0], grid[1], grid[2]},
+                                      .blockDim = {block[0], block[1], block[2]},
+                                      .sharedMemBytes = kept->launch.dynamic_shared_bytes};
+}
+
+static const OperationType launch_type = {
+    .run = run_launch, .describe = describe_launch, .as_node = launch_as_node};
 
 static uint64_t volume(dim3 size) { return (uint64_t)size.x * size.y * size.z; }
 
@@ -118,6 +131,7 @@ cudaError_t launch_create(const LaunchRequest *request, Operation **made) {
   for (uint32_t i = 0; i < info->parameter_count; i++)
     memcpy(operation->parameters + info->parameters[i].offset, request->arguments[i],
            info->parameters[i].size);
+  operation->function = request->kernel;
   operation->launch = (ExecLaunch){
       .kernel = kernel->code,
       .grid = {grid.x, grid.y, grid.z},
@@ -146,11 +160,10 @@ static cudaError_t submit(const LaunchRequest *request, cudaStream_t stream) {
                   "the stream belongs to device %d, but device %d is current",
                   queue->device->ordinal, device->ordinal);
   TRY(launch_create(request, &operation));
+  if (queue->capture) return stream_submit(queue, operation);
   device->unawaited_site = ((LaunchOperation *)operation)->launch.site;
   TRY(stream_submit(queue, operation));
-  if (!queue->tail) return cudaSuccess;
-  task_release(device->unawaited_launch);
-  device->unawaited_launch = task_retain(queue->tail);
+  device_note_unawaited(device, queue->tail);
   return cudaSuccess;
 }
 
@@ -170,7 +183,7 @@ cudaError_t emu_cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 
   return submit(&(LaunchRequest){kernel, grid, block, arguments, sharedBytes, true}, stream);
 }
 
-static cudaError_t apply_attribute(LaunchRequest *request, const cudaLaunchAttribute *attribute) {
+cudaError_t launch_apply_attribute(LaunchRequest *request, const cudaLaunchAttribute *attribute) {
   const cudaLaunchAttributeValue *value = &attribute->val;
   switch (attribute->id) {
     case cudaLaunchAttributeCooperative:
@@ -199,6 +212,7 @@ cudaError_t emu_cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void
   if (!config || (config->numAttrs && !config->attrs)) return cudaErrorInvalidValue;
   LaunchRequest request = {kernel,    config->gridDim,          config->blockDim,
                            arguments, config->dynamicSmemBytes, false};
-  for (unsigned i = 0; i < config->numAttrs; i++) TRY(apply_attribute(&request, &config->attrs[i]));
+  for (unsigned i = 0; i < config->numAttrs; i++)
+    TRY(launch_apply_attribute(&request, &config->attrs[i]));
   return submit(&request, config->stream);
 }

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "backend-emu/api/graph/hooks.h"
 #include "backend-emu/api/report.h"
 #include "backend-emu/api/stream.h"
 #include "support/os.h"
@@ -174,6 +175,7 @@ static cudaError_t free_when_idle(Allocation *allocation) {
 
 cudaError_t emu_cudaFree(void *pointer) {
   if (!pointer) return cudaSuccess;
+  if (is_graph_memory(pointer)) return graph_memory_free(pointer, NULL);
   Allocation *allocation;
   TRY(allocation_to_free(pointer, &allocation));
   return free_when_idle(allocation);

@@ -226,6 +226,11 @@ cudaError_t kernel_find(const void *key, Device *device, Kernel **kernel) {
   return (*kernel)->code ? cudaSuccess : load_kernel(symbol, device, *kernel);
 }
 
+ExecKernel *kernel_loaded_code(const void *key, const Device *device) {
+  const Symbol *symbol = handle_find(&kernel_type, key);
+  return symbol ? symbol->kernels[device->ordinal].code : NULL;
+}
+
 bool is_variable_shadow(const void *address) { return handle_find(&variable_type, address); }
 
 cudaError_t variable_find(const void *key, Region **region) {

@@ -37,6 +37,8 @@ void modules_forget(const Device *device);
 cudaError_t kernel_find(const void *key, Device *device, Kernel **kernel);
 cudaError_t variable_find(const void *key, Region **region);
 bool is_variable_shadow(const void *address);
+// The kernel's code, if the device has it loaded; else null.
+ExecKernel *kernel_loaded_code(const void *key, const Device *device);
 
 // The registration steps of runtime/backend.h. They take the lock themselves.
 void module_add_image(Image *image);

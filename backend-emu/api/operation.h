@@ -25,6 +25,8 @@ typedef struct {
   cudaError_t (*run)(const Operation *operation, Task *task);
   // Says what the observer is to hear when the operation is queued. Optional.
   void (*describe)(const Operation *operation, HostEvent *event);
+  // Fills zeroed parameters with the node that a capture makes of it. Without this, none can.
+  void (*as_node)(const Operation *operation, struct cudaGraphNodeParams *node);
   bool runs_after_fault;
 } OperationType;
 

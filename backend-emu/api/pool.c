@@ -1,5 +1,6 @@
 // Stream-ordered allocation. Memory is made at once and freed in stream order. Pools only keep the
 // accounts: no address is handed out twice, so that use after a free can be told.
+#include "backend-emu/api/graph/hooks.h"
 #include "backend-emu/api/memory.h"
 #include "backend-emu/api/report.h"
 #include "backend-emu/api/stream.h"
@@ -39,10 +40,7 @@ static Pool *create_pool(Device *device) {
 }
 
 static cudaError_t pool_find(cudaMemPool_t handle, Pool **pool) {
-  *pool = handle_find(&pool_type, handle);
-  return *pool ? cudaSuccess
-               : refuse(cudaErrorInvalidValue,
-                        "the memory pool was never created, or has been destroyed");
+  return handle_require_value(&pool_type, handle, (void **)pool);
 }
 
 // Keeps what is in use, and up to `spare` in all.
@@ -189,6 +187,25 @@ cudaError_t emu_cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAcc
   return cudaSuccess;
 }
 
+static cudaError_t capture_allocation(void **pointer, size_t size, const Pool *pool,
+                                      Stream *stream) {
+  struct cudaMemAccessDesc access[ADDRESS_SPACE_MAX_DEVICES];
+  struct cudaGraphNodeParams node = {.type = cudaGraphNodeTypeMemAlloc};
+  int owner = pool->handle.device->ordinal;
+  node.alloc = (struct cudaMemAllocNodeParamsV2){
+      .poolProps = {.allocType = cudaMemAllocationTypePinned,
+                    .location = {cudaMemLocationTypeDevice, owner}},
+      .accessDescs = access,
+      .bytesize = size};
+  for (int i = 0; i < device_count; i++)
+    if (i != owner && pool->device_mask & 1U << i)
+      access[node.alloc.accessDescCount++] = (struct cudaMemAccessDesc){
+          {cudaMemLocationTypeDevice, i}, cudaMemAccessFlagsProtReadWrite};
+  TRY(capture_node(stream, &node));
+  *pointer = node.alloc.dptr;
+  return cudaSuccess;
+}
+
 cudaError_t emu_cudaMallocFromPoolAsync(void **pointer, size_t size, cudaMemPool_t pool,
                                         cudaStream_t stream) {
   Pool *found;
@@ -197,6 +214,7 @@ cudaError_t emu_cudaMallocFromPoolAsync(void **pointer, size_t size, cudaMemPool
   TRY(pool_find(pool, &found));
   TRY(ANSWER(pointer, NULL));
   if (!size) return cudaSuccess;
+  if (queue->capture) return capture_allocation(pointer, size, found, queue);
   if (found->max_size && size > found->max_size - found->attributes[cudaMemPoolAttrUsedMemCurrent])
     return refuse(cudaErrorMemoryAllocation, "%zu more bytes would exceed the pool's maxSize",
                   size);
@@ -240,6 +258,10 @@ cudaError_t emu_cudaFreeAsync(void *pointer, cudaStream_t stream) {
   Allocation *allocation;
   TRY(stream_find(stream, &queue));
   if (!pointer) return cudaSuccess;
+  if (queue->capture)
+    return capture_node(
+        queue, &(struct cudaGraphNodeParams){.type = cudaGraphNodeTypeMemFree, .free = {pointer}});
+  if (is_graph_memory(pointer)) return graph_memory_free(pointer, queue);
   TRY(allocation_to_free(pointer, &allocation));
   FreeOperation *release = operation_create(&free_type, RUN_AT_ONCE, sizeof *release);
   if (!release) return cudaErrorMemoryAllocation;

@@ -8,6 +8,7 @@
 
 #include <sched.h>
 
+#include "backend-emu/api/graph/hooks.h"
 #include "support/os.h"
 
 enum { STREAM_CAPACITY = 4096, SPIN_NANOSECONDS = 100000 };
@@ -288,11 +289,17 @@ static cudaError_t enqueue_operation(Stream *stream, Operation *operation, Runne
 
 cudaError_t stream_submit(Stream *stream, Operation *operation) {
   if (!operation) return cudaErrorMemoryAllocation;
+  if (stream->capture) return capture_operation(stream, operation);
   return enqueue_operation(stream, operation, operation->runner, NULL);
 }
 
 cudaError_t stream_run(Stream *stream, Operation *operation) {
   if (!operation) return cudaErrorMemoryAllocation;
+  if (stream->capture) {
+    operation_release(operation);
+    return capture_spoil(stream, cudaErrorStreamCaptureUnsupported,
+                         "the stream is being captured, so the call must be an Async one");
+  }
   Device *device = stream->device;
   Task *task;
   TRY(enqueue_operation(stream, operation, RUN_ON_CALLER, &task));

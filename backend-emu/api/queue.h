@@ -11,6 +11,7 @@ typedef struct Stream {
   unsigned flags;
   unsigned long long id;
   cudaLaunchAttributeValue attributes[cudaLaunchAttributeMemSyncDomain + 1];
+  struct CaptureBranch *capture; // while its work goes to a graph
 
   // The rest is queue.c's.
   Task *head, *tail;

@@ -1,12 +1,14 @@
 // The program's streams: making and finding them, the default ones, and host functions in them.
 #include "backend-emu/api/stream.h"
 
+#include "backend-emu/api/graph/hooks.h"
 #include "backend-emu/api/report.h"
 
 enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5 };
 
 static void destroy_stream(void *object) {
   Stream *stream = object;
+  if (stream->capture) capture_forget_stream(stream);
   handle_remove(&stream->handle);
   stream_abandon(stream);
 }
@@ -60,10 +62,10 @@ cudaError_t stream_find(cudaStream_t handle, Stream **stream) {
   if (!handle) handle = this_thread.call->per_thread ? cudaStreamPerThread : cudaStreamLegacy;
   if (handle == cudaStreamLegacy || handle == cudaStreamPerThread) {
     *stream = handle == cudaStreamLegacy ? legacy_stream() : own_stream();
-    return *stream ? cudaSuccess : cudaErrorMemoryAllocation;
+    return *stream ? capture_admit_stream(*stream) : cudaErrorMemoryAllocation;
   }
   *stream = handle_require(&stream_type, handle);
-  return *stream ? cudaSuccess : cudaErrorInvalidResourceHandle;
+  return *stream ? capture_admit_stream(*stream) : cudaErrorInvalidResourceHandle;
 }
 
 // A priority is a hint. It is remembered, but all streams are served alike.
@@ -199,7 +201,13 @@ static cudaError_t run_on_host(const Operation *operation, Task *task) {
   return cudaSuccess;
 }
 
-static const OperationType function_type = {.run = run_on_host};
+static void function_as_node(const Operation *operation, struct cudaGraphNodeParams *node) {
+  const HostOperation *host = (const HostOperation *)operation;
+  node->type = cudaGraphNodeTypeHost;
+  node->host = (struct cudaHostNodeParamsV2){host->function, host->data};
+}
+
+static const OperationType function_type = {.run = run_on_host, .as_node = function_as_node};
 static const OperationType callback_type = {.run = run_on_host, .runs_after_fault = true};
 
 static Operation *create_host_operation(const OperationType *type, HostOperation contents) {

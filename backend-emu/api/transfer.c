@@ -27,7 +27,9 @@ typedef struct {
   Operation header;
   Side to, from; // a fill has no source
   struct cudaExtent extent;
-  int value;
+  enum cudaMemcpyKind kind;
+  uint32_t value;
+  unsigned value_size;
   bool is_staged;
   unsigned char staged[];
 } Transfer;
@@ -81,6 +83,18 @@ static unsigned char *locate(const Side *side, const Region **region) {
   return NULL;
 }
 
+static void fill_row(const Transfer *fill, unsigned char *row) {
+  size_t width = fill->extent.width;
+  uint16_t half = (uint16_t)fill->value;
+  if (fill->value_size == 1 || !fill->value)
+    memset(row, (int)fill->value, width);
+  else if (fill->value_size == sizeof half)
+    for (size_t x = 0; x < width; x += sizeof half) memcpy(row + x, &half, sizeof half);
+  else
+    for (size_t x = 0; x < width; x += sizeof fill->value)
+      memcpy(row + x, &fill->value, sizeof fill->value);
+}
+
 static void move_rows(const Transfer *transfer, unsigned char *to, const unsigned char *from) {
   const Place *out = &transfer->to.place, *in = &transfer->from.place;
   for (size_t z = 0; z < transfer->extent.depth; z++)
@@ -89,7 +103,7 @@ static void move_rows(const Transfer *transfer, unsigned char *to, const unsigne
       if (from)
         memmove(row, from + z * in->slice + y * in->pitch, transfer->extent.width);
       else
-        memset(row, transfer->value, transfer->extent.width);
+        fill_row(transfer, row);
     }
 }
 
@@ -119,7 +133,30 @@ static void describe_transfer(const Operation *operation, HostEvent *event) {
   event->size = transfer->to.span;
 }
 
-static const OperationType transfer_type = {.run = run_transfer, .describe = describe_transfer};
+static struct cudaPitchedPtr volume_at(Place place, struct cudaExtent extent) {
+  size_t rows = place.pitch && place.slice ? place.slice / place.pitch : extent.height;
+  return (struct cudaPitchedPtr){(void *)(uintptr_t)place.address, place.pitch,
+                                 place.pitch ? extent.width : 0, place.pitch ? rows : 0};
+}
+
+static void transfer_as_node(const Operation *operation, struct cudaGraphNodeParams *node) {
+  const Transfer *transfer = (const Transfer *)operation;
+  struct cudaExtent extent = transfer->extent;
+  struct cudaPitchedPtr to = volume_at(transfer->to.place, extent);
+  node->type = transfer->from.span ? cudaGraphNodeTypeMemcpy : cudaGraphNodeTypeMemset;
+  if (transfer->from.span)
+    node->memcpy.copyParams =
+        (struct cudaMemcpy3DParms){.srcPtr = volume_at(transfer->from.place, extent),
+                                   .dstPtr = to,
+                                   .extent = extent,
+                                   .kind = transfer->kind};
+  else
+    node->memset = (struct cudaMemsetParamsV2){to.ptr, to.pitch,     transfer->value,
+                                               1,      extent.width, extent.height * extent.depth};
+}
+
+static const OperationType transfer_type = {
+    .run = run_transfer, .describe = describe_transfer, .as_node = transfer_as_node};
 
 static Operation *create(const Transfer *checked) {
   // What the host can see goes to the copy thread, so that a forgotten synchronize shows.
@@ -155,13 +192,13 @@ static cudaError_t check_copy(Transfer *copy, Place to, Place from, struct cudaE
                                     "this copy reads from the device"},
   };
   TRY(check_direction(kind));
-  *copy = (Transfer){.extent = extent};
+  *copy = (Transfer){.extent = extent, .kind = kind};
   TRY(check_side(&copy->to, "the destination", to, extent, demands[kind].of_destination));
   return check_side(&copy->from, "the source", from, extent, demands[kind].of_source);
 }
 
 static cudaError_t check_fill(Transfer *fill, Place to, int value, struct cudaExtent extent) {
-  *fill = (Transfer){.extent = extent, .value = value & 0xff};
+  *fill = (Transfer){.extent = extent, .value = value & 0xff, .value_size = 1};
   return check_side(&fill->to, "the destination", to, extent, "use memset for that");
 }
 
@@ -172,9 +209,12 @@ cudaError_t copy_create(Place to, Place from, struct cudaExtent extent, enum cud
   return (*made = create(&copy)) ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
-cudaError_t fill_create(Place to, int value, struct cudaExtent extent, Operation **made) {
+cudaError_t fill_create(Place to, uint32_t value, unsigned value_size, struct cudaExtent extent,
+                        Operation **made) {
   Transfer fill;
-  TRY(check_fill(&fill, to, value, extent));
+  TRY(check_fill(&fill, to, 0, extent));
+  fill.value = value;
+  fill.value_size = value_size;
   return (*made = create(&fill)) ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
@@ -186,6 +226,9 @@ cudaError_t copy_submit(Place to, Place from, struct cudaExtent extent, enum cud
   if (is_empty(extent)) return cudaSuccess;
   TRY(check_copy(&copy, to, from, extent, kind));
 
+  // A graph reads its source at each launch.
+  if (queue->capture)
+    return (call == CALL_ASYNC ? stream_submit : stream_run)(queue, create(&copy));
   bool waits = copy.to.kind != SIDE_DEVICE || copy.from.kind != SIDE_DEVICE;
   if (call == CALL_ASYNC) {
     bool from_pageable = copy.from.kind == SIDE_PAGEABLE;
@@ -203,6 +246,6 @@ cudaError_t fill_submit(Place to, int value, struct cudaExtent extent, cudaStrea
   TRY(stream_find(stream, &queue));
   if (is_empty(extent)) return cudaSuccess;
   TRY(check_fill(&fill, to, value, extent));
-  bool waits = call == CALL_BLOCKING && fill.to.kind != SIDE_DEVICE;
+  bool waits = call == CALL_BLOCKING && (fill.to.kind != SIDE_DEVICE || queue->capture);
   return (waits ? stream_run : stream_submit)(queue, create(&fill));
 }

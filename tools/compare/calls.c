@@ -22,6 +22,13 @@ static cudaStream_t stream_of(const ApiCall *call, cudaStream_t stream) {
   return stream ? stream : call->per_thread ? cudaStreamPerThread : cudaStreamLegacy;
 }
 
+// Work in such a stream only becomes part of a graph. Asking about the legacy stream could fail.
+static bool is_capturing(cudaStream_t stream) {
+  enum cudaStreamCaptureStatus status;
+  return stream && stream != cudaStreamLegacy &&
+         cudaStreamIsCapturing(stream, &status) == cudaSuccess && status;
+}
+
 typedef struct {
   CopyCall copy;
   enum cudaMemcpyKind kind;
@@ -74,6 +81,7 @@ bool call_copies_to_host(const ApiCall *call, CopyCall *copy) {
   if (any.kind != cudaMemcpyDeviceToHost && any.kind != cudaMemcpyDefault) return false;
   // After a failure the questions below could fail too, and change the program's last error.
   if (call->result != cudaSuccess) return any.kind == cudaMemcpyDeviceToHost;
+  if (is_capturing(copy->stream)) return false;
   // A GPU goes by the pointers, whatever the kind says.
   enum cudaMemoryType destination = memory_type(copy->host);
   if (any.kind == cudaMemcpyDeviceToHost) return destination != cudaMemoryTypeDevice;
@@ -104,7 +112,7 @@ bool call_allocates(const ApiCall *call, AllocationCall *allocation) {
     default: return false;
   }
   *allocation = made;
-  return true;
+  return !is_capturing(made.stream);
 }
 
 void clear_allocation(const AllocationCall *allocation) {
@@ -112,9 +120,24 @@ void clear_allocation(const AllocationCall *allocation) {
     memset(allocation->start, 0, allocation->size);
     return;
   }
-  cudaStream_t stream = allocation->stream ? allocation->stream : cudaStreamPerThread;
+  // Even the default streams may be caught up in a capture.
+  cudaStream_t stream = allocation->stream;
+  if (!stream && cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) != cudaSuccess) return;
   cudaMemsetAsync(allocation->start, 0, allocation->size, stream);
-  if (!allocation->stream) cudaStreamSynchronize(stream);
+  if (allocation->stream) return;
+  cudaStreamSynchronize(stream);
+  cudaStreamDestroy(stream);
+}
+
+int call_capture_change(const ApiCall *call) {
+  cudaError_t result = call->result;
+  if (call->function == API_cudaStreamBeginCapture ||
+      call->function == API_cudaStreamBeginCaptureToGraph)
+    return result == cudaSuccess;
+  bool ends = result == cudaSuccess || result == cudaErrorStreamCaptureInvalidated ||
+              result == cudaErrorStreamCaptureUnjoined ||
+              result == cudaErrorStreamCaptureWrongThread;
+  return call->function == API_cudaStreamEndCapture && ends ? -1 : 0;
 }
 
 const void *call_freed_pointer(const ApiCall *call) {

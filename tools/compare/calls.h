@@ -28,6 +28,9 @@ typedef struct {
 bool call_allocates(const ApiCall *call, AllocationCall *allocation);
 void clear_allocation(const AllocationCall *allocation);
 
+// 1 if the call began a stream capture, -1 if it ended one, else 0.
+int call_capture_change(const ApiCall *call);
+
 // Null for other calls.
 const void *call_freed_pointer(const ApiCall *call);
 void **call_kernel_arguments(const ApiCall *call);

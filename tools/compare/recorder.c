@@ -29,6 +29,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int file = -1;
 static uint64_t transfer_count, launch_count, thread_count;
 static bool device_is_named;
+static _Atomic int open_captures;
 // Loops often copy the same bytes again and again; those are stored once.
 static struct {
   Digest digest;
@@ -224,13 +225,16 @@ static void snapshot_after_wait(const ApiCall *call, bool is_last_chance) {
   leave();
 }
 
+// Waiting for the device would invalidate a capture.
+static bool make_idle(void) { return !open_captures && cudaDeviceSynchronize() == cudaSuccess; }
+
 static void before_free(const ApiCall *call, const void *pointer) {
   enter();
   Allocation *allocation = allocation_at(pointer);
   bool changed = allocation && may_have_changed(allocation);
   leave();
   // Freeing waits for the device in any case.
-  bool idle = changed && cudaDeviceSynchronize() == cudaSuccess;
+  bool idle = changed && make_idle();
   enter();
   allocation = allocation_at(pointer);
   if (allocation && allocation->start == pointer) {
@@ -244,10 +248,10 @@ static void before_reset(const ApiCall *call) {
   enter();
   bool has_host_allocations = first_host_allocation();
   leave();
-  if (has_host_allocations && cudaDeviceSynchronize() == cudaSuccess)
-    snapshot_after_wait(call, true);
+  if (has_host_allocations && make_idle()) snapshot_after_wait(call, true);
   enter();
   allocations_clear();
+  open_captures = 0;
   leave();
 }
 
@@ -258,16 +262,26 @@ static void before(const ApiCall *call) {
   if (call->function == API_cudaDeviceReset) before_reset(call);
 }
 
-static void after(const ApiCall *call) {
-  if (getpid() != recorded_process) return;
+static void note_call(const ApiCall *call) {
   CopyCall copy;
   AllocationCall allocation;
   const char *kernel = runtime->launched_kernel(call);
   if (kernel) note_launch(call, kernel);
   if (call_copies_to_host(call, &copy)) note_copy(call, &copy);
   if (call->result != cudaSuccess) return;
+  if (call->function == API_cudaGraphLaunch) note_launch(call, "graph");
   if (call_allocates(call, &allocation)) note_allocation(call, &allocation);
   if (call->function == API_cudaDeviceSynchronize) snapshot_after_wait(call, false);
+}
+
+static void after(const ApiCall *call) {
+  if (getpid() != recorded_process) return;
+  // In relaxed mode, our waits for other streams leave the program's captures alone.
+  enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  bool relaxed = (open_captures += call_capture_change(call)) &&
+                 cudaThreadExchangeStreamCaptureMode(&mode) == cudaSuccess;
+  note_call(call);
+  if (relaxed) cudaThreadExchangeStreamCaptureMode(&mode);
 }
 
 const ApiHook *cuemu_tool_attach(const ToolHost *host) {

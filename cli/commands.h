@@ -10,5 +10,7 @@ int command_devices(Words words);
 int command_doctor(Words words);
 int command_compare(Words words);
 extern const char compare_help[];
+int command_launch(Words words);
+extern const char launch_help[];
 
 #endif

@@ -25,11 +25,12 @@ static const Command commands[] = {
     {"compare", "[options] SOURCE... | PROGRAM [-- ARGS]",
      "run on the emulator and on the GPU, and show the first difference", command_compare,
      compare_help},
+    {"launch", "FILE.cu|FILE.ptx KERNEL --grid G --block B ARG...",
+     "run one kernel with no host program, and print its buffers", command_launch, launch_help},
     {.name = "check", .summary = "report bugs"},
     {.name = "profile", .summary = "count divergence and memory requests"},
     {.name = "trace", .summary = "write a replay"},
     {.name = "step", .summary = "step through kernels"},
-    {.name = "launch", .summary = "run one kernel with no host program"},
     {.name = "env", .summary = "stand in for a CUDA toolkit"},
 };
 

@@ -84,7 +84,7 @@ bool is_library_source(const char *path) {
       "/include/cuemu/", "/include/cuda_runtime.h", "/include/crt/",
       "/include/cccl/",  "-linux/include/",         ".cudafe1.",
       "/usr/include/",   "/include/c++/",           "/lib/clang/",
-      "/lib/gcc/",
+      "/lib/gcc/",       "cli/launch/command.c",
   };
   for (size_t i = 0; i < COUNT_OF(marks); i++)
     if (strstr(path, marks[i])) return true;

@@ -57,6 +57,7 @@ static const char *find_parameters(const char *declaration) {
 
 Signature signature_parse(const char *declaration) {
   Signature signature = {0};
+  const char *whole = declaration;
   if (strncmp(declaration, "void ", 5) == 0) declaration += 5;
   const char *open = find_parameters(declaration);
   snprintf(signature.name, sizeof signature.name, "%.*s",
@@ -72,18 +73,28 @@ Signature signature_parse(const char *declaration) {
     if (signature.pointer_count < MAX_POINTER_PARAMETERS && parse_pointer(start, at, &pointer))
       signature.pointers[signature.pointer_count++] = pointer;
     // An empty parameter pack leaves only its comma.
-    position += start + strspn(start, " ") < at;
+    start += strspn(start, " ");
+    if (position < MAX_NAMED_PARAMETERS) {
+      signature.parameters[position].start = (unsigned)(start - whole);
+      signature.parameters[position].length = (unsigned)(at - start);
+    }
+    position += start < at;
     start = at + 1;
   }
+  signature.parameter_count = position;
   return signature;
 }
 
-Signature signature_of(const char *symbol) {
+char *signature_demangle(const char *symbol) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, find_demangler);
   int status;
   bool mangled = demangler && strncmp(symbol, "_Z", 2) == 0;
-  char *declaration = mangled ? demangler(symbol, NULL, NULL, &status) : NULL;
+  return mangled ? demangler(symbol, NULL, NULL, &status) : NULL;
+}
+
+Signature signature_of(const char *symbol) {
+  char *declaration = signature_demangle(symbol);
   Signature signature = signature_parse(declaration ? declaration : symbol);
   free(declaration);
   return signature;

@@ -4,7 +4,7 @@
 
 #include "tools/compare/elements.h"
 
-enum { MAX_POINTER_PARAMETERS = 32 };
+enum { MAX_POINTER_PARAMETERS = 32, MAX_NAMED_PARAMETERS = 64 };
 
 typedef struct {
   unsigned position; // among all parameters
@@ -16,7 +16,14 @@ typedef struct {
   char name[256]; // with namespaces and template arguments
   unsigned pointer_count;
   PointerParameter pointers[MAX_POINTER_PARAMETERS];
+  unsigned parameter_count;
+  struct {
+    unsigned start, length; // within the declaration
+  } parameters[MAX_NAMED_PARAMETERS];
 } Signature;
+
+// The declaration, for the caller to free; null if the name is not mangled or not understood.
+char *signature_demangle(const char *symbol);
 
 // A name that is not mangled, or is not understood, gives no pointers.
 Signature signature_of(const char *symbol);

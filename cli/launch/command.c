@@ -1,0 +1,227 @@
+// cuemu launch: runs one kernel with no host program, through the public API.
+#define CUEMU_NO_COMPAT
+#include <cuda_runtime_api.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cc/compilers.h"
+#include "cc/layout.h"
+#include "cc/scratch.h"
+#include "cc/step.h"
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "cli/launch/binding.h"
+#include "support/files.h"
+#include "support/message.h"
+#include "support/settings.h"
+
+const char launch_help[] =
+    "Each ARG is one of these; quote those with brackets:\n"
+    "  3, -0.5, float=2                  a number\n"
+    "  TYPE[N]                           a buffer of zeros, such as 'double[10]'\n"
+    "  TYPE[N]=1..40, =1,2,3 or =7       a buffer of a range, a list or one value\n"
+    "  TYPE@FILE                         a buffer of the numbers in a text or CSV file\n"
+    "\n"
+    "  --grid X[,Y[,Z]]                  blocks (1)\n"
+    "  --block X[,Y[,Z]]                 threads in each block (1)\n"
+    "  --shared BYTES                    dynamic shared memory for each block (0)\n"
+    "  --set NAME=ARG                    fill a __constant__ or __device__ variable\n"
+    "  --column-major                    store files column by column, as MATLAB does\n"
+    "  --decimal-comma                   in files, 1,5 is one and a half\n"
+    "  --print N[,N...]                  print only these arguments\n"
+    "Any other option goes to cuemu-cc, in one word, such as -DN=4 or -Iinclude.\n";
+
+typedef struct {
+  const char *file, *kernel;
+  Words arguments, settings, compiler_options, printed;
+  dim3 grid, block;
+  unsigned shared_bytes;
+  FileOptions files;
+} Plan;
+
+static bool read_count(const char *text, unsigned *count) {
+  return !number_read(text, TYPE_UINT32, (unsigned char *)count);
+}
+
+static bool take_shape(Words *words, const char *option, dim3 *shape) {
+  const char *text = "1";
+  if (!take_option(words, option, &text)) return false;
+  Words parts = words_split(text, ",x");
+  unsigned sizes[3] = {1, 1, 1};
+  bool valid = parts.count && parts.count <= 3;
+  for (size_t i = 0; valid && i < parts.count; i++)
+    valid = read_count(parts.items[i], &sizes[i]) && sizes[i];
+  if (!valid)
+    message(MESSAGE_ERROR, "--%s takes X, X,Y or X,Y,Z, each at least 1, not '%s'", option, text);
+  *shape = (dim3){sizes[0], sizes[1], sizes[2]};
+  return valid;
+}
+
+static bool read_plan(Words words, Plan *plan) {
+  const char *shared = "0", *printed = NULL;
+  plan->files =
+      (FileOptions){take_flag(&words, "column-major"), take_flag(&words, "decimal-comma")};
+  if (!take_shape(&words, "grid", &plan->grid) || !take_shape(&words, "block", &plan->block) ||
+      !take_option(&words, "shared", &shared) || !take_option(&words, "print", &printed))
+    return false;
+  if (!read_count(shared, &plan->shared_bytes)) {
+    message(MESSAGE_ERROR, "--shared takes a number of bytes, not '%s'", shared);
+    return false;
+  }
+  plan->printed = words_split(printed, ",");
+  for (size_t i = 0; i < words.count; i++) {
+    const char *word = words.items[i];
+    if (equal(word, "--set"))
+      words_add(&plan->settings, ++i < words.count ? words.items[i] : "");
+    else if (starts_with(word, "--set="))
+      words_add(&plan->settings, strchr(word, '=') + 1);
+    else if (*word == '-' && !is_number(word))
+      words_add(&plan->compiler_options, equal(word, "--") ? NULL : word);
+    else if (!plan->kernel)
+      *(plan->file ? &plan->kernel : &plan->file) = word;
+    else
+      words_add(&plan->arguments, word);
+  }
+  if (!plan->kernel || !is_listed(path_suffix(plan->file), ".cu .ptx")) {
+    message(MESSAGE_ERROR, "name a .cu or .ptx file, and then a kernel in it");
+    return false;
+  }
+  return equal(path_suffix(plan->file), ".cu") || expect_no_more(&plan->compiler_options);
+}
+
+// Null after a message.
+static const char *compile(const Plan *plan) {
+  Compiler compiler = compiler_choose(FRONTEND_AUTO);
+  if (!compiler_check(&compiler)) return NULL;
+  // As for whole programs, what clang builds is for the emulator.
+  if (compiler.frontend == FRONTEND_CLANG && setting_is(SETTING_BACKEND, "auto"))
+    setenv(setting_info[SETTING_BACKEND].variable, "emu", true);
+  const char *output = scratch_file("kernels.ptx");
+  Words command = {0};
+  words_add(&command, layout.driver, "-ptx", plan->file, "-o", output);
+  words_extend(&command, &plan->compiler_options);
+  bool built =
+      step_finish(step_spawn(&(ProcessRequest){.words = command.items, .output_to_errors = true}));
+  const char *ptx = built ? read_step_file(output, NULL) : NULL;
+  scratch_remove();
+  return ptx;
+}
+
+static bool bind_settings(const Plan *plan, const Symbols *symbols, Binding *bindings) {
+  for (size_t i = 0; i < plan->settings.count; i++) {
+    const char *setting = plan->settings.items[i], *value = strchr(setting, '=');
+    if (!value) {
+      message(MESSAGE_ERROR, "--set takes NAME=VALUE, not '%s'", setting);
+      return false;
+    }
+    const char *name = string_copy(setting, (size_t)(value - setting));
+    const Symbol *variable = symbols_find(symbols, name, false, plan->file);
+    if (!variable || !bind_variable(variable, name, value + 1, plan->files, &bindings[i]))
+      return false;
+  }
+  return true;
+}
+
+static bool check_printed(const Plan *plan, const Binding *bindings) {
+  for (size_t i = 0; i < plan->printed.count; i++) {
+    unsigned number;
+    if (read_count(plan->printed.items[i], &number) && number && number <= plan->arguments.count &&
+        bindings[number - 1].is_buffer)
+      continue;
+    message(MESSAGE_ERROR, "--print names '%s', which is not the number of a buffer argument",
+            plan->printed.items[i]);
+    return false;
+  }
+  return true;
+}
+
+static bool succeeds(cudaError_t error, const char *action, const char *object) {
+  if (error)
+    message(MESSAGE_ERROR, "cannot %s %s: %s", action, object,
+            LIBRARY_FUNCTION(cudaGetErrorString)(error));
+  return !error;
+}
+
+static cudaError_t upload(Binding *binding, cudaLibrary_t library) {
+  size_t size = values_size(&binding->values);
+  if (!binding->variable && !binding->is_buffer) return cudaSuccess;
+  cudaError_t error = binding->variable ? LIBRARY_FUNCTION(cudaLibraryGetGlobal)(
+                                              &binding->address, NULL, library, binding->variable)
+                                        : LIBRARY_FUNCTION(cudaMalloc)(&binding->address, size);
+  if (error) return error;
+  return LIBRARY_FUNCTION(cudaMemcpy)(binding->address, binding->values.bytes, size,
+                                      cudaMemcpyHostToDevice);
+}
+
+static cudaError_t print(const Binding *binding) {
+  const Values *values = &binding->values;
+  cudaError_t error = LIBRARY_FUNCTION(cudaMemcpy)(values->bytes, binding->address,
+                                                   values_size(values), cudaMemcpyDeviceToHost);
+  if (error) return error;
+  char text[VALUE_TEXT_SIZE];
+  printf("%s:", binding->label);
+  for (size_t i = 0; i < values->count; i++)
+    printf(" %s",
+           number_text(values->type, values->bytes + i * type_info[values->type].size, text));
+  putchar('\n');
+  return cudaSuccess;
+}
+
+static cudaError_t launch(const Plan *plan, cudaLibrary_t library, const char *symbol,
+                          Binding *bindings) {
+  void **arguments = allocate((plan->arguments.count + 1) * sizeof *arguments);
+  for (size_t i = 0; i < plan->arguments.count; i++)
+    arguments[i] = bindings[i].is_buffer ? (void *)&bindings[i].address : bindings[i].values.bytes;
+  cudaKernel_t kernel;
+  cudaError_t error = LIBRARY_FUNCTION(cudaLibraryGetKernel)(&kernel, library, symbol);
+  if (!error && plan->shared_bytes)
+    error = LIBRARY_FUNCTION(cudaKernelSetAttributeForDevice)(
+        kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)plan->shared_bytes, 0);
+  if (!error)
+    error = LIBRARY_FUNCTION(cudaLaunchKernel)(kernel, plan->grid, plan->block, arguments,
+                                               plan->shared_bytes, NULL);
+  return error ? error : LIBRARY_FUNCTION(cudaDeviceSynchronize)();
+}
+
+// `compiled` is null for a file of PTX, whose own name then appears in messages about it.
+static bool run(const Plan *plan, const char *compiled, const Symbol *kernel, Binding *bindings) {
+  const char *problem = library_load();
+  if (problem) {
+    message(MESSAGE_ERROR, "%s", problem);
+    return false;
+  }
+  cudaLibrary_t library;
+  cudaError_t error =
+      compiled
+          ? LIBRARY_FUNCTION(cudaLibraryLoadData)(&library, compiled, NULL, NULL, 0, NULL, NULL, 0)
+          : LIBRARY_FUNCTION(cudaLibraryLoadFromFile)(&library, plan->file, NULL, NULL, 0, NULL,
+                                                      NULL, 0);
+  if (!succeeds(error, "load", plan->file)) return false;
+  size_t count = plan->arguments.count + plan->settings.count;
+  for (size_t i = 0; i < count; i++)
+    if (!succeeds(upload(&bindings[i], library), "set", bindings[i].label)) return false;
+  if (!succeeds(launch(plan, library, kernel->symbol, bindings), "run", plan->kernel)) return false;
+  for (size_t i = 0; i < count; i++) {
+    bool wanted = !plan->printed.count || words_have(&plan->printed, string_printf("%zu", i + 1));
+    if (wanted && bindings[i].address && !succeeds(print(&bindings[i]), "read", bindings[i].label))
+      return false;
+  }
+  return true;
+}
+
+int command_launch(Words words) {
+  Plan plan = {0};
+  if (!read_plan(words, &plan)) return EXIT_USAGE;
+  bool is_source = equal(path_suffix(plan.file), ".cu");
+  const char *ptx = is_source ? compile(&plan) : read_step_file(plan.file, NULL);
+  if (!ptx) return EXIT_BUILD_FAILED;
+
+  Symbols symbols = symbols_read(ptx);
+  const Symbol *kernel = symbols_find(&symbols, plan.kernel, true, plan.file);
+  Binding *bindings = allocate((plan.arguments.count + plan.settings.count + 1) * sizeof *bindings);
+  if (!kernel || !bind_arguments(kernel, &plan.arguments, plan.files, bindings) ||
+      !bind_settings(&plan, &symbols, bindings + plan.arguments.count) ||
+      !check_printed(&plan, bindings))
+    return EXIT_USAGE;
+  return run(&plan, is_source ? ptx : NULL, kernel, bindings) ? EXIT_SUCCESS : EXIT_FAILURE;
+}

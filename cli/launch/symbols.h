@@ -1,0 +1,36 @@
+// The kernels and variables that a PTX text declares, and finding one by the name that a user
+// knows.
+#ifndef CUEMU_LAUNCH_SYMBOLS_H
+#define CUEMU_LAUNCH_SYMBOLS_H
+
+#include "cc/strings.h"
+
+// A parameter or a variable, as PTX declares it.
+typedef struct {
+  const char *type; // such as ".u32"
+  size_t size;
+  bool is_array, is_pointer; // PTX need not say that it is a pointer
+} Storage;
+
+typedef struct {
+  const char *symbol;
+  bool is_kernel;
+  Storage storage; // of a variable
+  Storage *parameters;
+  size_t parameter_count;
+} Symbol;
+
+typedef struct {
+  Symbol *items;
+  size_t count;
+} Symbols;
+
+// Reads declarations only, and passes over what it does not know; the runtime checks the text.
+Symbols symbols_read(const char *ptx);
+// Null after a message that lists the candidates.
+const Symbol *symbols_find(const Symbols *symbols, const char *name, bool is_kernel,
+                           const char *file);
+// As in "scale<float>(float*, int)" if the symbol is mangled; else just the name.
+const char *symbol_declaration(const Symbol *symbol);
+
+#endif

@@ -169,20 +169,16 @@ static void show_diagnostics(const Unit *unit) {
 static bool compile(const Build *build, Job *job) {
   hide_toolkit_in_environment();
   Unit unit;
-  Words constructed = {0};
-  size_t known;
+  RewriteFacts facts = {.is_cuda = job->kind == KIND_CUDA};
   bool done;
   // Errors that the rewriter can cure, once it is told where, earn another try.
   do {
-    known = constructed.count;
     job->rule_files = (Words){0};
     unit = (Unit){.build = build, .job = job};
     if (message_uses_colour()) words_add(&unit.shared_flags, "-fcolor-diagnostics");
-    done = clang_prepare_inputs(build->options, job, &constructed, &unit.shared_flags) &&
-           reach_goal(&unit);
-    if (!done)
-      diagnostics_find(printed_to(unit.device_errors), SHARED_CONSTRUCTOR_ERROR, &constructed);
-  } while (constructed.count > known);
+    done =
+        clang_prepare_inputs(build->options, job, facts, &unit.shared_flags) && reach_goal(&unit);
+  } while (!done && rewrite_learn(&facts, printed_to(unit.device_errors)));
   if (!process_interrupted()) show_diagnostics(&unit);
   return done;
 }

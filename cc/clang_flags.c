@@ -26,7 +26,8 @@ static const char lenient_cxx[] =
 static const char cuda_language[] =
     "-x cuda -nocudainc -nocudalib --cuda-gpu-arch=" ARCHITECTURE " "
     "-Xclang -target-sdk-version=11.5 "
-    "-D__CUDACC__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 -D__CUDACC_VER_BUILD__=0";
+    "-D__CUDACC__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 -D__CUDACC_VER_BUILD__=0 "
+    "-D__CUDA_ARCH_LIST__=800";
 
 // The user's other host flags shape the source, so the device must see them too.
 static const char host_code_flags[] =

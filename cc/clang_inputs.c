@@ -2,7 +2,6 @@
 #include "cc/clang_inputs.h"
 
 #include "cc/layout.h"
-#include "cc/rewrite.h"
 #include "cc/scratch.h"
 #include "cc/step.h"
 #include "cc/toolkit.h"
@@ -50,13 +49,12 @@ static bool substitute_rewritten(const SourceFile *file, const RewriteFacts *fac
   return write_step_file(copy, string_take(&text), length);
 }
 
-bool clang_prepare_inputs(const Options *options, const Job *job, const Words *constructed,
+bool clang_prepare_inputs(const Options *options, const Job *job, RewriteFacts facts,
                           Words *flags) {
   Options searched = *options;
   searched.include_folders = without_toolkit(&options->include_folders);
   searched.system_folders = without_toolkit(&options->system_folders);
   Sources sources = sources_find(&searched, job->source);
-  RewriteFacts facts = {.constructed = *constructed};
   for (size_t i = 0; i < sources.outside.count; i++) {
     const char *name = sources.outside.items[i];
     if (is_toolkit_header(name) && !is_file(string_printf("%s/%s", layout.include_folder, name)))

@@ -2,10 +2,10 @@
 #ifndef CUEMU_CC_CLANG_INPUTS_H
 #define CUEMU_CC_CLANG_INPUTS_H
 
+#include "cc/rewrite.h"
 #include "cc/route.h"
 
-// Writes them, and adds the flags that make clang use them. `constructed` is for the rewriter.
-bool clang_prepare_inputs(const Options *options, const Job *job, const Words *constructed,
-                          Words *flags);
+// Writes them, and adds the flags that make clang use them.
+bool clang_prepare_inputs(const Options *options, const Job *job, RewriteFacts facts, Words *flags);
 
 #endif

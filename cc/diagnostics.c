@@ -51,12 +51,14 @@ const char *diagnostics_merge(const char *first, const char *second) {
   return string_take(&merged);
 }
 
-void diagnostics_find(const char *printed, const char *error, Words *places) {
+void diagnostics_find(const char *printed, const char *error, bool at_note, Words *places) {
   Words lines = words_split(printed, "\n");
-  const char *marker = string_printf(": error: %s", error);
+  bool found = false;
   for (size_t i = 0; i < lines.count; i++) {
-    char *line = without_colour(lines.items[i], strlen(lines.items[i])),
-         *cut = strstr(line, marker);
+    char *line = without_colour(lines.items[i], strlen(lines.items[i]));
+    if (is_headline(line)) found = strstr(line, ": error: ") && strstr(line, error);
+    char *cut = found ? strstr(line, at_note ? ": note: " : ": error: ") : NULL;
+    if (cut) found = false;
     // What comes before is path:line:column.
     for (int field = 0; cut && field < 2; field++) {
       *cut = '\0';

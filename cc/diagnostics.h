@@ -8,7 +8,7 @@
 // The closing counts are left out.
 const char *diagnostics_merge(const char *first, const char *second);
 
-// Adds "real path:line" for each error that starts with these words.
-void diagnostics_find(const char *printed, const char *error, Words *places);
+// Adds "real path:line" for each error that has these words: its own place, or its first note's.
+void diagnostics_find(const char *printed, const char *error, bool at_note, Words *places);
 
 #endif

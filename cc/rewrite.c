@@ -2,6 +2,8 @@
 // replaces some of them. What lies between tokens is kept, and with it every line end.
 #include "cc/rewrite.h"
 
+#include "cc/diagnostics.h"
+
 typedef struct {
   const SourceFile *file;
   const RewriteFacts *facts;
@@ -105,11 +107,11 @@ static const Token *after_brackets(const Token *token) {
 
 static const char *spelling(const Token *token) { return string_copy(token->text, token->length); }
 
-static bool is_constructed(const Rewriter *rewriter, const Token *name) {
+static bool is_at_one_of(const Rewriter *rewriter, const Token *token, const Words *places) {
+  if (!places->count) return false;
   unsigned line = 1;
-  for (const char *at = rewriter->file->text; at < name->text; at++) line += *at == '\n';
-  return words_have(&rewriter->facts->constructed,
-                    string_printf("%s:%u", rewriter->file->real_path, line));
+  for (const char *at = rewriter->file->text; at < token->text; at++) line += *at == '\n';
+  return words_have(places, string_printf("%s:%u", rewriter->file->real_path, line));
 }
 
 // Returns the semicolon of a plain declaration that clang has rejected, and its variables' names.
@@ -120,7 +122,7 @@ static const Token *read_constructed(const Rewriter *rewriter, const Token *toke
     templates += token_is(token, "<") - token_is(token, ">");
     if (templates || token->kind != TOKEN_NAME || !token_is(token + 1, "[ , ;")) continue;
     words_add(names, spelling(token));
-    rejected |= is_constructed(rewriter, token);
+    rejected |= is_at_one_of(rewriter, token, &rewriter->facts->constructed);
   }
   return rejected ? token : NULL;
 }
@@ -146,6 +148,48 @@ static void skip_shared_constructors(Rewriter *rewriter, const Token *token) {
     text_printf(&rest, " constexpr auto &%s = %s.held.%s;", names.items[i], storage,
                 names.items[i]);
   replace(rewriter, end, string_take(&rest));
+}
+
+static bool begins_declaration(const Token *token) {
+  return ends_text(token - 1) || token_is(token - 1, "; { }") ||
+         (token_is(token - 1, ":") && token_is(token - 2, "public protected private"));
+}
+
+static const Token *after_template_heads(const Token *token) {
+  while (token_is(token, "template") && token_is(token + 1, "<")) {
+    token++;
+    int depth = 0;
+    do depth += token_is(token, "<") - token_is(token, ">");
+    while (!ends_text(token++) && depth);
+    if (depth) return token - 1;
+  }
+  return token_is(token, "extern") && token[1].kind == TOKEN_STRING ? token + 2 : token;
+}
+
+// float Vector::length() { ... }, which the class declares __host__ __device__, or the other way
+// about. nvcc merges the two, where clang sees two functions.
+static void repeat_qualifiers(Rewriter *rewriter, const Token *parenthesis) {
+  if (parenthesis->in_directive ||
+      !is_at_one_of(rewriter, parenthesis, &rewriter->facts->unqualified))
+    return;
+  const Token *token = parenthesis;
+  while (!begins_declaration(token)) token--;
+  // Anything deeper is a statement in a body that shares the line.
+  if (token_is(token - 1, "{ ;") &&
+      is_at_one_of(rewriter, token - 1, &rewriter->facts->unqualified))
+    return;
+  token = after_template_heads(token);
+  if (token->kind == TOKEN_NAME || token_is(token, "~"))
+    replace(rewriter, token, string_printf("__host__ __device__ %s", spelling(token)));
+}
+
+// auto position = threadIdx, which must be a uint3 of its own, and not our stand-in.
+static void copy_builtin_variable(Rewriter *rewriter, const Token *token) {
+  if (!token_is(token - 1, "=") || !token_is(token + 1, ";")) return;
+  const Token *start = token - 1;
+  while (!begins_declaration(start) && !token_is(start, "auto")) start--;
+  if (token_is(start, "auto") && !token_is(start + 1, "&") && rewriter->facts->is_cuda)
+    replace(rewriter, token, string_printf("::cuemu_detail::value_of(%s)", spelling(token)));
 }
 
 // main() { ... }
@@ -187,10 +231,22 @@ static const struct {
     {"alignas", allow_late_alignas},
     {"asm __asm __asm__", escape_asm_registers},
     {"__shared__", skip_shared_constructors},
+    {"(", repeat_qualifiers},
+    {"threadIdx blockIdx blockDim gridDim", copy_builtin_variable},
     {"main", give_main_a_type},
     {"unroll", drop_stray_unroll},
     {"include", mend_include},
 };
+
+bool rewrite_learn(RewriteFacts *facts, const char *printed) {
+  size_t known = facts->constructed.count + facts->unqualified.count;
+  diagnostics_find(printed, "initialization is not supported for __shared__ variables", false,
+                   &facts->constructed);
+  diagnostics_find(printed, "' cannot overload __host__ __device__ function", false,
+                   &facts->unqualified);
+  diagnostics_find(printed, "error: __host__ __device__ function '", true, &facts->unqualified);
+  return facts->constructed.count + facts->unqualified.count > known;
+}
 
 bool rewrite(const SourceFile *file, const RewriteFacts *facts, Text *rewritten) {
   const Token *tokens = file->tokens;

@@ -5,14 +5,16 @@
 
 #include "cc/sources.h"
 
-// Whether a __shared__ variable has a constructor to run is known only to the compiler.
-#define SHARED_CONSTRUCTOR_ERROR "initialization is not supported for __shared__ variables"
-
-// What the tokens alone do not tell.
+// What the tokens alone do not tell. The first two hold each place as "real path:line".
 typedef struct {
-  Words constructed;     // each "real path:line" at which clang has given that error
+  Words constructed;     // __shared__ variables that have a constructor to run
+  Words unqualified;     // functions that are __host__ __device__ in another declaration only
   Words refused_headers; // including one of these becomes an error that says why
+  bool is_cuda;
 } RewriteFacts;
+
+// Adds what clang's errors tell, and returns whether any of it is new.
+bool rewrite_learn(RewriteFacts *facts, const char *printed);
 
 // Appends the new source and returns true, unless no rule applies.
 bool rewrite(const SourceFile *file, const RewriteFacts *facts, Text *rewritten);

@@ -35,6 +35,18 @@ CUEMU_BUILTIN_INDEX(blockDim, ntid)
 CUEMU_BUILTIN_INDEX(gridDim, nctaid)
 #undef CUEMU_BUILTIN_INDEX
 
+/* cuemu-cc puts this around the name in `auto copy = blockDim`. It may be the program's own. */
+namespace cuemu_detail {
+template <class T> CUEMU_HOST_DEVICE_INLINE constexpr T value_of(T value) { return value; }
+#define CUEMU_VALUE_OF(Type, name)                                                                 \
+  CUEMU_DEVICE_INLINE Type value_of(decltype(name) variable) { return variable; }
+CUEMU_VALUE_OF(uint3, threadIdx)
+CUEMU_VALUE_OF(uint3, blockIdx)
+CUEMU_VALUE_OF(dim3, blockDim)
+CUEMU_VALUE_OF(dim3, gridDim)
+#undef CUEMU_VALUE_OF
+} // namespace cuemu_detail
+
 __attribute__((nodebug)) constexpr int warpSize = 32;
 
 #endif

@@ -94,10 +94,11 @@ static size_t count_lines(const char *text) {
 
 START_TEST(any_text_keeps_its_lines) {
   Words pieces = words_split("<<|<|>>|>|\n|\\\n| |(|)|;|{|}|\"|'|//|/*|*/|R\"(|#|include|pragma|"
-                             "unroll|asm|%a|:|main|__shared__|alignas|x|\\|[|,",
+                             "unroll|asm|%a|:|main|__shared__|alignas|template|x|\\|[|,",
                              "|");
   RewriteFacts facts = {0};
   words_add(&facts.constructed, "/a.cu:1", "/a.cu:2");
+  facts.unqualified = facts.constructed;
   unsigned long state = 1, changes = 0;
   for (int round = 0; round < 5000; round++) {
     Text text = {0};

@@ -11,6 +11,13 @@ struct CapturePoint {
 
 Capture *captures;
 
+bool capture_writes(const Graph *graph) {
+  for (const Capture *capture = captures; capture; capture = capture->next)
+    for (const Graph *each = capture->graph; each; each = each->parent ? each->parent->graph : NULL)
+      if (each == graph) return true;
+  return false;
+}
+
 void capture_invalidate(Capture *capture) {
   if (!capture->spoiled_by) capture->spoiled_by = this_thread.call->name;
 }
@@ -69,7 +76,6 @@ static Graph *finish(Capture *capture) {
     if (branch != &capture->origin) free(branch);
   }
   Graph *graph = capture->graph;
-  graph->is_capturing = false;
   links_free(&capture->dismissed);
   free(capture);
   return graph;
@@ -167,7 +173,6 @@ static cudaError_t begin(cudaStream_t stream, Graph *graph, Links frontier,
                        .next = captures};
   captures = capture;
   found->capture = &capture->origin;
-  target->is_capturing = true;
   return cudaSuccess;
 }
 

@@ -93,8 +93,10 @@ cudaError_t capture_admit_call(void) {
     return refuse(cudaErrorStreamCaptureUnsupported,
                   "one of the device's streams is being captured");
   if (rules_of(function) & UNSAFE && any_capture(forbids_unsafe_calls, true))
-    return refuse(cudaErrorStreamCaptureUnsupported,
-                  "a stream is being captured, and the graph would not repeat this call");
+    return refuse(
+        cudaErrorStreamCaptureUnsupported,
+        "a stream is being captured, and a graph can neither repeat this call nor be awaited "
+        "until it is launched; make the call before or after the capture");
   return cudaSuccess;
 }
 

@@ -219,7 +219,7 @@ Node *graph_find_clone(const Graph *graph, const Node *original) {
 }
 
 cudaError_t graph_check_complete(const Graph *graph) {
-  if (!graph->is_capturing) return cudaSuccess;
+  if (!capture_writes(graph)) return cudaSuccess;
   return refuse(cudaErrorIllegalState, "the graph is still being captured");
 }
 

@@ -48,7 +48,7 @@ struct Graph {
   uint64_t id, origin;
   Links nodes;
   Node *parent;
-  bool is_capturing, has_memory_nodes;
+  bool has_memory_nodes;
   struct Holding *holdings;
   // These two are for executable graphs.
   Links order; // each node after its dependencies
@@ -97,6 +97,10 @@ void work_release(Work *work);
 cudaError_t work_check(const Work *work);
 const ExecLaunch *work_launch(const Work *work);
 const char *node_type_name(enum cudaGraphNodeType type);
+
+// capture.c
+// Whether a capture is adding to the graph, or to one within it.
+bool capture_writes(const Graph *graph);
 
 // executable.c
 typedef struct {

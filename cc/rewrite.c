@@ -201,12 +201,20 @@ static void give_main_a_type(Rewriter *rewriter, const Token *token) {
     replace(rewriter, token, "int main");
 }
 
-// #pragma unroll before something other than a loop. It is only ever a hint.
+static bool is_in_parentheses(const Token *token) {
+  for (int depth = 0; token->kind != TOKEN_END; token--)
+    if (!token->in_directive && (depth += token_is(token, "(") - token_is(token, ")")) > 0)
+      return true;
+  return false;
+}
+
+// #pragma unroll before something other than a loop, or in what may be a macro's argument. It is
+// only ever a hint.
 static void drop_stray_unroll(Rewriter *rewriter, const Token *token) {
   if (!token_is(token - 1, "pragma") || !token_is(token - 2, "#")) return;
   const Token *next = token;
   while (next->in_directive) next++;
-  if (token_is(next, "for while do")) return;
+  if (token_is(next, "for while do") && !is_in_parentheses(token)) return;
   for (token -= 2; !ends_text(token); token++) replace(rewriter, token, "");
 }
 

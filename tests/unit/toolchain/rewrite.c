@@ -27,6 +27,7 @@ static const char *const changed[][2] = {
     {"asm volatile(\"mov %0, %tid.x;\" \"%%clock %h1 %p\" : \"=r\"(a % b));",
      "asm volatile(\"mov %0, %%tid.x;\" \"%%clock %h1 %%p\" : \"=r\"(a % b));"},
     {"#include <a.h>\nmain(void) {}", "#include <a.h>\nint main(void) {}"},
+    {"M(f(), {\n#pragma unroll\nfor (;;);})", "M(f(), {\n \nfor (;;);})"},
     {"#pragma unroll 4\nint i;", "  \nint i;"},
     {"\xef\xbb\xbf#include \"..\\new\\t.h\"", "\xef\xbb\xbf#include \"../new/t.h\""},
 };

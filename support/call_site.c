@@ -84,7 +84,7 @@ bool is_library_source(const char *path) {
       "/include/cuemu/", "/include/cuda_runtime.h", "/include/crt/",
       "/include/cccl/",  "-linux/include/",         ".cudafe1.",
       "/usr/include/",   "/include/c++/",           "/lib/clang/",
-      "/lib/gcc/",       "cli/launch/command.c",
+      "/lib/gcc/",
   };
   for (size_t i = 0; i < COUNT_OF(marks); i++)
     if (strstr(path, marks[i])) return true;
@@ -123,8 +123,11 @@ static int match_object(struct dl_phdr_info *info, size_t size, void *wanted) {
 static bool find_object(Object *object) { return dl_iterate_phdr(match_object, object); }
 #endif
 
-// With debug packages installed these have line tables too, which are not the user's.
+// With debug packages installed these have line tables too, which are not the user's. Nor are
+// those of the cuemu command, which makes calls for `cuemu launch`.
 static bool is_library_object(const char *path) {
+  const char *name = strrchr(path, '/');
+  if (name && strcmp(name, "/cuemu") == 0) return true;
   return starts_with(path, "/lib/") || starts_with(path, "/lib64/") ||
          starts_with(path, "/usr/lib") || strstr(path, "/libcuemu.");
 }

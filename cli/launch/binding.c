@@ -10,6 +10,7 @@ typedef struct {
   const char *type;    // as C++ or else PTX spells it
   ElementType element; // of the value, or of what it points to, if C++ tells
   bool may_be_pointer;
+  const char *kernel; // with its parameters; null for a variable
 } Expected;
 
 static Expected expect_storage(Storage storage) {
@@ -50,6 +51,7 @@ static bool mismatch(const Binding *binding, const Expected *expected, const cha
                      const char *advice) {
   message(MESSAGE_ERROR, "%s is %s, but was given '%s'; %s", binding->label, expected->type, word,
           advice);
+  if (expected->kernel) message(MESSAGE_DETAIL, "the kernel is %s", expected->kernel);
   return false;
 }
 
@@ -111,21 +113,24 @@ bool bind_arguments(const Symbol *kernel, const Words *words, FileOptions option
   const char *declaration = symbol_declaration(kernel);
   Signature signature = signature_parse(declaration);
   size_t count = kernel->parameter_count;
-  bool bound = words->count == count;
-  if (!bound)
-    message(MESSAGE_ERROR, "%s takes %zu argument%s, but was given %zu", signature.name, count,
-            count == 1 ? "" : "s", words->count);
+  Expected *expected = allocate((count + 1) * sizeof *expected);
   Text types = {0};
   for (size_t i = 0; i < count; i++) {
-    Expected expected = expect_parameter(kernel, &signature, declaration, i);
-    text_printf(&types, "%s%s", i ? ", " : "", expected.type);
-    if (!bound) continue;
-    bindings[i].label = string_printf("argument %zu", i + 1);
-    bound = bind_word(&expected, words->items[i], options, &bindings[i]);
+    expected[i] = expect_parameter(kernel, &signature, declaration, i);
+    text_printf(&types, "%s%s", i ? ", " : "", expected[i].type);
   }
-  const char *list = string_take(&types);
-  if (!bound) message(MESSAGE_DETAIL, "the kernel is %s(%s)", signature.name, list);
-  return bound;
+  const char *whole = string_printf("%s(%s)", signature.name, string_take(&types));
+  if (words->count != count) {
+    message(MESSAGE_ERROR, "%s takes %zu argument%s, but was given %zu", whole, count,
+            count == 1 ? "" : "s", words->count);
+    return false;
+  }
+  for (size_t i = 0; i < count; i++) {
+    expected[i].kernel = whole;
+    bindings[i].label = string_printf("argument %zu", i + 1);
+    if (!bind_word(&expected[i], words->items[i], options, &bindings[i])) return false;
+  }
+  return true;
 }
 
 bool bind_variable(const Symbol *variable, const char *name, const char *word, FileOptions options,

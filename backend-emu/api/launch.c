@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "backend-emu/api/graph/hooks.h"
 #include "backend-emu/api/kernel.h"
 #include "backend-emu/api/memory.h"
 #include "backend-emu/api/report.h"
@@ -159,7 +160,7 @@ static cudaError_t submit(const LaunchRequest *request, cudaStream_t stream) {
     return refuse(cudaErrorInvalidResourceHandle,
                   "the stream belongs to device %d, but device %d is current",
                   queue->device->ordinal, device->ordinal);
-  TRY(launch_create(request, &operation));
+  TRY(capture_spoil_if(queue, launch_create(request, &operation)));
   if (queue->capture) return stream_submit(queue, operation);
   device->unawaited_site = ((LaunchOperation *)operation)->launch.site;
   TRY(stream_submit(queue, operation));

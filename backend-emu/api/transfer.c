@@ -151,8 +151,10 @@ static void transfer_as_node(const Operation *operation, struct cudaGraphNodePar
                                    .extent = extent,
                                    .kind = transfer->kind};
   else
-    node->memset = (struct cudaMemsetParamsV2){to.ptr, to.pitch,     transfer->value,
-                                               1,      extent.width, extent.height * extent.depth};
+    node->memset = (struct cudaMemsetParamsV2){
+        to.ptr,          extent.height * extent.depth > 1 ? to.pitch : 0,
+        transfer->value, 1,
+        extent.width,    extent.height * extent.depth};
 }
 
 static const OperationType transfer_type = {

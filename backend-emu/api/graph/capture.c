@@ -5,7 +5,7 @@
 #include "backend-emu/api/stream.h"
 
 struct CapturePoint {
-  unsigned long long capture_id;
+  uint64_t serial; // of its capture
   Links frontier;
 };
 
@@ -22,9 +22,13 @@ void capture_invalidate(Capture *capture) {
   if (!capture->spoiled_by) capture->spoiled_by = this_thread.call->name;
 }
 
+cudaError_t capture_spoil_if(const Stream *stream, cudaError_t error) {
+  if (error && stream->capture) capture_invalidate(stream->capture->capture);
+  return error;
+}
+
 cudaError_t capture_spoil(const Stream *stream, cudaError_t error, const char *reason) {
-  capture_invalidate(stream->capture->capture);
-  return refuse(error, "%s", reason);
+  return capture_spoil_if(stream, refuse(error, "%s", reason));
 }
 
 cudaError_t capture_check_valid(const Capture *capture) {
@@ -99,7 +103,7 @@ cudaError_t capture_point_create(const Stream *stream, CapturePoint **made) {
     capture_point_destroy(point);
     return cudaErrorMemoryAllocation;
   }
-  point->capture_id = stream->capture->capture->id;
+  point->serial = stream->capture->capture->serial;
   *made = point;
   return cudaSuccess;
 }
@@ -111,7 +115,7 @@ void capture_point_destroy(CapturePoint *point) {
 
 static cudaError_t capture_of(const CapturePoint *point, Capture **capture) {
   for (*capture = captures; *capture; *capture = (*capture)->next)
-    if ((*capture)->id == point->capture_id) return cudaSuccess;
+    if ((*capture)->serial == point->serial && !(*capture)->spoiled_by) return cudaSuccess;
   return refuse(cudaErrorInvalidValue,
                 "the event was last recorded in a capture, where it only made an edge; to have the "
                 "graph record it, use cudaEventRecordExternal");
@@ -120,14 +124,13 @@ static cudaError_t capture_of(const CapturePoint *point, Capture **capture) {
 cudaError_t capture_point_refuse(const CapturePoint *point) {
   Capture *capture;
   TRY(capture_of(point, &capture));
-  capture_invalidate(capture);
+  if (this_thread.call->function != API_cudaEventElapsedTime) capture_invalidate(capture);
   return refuse(cudaErrorCapturedEvent, "the event was recorded in a capture, where nothing runs");
 }
 
 cudaError_t capture_point_await(const CapturePoint *point, Stream *stream) {
   Capture *capture;
-  TRY(capture_of(point, &capture));
-  TRY(capture_check_valid(capture));
+  TRY(capture_spoil_if(stream, capture_of(point, &capture)));
   if (stream == stream->device->legacy_stream) {
     capture_invalidate(capture);
     return refuse(cudaErrorStreamCaptureImplicit, "the legacy stream cannot join a capture");
@@ -149,7 +152,7 @@ cudaError_t capture_point_await(const CapturePoint *point, Stream *stream) {
 // Without a graph, it makes one. On success it takes over the frontier.
 static cudaError_t begin(cudaStream_t stream, Graph *graph, Links frontier,
                          enum cudaStreamCaptureMode mode) {
-  static unsigned long long last_id;
+  static uint64_t last_serial;
   Stream *found;
   TRY(stream_find(stream, &found));
   if ((unsigned)mode > cudaStreamCaptureModeRelaxed) return cudaErrorInvalidValue;
@@ -167,7 +170,7 @@ static cudaError_t begin(cudaStream_t stream, Graph *graph, Links frontier,
   *capture = (Capture){.origin = {capture, found, frontier, NULL},
                        .graph = target,
                        .owns_graph = !graph,
-                       .id = ++last_id,
+                       .serial = ++last_serial,
                        .mode = mode,
                        .thread = &this_thread,
                        .next = captures};
@@ -248,7 +251,7 @@ cudaError_t emu_cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCap
                                           : cudaStreamCaptureStatusActive;
   if (*status != cudaStreamCaptureStatusActive) return cudaSuccess;
   if (dependencies) TRY(links_check_lossless(&branch->frontier, edgeData));
-  if (id) *id = branch->capture->id;
+  if (id) *id = branch->capture->graph->id;
   if (graph) *graph = (cudaGraph_t)branch->capture->graph;
   if (dependencies) *dependencies = (const cudaGraphNode_t *)branch->frontier.nodes;
   if (edgeData) *edgeData = branch->frontier.data;

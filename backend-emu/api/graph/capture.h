@@ -19,7 +19,7 @@ struct Capture {
   Branch origin; // the first of the list
   Graph *graph;
   bool owns_graph;
-  unsigned long long id;
+  uint64_t serial;
   enum cudaStreamCaptureMode mode;
   const HostThread *thread;
   const char *spoiled_by; // the name of the call that invalidated it, if any

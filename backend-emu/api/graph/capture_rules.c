@@ -4,10 +4,10 @@
 #include "backend-emu/api/report.h"
 
 enum {
-  UNSAFE = 1,       // forbidden anywhere, unless the capture or the thread is in relaxed mode
-  UNCAPTURABLE = 2, // forbidden in a capturing stream
-  INSPECTS = 4,     // allowed in an invalidated capture, and invalidates none
-  PASSIVE = 8,      // only uses a stream's settings
+  UNSAFE = 1,         // forbidden anywhere, unless the capture or the thread is in relaxed mode
+  UNCAPTURABLE = 2,   // forbidden in a capturing stream
+  INSPECTS = 4,       // allowed in an invalidated capture, and invalidates none
+  UNSAFE_OUTSIDE = 8, // unsafe in a stream that is not capturing
 };
 
 static _Thread_local enum cudaStreamCaptureMode thread_mode = cudaStreamCaptureModeGlobal;
@@ -24,10 +24,19 @@ static unsigned rules_of(ApiFunction function) {
     case API_cudaHostUnregister:
     case API_cudaFree:
     case API_cudaFreeHost:
+    case API_cudaDeviceSetLimit:
+    case API_cudaGraphInstantiate:
+    case API_cudaGraphInstantiateWithFlags:
+    case API_cudaGraphInstantiateWithParams:
+    case API_cudaGraphExecDestroy:
     case API_cudaEventQuery:
     case API_cudaEventSynchronize: return UNSAFE;
     case API_cudaStreamQuery:
     case API_cudaStreamSynchronize: return UNSAFE | UNCAPTURABLE;
+    case API_cudaMallocAsync:
+    case API_cudaMallocFromPoolAsync:
+    case API_cudaFreeAsync: return UNSAFE_OUTSIDE;
+    case API_cudaStreamGetFlags:
     case API_cudaStreamAddCallback:
     case API_cudaStreamAttachMemAsync:
     case API_cudaMemPrefetchAsync:
@@ -38,13 +47,6 @@ static unsigned rules_of(ApiFunction function) {
     case API_cudaStreamBeginCapture:
     case API_cudaStreamBeginCaptureToGraph:
     case API_cudaStreamEndCapture: return INSPECTS;
-    case API_cudaStreamGetFlags:
-    case API_cudaStreamGetPriority:
-    case API_cudaStreamGetDevice:
-    case API_cudaStreamGetId:
-    case API_cudaStreamGetAttribute:
-    case API_cudaStreamSetAttribute:
-    case API_cudaStreamCopyAttributes: return PASSIVE;
     default: return 0;
   }
 }
@@ -81,6 +83,15 @@ static bool any_capture(bool (*applies)(const Capture *), bool invalidates) {
   return found;
 }
 
+static cudaError_t admit_unsafe_call(void) {
+  if (any_capture(forbids_unsafe_calls, true))
+    return refuse(
+        cudaErrorStreamCaptureUnsupported,
+        "a stream is being captured, and a graph can neither repeat this call nor be awaited "
+        "until it is launched; make the call before or after the capture");
+  return cudaSuccess;
+}
+
 cudaError_t capture_admit_call(void) {
   if (!captures) return cudaSuccess;
   ApiFunction function = this_thread.call->function;
@@ -92,23 +103,18 @@ cudaError_t capture_admit_call(void) {
   if (function == API_cudaDeviceSynchronize && any_capture(is_on_this_device, true))
     return refuse(cudaErrorStreamCaptureUnsupported,
                   "one of the device's streams is being captured");
-  if (rules_of(function) & UNSAFE && any_capture(forbids_unsafe_calls, true))
-    return refuse(
-        cudaErrorStreamCaptureUnsupported,
-        "a stream is being captured, and a graph can neither repeat this call nor be awaited "
-        "until it is launched; make the call before or after the capture");
-  return cudaSuccess;
+  return rules_of(function) & UNSAFE ? admit_unsafe_call() : cudaSuccess;
 }
 
 cudaError_t capture_admit_stream(const Stream *stream) {
   if (!captures) return cudaSuccess;
   unsigned rules = rules_of(this_thread.call->function);
-  if (rules & PASSIVE) return cudaSuccess;
   if (stream == stream->device->legacy_stream &&
       any_capture(blocks_legacy_stream, !(rules & INSPECTS)))
     return refuse(
         cudaErrorStreamCaptureImplicit,
         "it uses the legacy stream, which would wait for a stream that is being captured");
+  if (!stream->capture && rules & UNSAFE_OUTSIDE) return admit_unsafe_call();
   if (!stream->capture || rules & INSPECTS) return cudaSuccess;
   if (rules & UNCAPTURABLE)
     return capture_spoil(stream, cudaErrorStreamCaptureUnsupported,

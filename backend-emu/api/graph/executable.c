@@ -73,7 +73,7 @@ static cudaError_t instantiate(cudaGraphExec_t *exec, cudaGraph_t graph, unsigne
     graph_destroy(clone);
     return error ? error : cudaErrorMemoryAllocation;
   }
-  *made = (Executable){.graph = clone, .flags = flags};
+  *made = (Executable){.graph = clone, .flags = flags & cudaGraphInstantiateFlagAutoFreeOnLaunch};
   handle_add(&made->handle, &executable_type, made, made, NULL);
   *exec = (cudaGraphExec_t)made;
   *result = cudaGraphInstantiateSuccess;

@@ -17,6 +17,8 @@ cudaError_t capture_node(Stream *stream, struct cudaGraphNodeParams *parameters)
 // Invalidates the capture, and refuses the current call.
 cudaError_t capture_spoil(const Stream *stream, cudaError_t error, const char *reason);
 void capture_forget_stream(Stream *stream);
+// Passes on a result from any stream. An error invalidates its capture, if it has one.
+cudaError_t capture_spoil_if(const Stream *stream, cudaError_t error);
 
 // What an event that was recorded in a capture stands for. It may outlive the capture.
 typedef struct CapturePoint CapturePoint;

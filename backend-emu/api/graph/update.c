@@ -98,9 +98,10 @@ cudaError_t executable_set(cudaGraphExec_t exec, cudaGraphNode_t node,
   Work work;
   TRY(find_instance(exec, node, &instance));
   TRY(work_create(parameters, &instance->work, &work));
+  cudaError_t refusal = work.child ? cudaErrorGraphExecUpdateFailure : cudaErrorInvalidValue;
   cudaError_t error =
       compare_work(&instance->work, &work, NULL).result
-          ? refuse(cudaErrorInvalidValue,
+          ? refuse(refusal,
                    "once instantiated, a kernel keeps its device, a copy its kinds of memory, a 2D "
                    "memset its size and a child graph its shape")
           : adopt_work(instance, &work);

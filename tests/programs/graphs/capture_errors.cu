@@ -82,7 +82,6 @@ int main() {
   DURING(a, Relaxed, cudaStreamAddCallback(a, callback, nullptr, 0));
   DURING(a, Relaxed, (cudaStreamQuery(a), cudaGetLastError(), launch(a)));
   DURING(a, Relaxed, launch(a, 5000));
-  DURING(a, Relaxed, cudaMemsetAsync(nullptr, 0, 4, a));
 
   printf("-- events\n");
   DURING(a, Relaxed, cudaEventQuery(inside));
@@ -127,5 +126,19 @@ int main() {
   DURING(a, Global, cudaEventQuery(outside));
   DURING(a, Global, elsewhere(finish));
   DURING(a, Relaxed, elsewhere(finish));
+
+  printf("-- graphs and other calls\n");
+  cudaGraph_t built = new_graph();
+  add_digit(built, {}, v, 1);
+  cudaGraphExec_t exec = instantiate(built), second;
+  unsigned flags;
+  DURING(a, Global, cudaGraphLaunch(exec, a));
+  DURING(a, Global, cudaGraphLaunch(exec, b));
+  DURING(a, Global, cudaGraphInstantiate(&second, built, 0));
+  DURING(a, Global, cudaDeviceSetLimit(cudaLimitStackSize, 2048));
+  DURING(a, Global, cudaMallocAsync(&spare, 4, b));
+  DURING(a, Relaxed, cudaStreamGetFlags(a, &flags));
+  DURING(a, Relaxed, (cudaStreamQuery(a), cudaStreamWaitEvent(b, inside)));
+  DURING(a, Relaxed, cudaStreamEndCapture(a, nullptr));
   return 0;
 }

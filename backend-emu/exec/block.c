@@ -175,8 +175,8 @@ static void begin_block(Block *block) {
   const uint32_t *grid = launch->spec.grid;
   uint64_t linear = block->number;
   if (launch->shuffles) linear = shuffled(linear, launch->block_count, launch->seed);
-  uint64_t row = linear < grid[0] ? 0 : linear / grid[0];
-  block->index[0] = (uint32_t)(linear - row * grid[0]);
+  uint64_t row = linear / grid[0];
+  block->index[0] = (uint32_t)(linear % grid[0]);
   block->index[1] = (uint32_t)row % grid[1];
   block->index[2] = (uint32_t)row / grid[1];
   block->started = true;

@@ -43,7 +43,7 @@ void exec_context_flush_output(ExecContext *context);
 
 // The text is copied, and parsed on first use. The label names it in messages about the PTX itself.
 ExecStatus exec_module_add(ExecContext *context, const char *ptx, size_t length, const char *label,
-                           ExecModule **module);
+                           ExecModule **added);
 // Parses now, for callers that must report bad text at once.
 ExecStatus exec_module_parse(ExecModule *module);
 void exec_module_remove(ExecModule *module);
@@ -98,7 +98,7 @@ typedef struct {
 
 // Queues the launch on the worker pool and returns. Launches share the workers and may run at the
 // same time. `finished` is never called from within this function, nor at all if it fails.
-ExecStatus exec_launch(const ExecLaunch *launch);
+ExecStatus exec_launch(const ExecLaunch *spec);
 
 // Brackets a host thread's wait for the device. Spinning kernels are deadlocked only while the host
 // waits too, since it could otherwise still release them.

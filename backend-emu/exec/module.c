@@ -109,7 +109,7 @@ static Storage *storage_of(ExecContext *context, const PtxVariable *variable) {
 
 // Gives a variable its address, and queues it for its initialiser, which may name others in turn.
 static bool allocate(ExecContext *context, Storage *storage, Storage **pending) {
-  if (!storage || storage->state == BROKEN) return false;
+  if (storage->state == BROKEN) return false;
   if (storage->state != UNTOUCHED) return true;
   const PtxVariable *variable = storage->variable;
   RegionKind kind = variable->managed              ? REGION_MANAGED
@@ -133,7 +133,7 @@ static bool relocate(ExecContext *context, const PtxRelocation *relocation, unsi
     address = ir_function_address(definition ? definition : target->function);
   } else {
     Storage *storage = target->kind == PTX_VARIABLE ? storage_of(context, target->variable) : NULL;
-    if (!allocate(context, storage, pending)) return false;
+    if (!storage || !allocate(context, storage, pending)) return false;
     address = storage->region->base;
   }
   address = (address + (uint64_t)target->value) >> 8 * relocation->first_byte;
@@ -143,7 +143,7 @@ static bool relocate(ExecContext *context, const PtxRelocation *relocation, unsi
 
 static Region *materialise(ExecContext *context, const PtxVariable *variable) {
   Storage *wanted = storage_of(context, variable), *pending = NULL;
-  bool complete = allocate(context, wanted, &pending);
+  bool complete = wanted && allocate(context, wanted, &pending);
   while (pending) {
     Storage *storage = pending;
     pending = storage->next_pending;

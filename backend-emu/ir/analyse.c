@@ -63,7 +63,6 @@ static bool add_edge(Node *nodes, uint32_t from, uint32_t to) {
 static void find_dominators(Lowering *l, Tree *tree) {
   const uint32_t *labels = ir_label_positions(l);
   Node *nodes = tree->nodes.items;
-  nodes[0].dominator = 0;
   for (bool changed = true; changed;) {
     changed = false;
     for (uint32_t n = 0; n < tree->nodes.count; n++) {
@@ -79,8 +78,9 @@ static void find_dominators(Lowering *l, Tree *tree) {
 
 static Tree build_tree(Lowering *l) {
   Tree tree = {.node_of = ZONE_NEW(l->zone, uint32_t, l->ops.count)};
-  for (uint32_t i = 0; i < l->ops.count; i++) {
-    if (i == 0 || l->ops.items[i].kind == IR_LABEL || is_jump(&l->ops.items[i - 1]))
+  LIST_ADD(l->zone, tree.nodes) = (Node){.dominator = 0};
+  for (uint32_t i = 1; i < l->ops.count; i++) {
+    if (l->ops.items[i].kind == IR_LABEL || is_jump(&l->ops.items[i - 1]))
       LIST_ADD(l->zone, tree.nodes) = (Node){.dominator = PTX_NONE};
     tree.node_of[i] = tree.nodes.count - 1;
     tree.nodes.items[tree.node_of[i]].last = i;

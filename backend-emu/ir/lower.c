@@ -145,9 +145,7 @@ static void lower_kernel(Lowering *l, const PtxFunction *kernel) {
 }
 
 static bool try_lowering(Lowering *l, const PtxFunction *kernel) {
-  jmp_buf escape;
-  l->zone->escape = l->program->zone.escape = &escape;
-  switch (setjmp(escape)) {
+  switch (setjmp(*l->zone->escape)) {
     case 0: lower_kernel(l, kernel); return true;
     case LOWERING_FAILED: return false;
     default:
@@ -159,7 +157,9 @@ static bool try_lowering(Lowering *l, const PtxFunction *kernel) {
 
 bool ir_lower(IrProgram *program, const PtxFunction *kernel, const IrLinker *linker,
               bool observed) {
-  Zone zone = {0};
+  jmp_buf escape;
+  Zone zone = {.escape = &escape};
+  program->zone.escape = &escape;
   Lowering lowering = {.program = program,
                        .linker = linker,
                        .observed = observed,

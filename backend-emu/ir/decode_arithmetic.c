@@ -41,6 +41,13 @@ IrValueId ir_round(Lowering *l, IrValueId computed, int rounding) {
   return computed;
 }
 
+static OperationId flushing_form(OperationId operation) {
+  char name[NAME_SIZE];
+  snprintf(name, sizeof name, "%s_ftz", isa_operations[operation].name);
+  OperationId special = isa_find_operation(name);
+  return special == NO_OPERATION ? operation : special;
+}
+
 void ir_decode_compute(Lowering *l) {
   const PtxInstruction *at = l->at;
   if (!at->type_count) ir_unsupported(l);
@@ -48,6 +55,7 @@ void ir_decode_compute(Lowering *l) {
   int rounding = floating ? ir_take_one_of(l, "rn|rz|rm|rp") : -1;
   bool flushes = floating && ir_take(l, "ftz"), saturates = floating && ir_take(l, "sat");
   OperationId operation = ir_match_operation(l, at->opcode, at->types, at->type_count);
+  if (operation != NO_OPERATION && flushes) operation = flushing_form(operation);
   // The exact result is as good as any approximation.
   if (operation == NO_OPERATION && floating && ir_take(l, "approx|full"))
     operation = ir_match_operation(l, at->opcode, at->types, at->type_count);

@@ -91,9 +91,10 @@ static IrValueId float_to_integer(Lowering *l, IrValueId value, const PtxType *t
 }
 
 static IrValueId float_to_float(Lowering *l, IrValueId value, const PtxType *to,
-                                const PtxType *from) {
+                                const PtxType *from, bool flushes) {
   if (to == from) return to_whole_number(l, value, from);
-  IrValueId result = COMPUTE(l, ir_operation(l, "cvt_%s_%s", to->name, from->name), value);
+  if (to->bits == 64) return COMPUTE(l, OP_cvt_f64_f32, value);
+  IrValueId result = COMPUTE(l, flushes ? OP_cvt_f32_f64_ftz : OP_cvt_f32_f64, value);
   return ir_round(l, result, ir_take_one_of(l, "rn|rz|rm|rp"));
 }
 
@@ -128,8 +129,8 @@ void ir_decode_convert(Lowering *l) {
   if (to->kind != 'f') {
     value = (from->kind == 'f' ? float_to_integer : integer_to_integer)(l, value, to, from);
   } else {
-    value = (from->kind == 'f' ? float_to_float : integer_to_float)(l, value, to, from);
-    if (flushes && to_type == LANE_f32) value = ir_flush(l, value, to_type);
+    value = from->kind == 'f' ? float_to_float(l, value, to, from, flushes)
+                              : integer_to_float(l, value, to, from);
     if (ir_take(l, "sat")) value = COMPUTE(l, ir_operation(l, "saturate_%s", to->name), value);
   }
   ir_write(l, &l->at->operands[0], value, to_type);

@@ -84,7 +84,9 @@ static IrValueId register_value(Lowering *l, uint32_t index) {
 static IrValueId read_literal(Lowering *l, const PtxOperand *literal, LaneType type) {
   uint64_t bits = (uint64_t)literal->value;
   if (type == LANE_pred) bits = write_pred(bits != 0);
-  // A float's literal takes the operand's precision even where the row speaks of bits.
+  // NVIDIA's assembler takes the bits of a 0f literal as they are, even for a double.
+  if (literal->kind == PTX_FLOAT32) return ir_constant(l, lane_is_wide(type), (uint32_t)bits);
+  // Any other takes the operand's precision, even where the row speaks of bits.
   if (type == LANE_f32 || type == LANE_f64 || literal->kind != PTX_INTEGER)
     bits = ptx_literal_bits(literal, ptx_type(lane_is_wide(type) ? "f64" : "f32", 3));
   return ir_constant(l, lane_is_wide(type), bits);

@@ -97,6 +97,7 @@ LANE_INLINE u64 insert_field(u64 field, u64 into, u32 start, u32 length) {
 
 // Counts upwards from base for a positive n and downwards for a negative one; 0 tests base itself.
 LANE_INLINE u32 find_nth_set(u32 mask, u32 base, s32 n) {
+  if (n == INT32_MIN) return 0; // as on a GPU
   if (n == 0) return base < 32 && mask >> base & 1 ? base : ~0U;
   for (s32 step = n > 0 ? 1 : -1; base < 32; base += (u32)step)
     if (mask >> base & 1 && (n -= step) == 0) return base;
@@ -126,5 +127,11 @@ LANE_INLINE u64 mbarrier_after(u64 state, u32 arrivals, u32 dropped) {
 DEFINE_FLOAT_HELPERS(f32, __builtin_fabsf, __builtin_copysignf, 0x1p-126F)
 DEFINE_FLOAT_HELPERS(f64, __builtin_fabs, __builtin_copysign, 0x1p-1022)
 #undef DEFINE_FLOAT_HELPERS
+
+// A GPU flushes what is still too small once rounded to a full 24 bits. Twice the result has those.
+LANE_INLINE f32 zero_if_tiny(f32 result, f32 twice) {
+  bool tiny = (__builtin_fabsf(result) == 0x1p-126F) & (__builtin_fabsf(twice) < 0x1p-125F);
+  return tiny ? __builtin_copysignf(0, result) : result;
+}
 
 #endif

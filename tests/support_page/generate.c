@@ -1,0 +1,154 @@
+// Prints docs/support.md, from the tables that the runtime and the interpreter are built from.
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/files.h"
+#include "tests/differential/pattern.h"
+
+enum { WORD_SIZE = 96 };
+
+typedef struct {
+  const char *name, *group;
+} Entry;
+
+static const Entry functions[] = {
+#define API(function, ...) {#function, __FILE__},
+#include "runtime/api/all.def"
+};
+
+static const Entry instructions[] = {
+#define INSTRUCTION(opcode, decoder, group) {#opcode, group},
+#include "backend-emu/ir/instructions.def"
+};
+
+static const char *const specials[] = {
+#define SPECIAL(name, ptx_name, bits, varies) ptx_name,
+#include "backend-emu/ir/specials.def"
+};
+
+static const char *const operations[] = {
+#define OP1(cost, name, ...) #name,
+#define OP2 OP1
+#define OP3 OP1
+#define OP4 OP1
+#include "backend-emu/isa/operations.def"
+};
+
+static const char *const form_patterns[] = {
+#define FORM(pattern, ...) pattern,
+#define CODE(setting, pattern, ...) pattern,
+#include "tests/differential/forms.def"
+};
+
+static bool out_of_memory;
+
+// Lists are words in backquotes, without repeats.
+static void add_word(Text *list, const char *word, size_t length) {
+  char quoted[WORD_SIZE];
+  snprintf(quoted, sizeof quoted, "`%.*s`", (int)length, word);
+  if (!strstr(text_string(list), quoted))
+    text_printf(list, "%s%s", list->length ? " " : "", quoted);
+}
+
+static void print_list(const char *before, Text *list, const char *after) {
+  printf("%s%s%s", before, text_string(list), after);
+  out_of_memory |= list->failed;
+  text_free(list);
+}
+
+static bool opens_group(const Entry *entries, size_t index) {
+  for (size_t i = 0; i < index; i++)
+    if (strcmp(entries[i].group, entries[index].group) == 0) return false;
+  return true;
+}
+
+static void print_functions(void) {
+  puts("## Runtime API\n\n"
+       "Both backends have all of these. [runtime.md](runtime.md) says how they behave.\n\n"
+       "| topic | functions |\n|---|---|");
+  for (size_t first = 0; first < COUNT_OF(functions); first++) {
+    if (!opens_group(functions, first)) continue;
+    Text names = {0};
+    for (size_t i = first; i < COUNT_OF(functions); i++)
+      if (functions[i].name[0] != '_' && strcmp(functions[i].group, functions[first].group) == 0)
+        add_word(&names, functions[i].name, strlen(functions[i].name));
+    const char *file = path_name(functions[first].group);
+    printf("| %.*s ", (int)strcspn(file, "."), file);
+    print_list("| ", &names, " |\n");
+  }
+}
+
+static bool is_type(const char *part, size_t length) {
+  return strncmp(part, "pred", length) == 0 ||
+         (strchr("bsuf", part[0]) && strspn(part + 1, "0123456789") == length - 1);
+}
+
+static void print_instruction(const char *opcode) {
+  Text types = {0}, modifiers = {0};
+  for (size_t i = 0; i < COUNT_OF(form_patterns); i++) {
+    for (unsigned index = 0; index < pattern_count(form_patterns[i]); index++) {
+      char form[WORD_SIZE];
+      pattern_expand(form_patterns[i], index, form, sizeof form);
+      form[strcspn(form, "/")] = '\0';
+      if (strcspn(form, ".") != strlen(opcode) || strncmp(form, opcode, strlen(opcode)) != 0)
+        continue;
+      for (const char *part = form; (part = strchr(part, '.'));) {
+        size_t length = strcspn(++part, ".");
+        add_word(is_type(part, length) ? &types : &modifiers, part, length);
+      }
+    }
+  }
+  printf("| `%s` ", opcode);
+  print_list("| ", &types, " ");
+  print_list("| ", &modifiers, " |\n");
+}
+
+static void print_instructions(void) {
+  puts("\n## PTX instructions\n\n"
+       "The emulator runs these opcodes. The types and modifiers shown are those of the forms in "
+       "the\n"
+       "[differential test](testing.md#the-differential-test), which compares it with a GPU. Any "
+       "other\n"
+       "opcode, and any half-precision type, fails the kernel that uses it with an error that "
+       "names it.");
+  for (size_t first = 0; first < COUNT_OF(instructions); first++) {
+    if (!opens_group(instructions, first)) continue;
+    const char *group = instructions[first].group;
+    printf("\n### %c%s\n\n| opcode | types | modifiers |\n|---|---|---|\n", toupper(*group),
+           group + 1);
+    for (size_t i = first; i < COUNT_OF(instructions); i++)
+      if (strcmp(instructions[i].group, group) == 0) print_instruction(instructions[i].name);
+  }
+}
+
+static void print_specials(void) {
+  Text names = {0};
+  for (size_t i = 0; i < COUNT_OF(specials); i++)
+    if (*specials[i]) add_word(&names, specials[i], strcspn(specials[i], "."));
+  print_list("\n## Special registers\n\n", &names, "\n");
+}
+
+static void print_math(void) {
+  static const char prefix[] = "nv_";
+  Text names = {0};
+  for (size_t i = 0; i < COUNT_OF(operations); i++)
+    if (strncmp(operations[i], prefix, strlen(prefix)) == 0)
+      add_word(&names, operations[i] + strlen(prefix), strlen(operations[i]) - strlen(prefix));
+  print_list("\n## Math functions\n\n"
+             "PTX may call each of these as `__nv_NAME`. The headers compose the rest of the math "
+             "library\n"
+             "from them and from instructions; see [device.md](device.md).\n\n",
+             &names, "\n");
+}
+
+int main(void) {
+  puts("# What cuemu supports\n\n"
+       "`make support-page` writes this page from the tables that cuemu is built from.\n");
+  print_functions();
+  print_instructions();
+  print_specials();
+  print_math();
+  return out_of_memory || fflush(stdout) != 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -172,7 +172,7 @@ const char *ir_export_variables(const char *host_ir, const char *device_ir) {
 }
 
 const char *ir_mirror_device_symbols(const char *host_ir, const char *device_ir, const char *ptx) {
-  static const char emulator_supplies[] = "llvm.* __* vprintf malloc free";
+  static const char emulator_supplies[] = "llvm.* __* vprintf malloc free abort";
   const char *pointer = strstr(host_ir, "{ i32, i32, i8*, i8* }") ? "i8*" : "ptr";
   Text out = {0};
   text_add(&out, host_ir);

@@ -102,6 +102,16 @@ cudaError_t emu_cudaSetDevice(int device) {
                   "there is no device %d among the %d emulated (CUEMU_DEVICES sets how many)",
                   device, device_count);
   this_thread.device = device;
+  this_thread.device_is_chosen = true;
+  return cudaSuccess;
+}
+
+// Every emulated device is available, so a thread that has chosen none gets the first of the list.
+cudaError_t emu_cudaSetValidDevices(int *list, int count) {
+  if (count < 0 || count > device_count || (count && !list)) return cudaErrorInvalidValue;
+  for (int i = 0; i < count; i++)
+    if (!device_exists(list[i])) return cudaErrorInvalidDevice;
+  if (!this_thread.device_is_chosen) this_thread.device = count ? list[0] : 0;
   return cudaSuccess;
 }
 

@@ -31,6 +31,7 @@ typedef struct {
   ApiCall *call;
   cudaError_t last_error;
   int device;
+  bool device_is_chosen;
   bool in_callback; // running one of the program's host functions
 } HostThread;
 

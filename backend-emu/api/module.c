@@ -270,6 +270,13 @@ cudaError_t emu___cudaGetKernel(cudaKernel_t *handle, const void *kernel) {
   return emu_cudaGetKernel(handle, kernel);
 }
 
+// A kernel has one handle here, whichever device it is for.
+cudaError_t emu_cudaGetFuncBySymbol(cudaFunction_t *handle, const void *kernel) {
+  cudaKernel_t found;
+  TRY(emu_cudaGetKernel(&found, kernel));
+  return ANSWER(handle, (cudaFunction_t)found);
+}
+
 cudaError_t emu_cudaFuncGetName(const char **name, const void *kernel) {
   Symbol *symbol;
   TRY(find_kernel_symbol(kernel, &symbol));

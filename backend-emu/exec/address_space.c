@@ -160,6 +160,7 @@ void address_space_leave(unsigned ticket) {
 
 static void free_record(Region *region) {
   free(region->name);
+  free(region->hints);
   free(region);
 }
 

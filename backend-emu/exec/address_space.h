@@ -36,6 +36,7 @@ typedef struct Region {
   int device;
   bool freed;
   unsigned flags; // the API layer's, as given at allocation
+  void *hints;    // the API layer's, freed with the region
   char *name;     // a variable's; null for an allocation
   CallSite allocated_at, freed_at;
   struct Region *next;

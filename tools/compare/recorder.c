@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -226,7 +227,9 @@ static void snapshot_after_wait(const ApiCall *call, bool is_last_chance) {
 }
 
 // Waiting for the device would invalidate a capture.
-static bool make_idle(void) { return !open_captures && cudaDeviceSynchronize() == cudaSuccess; }
+static bool make_idle(void) {
+  return !atomic_load(&open_captures) && cudaDeviceSynchronize() == cudaSuccess;
+}
 
 static void before_free(const ApiCall *call, const void *pointer) {
   enter();
@@ -278,8 +281,9 @@ static void after(const ApiCall *call) {
   if (getpid() != recorded_process) return;
   // In relaxed mode, our waits for other streams leave the program's captures alone.
   enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-  bool relaxed = (open_captures += call_capture_change(call)) &&
-                 cudaThreadExchangeStreamCaptureMode(&mode) == cudaSuccess;
+  atomic_fetch_add(&open_captures, call_capture_change(call));
+  bool relaxed =
+      atomic_load(&open_captures) && cudaThreadExchangeStreamCaptureMode(&mode) == cudaSuccess;
   note_call(call);
   if (relaxed) cudaThreadExchangeStreamCaptureMode(&mode);
 }

@@ -22,7 +22,7 @@ static Verdict compare_work(const Work *old, const Work *fresh, const Node *node
   enum cudaGraphNodeType type = old->parameters.type;
   if (type != fresh->parameters.type)
     return verdict_on(cudaGraphExecUpdateErrorNodeTypeChanged, node);
-  if (old->child) return compare_graphs(old->child, fresh->child);
+  if (old->child && fresh->child) return compare_graphs(old->child, fresh->child);
   if (old->device != fresh->device)
     return verdict_on(cudaGraphExecUpdateErrorUnsupportedFunctionChange, node);
   if (old->reads_device != fresh->reads_device || old->writes_device != fresh->writes_device ||

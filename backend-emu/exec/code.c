@@ -139,7 +139,7 @@ static void add_operation(Coder *c, uint32_t position) {
   static Handler *const general[] = {
       [IR_FENCE] = run_fence,     [IR_SERVICE] = run_service,       [IR_OBSERVE] = run_observe,
       [IR_CALL] = run_call,       [IR_COLLECTIVE] = run_collective, [IR_RETURN] = run_return,
-      [IR_BARRIER] = run_barrier,
+      [IR_BARRIER] = run_barrier, [IR_TEXTURE] = run_texture,
   };
   switch (c->op->kind) {
     case IR_COMPUTE: add_computation(c); break;

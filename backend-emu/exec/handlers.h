@@ -64,6 +64,9 @@ uint64_t access_address(Warp *w, const Step *step, unsigned lane);
 Handler run_scalar, run_special, run_service, run_fence, run_set_rounding;
 uint64_t launch_special(const Launch *launch, IrSpecial special);
 
+// texture.c
+Handler run_texture;
+
 // observe.c
 Handler run_observe, run_observe_access, run_observe_branch;
 WarpEvent warp_event(const Warp *w, const IrOp *op, uint32_t lanes);

@@ -6,6 +6,7 @@
 #ifndef CUEMU_IR_IR_H
 #define CUEMU_IR_IR_H
 
+#include "backend-emu/ir/texture.h"
 #include "backend-emu/isa/collectives.h"
 #include "backend-emu/ptx/ptx.h"
 
@@ -70,6 +71,7 @@ typedef enum {
   IR_ATOMIC,        // out = memory, then memory = operation(memory, in[2]...)
   IR_FENCE,
   IR_SERVICE,
+  IR_TEXTURE, // or surface; see texture.h
   IR_OBSERVE, // a PTX instruction starts here
   // From here on, kinds steer lanes.
   IR_LABEL,
@@ -120,6 +122,7 @@ typedef struct {
     IrSpecial special;
     IrAccess access;
     IrService service;
+    IrTexture texture;
     Collective collective;
     bool only_arrives; // at a barrier
     uint32_t callee;   // in the program's functions

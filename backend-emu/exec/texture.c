@@ -1,0 +1,190 @@
+// Runs texture and surface operations lane by lane: finds the object and its memory, and reports
+// what is wrong with either.
+#include <inttypes.h>
+#include <string.h>
+
+#include "backend-emu/exec/context.h"
+#include "backend-emu/exec/fault.h"
+#include "backend-emu/exec/handlers.h"
+#include "backend-emu/exec/texture_table.h"
+
+enum { SURFACE_LAYER_MASK = 0xffff };
+
+typedef struct {
+  Warp *w;
+  const IrOp *op;
+  unsigned lane;
+  const u32 *in[IR_MAX_INPUTS]; // rows; wide ones are read with get_value instead
+
+  // Kept while lanes name the same object.
+  uint64_t handle;
+  const Texture *texture;
+  const Region *region; // null if its memory is gone, or out of reach
+} Request;
+
+#define FAIL(r, status, ...) (fault((r)->w, (r)->op, (r)->lane, status, __VA_ARGS__), false)
+
+static u32 input(const Request *r, unsigned index) { return r->in[index][r->lane]; }
+static bool is_on_surface(const IrTexture *access) { return access->action >= SURFACE_QUERY; }
+static const char *noun_for(bool surface) { return surface ? "surface" : "texture"; }
+
+static bool geometry_fits(const IrTexture *access, const Texture *texture) {
+  Geometry wanted = access->geometry, actual = texture->image.geometry;
+  if (access->action == TEXTURE_QUERY || access->action == SURFACE_QUERY) return true;
+  if (is_on_surface(access))
+    return wanted == actual || (wanted == GEOMETRY_LAYERED_2D && is_cube(actual)) ||
+           (wanted == GEOMETRY_2D && actual == GEOMETRY_3D);
+  return wanted == actual || (wanted <= GEOMETRY_3D && actual <= GEOMETRY_3D);
+}
+
+static bool check_object(const Request *r, const TextureEntry *entry) {
+  const IrTexture *access = &r->op->texture;
+  const char *noun = noun_for(is_on_surface(access));
+  if (!entry && !r->handle)
+    return FAIL(r, EXEC_ILLEGAL_ADDRESS, "the %s object is 0: it was never created, or never bound",
+                noun);
+  if (!entry)
+    return FAIL(r, EXEC_ILLEGAL_ADDRESS, "the %s object 0x%" PRIx64 " %s", noun, r->handle,
+                texture_table_once_held(r->handle) ? "has been destroyed" : "was never created");
+  if (entry->is_surface != is_on_surface(access))
+    return FAIL(r, EXEC_ILLEGAL_ADDRESS, "a %s object is used as a %s", noun_for(entry->is_surface),
+                noun);
+  if (entry->device != r->w->kernel->context->device)
+    return FAIL(r, EXEC_ILLEGAL_ADDRESS, "the %s object belongs to device %d", noun, entry->device);
+  if (entry->texture.is_buffer && access->action != TEXTURE_FETCH &&
+      access->action != TEXTURE_QUERY)
+    return FAIL(r, EXEC_ILLEGAL_ADDRESS, "only tex1Dfetch can read a texture over linear memory");
+  if (!geometry_fits(access, &entry->texture))
+    return FAIL(r, EXEC_ILLEGAL_ADDRESS, "a %s %s is accessed as a %s one",
+                geometry_facts(entry->texture.image.geometry)->adjective, noun,
+                geometry_facts(access->geometry)->adjective);
+  return true;
+}
+
+static bool find_object(Request *r) {
+  uint64_t handle = get_value(r->w, r->op->in[TEXTURE_HANDLE], r->lane);
+  if (r->texture && handle == r->handle) return true;
+  r->handle = handle;
+  const TextureEntry *entry = texture_table_find(handle);
+  if (!check_object(r, entry)) return false;
+  r->texture = &entry->texture;
+  uint64_t address = r->texture->image.address;
+  r->region = address_in_arena(address) ? region_for(r->w, address) : region_at(address);
+  return true;
+}
+
+static Texel read_texture(const Request *r, TexelMemory *memory) {
+  const IrTexture *access = &r->op->texture;
+  if (access->action == TEXTURE_FETCH) {
+    s32 at[3];
+    for (unsigned i = 0; i < 3; i++) at[i] = (s32)input(r, TEXTURE_X + i);
+    return texture_fetch(r->texture, memory, at, input(r, TEXTURE_LAYER), input(r, TEXTURE_DATA));
+  }
+  SamplePoint point = {.layer = input(r, TEXTURE_LAYER),
+                       .level = f32_of_bits(input(r, TEXTURE_DATA))};
+  for (unsigned i = 0; i < 3; i++) point.at[i] = f32_of_bits(input(r, TEXTURE_X + i));
+  if (access->action == TEXTURE_GATHER)
+    return texture_gather(r->texture, memory, &point, access->channel);
+  if (access->action == TEXTURE_GRADIENTS) {
+    f32 steps[2][3];
+    for (unsigned i = 0; i < 6; i++) steps[i / 3][i % 3] = f32_of_bits(input(r, TEXTURE_DATA + i));
+    point.level = texture_level_for(r->texture, &point, steps);
+  }
+  return texture_sample(r->texture, memory, &point);
+}
+
+static bool serve_texture(const Request *r) {
+  const Region *region = r->region;
+  TexelMemory memory = {0};
+  if (region)
+    memory = (TexelMemory){.base = region->base, .size = region->readable, .bytes = region->host};
+  Texel texel = read_texture(r, &memory);
+  for (unsigned c = 0; c < MAX_CHANNELS; c++)
+    set_value(r->w, r->op->out[c], r->lane, texel.channel[c]);
+  return !memory.strayed ||
+         survives_bad_address(r->w, r->op, r->lane, ACCESS_LOAD, memory.stray_address,
+                              texel_bytes(r->texture->image.format));
+}
+
+static u32 answer_query(const Request *r) {
+  const Texture *texture = r->texture;
+  TextureQuery query = r->op->texture.query;
+  const GeometryFacts *facts = geometry_facts(texture->image.geometry);
+  u32 level = input(r, TEXTURE_DATA);
+  if (query == QUERY_LEVELS) return texture->levels;
+  if (query == QUERY_LAYERS || (query == QUERY_DEPTH && facts->is_layered))
+    return facts->is_layered ? texture->layer_count : 0;
+  if (query >= facts->axes || level >= texture->levels) return 0;
+  return mipmap_level(texture->image, level).size[query];
+}
+
+static void move_elements(const Request *r, unsigned char *bytes) {
+  const IrTexture *access = &r->op->texture;
+  for (size_t i = 0; i < access->count; i++) {
+    u64 bits = 0;
+    if (access->action == SURFACE_STORE) {
+      bits = get_value(r->w, r->op->in[TEXTURE_DATA + i], r->lane);
+      if (bytes) memcpy(bytes + i * access->size, &bits, access->size);
+    } else {
+      if (bytes) memcpy(&bits, bytes + i * access->size, access->size);
+      set_value(r->w, r->op->out[i], r->lane, bits);
+    }
+  }
+}
+
+static bool serve_surface(const Request *r) {
+  static const char *const names[] = {"x (in bytes)", "y", "z", "the layer"};
+  const IrTexture *access = &r->op->texture;
+  const TexelImage *image = &r->texture->image;
+  AccessKind kind = access->action == SURFACE_STORE ? ACCESS_STORE : ACCESS_LOAD;
+  const char *verb = kind == ACCESS_STORE ? "write" : "read";
+  s32 bytes = access->size * access->count;
+  s32 at[] = {(s32)input(r, TEXTURE_X), (s32)input(r, TEXTURE_X + 1), (s32)input(r, TEXTURE_X + 2),
+              (s32)(input(r, TEXTURE_LAYER) & SURFACE_LAYER_MASK)};
+  const s32 last[] = {((s32)image->pitch / bytes - 1) * bytes, (s32)image->size[1] - 1,
+                      (s32)image->size[2] - 1, (s32)image->layers - 1};
+  if (at[0] % bytes)
+    return FAIL(r, EXEC_MISALIGNED_ADDRESS,
+                "misaligned surface %s of %d bytes at x = %d: x counts bytes, not elements", verb,
+                bytes, at[0]);
+  for (unsigned i = 0; i < COUNT_OF(at); i++) {
+    if (at[i] >= 0 && at[i] <= last[i]) continue;
+    if (access->boundary == BOUNDARY_TRAP)
+      return FAIL(r, EXEC_ILLEGAL_ADDRESS, "out-of-bounds surface %s: %s is %d, outside 0 to %d",
+                  verb, names[i], at[i], last[i]);
+    if (access->boundary == BOUNDARY_ZERO || last[i] < 0) {
+      move_elements(r, NULL);
+      return true;
+    }
+    at[i] = at[i] < 0 ? 0 : last[i];
+  }
+
+  const Region *region = r->region;
+  u64 address = texel_row(image, (u32)at[1], (u32)at[2], (u32)at[3]) + (u32)at[0];
+  bool held =
+      region && address >= region->base && address - region->base + (u32)bytes <= region->writable;
+  move_elements(r, held ? region->host + (address - region->base) : NULL);
+  return held || survives_bad_address(r->w, r->op, r->lane, kind, address, (unsigned)bytes);
+}
+
+static bool serve_lane(Request *r) {
+  if (!find_object(r)) return false;
+  switch (r->op->texture.action) {
+    case TEXTURE_QUERY:
+    case SURFACE_QUERY: set_value(r->w, r->op->out[0], r->lane, answer_query(r)); return true;
+    case SURFACE_LOAD:
+    case SURFACE_STORE: return serve_surface(r);
+    default: return serve_texture(r);
+  }
+}
+
+const Step *run_texture(Warp *w, const Step *step) {
+  Request request = {.w = w, .op = step->op};
+  for (unsigned k = 0; k < step->op->input_count; k++)
+    request.in[k] = row_at(w, row_of(w->kernel, step->op->in[k]));
+  FOR_EACH_LANE (lane, w->active) {
+    request.lane = lane;
+    if (!serve_lane(&request)) return NULL;
+  }
+  return step + 1;
+}

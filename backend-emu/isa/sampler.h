@@ -1,0 +1,52 @@
+// What a GPU's texture unit returns for one lane. It keeps no state, and reads only the memory that
+// it is handed.
+#ifndef CUEMU_ISA_SAMPLER_H
+#define CUEMU_ISA_SAMPLER_H
+
+#include "backend-emu/isa/image.h"
+
+typedef enum { ADDRESS_WRAP, ADDRESS_CLAMP, ADDRESS_MIRROR, ADDRESS_BORDER } AddressMode;
+
+// Four channels as a kernel receives them: floats, or integers widened to 32 bits.
+typedef struct {
+  u32 channel[MAX_CHANNELS];
+} Texel;
+
+typedef struct {
+  TexelImage image; // the first level
+  bool is_buffer;   // plain memory, which only an integer index can read
+  u32 levels;
+  u32 first_layer, layer_count; // the part of the image that is seen
+
+  AddressMode address[3];
+  bool normalised_coordinates, srgb, seamless;
+  bool blends_texels, blends_levels, favours_one_level;
+  f32 level_bias, lowest_level, highest_level;
+  Texel border; // as the program gave it
+} Texture;
+
+// The memory that may be read. Texels outside it read as zero, and are noted.
+typedef struct {
+  u64 base, size;
+  const unsigned char *bytes;
+  bool strayed;
+  u64 stray_address;
+} TexelMemory;
+
+typedef struct {
+  f32 at[3]; // for a cubemap, a direction
+  u32 layer;
+  f32 level;
+} SamplePoint;
+
+Texel texture_sample(const Texture *texture, TexelMemory *memory, const SamplePoint *point);
+// One channel of each of the four texels that a bilinear sample would blend.
+Texel texture_gather(const Texture *texture, TexelMemory *memory, const SamplePoint *point,
+                     unsigned channel);
+// One texel by its integer coordinates, unfiltered. Outside the image it is zero.
+Texel texture_fetch(const Texture *texture, TexelMemory *memory, const s32 at[3], u32 layer,
+                    u32 level);
+// The mipmap level for a point whose coordinates change by these steps from pixel to pixel.
+f32 texture_level_for(const Texture *texture, const SamplePoint *point, const f32 steps[2][3]);
+
+#endif

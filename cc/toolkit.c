@@ -9,9 +9,7 @@ static const char headers[] =
     "cooperative_groups* crt/* cub/* cuda/* thrust/* nvtx3/* mma.h cudaGL* "
     "cudaProfiler.h "
     "cuda_awbarrier* cuda_bf16* cuda_fp* cuda_pipeline* cuda_gl_interop.h cuda_egl_interop.h "
-    "cuda_occupancy.h cuda_device_runtime_api.h cuda_texture_types.h cuda_surface_types.h "
-    "channel_descriptor.h texture_types.h texture_indirect_functions.h surface_types.h "
-    "surface_functions.h surface_indirect_functions.h library_types.h "
+    "cuda_occupancy.h cuda_device_runtime_api.h library_types.h "
     "cublas* curand* cufft* cusparse* cusolver* cudnn* cupti* npp.h nppi* npps* nvrtc.h nvml.h "
     "nvToolsExt* nvfunctional nccl.h";
 

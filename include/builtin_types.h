@@ -3,6 +3,8 @@
 #define CUEMU_BUILTIN_TYPES_H
 
 #include "driver_types.h"
+#include "surface_types.h"
+#include "texture_types.h"
 #include "vector_types.h"
 
 #endif

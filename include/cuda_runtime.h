@@ -7,6 +7,7 @@
 #include "vector_functions.h"
 #include "vector_types.h"
 
+#include "channel_descriptor.h"
 #include "cuda_runtime_api.h"
 #include "driver_functions.h"
 

@@ -250,6 +250,7 @@ cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t *kernels, unsigned capacity
                                         cudaLibrary_t library);
 
 #include "cuemu/graph_api.h"
+#include "cuemu/texture_api.h"
 
 #ifdef __CUDA__
 /* What clang turns <<<...>>> into: the first since CUDA 9.2, the second before. */

@@ -1,6 +1,7 @@
 // The many forms of cudaMemcpy and cudaMemset, each put as a box for transfer.c.
 #include <inttypes.h>
 
+#include "backend-emu/api/array.h"
 #include "backend-emu/api/module.h"
 #include "backend-emu/api/queue.h"
 #include "backend-emu/api/report.h"
@@ -54,22 +55,22 @@ static cudaError_t place_in_volume(struct cudaPitchedPtr volume, struct cudaPos 
   return cudaSuccess;
 }
 
-static cudaError_t copy_3d(const struct cudaMemcpy3DParms *copy, cudaStream_t stream,
+static cudaError_t copy_3d(const struct cudaMemcpy3DParms *given, cudaStream_t stream,
                            CallKind call) {
   Place to, from;
-  if (!copy) return cudaErrorInvalidValue;
-  if (copy->srcArray || copy->dstArray)
-    return refuse(cudaErrorNotSupported, "the emulator has no CUDA arrays");
+  if (!given) return cudaErrorInvalidValue;
+  struct cudaMemcpy3DParms restated = *given, *copy = &restated;
+  TRY(array_copy_restate(copy));
   TRY(check_pitches(copy->dstPtr.pitch, copy->srcPtr.pitch, copy->extent));
   TRY(place_in_volume(copy->dstPtr, copy->dstPos, copy->extent, &to));
   TRY(place_in_volume(copy->srcPtr, copy->srcPos, copy->extent, &from));
   return copy_submit(to, from, copy->extent, copy->kind, stream, call);
 }
 
-cudaError_t copy_3d_create(const struct cudaMemcpy3DParms *copy, Operation **made) {
+cudaError_t copy_3d_create(const struct cudaMemcpy3DParms *given, Operation **made) {
   Place to, from;
-  if (copy->srcArray || copy->dstArray)
-    return refuse(cudaErrorNotSupported, "the emulator has no CUDA arrays");
+  struct cudaMemcpy3DParms restated = *given, *copy = &restated;
+  TRY(array_copy_restate(copy));
   if (is_empty(copy->extent)) return refuse(cudaErrorInvalidValue, "a node cannot copy nothing");
   TRY(place_in_volume(copy->dstPtr, copy->dstPos, copy->extent, &to));
   TRY(place_in_volume(copy->srcPtr, copy->srcPos, copy->extent, &from));

@@ -32,7 +32,7 @@ cudaError_t fill_submit(Place to, int value, struct cudaExtent extent, cudaStrea
 
 // copy.c
 // For a graph's node, in which a single row needs no pitch.
-cudaError_t copy_3d_create(const struct cudaMemcpy3DParms *copy, Operation **made);
+cudaError_t copy_3d_create(const struct cudaMemcpy3DParms *given, Operation **made);
 // `usual` is the one direction between host and device that the call allows.
 cudaError_t locate_in_variable(const void *symbol, size_t offset, size_t size,
                                enum cudaMemcpyKind kind, enum cudaMemcpyKind usual, void **pointer);

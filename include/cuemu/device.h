@@ -21,7 +21,9 @@
 #include "min_max.h"
 #include "ordered_atomics.h"
 #include "packed_intrinsics.h"
+#include "surfaces.h"
 #include "synchronization.h"
+#include "textures.h"
 #include "warp.h"
 
 /* After the device's overloads, as explained above. */

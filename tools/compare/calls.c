@@ -48,11 +48,22 @@ static const unsigned char *corner(struct cudaPitchedPtr volume, struct cudaPos 
   return (const unsigned char *)((uintptr_t)volume.ptr + offset);
 }
 
-static AnyCopy volume(const struct cudaMemcpy3DParms *p) {
-  if (!p || !p->dstPtr.ptr || !p->srcPtr.ptr) return (AnyCopy){.kind = cudaMemcpyHostToHost};
-  return (AnyCopy){{corner(p->dstPtr, p->dstPos), corner(p->srcPtr, p->srcPos), p->extent.width,
-                    p->extent.height, p->extent.depth, p->dstPtr.pitch,
-                    p->dstPtr.pitch * p->dstPtr.ysize, false, NULL},
+// With an array, a width counts elements. A failed copy's array may be no array at all.
+static size_t width_in_bytes(const ApiCall *call, const struct cudaMemcpy3DParms *p) {
+  struct cudaChannelFormatDesc format;
+  if (!p->srcArray || call->result != cudaSuccess ||
+      cudaGetChannelDesc(&format, p->srcArray) != cudaSuccess)
+    return p->extent.width;
+  return p->extent.width * (size_t)(format.x + format.y + format.z + format.w) / 8;
+}
+
+static AnyCopy volume(const ApiCall *call, const struct cudaMemcpy3DParms *p) {
+  if (!p || !p->dstPtr.ptr || !(p->srcPtr.ptr || p->srcArray))
+    return (AnyCopy){.kind = cudaMemcpyHostToHost};
+  const void *source = p->srcArray ? NULL : corner(p->srcPtr, p->srcPos);
+  return (AnyCopy){{corner(p->dstPtr, p->dstPos), source, width_in_bytes(call, p), p->extent.height,
+                    p->extent.depth, p->dstPtr.pitch, p->dstPtr.pitch * p->dstPtr.ysize, false,
+                    NULL},
                    p->kind};
 }
 
@@ -71,8 +82,13 @@ bool call_copies_to_host(const ApiCall *call, CopyCall *copy) {
     ON(cudaMemcpy2D, any = rows(a->dst, a->dstPitch, a->src, a->width, a->height, a->kind))
     ON(cudaMemcpy2DAsync, any = rows(a->dst, a->dstPitch, a->src, a->width, a->height, a->kind),
        stream = &a->stream)
-    ON(cudaMemcpy3D, any = volume(a->copy))
-    ON(cudaMemcpy3DAsync, any = volume(a->copy), stream = &a->stream)
+    ON(cudaMemcpyFromArray, any = flat(a->dst, NULL, a->size, a->kind))
+    ON(cudaMemcpyFromArrayAsync, any = flat(a->dst, NULL, a->size, a->kind), stream = &a->stream)
+    ON(cudaMemcpy2DFromArray, any = rows(a->dst, a->pitch, NULL, a->width, a->height, a->kind))
+    ON(cudaMemcpy2DFromArrayAsync, any = rows(a->dst, a->pitch, NULL, a->width, a->height, a->kind),
+       stream = &a->stream)
+    ON(cudaMemcpy3D, any = volume(call, a->copy))
+    ON(cudaMemcpy3DAsync, any = volume(call, a->copy), stream = &a->stream)
     default: return false;
   }
   *copy = any.copy;

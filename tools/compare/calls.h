@@ -8,7 +8,7 @@
 // Every copy as `depth` slices of `height` rows of `width` bytes. The pitches are the host's.
 typedef struct {
   const unsigned char *host;
-  const void *source; // null for a symbol
+  const void *source; // null for a symbol or an array
   uint64_t width, height, depth, pitch, slice_pitch;
   bool is_async;
   cudaStream_t stream;

@@ -17,12 +17,17 @@ static unsigned rules_of(ApiFunction function) {
     case API_cudaMalloc:
     case API_cudaMallocPitch:
     case API_cudaMalloc3D:
+    case API_cudaMallocArray:
+    case API_cudaMalloc3DArray:
+    case API_cudaMallocMipmappedArray:
     case API_cudaMallocManaged:
     case API_cudaMallocHost:
     case API_cudaHostAlloc:
     case API_cudaHostRegister:
     case API_cudaHostUnregister:
     case API_cudaFree:
+    case API_cudaFreeArray:
+    case API_cudaFreeMipmappedArray:
     case API_cudaFreeHost:
     case API_cudaDeviceSetLimit:
     case API_cudaGraphInstantiate:

@@ -2,6 +2,7 @@
 #include "cc/clang_inputs.h"
 
 #include "cc/layout.h"
+#include "cc/references.h"
 #include "cc/scratch.h"
 #include "cc/step.h"
 #include "cc/toolkit.h"
@@ -23,7 +24,8 @@ static bool include_text(Text *text, Words *flags) {
 }
 
 // The user's other macros are set aside meanwhile, or -DN=4 would break every header that has an N.
-static bool include_runtime(const Options *options, const Job *job, Words *flags) {
+static bool include_runtime(const Options *options, const Job *job, const RewriteFacts *facts,
+                            Words *flags) {
   Text before = {0}, after = {0};
   for (size_t i = 0; i < options->preprocessor.count; i++) {
     const char *flag = options->preprocessor.items[i];
@@ -35,6 +37,7 @@ static bool include_runtime(const Options *options, const Job *job, Words *flags
   if (options->relocatable && job->goal == GOAL_OBJECT) text_add(&after, registered_anyway);
   bool done = include_text(&before, flags);
   words_add(flags, "-include", "cuda_runtime.h");
+  if (facts->uses_references) words_add(flags, "-include", references_header());
   return include_text(&after, flags) && done;
 }
 
@@ -55,6 +58,7 @@ bool clang_prepare_inputs(const Options *options, const Job *job, RewriteFacts f
   searched.include_folders = without_toolkit(&options->include_folders);
   searched.system_folders = without_toolkit(&options->system_folders);
   Sources sources = sources_find(&searched, job->source);
+  facts.uses_references = job->kind == KIND_CUDA && references_are_used(options, &sources);
   for (size_t i = 0; i < sources.outside.count; i++) {
     const char *name = sources.outside.items[i];
     if (is_toolkit_header(name) && !is_file(string_printf("%s/%s", layout.include_folder, name)))
@@ -62,7 +66,7 @@ bool clang_prepare_inputs(const Options *options, const Job *job, RewriteFacts f
   }
   for (size_t i = 0; i < sources.count; i++)
     if (!substitute_rewritten(&sources.files[i], &facts, flags)) return false;
-  if (job->kind == KIND_CUDA && !include_runtime(options, job, flags)) return false;
+  if (job->kind == KIND_CUDA && !include_runtime(options, job, &facts, flags)) return false;
   add_each(flags, "-include", &options->pre_includes);
   return true;
 }

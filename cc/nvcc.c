@@ -6,6 +6,7 @@
 #include "cc/architectures.h"
 #include "cc/gpu.h"
 #include "cc/layout.h"
+#include "cc/references.h"
 #include "cc/scratch.h"
 #include "cc/step.h"
 #include "support/files.h"
@@ -60,6 +61,22 @@ static bool run_action(const Build *build, const Words *start, const char *actio
   return step_run(build, &command);
 }
 
+// Completes `start` so that it compiles copies of the sources, with their texture references
+// mended.
+static bool command_for_mirror(const Options *options, const Sources *sources, const Words *start,
+                               Words *command) {
+  Words folders = {0};
+  const char *copy = references_mirror(options, sources, &folders);
+  if (!copy || !check_name(copy)) return false;
+  words_extend(command, start);
+  words_add(command, "-include", whole(references_header()));
+  for (size_t i = 0; i < folders.count; i++) words_add(command, "-I", whole(folders.items[i]));
+  words_extend(command, &options->for_nvcc);
+  // A header that is named through a macro has no copy.
+  words_add(command, "-I", whole(path_folder(sources->files[0].path)), copy);
+  return true;
+}
+
 static bool compile(const Build *build, Job *job) {
   static const char *const languages[] = {[KIND_CUDA] = "cu", [KIND_C] = "c", [KIND_CXX] = "c++"};
   const Options *options = build->options;
@@ -77,6 +94,10 @@ static bool compile(const Build *build, Job *job) {
   if (job->kind == KIND_CUDA)
     words_add(&command, "-include",
               whole(string_printf("%s/cuemu/compat.h", layout.include_folder)));
+  Sources sources = job->kind == KIND_CUDA ? sources_find(options, job->source) : (Sources){0};
+  bool mirrors = job->goal != GOAL_RULE && references_are_used(options, &sources);
+  Words mirrored = {0};
+  if (mirrors && !command_for_mirror(options, &sources, &command, &mirrored)) return false;
   words_extend(&command, &options->for_nvcc);
   words_add(&command, job->source);
 
@@ -84,13 +105,14 @@ static bool compile(const Build *build, Job *job) {
     const char *rule = scratch_file("headers.d");
     const char *flag = options->rule.user_headers_only ? "-MM" : "-M";
     words_add(&job->rule_files, rule);
-    // nvcc cannot write a rule and the preprocessed text in one go.
-    if (job->goal < GOAL_PREPROCESS)
+    // nvcc cannot write a rule and the preprocessed text in one go, and a rule must name no copy.
+    if (job->goal < GOAL_PREPROCESS && !mirrors)
       words_add(&command, string_printf("%sD", flag), "-MF", rule);
     else if (!run_action(build, &command, flag, rule))
       return false;
   }
-  return job->goal == GOAL_RULE || run_action(build, &command, actions[job->goal], job->output);
+  return job->goal == GOAL_RULE ||
+         run_action(build, mirrors ? &mirrored : &command, actions[job->goal], job->output);
 }
 
 static bool run_linker(const Build *build, Words command, const Words *objects,

@@ -3,6 +3,7 @@
 #include "cc/rewrite.h"
 
 #include "cc/diagnostics.h"
+#include "cc/references.h"
 
 typedef struct {
   const SourceFile *file;
@@ -231,6 +232,12 @@ static void mend_include(Rewriter *rewriter, const Token *token) {
     replace(rewriter, header, string_printf(*header->text == '<' ? "<%s>" : "\"%s\"", name));
 }
 
+// texture<float, 2> image;
+static void put_reference_on_device(Rewriter *rewriter, const Token *token) {
+  if (rewriter->facts->uses_references && declares_reference(token))
+    replace(rewriter, token, string_printf("__device__ %s", spelling(token)));
+}
+
 static const struct {
   const char *first_tokens;
   void (*apply)(Rewriter *rewriter, const Token *token);
@@ -244,6 +251,7 @@ static const struct {
     {"main", give_main_a_type},
     {"unroll", drop_stray_unroll},
     {"include", mend_include},
+    {"texture surface", put_reference_on_device},
 };
 
 bool rewrite_learn(RewriteFacts *facts, const char *printed) {

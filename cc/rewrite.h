@@ -9,6 +9,7 @@
 typedef struct {
   Words constructed;     // __shared__ variables that have a constructor to run
   Words unqualified;     // functions that are __host__ __device__ in another declaration only
+  bool uses_references;  // see references.h
   Words refused_headers; // including one of these becomes an error that says why
   bool is_cuda;
 } RewriteFacts;

@@ -1,0 +1,18 @@
+// Texture and surface references, which CUDA 12 removed: `texture<float, 2> image;`. No header can
+// make such a variable visible to kernels, so each declaration is given a __device__, and
+// include/cuemu/compat_textures.h does the rest.
+#ifndef CUEMU_CC_REFERENCES_H
+#define CUEMU_CC_REFERENCES_H
+
+#include "cc/sources.h"
+
+// Whether the sources name the old templates, and define none of their own by those names.
+bool references_are_used(const Options *options, const Sources *sources);
+bool declares_reference(const Token *token);
+const char *references_header(void);
+
+// nvcc cannot be handed other text for a file, so this copies the sources into a tree of the same
+// shape. Returns the first one's copy and adds the folders to search, or reports and returns null.
+const char *references_mirror(const Options *options, const Sources *sources, Words *folders);
+
+#endif

@@ -112,7 +112,8 @@ static cudaError_t apply_view(const struct cudaResourceViewDesc *view, Texture *
   TexelImage *image = &texture->image;
   if ((unsigned)view->format > cudaResViewFormatFloat4)
     return refuse(cudaErrorNotSupported, "the emulator has no block-compressed formats");
-  TexelFormat format = view->format ? format_of_view(view->format) : image->format;
+  if (!view->format) return refuse(cudaErrorInvalidValue, "a view must name a format");
+  TexelFormat format = format_of_view(view->format);
   if (texel_bytes(format) != texel_bytes(image->format) || view->width != image->size[0] ||
       larger(view->height, 1) != image->size[1])
     return refuse(cudaErrorInvalidValue, "a view must have its array's extent and element size");
@@ -131,7 +132,8 @@ static cudaError_t apply_view(const struct cudaResourceViewDesc *view, Texture *
 static cudaError_t apply_read_mode(const struct cudaTextureDesc *sampling, Texture *texture) {
   TexelFormat *format = &texture->image.format;
   bool normalises = sampling->readMode == cudaReadModeNormalizedFloat;
-  bool can_normalise = format->kind != CHANNEL_FLOAT && format->channel_bytes < 4;
+  bool can_normalise =
+      format->kind != CHANNEL_FLOAT && format->channel_bytes < 4 && !format->normalised;
   format->normalised |= normalises && can_normalise;
   if (sampling->filterMode == cudaFilterModeLinear && format->kind != CHANNEL_FLOAT &&
       !format->normalised)
@@ -151,7 +153,7 @@ static cudaError_t apply_sampling(const struct cudaTextureDesc *sampling, Textur
   TRY(apply_read_mode(sampling, texture));
   bool cube = is_cube(texture->image.geometry);
   texture->normalised_coordinates = sampling->normalizedCoords || cube || texture->levels > 1;
-  for (unsigned axis = 0; axis < geometry_facts(texture->image.geometry)->axes; axis++) {
+  for (unsigned axis = 0; axis < sampled_axes(texture->image.geometry); axis++) {
     AddressMode mode = (AddressMode)sampling->addressMode[axis];
     if ((unsigned)mode > ADDRESS_BORDER && !texture->is_buffer)
       return refuse(cudaErrorInvalidValue,
@@ -165,7 +167,6 @@ static cudaError_t apply_sampling(const struct cudaTextureDesc *sampling, Textur
   texture->seamless = cube && sampling->seamlessCubemap;
   texture->blends_texels = sampling->filterMode == cudaFilterModeLinear;
   texture->blends_levels = sampling->mipmapFilterMode == cudaFilterModeLinear;
-  texture->favours_one_level = !sampling->disableTrilinearOptimization;
   texture->level_bias = sampling->mipmapLevelBias;
   texture->lowest_level = sampling->minMipmapLevelClamp;
   texture->highest_level = sampling->maxMipmapLevelClamp;

@@ -28,13 +28,18 @@ static u32 input(const Request *r, unsigned index) { return r->in[index][r->lane
 static bool is_on_surface(const IrTexture *access) { return access->action >= SURFACE_QUERY; }
 static const char *noun_for(bool surface) { return surface ? "surface" : "texture"; }
 
+// To a GPU's sampler these are all the same.
+static bool is_planar(Geometry geometry) {
+  return geometry == GEOMETRY_1D || geometry == GEOMETRY_2D || geometry == GEOMETRY_LAYERED_2D;
+}
+
 static bool geometry_fits(const IrTexture *access, const Texture *texture) {
   Geometry wanted = access->geometry, actual = texture->image.geometry;
   if (access->action == TEXTURE_QUERY || access->action == SURFACE_QUERY) return true;
   if (is_on_surface(access))
     return wanted == actual || (wanted == GEOMETRY_LAYERED_2D && is_cube(actual)) ||
            (wanted == GEOMETRY_2D && actual == GEOMETRY_3D);
-  return wanted == actual || (wanted <= GEOMETRY_3D && actual <= GEOMETRY_3D);
+  return wanted == actual || (is_planar(wanted) && is_planar(actual));
 }
 
 static bool check_object(const Request *r, const TextureEntry *entry) {
@@ -54,6 +59,9 @@ static bool check_object(const Request *r, const TextureEntry *entry) {
   if (entry->texture.is_buffer && access->action != TEXTURE_FETCH &&
       access->action != TEXTURE_QUERY)
     return FAIL(r, EXEC_ILLEGAL_ADDRESS, "only tex1Dfetch can read a texture over linear memory");
+  if (!entry->texture.is_buffer && access->action == TEXTURE_FETCH &&
+      access->geometry == GEOMETRY_1D)
+    return FAIL(r, EXEC_ILLEGAL_ADDRESS, "tex1Dfetch can read only a texture over linear memory");
   if (!geometry_fits(access, &entry->texture))
     return FAIL(r, EXEC_ILLEGAL_ADDRESS, "a %s %s is accessed as a %s one",
                 geometry_facts(entry->texture.image.geometry)->adjective, noun,
@@ -80,7 +88,8 @@ static Texel read_texture(const Request *r, TexelMemory *memory) {
     for (unsigned i = 0; i < 3; i++) at[i] = (s32)input(r, TEXTURE_X + i);
     return texture_fetch(r->texture, memory, at, input(r, TEXTURE_LAYER), input(r, TEXTURE_DATA));
   }
-  SamplePoint point = {.layer = input(r, TEXTURE_LAYER),
+  SamplePoint point = {.has_level = access->has_level,
+                       .layer = input(r, TEXTURE_LAYER),
                        .level = f32_of_bits(input(r, TEXTURE_DATA))};
   for (unsigned i = 0; i < 3; i++) point.at[i] = f32_of_bits(input(r, TEXTURE_X + i));
   if (access->action == TEXTURE_GATHER)

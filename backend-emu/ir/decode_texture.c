@@ -68,6 +68,7 @@ void ir_decode_texture(Lowering *l) {
   LaneType type = check_sample(l, 2 + mode);
   IrOp op = start_access(l, type == LANE_f32 ? TEXTURE_SAMPLE : TEXTURE_FETCH, 1, type);
   if (type != LANE_f32 && (mode == GRADIENTS || is_cube(op.texture.geometry))) ir_unsupported(l);
+  op.texture.has_level = mode != BASE;
   if (mode == LEVEL) op.in[TEXTURE_DATA] = ir_operand(l, 2, type);
   if (mode == GRADIENTS) {
     unsigned count = coordinate_count(op.texture.geometry);

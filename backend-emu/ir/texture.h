@@ -38,6 +38,7 @@ typedef struct {
     TextureQuery query;
     Boundary boundary;
   };
+  bool has_level;
   uint8_t size, count; // of a surface access: bytes in an element, and elements
 } IrTexture;
 

@@ -1,11 +1,12 @@
 // Which texels a sample touches, and with what weights. The roundings are those seen on an H100.
 #include "backend-emu/isa/sampler.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "backend-emu/isa/texel.h"
 
-enum { ON_BORDER = -1, LAYER_MASK = 0xffff };
+enum { ON_BORDER = -1 };
 
 // One layer or face of one level.
 typedef struct {
@@ -22,8 +23,19 @@ typedef struct {
   u32 weight;
 } Span;
 
-static Texel read_texel(const Plane *plane, s32 x, s32 y, s32 z) {
-  if (x == ON_BORDER || y == ON_BORDER || z == ON_BORDER) return texel_of_border(plane->texture);
+// Returns the face that a direction points at, and the place on it, from 0 to 1.
+static unsigned project_on_cube(const f32 direction[3], f32 at[3]) {
+  f32 x = direction[0], y = direction[1], z = direction[2];
+  unsigned axis = fabsf(z) >= fmaxf(fabsf(x), fabsf(y)) ? 2 : fabsf(y) >= fabsf(x);
+  unsigned face = 2 * axis + (direction[axis] < 0);
+  const f32 across[CUBE_FACES] = {-z, z, x, x, x, -x}, down[CUBE_FACES] = {-y, -y, z, -z, -y, -y};
+  f32 scale = direction[axis] == 0 ? 0 : 0.5F / fabsf(direction[axis]);
+  at[0] = across[face] * scale + 0.5F;
+  at[1] = down[face] * scale + 0.5F;
+  return face;
+}
+
+static Texel load(const Plane *plane, s32 x, s32 y, s32 z) {
   const TexelImage *image = &plane->image;
   TexelMemory *memory = plane->memory;
   unsigned bytes = texel_bytes(image->format);
@@ -34,6 +46,26 @@ static Texel read_texel(const Plane *plane, s32 x, s32 y, s32 z) {
   memory->strayed = true;
   memory->stray_address = address;
   return (Texel){{0}};
+}
+
+// The texel of a neighbouring face that stands for one just outside this face.
+static Texel load_over_edge(const Plane *plane, s32 x, s32 y) {
+  f32 size = (f32)plane->image.size[0], at[3];
+  f32 s = (f32)(2 * x + 1) / size - 1, t = (f32)(2 * y + 1) / size - 1;
+  const f32 directions[CUBE_FACES][3] = {{1, -t, -s}, {-1, -t, s}, {s, 1, t},
+                                         {s, -1, -t}, {s, -t, 1},  {-s, -t, -1}};
+  unsigned face = plane->layer % CUBE_FACES;
+  Plane beside = *plane;
+  beside.layer += project_on_cube(directions[face], at) - face;
+  return load(&beside, (s32)fminf(at[0] * size, size - 1), (s32)fminf(at[1] * size, size - 1), 0);
+}
+
+static Texel read_texel(const Plane *plane, s32 x, s32 y, s32 z) {
+  u32 size = plane->image.size[0];
+  if (plane->texture->seamless && ((u32)x >= size || (u32)y >= size))
+    return load_over_edge(plane, x, y);
+  if (x == ON_BORDER || y == ON_BORDER || z == ON_BORDER) return texel_of_border(plane->texture);
+  return load(plane, x, y, z);
 }
 
 static s32 apply_address_mode(AddressMode mode, s64 index, s64 size) {
@@ -50,15 +82,24 @@ static s64 floor_of(f64 value) {
   return truncated - ((f64)truncated > value);
 }
 
+// A normalised coordinate keeps 21 fractional bits, and more on a very long axis.
+static f64 denormalise(f64 at, u32 size) {
+  f64 steps = 0x1p21;
+  while (steps < 0x1p7 * size) steps *= 2;
+  return (f64)floor_of(at * steps) / steps * size;
+}
+
 static Span span_on(const Plane *plane, unsigned axis, bool blends) {
   const Texture *texture = plane->texture;
   const f64 far = 0x1p30; // beyond any image, and a whole number of periods
   u32 size = plane->image.size[axis];
-  f64 at = plane->at[axis];
-  at = isnan(at) ? 0 : at < -far ? -far : at > far ? far : at;
-  if (texture->normalised_coordinates) at *= size;
+  f64 at = isnan(plane->at[axis]) || fabsf(plane->at[axis]) < FLT_MIN ? 0 : plane->at[axis];
+  at = at < -far ? -far : at > far ? far : at;
+  if (texture->normalised_coordinates) at = denormalise(at, size);
   s64 fixed = floor_of(at * WHOLE_WEIGHT + (blends ? 0.5 - WHOLE_WEIGHT / 2.0 : 0));
-  AddressMode mode = texture->address[axis];
+  s32 first = (s32)(fixed >> WEIGHT_BITS);
+  if (texture->seamless && blends) return (Span){{first, first + 1}, (u32)fixed % WHOLE_WEIGHT};
+  AddressMode mode = texture->seamless ? ADDRESS_CLAMP : texture->address[axis];
   Span span = {{apply_address_mode(mode, fixed >> WEIGHT_BITS, size)}, 0};
   if (!blends) return span;
   span.index[1] = apply_address_mode(mode, (fixed >> WEIGHT_BITS) + 1, size);
@@ -67,7 +108,7 @@ static Span span_on(const Plane *plane, unsigned axis, bool blends) {
 }
 
 static void find_spans(const Plane *plane, bool blends, Span spans[3]) {
-  unsigned axes = geometry_facts(plane->image.geometry)->axes;
+  unsigned axes = sampled_axes(plane->image.geometry);
   for (unsigned axis = 0; axis < 3; axis++)
     spans[axis] = axis < axes ? span_on(plane, axis, blends) : (Span){{0}, 0};
 }
@@ -84,12 +125,14 @@ static void add_tap(Taps *taps, const Plane *plane, s32 x, s32 y, s32 z, u32 wei
 
 static void add_square(Taps *taps, const Plane *plane, const Span spans[3], s32 z, u32 weight) {
   const s32 *x = spans[0].index, *y = spans[1].index;
-  u32 right = share_of(weight, spans[0].weight), low = share_of(weight, spans[1].weight);
-  u32 both = share_of(right, spans[1].weight);
-  add_tap(taps, plane, x[0], y[0], z, weight - right - low + both);
-  add_tap(taps, plane, x[1], y[0], z, right - both);
-  add_tap(taps, plane, x[0], y[1], z, low - both);
-  add_tap(taps, plane, x[1], y[1], z, both);
+  u32 right = share_of(weight, spans[0].weight), left = weight - right;
+  u32 upper_left = share_of(left, WHOLE_WEIGHT - spans[1].weight);
+  u32 lower_right = share_of(right, spans[1].weight);
+  add_tap(taps, plane, x[0], y[0], z, upper_left);
+  add_tap(taps, plane, x[1], y[0], z, right - lower_right);
+  add_tap(taps, plane, x[0], y[1], z, left - upper_left);
+  add_tap(taps, plane, x[1], y[1], z, lower_right);
+  taps->square_end[taps->square_count++] = taps->count;
 }
 
 static void add_taps(Taps *taps, const Plane *plane, u32 weight) {
@@ -98,18 +141,6 @@ static void add_taps(Taps *taps, const Plane *plane, u32 weight) {
   u32 back = share_of(weight, spans[2].weight);
   add_square(taps, plane, spans, spans[2].index[0], weight - back);
   if (back) add_square(taps, plane, spans, spans[2].index[1], back);
-}
-
-// Returns the face that a direction points at, and the place on it, from 0 to 1.
-static unsigned project_on_cube(const f32 direction[3], f32 at[3]) {
-  f32 x = direction[0], y = direction[1], z = direction[2];
-  unsigned axis = fabsf(z) >= fmaxf(fabsf(x), fabsf(y)) ? 2 : fabsf(y) >= fabsf(x);
-  unsigned face = 2 * axis + (direction[axis] < 0);
-  const f32 across[CUBE_FACES] = {-z, z, x, x, x, -x}, down[CUBE_FACES] = {-y, -y, z, -z, -y, -y};
-  f32 scale = 0.5F / fabsf(direction[axis]);
-  at[0] = across[face] * scale + 0.5F;
-  at[1] = down[face] * scale + 0.5F;
-  return face;
 }
 
 static Plane plane_for(const Texture *texture, TexelMemory *memory, const SamplePoint *point,
@@ -127,17 +158,26 @@ static Plane plane_for(const Texture *texture, TexelMemory *memory, const Sample
   return plane;
 }
 
-// In units of 1 / WHOLE_WEIGHT.
-static u32 choose_level(const Texture *texture, f32 asked) {
+// Levels count in units of 1 / WHOLE_WEIGHT.
+static s32 fixed_level(f32 level) {
+  return (s32)floor_of(fminf(fmaxf(level, -64), 64) * WHOLE_WEIGHT);
+}
+
+static s32 clamp(s32 value, s32 lowest, s32 highest) {
+  value = value < lowest ? lowest : value;
+  return value > highest ? highest : value;
+}
+
+static u32 choose_level(const Texture *texture, const SamplePoint *point) {
   if (texture->levels == 1) return 0;
-  f32 level =
-      fminf(fmaxf(asked + texture->level_bias, texture->lowest_level), texture->highest_level);
-  u32 fixed = (u32)(fminf(fmaxf(level, 0), (f32)(texture->levels - 1)) * WHOLE_WEIGHT);
+  s32 level = point->has_level ? fixed_level(point->level) + fixed_level(texture->level_bias) : 0;
+  level = clamp(level, fixed_level(texture->lowest_level), fixed_level(texture->highest_level));
+  u32 fixed = (u32)clamp(level, 0, (s32)(texture->levels - 1) * WHOLE_WEIGHT);
   return texture->blends_levels ? fixed : (fixed + WHOLE_WEIGHT / 2) & -WHOLE_WEIGHT;
 }
 
 Texel texture_sample(const Texture *texture, TexelMemory *memory, const SamplePoint *point) {
-  u32 level = choose_level(texture, point->level), coarse_weight = level % WHOLE_WEIGHT;
+  u32 level = choose_level(texture, point), coarse_weight = level % WHOLE_WEIGHT;
   Plane plane = plane_for(texture, memory, point, level / WHOLE_WEIGHT);
   if (!texture->blends_texels && !coarse_weight) {
     Span spans[3];
@@ -146,7 +186,7 @@ Texel texture_sample(const Texture *texture, TexelMemory *memory, const SamplePo
         texture, read_texel(&plane, spans[0].index[0], spans[1].index[0], spans[2].index[0]));
   }
   Taps taps;
-  taps.count = 0;
+  taps.count = taps.square_count = 0;
   add_taps(&taps, &plane, WHOLE_WEIGHT - coarse_weight);
   if (coarse_weight) {
     plane.image = mipmap_level(plane.image, 1);

@@ -20,7 +20,7 @@ typedef struct {
 
   AddressMode address[3];
   bool normalised_coordinates, srgb, seamless;
-  bool blends_texels, blends_levels, favours_one_level;
+  bool blends_texels, blends_levels;
   f32 level_bias, lowest_level, highest_level;
   Texel border; // as the program gave it
 } Texture;
@@ -37,7 +37,13 @@ typedef struct {
   f32 at[3]; // for a cubemap, a direction
   u32 layer;
   f32 level;
+  bool has_level; // without one, the bias is not added
 } SamplePoint;
+
+// A plain 1D image is one row of a 2D one, read at y = 0, where a border above it shows.
+LANE_INLINE unsigned sampled_axes(Geometry geometry) {
+  return geometry == GEOMETRY_1D ? 2 : geometry_facts(geometry)->axes;
+}
 
 Texel texture_sample(const Texture *texture, TexelMemory *memory, const SamplePoint *point);
 // One channel of each of the four texels that a bilinear sample would blend.

@@ -4,11 +4,17 @@
 
 #include "backend-emu/isa/sampler.h"
 
-enum { WEIGHT_BITS = 8, WHOLE_WEIGHT = 1 << WEIGHT_BITS, MAX_TAPS = 16 };
+enum {
+  WEIGHT_BITS = 8,
+  WHOLE_WEIGHT = 1 << WEIGHT_BITS,
+  MAX_SQUARES = 4,
+  MAX_TAPS = 4 * MAX_SQUARES
+};
 
 // Stored texels, each channel widened but not converted, and weights that sum to WHOLE_WEIGHT.
+// They come in squares: one for each slice of each level.
 typedef struct {
-  unsigned count;
+  unsigned count, square_count, square_end[MAX_SQUARES];
   Texel stored[MAX_TAPS];
   u32 weight[MAX_TAPS];
 } Taps;

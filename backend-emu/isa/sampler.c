@@ -103,7 +103,8 @@ static Span span_on(const Plane *plane, unsigned axis, bool blends) {
   Span span = {{apply_address_mode(mode, fixed >> WEIGHT_BITS, size)}, 0};
   if (!blends) return span;
   span.index[1] = apply_address_mode(mode, (fixed >> WEIGHT_BITS) + 1, size);
-  span.weight = (u32)fixed % WHOLE_WEIGHT;
+  bool is_pinned = mode == ADDRESS_CLAMP && span.index[0] == span.index[1];
+  span.weight = is_pinned ? 0 : (u32)fixed % WHOLE_WEIGHT;
   return span;
 }
 
@@ -159,9 +160,7 @@ static Plane plane_for(const Texture *texture, TexelMemory *memory, const Sample
 }
 
 // Levels count in units of 1 / WHOLE_WEIGHT.
-static s32 fixed_level(f32 level) {
-  return (s32)floor_of(fminf(fmaxf(level, -64), 64) * WHOLE_WEIGHT);
-}
+static s32 fixed_level(f32 level) { return (s32)(fminf(fmaxf(level, -64), 64) * WHOLE_WEIGHT); }
 
 static s32 clamp(s32 value, s32 lowest, s32 highest) {
   value = value < lowest ? lowest : value;
@@ -205,7 +204,15 @@ Texel texture_gather(const Texture *texture, TexelMemory *memory, const SamplePo
   for (unsigned i = 0; i < 4; i++) {
     Texel stored =
         read_texel(&plane, spans[0].index[corners[i][0]], spans[1].index[corners[i][1]], 0);
-    gathered.channel[i] = texel_convert(texture, stored).channel[channel];
+    // Fractions pass through the blender, which rounds signed bytes in its own way.
+    Taps alone = {.count = 1,
+                  .square_count = 1,
+                  .square_end = {1},
+                  .stored = {stored},
+                  .weight = {WHOLE_WEIGHT}};
+    Texel texel = texture->image.format.normalised ? texels_blend(texture, &alone)
+                                                   : texel_convert(texture, stored);
+    gathered.channel[i] = texel.channel[channel];
   }
   return gathered;
 }

@@ -119,7 +119,7 @@ static u32 blend_fractions(TexelFormat format, const Taps *taps, unsigned channe
   if (format.channel_bytes == 2)
     sum = (sum + WHOLE_WEIGHT / 2) >> WEIGHT_BITS;
   else
-    sum += is_signed ? (sum + (sum >> 8) + 64) >> 7 : (sum + 128) >> 8;
+    sum += is_signed ? ((sum >> 4) + (sum >> 12) + 4) >> 3 : (sum + 128) >> 8;
   f32 value = (f32)sum / (is_signed ? INT16_MAX : UINT16_MAX);
   return bits_of_f32(value < -1 ? -1 : value);
 }

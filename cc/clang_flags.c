@@ -13,7 +13,8 @@ enum { FIRST_TO_EXPAND_WIDE_INTEGERS = 16 };
 // Each of these is an error or a warning in clang for code that nvcc and gcc take as it is.
 static const char lenient[] =
     "-Wno-unknown-warning-option -Wno-unused-command-line-argument "
-    "-Wno-ignored-optimization-argument -Wno-unknown-cuda-version -Wno-pass-failed";
+    "-Wno-ignored-optimization-argument -Wno-unknown-cuda-version -Wno-pass-failed "
+    "-Wno-implicit-const-int-float-conversion";
 static const char lenient_c[] =
     "-Wno-error=implicit-function-declaration -Wno-error=implicit-int -Wno-error=int-conversion "
     "-Wno-error=incompatible-function-pointer-types -Wno-error=return-mismatch";

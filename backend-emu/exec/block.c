@@ -112,7 +112,7 @@ Block *block_create(Launch *launch) {
   Block *block = calloc(1, sizeof *block + program->slots.count * sizeof *block->slots);
   if (!block) return NULL;
   block->launch = launch;
-  block->shared = allocate_zeroed_rows(shared_size(launch) + 1);
+  block->shared = allocate_zeroed_rows(shared_size(launch) + sizeof(u64));
   if (!block->shared) {
     free(block);
     return NULL;
@@ -302,19 +302,24 @@ BlockOutcome block_run(Block *block) {
 }
 
 static uint64_t fingerprint(uint64_t state, const void *bytes, size_t size) {
-  for (size_t i = 0; i < size / sizeof state; i++) state = mix_bits(state, ((const u64 *)bytes)[i]);
+  for (size_t i = 0; i * sizeof state < size; i++) state = mix_bits(state, ((const u64 *)bytes)[i]);
   return state;
 }
 
 bool block_is_unchanged(Block *block) {
   const IrProgram *program = &block->launch->spec.kernel->program;
   uint64_t state = block->living_count, before = block->fingerprint;
+  state = fingerprint(state, block->shared, shared_size(block->launch));
   for (unsigned i = 0; i < MAX_WARPS; i++) {
     const Warp *w = block->warps[i];
     if (!w) continue;
     size_t stack = (size_t)w->frame->base + w->frame->function->frame_bytes;
     state = fingerprint(mix_bits(state, w->alive), w->registers, program->register_bytes);
     state = fingerprint(state, w->stack, stack * WARP_LANES);
+    // A later result may have overwritten what the loop is waiting on.
+    for (unsigned slot = 0; slot < POLL_SLOTS; slot++)
+      state = mix_bits(state, w->polls[slot].signature);
+    state = mix_bits(state, w->clock_read_at);
   }
   block->fingerprint = state;
   return state == before;

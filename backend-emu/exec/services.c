@@ -94,7 +94,10 @@ const Step *run_special(Warp *w, const Step *step) {
   IrSpecial special = step->op->special;
   bool timed = special >= SPECIAL_CLOCK && special <= SPECIAL_TIMER_HIGH;
   uint64_t now = timed ? os_nanoseconds() : 0;
-  if (timed) warp_note_poll(w, step, 0); // a loop that watches the clock is waiting
+  if (timed) {
+    warp_note_poll(w, step, 0); // a loop that watches the clock is waiting, but not for ever
+    w->clock_read_at = now;
+  }
   bool wide = is_wide(w->kernel, step->op->out[0]);
   FOR_ALL_LANES (lane) set_lane(w, step->row[0], wide, lane, lane_special(w, special, lane, now));
   return step + 1;

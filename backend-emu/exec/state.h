@@ -146,7 +146,7 @@ struct Warp {
   uint32_t barrier_ayes, barrier_noes; // the count at the barrier that it last left
   bool spinning, has_polled;
   uint32_t diverged_turns;
-  uint64_t asleep_until;
+  uint64_t asleep_until, clock_read_at;
   Poll polls[POLL_SLOTS];
 
   // Lanes' stacks are interleaved by 32-bit words, so that one local variable is one row.

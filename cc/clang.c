@@ -64,6 +64,7 @@ static bool make_ptx(Unit *unit) {
     return false;
 
   const Options *options = unit->build->options;
+  if (!options->relocatable) unit->ptx = ptx_unshare_variables(unit->ptx);
   const char *kept = string_printf("%s/%s.ptx", options->keep_folder, path_stem(unit->job->source));
   return !options->keep || write_step_file(kept, unit->ptx, strlen(unit->ptx));
 }

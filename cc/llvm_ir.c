@@ -133,6 +133,16 @@ const char *ir_mend_table_casts(const char *device_ir) {
   return string_take(&out);
 }
 
+const char *ptx_unshare_variables(const char *ptx) {
+  Text out = {0};
+  for (const char *line = ptx; *line; line += line_length(line)) {
+    if (starts_with(line, ".weak .global ") || starts_with(line, ".weak .const "))
+      line += strlen(".weak ");
+    text_append(&out, line, line_length(line));
+  }
+  return string_take(&out);
+}
+
 // The mangled name of a static variable has an L after its namespaces; that of a function's has a
 // Z.
 static bool has_external_name(const char *name) {

@@ -10,9 +10,13 @@ const char *ir_widen_copies(const char *device_ir);
 // such pointer, which has the same bytes. This makes that change.
 const char *ir_wrap_pointers(const char *device_ir);
 
-// clang 19 hands a class's table of virtual bases to a constructor through a bitcast between address
-// spaces, and then cannot read that back. This makes it the cast that was meant.
+// clang 19 hands a class's table of virtual bases to a constructor through a bitcast between
+// address spaces, and then cannot read that back. This makes it the cast that was meant.
 const char *ir_mend_table_casts(const char *device_ir);
+
+// Without separate compilation, each file has its own copy of an inline or template variable. clang
+// marks them as shared all the same, so this unmarks them. It alone edits the finished PTX.
+const char *ptx_unshare_variables(const char *ptx);
 
 // The host knows a __device__ variable by a stand-in, which clang keeps private to the file. This
 // exports the stand-ins of all but static variables, so that other files can declare them extern.

@@ -91,8 +91,22 @@ static const PtxFunction *define_function(ExecContext *context, const PtxFunctio
   return NULL;
 }
 
+// Every file that uses an inline or template variable defines it, and the first serves for all.
+static const PtxVariable *first_weak(ExecContext *context, const PtxVariable *variable) {
+  FOR_EACH_MODULE(module, context) {
+    const PtxVariable *found = ptx_find_variable(&module->ptx, variable->name);
+    if (!found || found->linkage != PTX_WEAK || found->size != variable->size ||
+        found->space != variable->space)
+      continue;
+    module->linked_to |= found != variable;
+    return found;
+  }
+  return variable;
+}
+
 static Storage *storage_of(ExecContext *context, const PtxVariable *variable) {
   if (variable->space != PTX_GLOBAL && variable->space != PTX_CONST) return NULL;
+  if (variable->linkage == PTX_WEAK) variable = first_weak(context, variable);
   if (variable->linkage != PTX_EXTERN) {
     Storage *storage = &owner_of(variable->module)->storage[variable->index];
     storage->variable = variable;

@@ -107,12 +107,10 @@ static void print_instruction(const char *opcode) {
 
 static void print_instructions(void) {
   puts("\n## PTX instructions\n\n"
-       "The emulator runs these opcodes. The types and modifiers shown are those of the forms in "
-       "the\n"
-       "[differential test](testing.md#the-differential-test), which compares it with a GPU. Any "
-       "other\n"
-       "opcode, and any half-precision type, fails the kernel that uses it with an error that "
-       "names it.");
+       "The emulator runs these opcodes. Any other, and any half-precision type, fails the\n"
+       "kernel that uses it with an error that names it. The types and modifiers shown are\n"
+       "those that the [differential test](testing.md#the-differential-test) compares with\n"
+       "a GPU. Control flow and [textures](textures.md) are tested by whole kernels instead.");
   for (size_t first = 0; first < COUNT_OF(instructions); first++) {
     if (!opens_group(instructions, first)) continue;
     const char *group = instructions[first].group;

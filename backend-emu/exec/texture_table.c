@@ -39,7 +39,9 @@ uint64_t texture_table_add(const TextureEntry *entry) {
   Slot *slot = take_slot();
   if (!slot) return 0;
   slot->entry = *entry;
-  return slot->live = slot->latest;
+  uint64_t handle = slot->latest;
+  slot->live = handle;
+  return handle;
 }
 
 void texture_table_remove(uint64_t handle) {

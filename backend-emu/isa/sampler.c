@@ -77,18 +77,6 @@ static s32 apply_address_mode(AddressMode mode, s64 index, s64 size) {
   return (s32)(index < size ? index : period - 1 - index);
 }
 
-static s64 floor_of(f64 value) {
-  s64 truncated = (s64)value;
-  return truncated - ((f64)truncated > value);
-}
-
-// A normalised coordinate keeps 21 fractional bits, and more on a very long axis.
-static f64 denormalise(f64 at, u32 size) {
-  f64 steps = 0x1p21;
-  while (steps < 0x1p7 * size) steps *= 2;
-  return (f64)floor_of(at * steps) / steps * size;
-}
-
 static Span span_on(const Plane *plane, unsigned axis, bool blends) {
   const Texture *texture = plane->texture;
   const f64 far = 0x1p30; // beyond any image, and a whole number of periods

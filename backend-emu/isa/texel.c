@@ -67,7 +67,7 @@ static f32 round_to(const Precision *precision, f64 value) {
 }
 
 static s32 largest_of(TexelFormat format) {
-  return (1 << (8 * format.channel_bytes - (format.kind == CHANNEL_SIGNED))) - 1;
+  return (format.channel_bytes == 1 ? UINT8_MAX : UINT16_MAX) >> (format.kind == CHANNEL_SIGNED);
 }
 
 static u32 border_channel(TexelFormat format, u32 bits) {
@@ -140,7 +140,7 @@ static f64 sum_square(const Precision *precision, const f64 *values, const u32 *
 
 static u32 blend_floats(const Texture *texture, const Taps *taps, unsigned channel) {
   const Precision *precision = texture->image.format.channel_bytes == 4 ? &single : &half;
-  f64 values[MAX_TAPS], sum = -0.0;
+  f64 values[MAX_TAPS] = {0}, sum = -0.0;
   for (unsigned i = 0; i < taps->count; i++)
     values[i] =
         flushed(precision,

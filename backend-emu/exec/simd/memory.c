@@ -268,30 +268,36 @@ static void move_locals(Warp *w, const Step *step, unsigned char *stack, u64 off
   }
 }
 
-static const Step *outside_regions(Warp *w, const Step *step, u64 address) {
-  u64 offset = address - LOCAL_WINDOW - STACK_BASE;
-  u64 bytes = (u64)step->op->access.size * step->op->access.count;
-  if (offset >= stack_in_use(w) || offset + bytes > stack_in_use(w) || offset & (bytes - 1))
-    return run_access_by_lane(w, step);
-  const void *indices = row_at(w, step->row[IR_INDEX]);
-  unsigned first = first_lane(w->active);
-  const Form wide = {.wide_index = true}, narrow = {.wide_index = false};
-  u32 alike =
-      is_wide(w->kernel, step->op->in[IR_INDEX])
-          ? lanes_in_line(indices, wide, false, index_of(indices, wide, first), false, 0)
-          : lanes_in_line(indices, narrow, false, index_of(indices, narrow, first), false, 0);
-  if (w->active & ~alike) return run_access_by_lane(w, step);
-  move_locals(w, step, w->stack, offset);
-  return step + 1;
+LANE_INLINE u64 address_of_index_zero(const Access *access) {
+  return get_lane(access->w, access->step->row[IR_BASE], true, 0) + access->step->offset;
+}
+
+// A local array. An element of up to a word lies in one piece, wherever each lane's index points.
+LANE_INLINE bool try_stack(const Access *access, Form form, u32 active) {
+  Warp *w = access->w;
+  u64 origin = address_of_index_zero(access) - LOCAL_WINDOW - STACK_BASE, offsets[WARP_LANES];
+  *access->habit = (Habit){origin, stack_in_use(w), NULL, PATTERN_NONE};
+  u64 index = index_of(access->indices, form, first_lane(active));
+  u64 offset = offset_of(access, form, first_lane(active));
+  if (!fits(access, form, offset, 1)) return false;
+  if (!(active & ~lanes_in_line(access->indices, form, false, index, false, 0))) {
+    move_locals(w, access->step, w->stack, offset);
+    return true;
+  }
+  if (form.size * form.count > sizeof(u32) || !find_offsets(access, form, active, offsets))
+    return false;
+  Rows rows = data_rows(w, access->step, form);
+  unsigned char *stack = w->stack;
+  FOR_EACH_LANE (lane, active) move_lane(rows, form, lane, stack_byte(stack, offsets[lane], lane));
+  return true;
 }
 
 // Points the habit at the first active lane's object. Only the program's own memory can start at
 // an odd address, and offsets there say nothing about alignment.
-LANE_INLINE const Region *locate(const Access *access, Form form, u64 *address) {
-  Warp *w = access->w;
-  u64 origin = get_lane(w, access->step->row[IR_BASE], true, 0) + access->step->offset;
-  *address = origin + scaled_index(access, form, first_lane(w->active));
-  const Region *region = region_for(w, *address);
+LANE_INLINE const Region *locate(const Access *access, Form form) {
+  u64 origin = address_of_index_zero(access);
+  const Region *region =
+      region_for(access->w, origin + scaled_index(access, form, first_lane(access->w->active)));
   if (!region || region->base % ((u64)form.size * form.count)) return NULL;
   *access->habit = (Habit){origin - region->base, form.stores ? region->writable : region->readable,
                            region->host, PATTERN_NONE};
@@ -323,8 +329,8 @@ LANE_INLINE bool try_habit(const Access *access, Form form) {
 LANE_INLINE const Step *learn(Warp *w, const Step *step, Form form) {
   Access access = access_of(w, step);
   Habit *habit = access.habit, failed = *habit;
-  u64 address;
-  if (!locate(&access, form, &address)) return outside_regions(w, step, address);
+  if (!locate(&access, form))
+    return try_stack(&access, form, w->active) ? step + 1 : run_access_by_lane(w, step);
   habit->pattern = guess_pattern(&access, form, w->active);
   if (habit->pattern != PATTERN_NONE &&
       (habit->pattern != failed.pattern || habit->host != failed.host))
@@ -336,8 +342,8 @@ LANE_INLINE const Step *learn(Warp *w, const Step *step, Form form) {
 LANE_INLINE const Step *add_atomically(Warp *w, const Step *step, bool wide_index) {
   const Form form = {true, wide_index, sizeof(u32), 1};
   Access access = access_of(w, step);
-  u64 address, offsets[WARP_LANES];
-  const Region *region = locate(&access, form, &address);
+  u64 offsets[WARP_LANES];
+  const Region *region = locate(&access, form);
   if (!region || region->kind != REGION_SHARED || !find_offsets(&access, form, w->active, offsets))
     return run_atomic(w, step);
   const u32 *amounts = row_at(w, step->row[IR_DATA]);

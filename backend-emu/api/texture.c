@@ -132,9 +132,11 @@ static cudaError_t apply_view(const struct cudaResourceViewDesc *view, Texture *
 static cudaError_t apply_read_mode(const struct cudaTextureDesc *sampling, Texture *texture) {
   TexelFormat *format = &texture->image.format;
   bool normalises = sampling->readMode == cudaReadModeNormalizedFloat;
-  bool can_normalise =
-      format->kind != CHANNEL_FLOAT && format->channel_bytes < 4 && !format->normalised;
-  format->normalised |= normalises && can_normalise;
+  bool can_normalise = format->kind != CHANNEL_FLOAT && format->channel_bytes < 4;
+  if (format->normalised && !normalises)
+    return refuse(cudaErrorInvalidNormSetting,
+                  "a normalised format needs cudaReadModeNormalizedFloat");
+  format->normalised = normalises && can_normalise;
   if (sampling->filterMode == cudaFilterModeLinear && format->kind != CHANNEL_FLOAT &&
       !format->normalised)
     return refuse(cudaErrorInvalidFilterSetting, "linear filtering needs floats, or 8- or 16-bit "

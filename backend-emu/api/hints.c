@@ -23,8 +23,10 @@ static cudaError_t pages_find(const void *pointer, size_t size, Pages *pages) {
   Region *region = region_holding(address, size) ? region_at(address) : NULL;
   *pages = (Pages){0};
   if (!size) return cudaErrorInvalidValue;
-  if (!region || region->kind != REGION_MANAGED)
-    return refuse_address("the pointer", address, "the range must lie within managed memory");
+  if (!region || region->kind != REGION_MANAGED) {
+    refuse_address("the pointer", address, "the range must lie within managed memory");
+    return cudaErrorInvalidValue;
+  }
   if (!region->hints) region->hints = calloc(region->size / HINT_PAGE_BYTES + 1, sizeof(PageHints));
   PageHints *all = region->hints;
   if (!all) return cudaErrorMemoryAllocation;

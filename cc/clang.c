@@ -56,7 +56,8 @@ static bool make_ptx(Unit *unit) {
   if (!step_finish(start_pass(unit, command, ir_file, &unit->device_errors))) return false;
   if (!(unit->device_ir = read_step_file(ir_file, NULL))) return false;
 
-  const char *edited = ir_wrap_pointers(ir_widen_copies(ir_mend_table_casts(unit->device_ir)));
+  const char *edited = ir_keep_printing_together(ir_mend_table_casts(unit->device_ir));
+  edited = ir_wrap_pointers(ir_widen_copies(edited));
   command = clang_ptx_command(unit->build);
   words_add(&command, ir_file, "-o", ptx_file);
   if (!write_step_file(ir_file, edited, strlen(edited)) || !step_run(unit->build, &command) ||

@@ -133,6 +133,13 @@ const char *ir_mend_table_casts(const char *device_ir) {
   return string_take(&out);
 }
 
+const char *ir_keep_printing_together(const char *device_ir) {
+  const char *declaration = strstr(device_ir, "\ndeclare i32 @vprintf(");
+  const char *close = declaration ? strchr(declaration, ')') : NULL;
+  if (!close || close[1] != '\n') return device_ir;
+  return string_printf("%.*s convergent%s", (int)(close + 1 - device_ir), device_ir, close + 1);
+}
+
 const char *ptx_unshare_variables(const char *ptx) {
   Text out = {0};
   for (const char *line = ptx; *line; line += line_length(line)) {

@@ -14,6 +14,10 @@ const char *ir_wrap_pointers(const char *device_ir);
 // address spaces, and then cannot read that back. This makes it the cast that was meant.
 const char *ir_mend_table_casts(const char *device_ir);
 
+// The optimiser may copy a printf into the arms of nearby branches, so that lanes which should
+// print together print apart, and in another order than under nvcc. This forbids such copies.
+const char *ir_keep_printing_together(const char *device_ir);
+
 // Without separate compilation, each file has its own copy of an inline or template variable. clang
 // marks them as shared all the same, so this unmarks them. It alone edits the finished PTX.
 const char *ptx_unshare_variables(const char *ptx);

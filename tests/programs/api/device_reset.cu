@@ -1,4 +1,5 @@
-// A reset flushes printf, frees memory, and restores variables and limits; the device then works on.
+// A reset flushes printf, frees memory, and restores variables and limits; the device then works
+// on.
 #include "show.h"
 
 __device__ int counter = 5;

@@ -8,7 +8,8 @@ static void print_accounts(cudaMemPool_t pool) {
   cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &used);
   cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemHigh, &high);
   cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &reserved);
-  printf("used %d KB, at most %d KB, holds memory: %d\n", int(used >> 10), int(high >> 10), reserved > 0);
+  printf("used %d KB, at most %d KB, holds memory: %d\n", int(used >> 10), int(high >> 10),
+         reserved > 0);
 }
 
 int main() {

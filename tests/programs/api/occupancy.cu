@@ -1,6 +1,7 @@
 // env: CUEMU_DEVICE=h100
 // only: emu (the answers are one card's)
-// Blocks on a multiprocessor, as threads and shared memory limit them. The answers are those of sm_90.
+// Blocks on a multiprocessor, as threads and shared memory limit them. The answers are those of
+// sm_90.
 #include "show.h"
 
 __global__ void small(int *out) { *out = 1; }

@@ -1,9 +1,7 @@
 // __shared__ objects whose constructors nvcc leaves out.
 #include <cstdio>
 
-template <class T> struct Pair {
-  T first = 1, second = 2;
-};
+template <class T> struct Pair { T first = 1, second = 2; };
 
 template <class T> __global__ void reverse() {
   __shared__ Pair<T> pairs[4], last;

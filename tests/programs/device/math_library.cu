@@ -6,12 +6,13 @@ __device__ float inputs[n] = {0.28125f, 0.84375f, 2.71875f};
 __device__ float floats[maxOps][n];
 __device__ double doubles[maxOps][n];
 
-#define FUNCTIONS(X)                                                                               \
-  X(sin(x))                                                                                        \
-  X(cos(x)) X(tan(x)) X(sin(x * 1048576)) X(asin(x / 4)) X(acos(x / 4)) X(atan(x))                 \
-      X(atan2(-x, x - 1)) X(sinh(x)) X(cosh(x)) X(tanh(x)) X(asinh(x)) X(exp(x)) X(exp2(-x))       \
-          X(expm1(x / 1024)) X(log(x)) X(log2(x)) X(log10(x)) X(log1p(x)) X(pow(x, x + 2))         \
-              X(cbrt(-x)) X(hypot(x, x + 1)) X(erf(x)) X(erfc(x)) X(tgamma(x)) X(lgamma(x + 3))
+// clang-format off
+#define FUNCTIONS(X)                                                                           \
+  X(sin(x)) X(cos(x)) X(tan(x)) X(sin(x * 1048576)) X(asin(x / 4)) X(acos(x / 4)) X(atan(x))   \
+  X(atan2(-x, x - 1)) X(sinh(x)) X(cosh(x)) X(tanh(x)) X(asinh(x)) X(exp(x)) X(exp2(-x))       \
+  X(expm1(x / 1024)) X(log(x)) X(log2(x)) X(log10(x)) X(log1p(x)) X(pow(x, x + 2)) X(cbrt(-x)) \
+  X(hypot(x, x + 1)) X(erf(x)) X(erfc(x)) X(tgamma(x)) X(lgamma(x + 3))
+// clang-format on
 
 template <class T> __device__ void evaluate(T x, T (*out)[n]) {
   int row = 0;

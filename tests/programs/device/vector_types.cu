@@ -2,10 +2,11 @@
 // global, read-only and shared memory.
 #include <cstdio>
 
-#define TYPES(X)                                                                                   \
-  X(char2)                                                                                         \
-  X(char3) X(uchar4) X(short2) X(short3) X(ushort4) X(int2) X(int3) X(uint4) X(float2) X(float3)   \
-      X(float4) X(longlong2) X(double2) X(double3) X(dim3)
+// clang-format off
+#define TYPES(X)                                                                                \
+  X(char2) X(char3) X(uchar4) X(short2) X(short3) X(ushort4) X(int2) X(int3) X(uint4) X(float2) \
+  X(float3) X(float4) X(longlong2) X(double2) X(double3) X(dim3)
+// clang-format on
 
 struct Record {
   char4 c;

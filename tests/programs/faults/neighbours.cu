@@ -11,8 +11,8 @@ __global__ void stray(int four) {
   second[0] = 5;
   first[four] = 6;
   dynamic[four] = 7;
-  int entry = table[four];
-  totals[four - 5] = 8;
+  int entry = second[1] = table[four];
+  *(volatile int *)&totals[four - 5] = 8;
   printf("%d %d %d %d\n", second[0], entry, other_table[four - 4], other_totals[3]);
 }
 

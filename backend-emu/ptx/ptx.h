@@ -124,6 +124,7 @@ struct PtxFunction {
   PtxVariableList results, parameters, locals;
   LIST(PtxRegister) registers;
   LIST(PtxInstruction) instructions;
+  const struct DebugScope *debug; // or null
   // A body that cannot be parsed spoils only the kernels that need it. Its one instruction then
   // marks the place.
   const char *error;
@@ -135,6 +136,7 @@ struct PtxModule {
   LIST(PtxFunction *) functions;
   PtxVariableList variables; // global, constant and shared, those inside functions too
   Table symbols, files;
+  const struct DebugModule *debug; // or null
   char error[256];
   uint32_t error_line;
   bool out_of_memory;

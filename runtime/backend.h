@@ -5,6 +5,9 @@
 #include "runtime/call.h"
 #include "runtime/image.h"
 
+struct Inspector;
+struct Observer;
+
 typedef struct {
   const char *name;
   cuemuBackend id;
@@ -28,6 +31,8 @@ typedef struct {
   // The program has asked for an error's name or text.
   void (*error_described)(cudaError_t error);
   const char *(*error_text)(cudaError_t error);
+  // Shows kernels to a tool; see hook.h.
+  const struct Inspector *(*watch)(const struct Observer *observer);
   void *(*host_view)(const void *pointer, size_t size);
   // At exit, after the program's own destructors. Returns an exit status to force, or 0.
   int (*shut_down)(void);

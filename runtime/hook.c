@@ -38,6 +38,7 @@ bool hook_load(const Backend *backend) {
   }
   static ToolHost host = {.launched_kernel = launched_kernel};
   host.backend = backend->name;
+  host.watch = backend->watch;
   api_hook = attach(&host);
   return api_hook;
 }

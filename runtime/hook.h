@@ -7,8 +7,13 @@
 
 #define TOOL_VARIABLE "CUEMU_TOOL"
 
+struct Inspector;
+struct Observer;
+
 typedef struct {
   const char *backend; // "emu" or "cuda"
+  // Attaches an observer to the emulator, during cuemu_tool_attach. Null on another backend.
+  const struct Inspector *(*watch)(const struct Observer *observer);
   // The mangled name of the kernel that a call has launched, or null for any other call.
   const char *(*launched_kernel)(const ApiCall *call);
 } ToolHost;

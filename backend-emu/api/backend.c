@@ -56,6 +56,7 @@ static cudaError_t begin(ApiCall *call) {
 
 static void end(ApiCall *call) {
   error_record(call);
+  if (!stranded) queues_keep_in_step();
   this_thread.call = NULL;
   emu_unlock();
 }
@@ -109,6 +110,11 @@ static int shut_down(void) {
   return had_problems && setting_number(SETTING_STRICT) ? EXIT_FINDINGS : 0;
 }
 
+static const struct Inspector *watch(const struct Observer *observer) {
+  exec_observer = observer;
+  return &exec_inspector;
+}
+
 static const ApiTable calls = {
 #define API(name, ...) .name = emu_##name,
 #include "runtime/api/all.def"
@@ -128,6 +134,7 @@ const Backend emu_backend = {
     .begin = begin,
     .end = end,
     .error_described = error_described,
+    .watch = watch,
     .host_view = host_view,
     .shut_down = shut_down,
 };

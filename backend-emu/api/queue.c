@@ -7,14 +7,16 @@
 #include "backend-emu/api/queue.h"
 
 #include <sched.h>
+#include <time.h>
 
 #include "backend-emu/api/graph/hooks.h"
 #include "support/os.h"
 
-enum { STREAM_CAPACITY = 4096, SPIN_NANOSECONDS = 100000 };
+enum { STREAM_CAPACITY = 4096, SPIN_NANOSECONDS = 100000, YIELDS_BEFORE_SLEEPING = 200 };
 
 typedef struct {
   bool started;
+  unsigned busy; // with this many jobs
   Task *first, *last;
   pthread_cond_t has_job;
 } Helper;
@@ -65,6 +67,7 @@ static void *serve(void *argument) {
     Task *task = helper->first;
     helper->first = task->next_job;
     task_finish(task, run(task));
+    helper->busy--;
     count_helper_job(-1);
   }
   return NULL;
@@ -79,6 +82,7 @@ static Helper *helper_for(Runner runner) {
 static void hand_over(Helper *helper, Task *task) {
   *(helper->first ? &helper->last->next_job : &helper->first) = task;
   helper->last = task;
+  helper->busy++;
   count_helper_job(1);
   pthread_cond_signal(&helper->has_job);
 }
@@ -270,6 +274,18 @@ static cudaError_t enqueue(Stream *stream, Task contents, Task **kept) {
   wait_for_room(stream);
   TRY(follow_implicit_order(stream));
   return append(stream, contents, kept);
+}
+
+void queues_keep_in_step(void) {
+  if (!exec_observer || exec_observer->thread_safe || this_thread.in_callback) return;
+  for (unsigned round = 0; exec_is_getting_on() || copy_helper.busy; round++) {
+    emu_unlock();
+    if (round < YIELDS_BEFORE_SLEEPING)
+      sched_yield();
+    else
+      nanosleep(&(struct timespec){.tv_nsec = SPIN_NANOSECONDS}, NULL);
+    emu_lock();
+  }
 }
 
 static cudaError_t enqueue_operation(Stream *stream, Operation *operation, Runner runner,

@@ -60,6 +60,10 @@ void device_wait(const Device *device);
 void devices_wait(void);
 void task_wait(Task *task);
 
+// After each call: lets work finish unless it waits for the host, if an observer needs every run to
+// have the same order.
+void queues_keep_in_step(void);
+
 // Ends a task that ran on the executor.
 void task_finish(Task *task, cudaError_t error);
 

@@ -66,7 +66,7 @@ static void fill_invariants(Warp *w, const Launch *launch) {
 
 static Warp *create_warp(Block *block) {
   const Launch *launch = block->launch;
-  const ExecKernel *kernel = launch->spec.kernel;
+  const ExecKernel *kernel = block->kernel;
   Warp *w = allocate_zeroed_rows(kernel->code.warp_bytes);
   if (!w) return NULL;
   w->block = block;
@@ -112,6 +112,7 @@ Block *block_create(Launch *launch) {
   Block *block = calloc(1, sizeof *block + program->slots.count * sizeof *block->slots);
   if (!block) return NULL;
   block->launch = launch;
+  block->kernel = launch->spec.kernel;
   block->shared = allocate_zeroed_rows(shared_size(launch) + sizeof(u64));
   if (!block->shared) {
     free(block);
@@ -136,20 +137,24 @@ Block *block_create(Launch *launch) {
 
 static void end_block(Block *block) {
   context_collect_block(block);
-  if (exec_observer && exec_observer->block_end)
-    exec_observer->block_end(&block->launch->spec, block->index);
+  const Observer *observer = block->kernel->observer;
+  if (observer && observer->block_end) observer->block_end(&block->watched);
   block->started = false;
+}
+
+static void destroy_spare_warps(Block *block) {
+  while (block->spare_warps) {
+    Warp *w = block->spare_warps;
+    block->spare_warps = w->next_spare;
+    destroy_warp(w);
+  }
 }
 
 void block_destroy(Block *block) {
   if (block->started) end_block(block);
   for (unsigned i = 0; i < MAX_WARPS; i++)
     if (block->warps[i]) retire_warp(block, block->warps[i]);
-  while (block->spare_warps) {
-    Warp *w = block->spare_warps;
-    block->spare_warps = w->next_spare;
-    destroy_warp(w);
-  }
+  destroy_spare_warps(block);
   free(block->shared);
   free(block);
 }
@@ -170,6 +175,17 @@ static uint64_t shuffled(uint64_t number, uint64_t count, uint64_t seed) {
   return number;
 }
 
+// The twins lay out their registers differently, so their warps cannot be exchanged.
+static void offer_to_observer(Block *block) {
+  Launch *launch = block->launch;
+  block->watched = (WatchedBlock){.launch = &launch->watched};
+  memcpy(block->watched.index, block->index, sizeof block->index);
+  bool watched = !exec_observer->block_begin || exec_observer->block_begin(&block->watched);
+  const ExecKernel *kernel = watched ? launch->spec.kernel->twin : launch->spec.kernel;
+  if (kernel != block->kernel) destroy_spare_warps(block);
+  block->kernel = kernel;
+}
+
 static void begin_block(Block *block) {
   const Launch *launch = block->launch;
   const uint32_t *grid = launch->spec.grid;
@@ -188,8 +204,7 @@ static void begin_block(Block *block) {
   block->barriers_in_use = 0;
   if (shared_size(launch))
     memset(block->shared, launch->poisons ? POISON_BYTE : 0, shared_size(launch));
-  if (exec_observer && exec_observer->block_begin)
-    exec_observer->block_begin(&launch->spec, block->index);
+  if (launch->is_watched) offer_to_observer(block);
 }
 
 // Warps that have exited count as arrived.
@@ -207,8 +222,8 @@ static void release_if_complete(Block *block, uint32_t number) {
   block->epoch++;
   *barrier = (Barrier){0};
   block->barriers_in_use &= ~(1U << number);
-  if (exec_observer && exec_observer->barrier_release)
-    exec_observer->barrier_release(&block->launch->spec, block->index, number);
+  const Observer *observer = block->kernel->observer;
+  if (observer && observer->barrier_release) observer->barrier_release(&block->watched, number);
 }
 
 static void arrive(Block *block, Warp *w) {
@@ -307,7 +322,7 @@ static uint64_t fingerprint(uint64_t state, const void *bytes, size_t size) {
 }
 
 bool block_is_unchanged(Block *block) {
-  const IrProgram *program = &block->launch->spec.kernel->program;
+  const IrProgram *program = &block->kernel->program;
   uint64_t state = block->living_count, before = block->fingerprint;
   state = fingerprint(state, block->shared, shared_size(block->launch));
   for (unsigned i = 0; i < MAX_WARPS; i++) {

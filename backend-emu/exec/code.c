@@ -10,7 +10,6 @@ typedef struct {
   const ExecKernel *kernel;
   const SimdHandlers *simd;
   Mode mode;
-  bool observed;
   Step *steps;
   uint32_t *step_at;
   uint32_t count, habit_count;
@@ -104,8 +103,8 @@ static void add_access(Coder *c) {
   for (unsigned k = 0; k < op->input_count; k++) step.row[k] = input_row(c, k);
   for (unsigned k = 0; op->kind == IR_LOAD && k < op->output_count; k++)
     step.row[IR_DATA + k] = output_row(c, k);
-  if (c->observed && access->place == PLACE_GENERIC) {
-    step.run = run_observe_access;
+  if (c->kernel->observer && c->kernel->observer->access && access->place == PLACE_GENERIC) {
+    step.run = c->simd->watch->access;
     add(c, step);
   }
   step.run = access_handler(c);
@@ -120,8 +119,8 @@ static void add_transfer(Coder *c, uint32_t position) {
   const LaneHandlers *lanes = c->simd->lanes;
   bool conditional = op->input_count, backward = op->label < position;
   Step step = {.row = {input_row(c, 0)}, .flip = op->negated ? ALL_LANES : 0};
-  if (c->observed && conditional) {
-    step.run = run_observe_branch;
+  if (c->kernel->observer && c->kernel->observer->branch && conditional) {
+    step.run = c->simd->watch->branch;
     add(c, step);
   }
   if (op->kind == IR_EXIT) {
@@ -170,12 +169,12 @@ static void add_all(Coder *c) {
   }
 }
 
-bool code_build(ExecKernel *kernel, bool observed) {
+bool code_build(ExecKernel *kernel) {
   Code *code = &kernel->code;
   code->spare_rows = (uint32_t)sizeof(Warp) + kernel->program.register_bytes;
   code->habits = code->spare_rows + IR_MAX_OUTPUTS * WIDE_ROW_BYTES;
   for (Mode mode = CONVERGED; mode < MODE_COUNT; mode++) {
-    Coder c = {.kernel = kernel, .simd = simd_handlers(), .mode = mode, .observed = observed};
+    Coder c = {.kernel = kernel, .simd = simd_handlers(), .mode = mode};
     c.step_at = code->step_at[mode] = calloc(kernel->program.ops.count, sizeof *c.step_at);
     if (!c.step_at) return false;
     add_all(&c);

@@ -27,5 +27,7 @@ void context_collect_launch(Launch *launch);
 
 // module.c
 void modules_destroy(ExecContext *context);
+// Of a global or constant variable; 0 if it has none.
+uint64_t module_variable_address(const PtxVariable *variable);
 
 #endif

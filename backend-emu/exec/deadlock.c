@@ -79,6 +79,9 @@ static void print_entry(const Entry *entry, ExecStatus status) {
 void fault_block(Block *block, ExecStatus status, const char *reason) {
   const ExecKernel *kernel = block->launch->spec.kernel;
   if (!launch_fail(block->launch, status)) return;
+  const Observer *observer = block->started ? block->kernel->observer : NULL;
+  if (observer && observer->block_fault && observer->block_fault(&block->watched, status, reason))
+    return;
   Report report = {.count = 0};
   for (unsigned i = 0; block->started && i < MAX_WARPS; i++)
     if (block->warps[i]) note_warp(&report, block->warps[i]);

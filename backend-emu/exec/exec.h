@@ -100,6 +100,9 @@ typedef struct {
 // same time. `finished` is never called from within this function, nor at all if it fails.
 ExecStatus exec_launch(const ExecLaunch *spec);
 
+// Whether a launch is under way and does more than spin.
+bool exec_is_getting_on(void);
+
 // Brackets a host thread's wait for the device. Spinning kernels are deadlocked only while the host
 // waits too, since it could otherwise still release them.
 void exec_host_wait_begin(void);

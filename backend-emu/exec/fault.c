@@ -40,31 +40,37 @@ static void report(Warp *w, const IrOp *op, unsigned lane, MessageLevel level, T
   describe_thread(what, w, lane);
   message_at(level, place.file, place.line, "%s of block (%u,%u,%u)", text_string(what), block[0],
              block[1], block[2]);
-  text_free(what);
 }
 
-static void observe_fault(const Warp *w, const IrOp *op, unsigned lane, ExecStatus status) {
-  if (!exec_observer || !exec_observer->fault) return;
-  WarpEvent event = warp_event(w, op, 1U << lane);
-  exec_observer->fault(&event, status);
+static bool faults_are_watched(const Warp *w) {
+  return w->kernel->observer && w->kernel->observer->fault;
+}
+
+static bool observer_tells(Warp *w, const IrOp *op, unsigned lane, FaultEvent event,
+                           const Text *what) {
+  if (!faults_are_watched(w)) return false;
+  event.warp = warp_event(w, op, 1U << lane);
+  event.message = text_string(what);
+  return w->kernel->observer->fault(&event);
 }
 
 // Returns whether the failure is the one to print.
-static bool stop_warp(Warp *w, const IrOp *op, unsigned lane, ExecStatus status) {
-  observe_fault(w, op, lane, status);
+static bool stop_warp(Warp *w, ExecStatus status) {
   w->state = WARP_FAILED;
   return launch_fail(w->block->launch, status);
 }
 
 const Step *fault(Warp *w, const IrOp *op, unsigned lane, ExecStatus status, const char *format,
                   ...) {
-  if (!stop_warp(w, op, lane, status)) return NULL;
+  if (!stop_warp(w, status)) return NULL;
   Text what = {0};
   va_list arguments;
   va_start(arguments, format);
   text_vprintf(&what, format, arguments);
   va_end(arguments);
-  report(w, op, lane, MESSAGE_ERROR, &what);
+  if (!observer_tells(w, op, lane, (FaultEvent){.status = status}, &what))
+    report(w, op, lane, MESSAGE_ERROR, &what);
+  text_free(&what);
   return NULL;
 }
 
@@ -139,7 +145,7 @@ const Step *fault_misaligned(Warp *w, const IrOp *op, unsigned lane, AccessKind 
     survives_bad_address(w, op, lane, kind, address, size);
     return NULL;
   }
-  if (!stop_warp(w, op, lane, EXEC_MISALIGNED_ADDRESS)) return NULL;
+  if (!stop_warp(w, EXEC_MISALIGNED_ADDRESS)) return NULL;
   Text what = {0};
   describe_access(&what, "misaligned", kind, size);
   if (region)
@@ -147,8 +153,16 @@ const Step *fault_misaligned(Warp *w, const IrOp *op, unsigned lane, AccessKind 
   else
     text_add(&what, " in local memory");
   text_printf(&what, ": the address must be a multiple of %u", size);
-  report(w, op, lane, MESSAGE_ERROR, &what);
-  explain_origin(w, region);
+  FaultEvent event = {.status = EXEC_MISALIGNED_ADDRESS,
+                      .kind = kind,
+                      .size = size,
+                      .address = address,
+                      .object = region};
+  if (!observer_tells(w, op, lane, event, &what)) {
+    report(w, op, lane, MESSAGE_ERROR, &what);
+    explain_origin(w, region);
+  }
+  text_free(&what);
   return NULL;
 }
 
@@ -219,9 +233,8 @@ bool survives_bad_address(Warp *w, const IrOp *op, unsigned lane, AccessKind kin
                           unsigned size) {
   const Region *region = object_near(w, address);
   bool survives = is_survivable(w, region, kind, address);
-  if (survives) observe_fault(w, op, lane, EXEC_OK);
-  if (survives ? !is_first_warning(w, op) : !stop_warp(w, op, lane, EXEC_ILLEGAL_ADDRESS))
-    return survives;
+  bool prints = survives ? is_first_warning(w, op) : stop_warp(w, EXEC_ILLEGAL_ADDRESS);
+  if (!prints && !(survives && faults_are_watched(w))) return survives;
 
   Text what = {0};
   bool on_host = false;
@@ -231,7 +244,15 @@ bool survives_bad_address(Warp *w, const IrOp *op, unsigned lane, AccessKind kin
   } else {
     on_host = describe_stray(&what, w, kind, address, size);
   }
-  report(w, op, lane, survives ? MESSAGE_WARNING : MESSAGE_ERROR, &what);
+  FaultEvent event = {.status = survives ? EXEC_OK : EXEC_ILLEGAL_ADDRESS,
+                      .kind = kind,
+                      .size = size,
+                      .address = address,
+                      .object = region};
+  prints &= !observer_tells(w, op, lane, event, &what);
+  if (prints) report(w, op, lane, survives ? MESSAGE_WARNING : MESSAGE_ERROR, &what);
+  text_free(&what);
+  if (!prints) return survives;
   explain_origin(w, region);
   if (on_host) explain_host_pointer(w->block->launch, address);
   if (survives)

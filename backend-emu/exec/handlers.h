@@ -22,16 +22,21 @@ typedef struct {
 } LaneHandlers;
 
 typedef struct {
+  Handler *access, *branch;
+} WatchHandlers;
+
+typedef struct {
   Handler *const *compute; // for each operation; null for a scalar one
   const AccessHandlers *access;
   const LaneHandlers *lanes;
+  const WatchHandlers *watch;
 } SimdHandlers;
 
 // The best build that this CPU runs, or the one that CUEMU_SIMD asks for.
 const SimdHandlers *simd_handlers(void);
 
 // code.c
-bool code_build(ExecKernel *kernel, bool observed);
+bool code_build(ExecKernel *kernel);
 void code_free(Code *code);
 
 // warp.c: which lanes run next
@@ -68,8 +73,15 @@ uint64_t launch_special(const Launch *launch, IrSpecial special);
 Handler run_texture;
 
 // observe.c
-Handler run_observe, run_observe_access, run_observe_branch;
-WarpEvent warp_event(const Warp *w, const IrOp *op, uint32_t lanes);
+Handler run_observe;
+// These bracket whatever may call an observer.
+void observer_enter(void);
+void observer_leave(void);
+
+LANE_INLINE WarpEvent warp_event(Warp *w, const IrOp *op, uint32_t lanes) {
+  w->observed_at = op->origin;
+  return (WarpEvent){&w->block->watched, w->index, lanes, w->alive, w->frame->depth, op->origin};
+}
 
 // The region that an address falls in or lies near; null if finding it would take longer.
 LANE_INLINE const Region *region_for(const Warp *w, uint64_t address) {

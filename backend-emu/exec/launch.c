@@ -4,6 +4,7 @@
 
 #include "backend-emu/exec/block.h"
 #include "backend-emu/exec/context.h"
+#include "backend-emu/exec/handlers.h"
 #include "backend-emu/exec/pool.h"
 #include "support/os.h"
 #include "support/settings.h"
@@ -30,13 +31,35 @@ static uint64_t stack_for(const ExecLaunch *spec) {
   const IrProgram *program = &spec->kernel->program;
   uint64_t extra = spec->stack_bytes * STACK_MARGIN;
   if (extra < LEAST_RECURSION_STACK) extra = LEAST_RECURSION_STACK;
-  return program->stack_bytes + (program->recursive ? extra : sizeof(u64));
+  const ExecKernel *twin = spec->kernel->twin;
+  uint64_t frames = program->stack_bytes;
+  if (twin && twin->program.stack_bytes > frames) frames = twin->program.stack_bytes;
+  return frames + (program->recursive ? extra : sizeof(u64));
 }
 
 static void free_launch(Launch *launch) {
   address_space_leave(launch->ticket);
   if (launch->grid_workspace) region_destroy(launch->grid_workspace, NULL);
   free(launch);
+}
+
+static void offer_to_observer(Launch *launch) {
+  const ExecKernel *kernel = launch->spec.kernel;
+  launch->watched = (WatchedLaunch){.spec = &launch->spec,
+                                    .kernel = &kernel->info,
+                                    .source = kernel->program.functions.items[0].source,
+                                    .number = launch->id};
+  observer_enter();
+  launch->is_watched =
+      !exec_observer->launch_begin || exec_observer->launch_begin(&launch->watched);
+  observer_leave();
+}
+
+static void tell_observer_of_end(Launch *launch, ExecStatus status) {
+  if (!launch->is_watched || !exec_observer->launch_end) return;
+  observer_enter();
+  exec_observer->launch_end(&launch->watched, status);
+  observer_leave();
 }
 
 ExecStatus exec_launch(const ExecLaunch *spec) {
@@ -68,7 +91,9 @@ ExecStatus exec_launch(const ExecLaunch *spec) {
   if (spec->cooperative) // a grid's barrier counts its arrivals there
     launch->grid_workspace = region_create(REGION_VARIABLE, GRID_WORKSPACE_BYTES,
                                            kernel->context->device, "grid workspace", NULL);
+  if (kernel->twin) offer_to_observer(launch);
   if ((!spec->cooperative || launch->grid_workspace) && pool_submit(launch)) return EXEC_OK;
+  tell_observer_of_end(launch, EXEC_OUT_OF_MEMORY);
   free_launch(launch);
   return EXEC_OUT_OF_MEMORY;
 }
@@ -82,12 +107,14 @@ static void destroy_blocks(Block *block) {
 }
 
 void launch_finish(Launch *launch) {
+  observer_enter();
   destroy_blocks(launch->suspended);
   destroy_blocks(launch->spare_blocks);
+  observer_leave();
   context_collect_launch(launch);
   ExecLaunch spec = launch->spec;
   ExecStatus status = launch->status;
-  if (exec_observer && exec_observer->launch_end) exec_observer->launch_end(&launch->spec, status);
+  tell_observer_of_end(launch, status);
   free_launch(launch);
   spec.finished(spec.user, status);
 }

@@ -236,14 +236,44 @@ static bool describe(ExecKernel *kernel, const PtxFunction *source) {
   return true;
 }
 
-static void free_kernel(ExecKernel *kernel) {
-  if (!kernel) return;
+static void free_code(ExecKernel *kernel) {
   code_free(&kernel->code);
   ir_free(&kernel->program);
-  free((void *)kernel->info.parameters);
-  free((void *)kernel->info.plain_name);
   free(kernel->warned);
   free(kernel);
+}
+
+static void free_kernel(ExecKernel *kernel) {
+  if (!kernel) return;
+  if (kernel->twin) free_code(kernel->twin);
+  free((void *)kernel->info.parameters);
+  free((void *)kernel->info.plain_name);
+  free_code(kernel);
+}
+
+static IrWatch watch_for(const Observer *observer) {
+  if (!observer) return (IrWatch){0};
+  return (IrWatch){.instructions = observer->instruction, .stretches = observer->stretch};
+}
+
+static ExecStatus build_code(ExecKernel *kernel, const PtxFunction *source) {
+  Linker linker = {{link_function, link_module, link_address}, kernel->context};
+  if (!ir_lower(&kernel->program, source, &linker.interface, watch_for(kernel->observer))) {
+    if (kernel->program.out_of_memory) return EXEC_OUT_OF_MEMORY;
+    report_lowering(kernel);
+    return EXEC_INVALID_PTX;
+  }
+  kernel->warned = calloc(kernel->program.ops.count, sizeof *kernel->warned);
+  return kernel->warned && code_build(kernel) ? EXEC_OK : EXEC_OUT_OF_MEMORY;
+}
+
+static ExecStatus build_twin(ExecKernel *kernel, const PtxFunction *source) {
+  if (!(kernel->twin = malloc(sizeof *kernel))) return EXEC_OUT_OF_MEMORY;
+  *kernel->twin = (ExecKernel){.info = kernel->info,
+                               .context = kernel->context,
+                               .label = kernel->label,
+                               .observer = exec_observer};
+  return build_code(kernel->twin, source);
 }
 
 static ExecStatus build_kernel(ExecKernel *kernel, const PtxFunction *source) {
@@ -254,15 +284,10 @@ static ExecStatus build_kernel(ExecKernel *kernel, const PtxFunction *source) {
   kernel->info.name = source->name;
   kernel->info.plain_name = strdup(demangle(source->name, plain));
   if (!kernel->info.plain_name) return EXEC_OUT_OF_MEMORY;
-  Linker linker = {{link_function, link_module, link_address}, module->context};
-  if (!ir_lower(&kernel->program, source, &linker.interface, exec_observer)) {
-    if (kernel->program.out_of_memory) return EXEC_OUT_OF_MEMORY;
-    report_lowering(kernel);
-    return EXEC_INVALID_PTX;
-  }
-  kernel->warned = calloc(kernel->program.ops.count, sizeof *kernel->warned);
-  bool built = kernel->warned && describe(kernel, source) && code_build(kernel, exec_observer);
-  return built ? EXEC_OK : EXEC_OUT_OF_MEMORY;
+  ExecStatus status = build_code(kernel, source);
+  if (status != EXEC_OK) return status;
+  if (!describe(kernel, source)) return EXEC_OUT_OF_MEMORY;
+  return exec_observer ? build_twin(kernel, source) : EXEC_OK;
 }
 
 static ExecStatus find_kernel(ExecModule *module, const char *name, ExecKernel **kernel) {
@@ -343,6 +368,14 @@ ExecStatus exec_module_bind_variable(ExecModule *module, const char *name, Regio
 
 const char *exec_module_kernel_name(ExecModule *module, unsigned index) {
   RETURN_LOCKED(module, const char *, kernel_name(module, index));
+}
+
+uint64_t module_variable_address(const PtxVariable *variable) {
+  ExecModule *module = owner_of(variable->module);
+  pthread_mutex_lock(&module->context->modules_lock);
+  const Region *region = materialise(module->context, variable);
+  pthread_mutex_unlock(&module->context->modules_lock);
+  return region ? region->base : 0;
 }
 
 const ExecKernelInfo *exec_kernel_info(const ExecKernel *kernel) { return &kernel->info; }

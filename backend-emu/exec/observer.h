@@ -1,12 +1,13 @@
 // How tools watch the emulator. The executor and the API layer report; tools never steer.
 //
-// An observer is attached before the first kernel is loaded. Kernels are then run instruction by
-// instruction as written, with a callback for each warp event; without one, that code does not
-// exist. Every callback is optional.
+// An observer is attached before the first kernel is loaded. Each kernel then gets a twin whose
+// steps report, and the observer chooses, block by block, which of the two runs. Without one, the
+// twin does not exist. Every callback is optional.
 #ifndef CUEMU_EXEC_OBSERVER_H
 #define CUEMU_EXEC_OBSERVER_H
 
 #include "backend-emu/exec/exec.h"
+#include "backend-emu/ptx/ptx.h"
 
 typedef enum {
   HOST_ALLOCATE,    // region
@@ -34,49 +35,93 @@ typedef struct {
   int error;
 } HostEvent;
 
-// Some lanes of a warp at one PTX instruction.
+// The checker can watch beside one other tool, and each has a pointer of its own.
+enum { TOOL_SLOT, CHECKER_SLOT, SLOT_COUNT };
+
+// It stays at one address from launch_begin to launch_end.
 typedef struct {
-  const ExecLaunch *launch;
-  uint32_t block[3];
-  uint32_t warp;  // within the block
+  const ExecLaunch *spec;
+  const ExecKernelInfo *kernel;
+  const PtxFunction *source;
+  uint64_t number; // from 1, in the order in which launches start
+  void *data[SLOT_COUNT];
+} WatchedLaunch;
+
+// Likewise from block_begin to block_end. One worker at a time runs it.
+typedef struct {
+  WatchedLaunch *launch;
+  uint32_t index[3];
+  void *data[SLOT_COUNT];
+} WatchedBlock;
+
+// Some lanes of a warp at one PTX instruction. Lane l is thread 32 * warp + l of the block.
+typedef struct {
+  WatchedBlock *block;
+  uint32_t warp;
   uint32_t lanes; // those that take part
   uint32_t alive; // those that have not exited
   uint32_t call_depth;
-  const struct PtxInstruction *instruction;
+  const PtxInstruction *instruction;
 } WarpEvent;
 
 typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC } AccessKind;
 
+// Addresses are generic ones, so they tell the memory space; see inspector.h.
 typedef struct {
-  bool thread_safe; // if not, kernels run on one worker
+  WarpEvent warp;
+  AccessKind kind;
+  uint32_t size;             // of each lane's access, in bytes
+  const uint64_t *addresses; // for each lane; those of idle lanes mean nothing
+} AccessEvent;
+
+typedef struct {
+  WarpEvent warp;      // with the one lane at fault
+  ExecStatus status;   // EXEC_OK marks an overrun that the launch survives
+  const char *message; // what happened, without the place or the thread
+  // Of a bad access; otherwise the size is 0.
+  AccessKind kind;
+  uint32_t size;
+  uint64_t address;
+  const Region *object; // the one that was most likely meant, or null
+} FaultEvent;
+
+typedef struct Observer {
+  // If not, no two callbacks overlap and runs repeat exactly: kernels run on one worker, and the
+  // host waits after each launch until the kernel has finished or spins.
+  bool thread_safe;
+  bool interactive; // it may stop for as long as it likes, and the terminal is its own
 
   void (*host)(const HostEvent *event);
-  void (*launch_begin)(const ExecLaunch *launch);
-  void (*launch_end)(const ExecLaunch *launch, ExecStatus status);
-  void (*block_begin)(const ExecLaunch *launch, const uint32_t block[3]);
-  void (*block_end)(const ExecLaunch *launch, const uint32_t block[3]);
+  // Both return whether to watch. What is not watched runs at full speed and reports nothing more.
+  bool (*launch_begin)(WatchedLaunch *launch);
+  bool (*block_begin)(WatchedBlock *block);
+  void (*block_end)(WatchedBlock *block);
+  void (*launch_end)(WatchedLaunch *launch, ExecStatus status);
 
-  // Before each instruction, whatever its guard says.
+  // Before each instruction, whatever its guard says. With this, kernels run exactly as written.
   void (*instruction)(const WarpEvent *event);
-  // Before the access. Addresses are generic ones, so they tell the memory space.
-  void (*access)(const WarpEvent *event, AccessKind kind, const uint64_t addresses[32],
-                 uint32_t size);
+  // The cheap alternative: before each run of `count` instructions that lanes go through together.
+  void (*stretch)(const WarpEvent *event, uint32_t count);
+  // Before the access. Unless kernels run as written, those to named local variables are left out.
+  void (*access)(const AccessEvent *event);
   // At a guarded branch, and at any other guard, where the lanes that skip count as taken.
   void (*branch)(const WarpEvent *event, uint32_t taken_lanes);
   // Lanes arrive at a barrier; later, all that waited there are released together.
   void (*barrier)(const WarpEvent *event, uint32_t barrier);
-  void (*barrier_release)(const ExecLaunch *launch, const uint32_t block[3], uint32_t barrier);
+  void (*barrier_release)(WatchedBlock *block, uint32_t barrier);
   // Lanes arrive at a *_sync operation, each with its own mask.
   void (*warp_sync)(const WarpEvent *event, const uint32_t masks[32]);
-  // The lanes are those at fault. EXEC_OK marks an overrun that the launch survives.
-  void (*fault)(const WarpEvent *event, ExecStatus status);
+
+  // These return whether the tool has told the user. If not, the emulator does afterwards.
+  bool (*fault)(const FaultEvent *event);
+  // A deadlock or a timeout ends the launch.
+  bool (*block_fault)(WatchedBlock *block, ExecStatus status, const char *message);
 } Observer;
 
 // Null when nobody watches.
 extern const Observer *exec_observer;
+extern const struct Inspector exec_inspector; // see inspector.h
 
-static inline void observe_host(const HostEvent *event) {
-  if (exec_observer && exec_observer->host) exec_observer->host(event);
-}
+void observe_host(const HostEvent *event);
 
 #endif

@@ -12,6 +12,7 @@
 #include "backend-emu/exec/block.h"
 #include "backend-emu/exec/context.h"
 #include "backend-emu/exec/fault.h"
+#include "backend-emu/exec/handlers.h"
 #include "support/os.h"
 #include "support/settings.h"
 
@@ -29,6 +30,7 @@
 #define PROGRESS_EVERY (250 * MILLISECOND)
 
 enum { LARGEST_BATCH = 1024, MOST_WORKERS = 1024, TURNS_BEFORE_YIELDING = 1024 };
+enum { LONGEST_SPIN = 256 }; // turns
 
 static struct {
   pthread_mutex_t lock;
@@ -37,6 +39,7 @@ static struct {
   unsigned limit, started, sleeping, watching;
   uint64_t timeout;
   atomic_uint submissions, waiting_hosts;
+  atomic_uint unfinished, spinning_turns; // launches; turns in a row
 
   // Since anything last changed in any launch.
   _Atomic uint64_t stalled_time;
@@ -46,6 +49,8 @@ static struct {
 
 void exec_host_wait_begin(void) { pool.waiting_hosts++; }
 void exec_host_wait_end(void) { pool.waiting_hosts--; }
+
+bool exec_is_getting_on(void) { return pool.unfinished && pool.spinning_turns < LONGEST_SPIN; }
 
 static void *work(void *unused);
 
@@ -92,8 +97,8 @@ bool pool_submit(Launch *launch) {
   summon_worker();
   bool accepted = pool.started > 0;
   launch->batch = 1;
-  if (accepted && exec_observer && exec_observer->launch_begin)
-    exec_observer->launch_begin(&launch->spec);
+  pool.unfinished += accepted;
+  pool.spinning_turns = 0;
   if (accepted) append_launch(launch);
   pthread_mutex_unlock(&pool.lock);
   return accepted;
@@ -160,6 +165,7 @@ static Turn run_turn(Block *block) {
   Launch *launch = block->launch;
   if (launch->spec.kernel->context->cancelled) launch_fail(launch, EXEC_CANCELLED);
   Turn turn = {.finished_blocks = block->number, .began = os_nanoseconds()};
+  observer_enter();
   turn.outcome = block_run(block);
   turn.finished_blocks = block->number - turn.finished_blocks;
   turn.ended = os_nanoseconds();
@@ -172,6 +178,7 @@ static Turn run_turn(Block *block) {
              (double)pool.timeout / SECOND);
     fault_block(block, EXEC_TIMEOUT, reason);
   }
+  observer_leave();
   if (turn.unchanged && pool.stalled_time > WATCH_AFTER)
     nanosleep(&(struct timespec){.tv_nsec = 100 * MICROSECOND}, NULL);
   else if (turn.outcome == BLOCK_SPINNING)
@@ -197,8 +204,10 @@ static void watch_for_deadlock(Block *block, const Turn *turn) {
   if (pool.stalled_time < patience || pool.stalled_samples < 4 * resident) return;
   const Launch *launch = block->launch;
   bool first = launch->status == EXEC_OK;
+  observer_enter();
   fault_block(block, EXEC_DEADLOCK,
               "deadlock: threads spin, and nothing is left that could release them");
+  observer_leave();
   if (first && launch->next_block < launch->block_count)
     message(MESSAGE_DETAIL, "%" PRIu64 " blocks have not started: the device holds %u at a time",
             launch->block_count - launch->next_block, launch->spec.resident_blocks);
@@ -218,7 +227,9 @@ static void show_progress(const Launch *launch, uint64_t now) {
 static void give_back(Launch *launch, Block *block, const Turn *turn) {
   launch->finished_blocks += turn->finished_blocks;
   watch_for_deadlock(block, turn);
-  show_progress(launch, turn->ended);
+  if (!exec_observer || !exec_observer->interactive) show_progress(launch, turn->ended);
+  bool spun = !turn->finished_blocks && (turn->outcome == BLOCK_SPINNING || turn->unchanged);
+  pool.spinning_turns = spun ? pool.spinning_turns + 1 : 0;
   if (turn->outcome == BLOCK_FINISHED) {
     block->next = launch->spare_blocks;
     launch->spare_blocks = block;
@@ -267,6 +278,7 @@ static void serve(Launch *launch) {
   pool.watching++;
   pthread_mutex_unlock(&pool.lock);
   launch_finish(launch);
+  pool.unfinished--;
   pthread_mutex_lock(&pool.lock);
   pool.watching--;
 }

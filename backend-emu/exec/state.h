@@ -76,7 +76,9 @@ struct ExecKernel {
   const char *label; // of its module
   IrProgram program;
   Code code;
-  atomic_bool *warned; // for each operation: its overrun has been reported
+  atomic_bool *warned;      // for each operation: its overrun has been reported
+  ExecKernel *twin;         // the same kernel with steps that report, if there is an observer
+  const Observer *observer; // of that twin
 };
 
 // One call of a function, shared by the lanes that made it together.
@@ -148,6 +150,7 @@ struct Warp {
   uint32_t diverged_turns;
   uint64_t asleep_until, clock_read_at;
   Poll polls[POLL_SLOTS];
+  const PtxInstruction *observed_at; // at the latest event
 
   // Lanes' stacks are interleaved by 32-bit words, so that one local variable is one row.
   unsigned char *stack;
@@ -183,6 +186,8 @@ struct Block {
   uint64_t number, end; // in the order of starting
   bool started;
   uint32_t index[3];
+  const ExecKernel *kernel; // the launch's, or its twin while the block is watched
+  WatchedBlock watched;
 
   uint32_t living_count;
   uint32_t ready; // a bit for each warp that can run
@@ -212,6 +217,8 @@ struct Launch {
   _Atomic ExecStatus status;
   atomic_bool polls_host_memory;
   Printed printed; // under the context's lock
+  bool is_watched;
+  WatchedLaunch watched;
 
   // Under the pool's lock.
   Launch *next;

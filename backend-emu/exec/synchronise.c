@@ -80,7 +80,7 @@ const Step *run_collective(Warp *w, const Step *step) {
   const u32 *operands[COLLECTIVE_OPERANDS];
   for (unsigned k = 0; k < COLLECTIVE_OPERANDS; k++)
     operands[k] = row_at(w, row_of(w->kernel, op->in[k]));
-  if (exec_observer && exec_observer->warp_sync) {
+  if (w->kernel->observer && exec_observer->warp_sync) {
     WarpEvent event = warp_event(w, op, w->active);
     exec_observer->warp_sync(&event, operands[COLLECTIVE_MASK]);
   }
@@ -115,7 +115,7 @@ const Step *run_barrier(Warp *w, const Step *step) {
     FOR_EACH_LANE (lane, w->active)
       ++*(get_value(w, op->in[2], lane) ? &arrival->ayes : &arrival->noes);
   }
-  if (exec_observer && exec_observer->barrier) {
+  if (w->kernel->observer && exec_observer->barrier) {
     WarpEvent event = warp_event(w, op, w->active);
     exec_observer->barrier(&event, arrival->number);
   }

@@ -72,7 +72,7 @@ typedef enum {
   IR_FENCE,
   IR_SERVICE,
   IR_TEXTURE, // or surface; see texture.h
-  IR_OBSERVE, // a PTX instruction starts here
+  IR_OBSERVE, // a PTX instruction starts here, and an observer wants to know
   // From here on, kinds steer lanes.
   IR_LABEL,
   IR_BRANCH, // in: a condition, or none
@@ -125,6 +125,7 @@ typedef struct {
     IrTexture texture;
     Collective collective;
     bool only_arrives; // at a barrier
+    uint32_t stretch;  // the instructions of the basic block that starts here, or 0
     uint32_t callee;   // in the program's functions
     struct {
       uint32_t label; // once lowering is over, a branch holds its target's position instead
@@ -135,7 +136,13 @@ typedef struct {
 } IrOp;
 
 typedef struct {
+  const PtxVariable *variable;
+  uint32_t offset;
+} IrFrameVariable;
+
+typedef struct {
   const PtxFunction *source;
+  LIST(IrFrameVariable) variables;
   uint32_t entry; // position in the program's operations
   bool recursive;
   // A frame holds results and parameters, local variables, then registers saved for recursion.
@@ -176,9 +183,13 @@ typedef struct IrLinker {
   bool (*address)(const struct IrLinker *linker, const PtxVariable *declared, uint64_t *address);
 } IrLinker;
 
-// Lowers into a zeroed program; on failure `error` says why. Free it either way. An observed
-// program is not optimised, and has an IR_OBSERVE before each instruction.
-bool ir_lower(IrProgram *program, const PtxFunction *kernel, const IrLinker *linker, bool observed);
+// Where an observer wants an IR_OBSERVE. With one at each instruction, nothing is optimised.
+typedef struct {
+  bool instructions, stretches;
+} IrWatch;
+
+// Lowers into a zeroed program; on failure `error` says why. Free it either way.
+bool ir_lower(IrProgram *program, const PtxFunction *kernel, const IrLinker *linker, IrWatch watch);
 void ir_free(IrProgram *program);
 
 static inline uint64_t ir_function_address(const PtxFunction *definition) {

@@ -27,7 +27,9 @@ static Decoder *decoder_for(const char *opcode) {
 static void lower_instruction(Lowering *l, const PtxInstruction *instruction) {
   l->at = instruction;
   l->modifiers_taken = 0;
-  if (l->observed) ir_emit(l, IR_OBSERVE);
+  bool starts_block = instruction == &l->function->source->instructions.items[l->block->first];
+  if (l->watch.instructions || (l->watch.stretches && starts_block))
+    ir_emit(l, IR_OBSERVE)->stretch = starts_block ? l->block->count : 0;
   Decoder *decode = decoder_for(instruction->opcode);
   uint32_t skip = PTX_NONE;
   if (instruction->guard != PTX_NONE && decode != ir_decode_branch) {
@@ -42,7 +44,7 @@ static void lower_instruction(Lowering *l, const PtxInstruction *instruction) {
 
 static void lower_blocks(Lowering *l) {
   const PtxFunction *source = l->function->source;
-  PtxFlow flow = ptx_order_blocks(source, l->zone, !l->observed);
+  PtxFlow flow = ptx_order_blocks(source, l->zone, !l->watch.instructions && !l->watch.stretches);
   l->label_count = flow.count;
   ir_emit_resume(l); // where a call arrives
   for (l->block_position = 0; l->block_position < flow.count; l->block_position++) {
@@ -59,8 +61,13 @@ static void lower_blocks(Lowering *l) {
 }
 
 static void bind_all(Lowering *l, const PtxVariableList *list, BindingKind kind, uint32_t *size) {
-  for (uint32_t i = 0; i < list->count; i++)
-    ir_bind(l, list->items[i], (Binding){kind, ir_place(l, list->items[i], size), 0});
+  for (uint32_t i = 0; i < list->count; i++) {
+    uint32_t offset = ir_place(l, list->items[i], size);
+    ir_bind(l, list->items[i], (Binding){kind, offset, 0});
+    if (kind == BOUND_FRAME)
+      LIST_ADD(&l->program->zone, l->function->variables) =
+          (IrFrameVariable){list->items[i], offset};
+  }
 }
 
 static void bind_kernel_parameters(Lowering *l, const PtxVariableList *parameters) {
@@ -123,7 +130,7 @@ static void lower_function(Lowering *l, IrFunction *function) {
   bind_variables(l);
   lower_blocks(l);
   ir_tidy(l);
-  if (!l->observed) ir_optimise(l);
+  if (!l->watch.instructions) ir_optimise(l);
   ir_canonicalise_nans(l);
   ir_assign_rows(l);
   append_to_program(l);
@@ -156,13 +163,13 @@ static bool try_lowering(Lowering *l, const PtxFunction *kernel) {
 }
 
 bool ir_lower(IrProgram *program, const PtxFunction *kernel, const IrLinker *linker,
-              bool observed) {
+              IrWatch watch) {
   jmp_buf escape;
   Zone zone = {.escape = &escape};
   program->zone.escape = &escape;
   Lowering lowering = {.program = program,
                        .linker = linker,
-                       .observed = observed,
+                       .watch = watch,
                        .zone = &zone,
                        .frame_alignment = 2 * SMALLEST_FRAME};
   program->error_function = kernel;

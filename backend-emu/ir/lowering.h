@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
   IrProgram *program;
   const IrLinker *linker;
-  bool observed;
+  IrWatch watch;
   Zone *zone; // freed when lowering ends
   Table bindings, invariants, function_indices;
   uint32_t frame_alignment;

@@ -45,7 +45,7 @@ static bool refine(Lowering *l, const IrOp *op) {
 static void find_loose_values(Lowering *l) {
   for (uint32_t i = 0; i < l->ops.count; i++)
     for (unsigned k = 0; k < l->ops.items[i].output_count; k++)
-      ir_value(l, l->ops.items[i].out[k])->loose_nan = !l->observed;
+      ir_value(l, l->ops.items[i].out[k])->loose_nan = !l->watch.instructions;
   for (bool changed = true; changed;) {
     changed = false;
     for (uint32_t i = 0; i < l->ops.count; i++) changed |= refine(l, &l->ops.items[i]);

@@ -106,8 +106,10 @@ static ExecStatus run_in(ExecContext *context, Case *c) {
   return status;
 }
 
+static void ignore(const WarpEvent *event) { (void)event; }
+
 bool device_run(Case *c) {
-  static const Observer idle = {.thread_safe = true};
+  static const Observer idle = {.thread_safe = true, .instruction = ignore};
   if (!exec_observer) exec_observer = &idle;
   ExecContext *context = exec_context_create(0);
   ExecStatus status = context ? run_in(context, c) : EXEC_OUT_OF_MEMORY;

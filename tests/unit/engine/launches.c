@@ -64,11 +64,9 @@ static void on_instruction(const WarpEvent *event) {
   seen.thread_instructions += (unsigned)__builtin_popcount(event->lanes);
 }
 
-static void on_access(const WarpEvent *event, AccessKind kind, const uint64_t addresses[32],
-                      uint32_t size) {
-  if (kind == ACCESS_STORE && size == 4 && strcmp(event->instruction->opcode, "st") == 0)
-    seen.stored = event->lanes;
-  seen.address_of_lane_3 = addresses[3];
+static void on_access(const AccessEvent *event) {
+  if (event->kind == ACCESS_STORE && event->size == 4) seen.stored = event->warp.lanes;
+  seen.address_of_lane_3 = event->addresses[3];
 }
 
 static void on_branch(const WarpEvent *event, uint32_t taken) { seen.taken = taken & event->lanes; }
@@ -76,15 +74,13 @@ static void on_barrier(const WarpEvent *event, uint32_t barrier) {
   seen.at_barrier = event->lanes + barrier;
 }
 
-static void on_release(const ExecLaunch *launch, const uint32_t block[3], uint32_t barrier) {
-  seen.releases += launch && block[0] == 0 && barrier == 0;
+static void on_release(WatchedBlock *block, uint32_t barrier) {
+  seen.releases += block->index[0] == 0 && barrier == 0;
 }
 
-static void on_block_end(const ExecLaunch *launch, const uint32_t block[3]) {
-  seen.blocks += launch && block[0] == 0;
-}
+static void on_block_end(WatchedBlock *block) { seen.blocks += block->index[0] == 0; }
 
-static void on_launch_end(const ExecLaunch *launch, ExecStatus status) {
+static void on_launch_end(WatchedLaunch *launch, ExecStatus status) {
   seen.launches += launch && status == EXEC_OK;
 }
 

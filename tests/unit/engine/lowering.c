@@ -17,7 +17,7 @@ static bool lower(const char *text) {
   module = (PtxModule){0};
   program = (IrProgram){0};
   ck_assert(ptx_parse(&module, text));
-  return ir_lower(&program, ptx_find_function(&module, "k"), &linker, false);
+  return ir_lower(&program, ptx_find_function(&module, "k"), &linker, (IrWatch){0});
 }
 
 static unsigned count(IrKind kind) {

@@ -1,0 +1,61 @@
+// What an observer may ask about a block, from within one of that block's callbacks. Nothing here
+// changes anything or raises a fault. Tools are loaded modules, so the functions come in a table.
+//
+// A thread is named by its number in the block: x + X * (y + Y * z).
+#ifndef CUEMU_EXEC_INSPECTOR_H
+#define CUEMU_EXEC_INSPECTOR_H
+
+#include "backend-emu/exec/observer.h"
+#include "backend-emu/ir/ir.h"
+
+typedef enum {
+  THREAD_NOT_STARTED,
+  THREAD_RUNNING,  // among its warp's active lanes, though another warp may have the turn
+  THREAD_BRANCHED, // set aside while other lanes of its warp run
+  THREAD_SPINNING,
+  THREAD_AT_WARP_SYNC,
+  THREAD_AT_BARRIER,
+  THREAD_EXITED,
+} ThreadState;
+
+// One call in a thread's backtrace.
+typedef struct {
+  const PtxFunction *function;
+  // The next instruction, or the one that it waits in; in an outer frame, the call.
+  const PtxInstruction *at;
+  const IrFunction *code;
+  uint32_t base; // in the thread's stack
+} ThreadFrame;
+
+typedef struct Inspector {
+  ThreadState (*state)(const WatchedBlock *block, unsigned thread);
+  // Fills in frames, the innermost first, and returns how many. None if it has not started or has
+  // exited.
+  unsigned (*backtrace)(const WatchedBlock *block, unsigned thread, ThreadFrame *frames,
+                        unsigned capacity);
+  // The generic address of a variable of any space; 0 if the kernel has no such thing. Only locals
+  // and a function's parameters need the frame.
+  uint64_t (*address_of)(const WatchedBlock *block, const ThreadFrame *frame,
+                         const PtxVariable *variable);
+  // Returns false unless the thread itself could read all of those bytes.
+  bool (*read)(const WatchedBlock *block, unsigned thread, uint64_t address, void *to, size_t size);
+  // The allocation, variable or shared array that an address is in or most likely meant, live or
+  // freed; or null. The block may be null, and then any callback may ask.
+  const Region *(*object_near)(const WatchedBlock *block, uint64_t address);
+} Inspector;
+
+static inline bool address_is_local(uint64_t address) {
+  return address - LOCAL_WINDOW < WINDOW_SIZE;
+}
+
+// A kernel's parameters lie in this window too, as an object of kind REGION_PARAMETERS.
+static inline bool address_is_shared(uint64_t address) {
+  return address - SHARED_WINDOW < WINDOW_SIZE;
+}
+
+// Where a shared address lies in the block's shared memory on a GPU, which gives its bank.
+static inline uint32_t shared_offset(uint64_t address) {
+  return (uint32_t)(address & ((1U << SHARED_SLOT_BITS) - 1)) - SHARED_MARGIN;
+}
+
+#endif

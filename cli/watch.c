@@ -1,0 +1,63 @@
+#include "cli/watch.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cc/layout.h"
+#include "cli/arguments.h"
+#include "support/files.h"
+#include "support/message.h"
+#include "support/settings.h"
+#include "tools/watch/options.h"
+#include "tools/watch/selection.h"
+
+void watch_pass(const char *name, const char *value) {
+  const char *variable = string_printf(WATCH_OPTION_PREFIX "%s", name);
+  if (value)
+    setenv(variable, value, true);
+  else
+    unsetenv(variable);
+}
+
+static bool can_write(const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0) return errno == ENOENT && access(path_folder(path), W_OK) == 0;
+  errno = EISDIR;
+  return !S_ISDIR(status.st_mode) && access(path, W_OK) == 0;
+}
+
+bool watch_pass_output(const char *name, const char *path) {
+  if (path && *path != '/') path = string_printf("%s/%s", path_resolve("."), path);
+  if (path && !can_write(path)) {
+    message(MESSAGE_ERROR, "cannot write %s: %s", path, strerror(errno));
+    return false;
+  }
+  watch_pass(name, path);
+  return true;
+}
+
+int watch_prepare(const char *tool, BuildStyle style, Words *words, Request *request) {
+  Selection selection = {0};
+  if (!take_option(words, "kernel", &selection.kernels) ||
+      !take_option(words, "launch", &selection.launch_text) ||
+      !take_option(words, "blocks", &selection.block_text) || !selection_parse(&selection))
+    return EXIT_USAGE;
+  int status = request_parse(words, request);
+  if (status) return status;
+  if (style == BUILD_AS_WRITTEN && !request->prebuilt) words_add(&request->build, "-G");
+  watch_pass("tool", tool);
+  watch_pass("kernel", selection.kernels);
+  watch_pass("launch", selection.launch_text);
+  watch_pass("blocks", selection.block_text);
+  setenv("CUEMU_TOOL", string_printf("%s/" WATCH_MODULE, layout.library_folder), true);
+  setenv(setting_info[SETTING_BACKEND].variable, "emu", true);
+  return EXIT_SUCCESS;
+}
+
+// clang's code stays closest to the source, so it is taken even where there is a GPU.
+const char *watch_build(const Request *request) {
+  bool by_clang = !request->prebuilt && setting_is(SETTING_FRONTEND, "auto") &&
+                  compiler_find(FRONTEND_CLANG).path;
+  return program_build(request, by_clang ? FRONTEND_CLANG : FRONTEND_AUTO);
+}

@@ -1,0 +1,27 @@
+// What check, profile, trace and step share: building the program, and running it on the emulator
+// with the module of tools/watch loaded.
+#ifndef CUEMU_CLI_WATCH_H
+#define CUEMU_CLI_WATCH_H
+
+#include "cli/program.h"
+
+#define WATCH_HELP                                                                                 \
+  "  --kernel NAME,...        watch only these kernels; the rest runs at full speed\n"             \
+  "  --launch N,N-M,...       watch only these launches of them, counted from 1\n"                 \
+  "  --blocks N,N-M,X:Y:Z     watch only these blocks, by number or by index\n"
+
+typedef enum { BUILD_OPTIMISED, BUILD_AS_WRITTEN } BuildStyle;
+
+// Call this once the command has taken its own options. It takes those of WATCH_HELP, reads the
+// rest as `run` does, and sets the variables that load the tool. Returns 0, or an exit status after
+// a message.
+int watch_prepare(const char *tool, BuildStyle style, Words *words, Request *request);
+// Gives the tool an option, for tool_option to find. Null unsets it.
+void watch_pass(const char *name, const char *value);
+// The same for a file that the tool will write: the path becomes absolute, since the program may
+// change its folder. Returns false, with a message, if no file can be made there.
+bool watch_pass_output(const char *name, const char *path);
+// As program_build; then use program_run or program_become.
+const char *watch_build(const Request *request);
+
+#endif

@@ -1,0 +1,38 @@
+// The part of a run that --kernel, --launch and --blocks choose.
+#ifndef CUEMU_TOOLS_WATCH_SELECTION_H
+#define CUEMU_TOOLS_WATCH_SELECTION_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "support/text.h"
+
+enum { MOST_RANGES = 64 };
+
+// A box of blocks, or a run of numbers.
+typedef struct {
+  uint64_t first[3], last[3];
+  bool is_box;
+} Range;
+
+typedef struct {
+  Range items[MOST_RANGES];
+  unsigned count; // none stands for everything
+} Ranges;
+
+typedef struct {
+  const char *kernels, *launch_text, *block_text; // as typed, or null
+  Ranges launches, blocks;
+} Selection;
+
+// Fills in the ranges from the texts. Returns false, with a message, if one is malformed.
+bool selection_parse(Selection *selection);
+bool selection_has_kernel(const Selection *selection, const char *plain_name, const char *name);
+// Launches count from 1, among those of the chosen kernels.
+bool selection_has_launch(const Selection *selection, uint64_t number);
+bool selection_has_block(const Selection *selection, const uint32_t index[3],
+                         const uint32_t grid[3]);
+// Adds nothing if everything is chosen.
+void selection_describe(const Selection *selection, Text *text);
+
+#endif

@@ -1,0 +1,53 @@
+// What check, profile, trace and step have in common. They are one module, which the runtime loads
+// into the user's program; cli/watch.h says which of them runs, and with what options.
+#ifndef CUEMU_TOOLS_WATCH_TOOL_H
+#define CUEMU_TOOLS_WATCH_TOOL_H
+
+#include "backend-emu/exec/inspector.h"
+
+// Something that the checker has found, the first time that it happens at its place.
+typedef struct {
+  const char *kind, *message;
+  const char *file; // null if unknown
+  unsigned line;
+  const WarpEvent *where; // with the one lane at fault; null on the host
+} ToolFinding;
+
+typedef struct {
+  // Returns false, having said why, if the tool cannot work.
+  bool (*start)(void);
+  // It is offered only the launches and blocks that the user has chosen.
+  Observer observer;
+  // With this, the checker watches whatever the tool does. It has printed its report by now.
+  void (*finding)(const ToolFinding *finding);
+  // Called once: at exit, or when a signal is about to end the program. Returns an exit status to
+  // force, or 0.
+  int (*finish)(void);
+} Tool;
+
+#define TOOL(name) extern const Tool name##_tool;
+#include "tools/watch/tools.def"
+#undef TOOL
+
+extern const Inspector *inspector;
+
+// What the command passed on with watch_pass, or null.
+const char *tool_option(const char *name);
+
+// Says what --kernel, --launch and --blocks leave to be watched; null if none was given.
+const char *tool_cut(void);
+bool tool_blocks_are_chosen(void);
+
+static inline unsigned threads_in_block(const WatchedLaunch *launch) {
+  return launch->spec->block[0] * launch->spec->block[1] * launch->spec->block[2];
+}
+
+static inline void thread_index_of(const WatchedLaunch *launch, unsigned thread,
+                                   uint32_t index[3]) {
+  const uint32_t *size = launch->spec->block;
+  index[0] = thread % size[0];
+  index[1] = thread / size[0] % size[1];
+  index[2] = thread / size[0] / size[1];
+}
+
+#endif

@@ -12,5 +12,13 @@ int command_compare(Words words);
 extern const char compare_help[];
 int command_launch(Words words);
 extern const char launch_help[];
+int command_step(Words words);
+extern const char step_help[];
+int command_trace(Words words);
+extern const char trace_help[];
+int command_profile(Words words);
+extern const char profile_help[];
+int command_check(Words words);
+extern const char check_help[];
 
 #endif

@@ -16,21 +16,25 @@ typedef struct {
   const char *options;     // help on its own options, in whole lines
 } Command;
 
+#define PROGRAM_ARGUMENTS "[options] SOURCE... | PROGRAM [-- ARGS]"
+
 static const Command commands[] = {
-    {"run", "[options] SOURCE... | PROGRAM [-- ARGS]", "build if needed, then run", command_run,
+    {"run", PROGRAM_ARGUMENTS, "build if needed, then run", command_run,
      "Any other option goes to cuemu-cc, such as -O2, -D, -I, -std=c++20 or -rdc=true.\n"},
     {"devices", "[--json]", "list the devices and their limits", command_devices, NULL},
     {"doctor", "", "show what was found, what is missing, and how to mend it", command_doctor,
      NULL},
-    {"compare", "[options] SOURCE... | PROGRAM [-- ARGS]",
+    {"compare", PROGRAM_ARGUMENTS,
      "run on the emulator and on the GPU, and show the first difference", command_compare,
      compare_help},
     {"launch", "FILE.cu|FILE.ptx KERNEL --grid G --block B ARG...",
      "run one kernel with no host program, and print its buffers", command_launch, launch_help},
-    {.name = "check", .summary = "report bugs"},
-    {.name = "profile", .summary = "count divergence and memory requests"},
-    {.name = "trace", .summary = "write a replay"},
-    {.name = "step", .summary = "step through kernels"},
+    {"check", PROGRAM_ARGUMENTS, "run, and report bugs", command_check, check_help},
+    {"profile", PROGRAM_ARGUMENTS, "run, and count divergence, coalescing and bank conflicts",
+     command_profile, profile_help},
+    {"trace", PROGRAM_ARGUMENTS, "run, and write a replay that opens in a browser", command_trace,
+     trace_help},
+    {"step", PROGRAM_ARGUMENTS, "step through kernels, a warp at a time", command_step, step_help},
     {.name = "env", .summary = "stand in for a CUDA toolkit"},
 };
 

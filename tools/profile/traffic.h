@@ -1,0 +1,95 @@
+// What one warp's access asks of the memory system, on sm_70 and later.
+//
+// Each function takes the generic address of every lane, the lanes that take part, and the size of
+// each lane's access: a power of two, to which the addresses are aligned.
+#ifndef CUEMU_TOOLS_PROFILE_TRAFFIC_H
+#define CUEMU_TOOLS_PROFILE_TRAFFIC_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { TRAFFIC_LANES = 32, SECTOR_BYTES = 32, BANK_COUNT = 32, BANK_BYTES = 4 };
+
+typedef struct {
+  uint16_t taken;
+  uint16_t needed; // what the best layout of the same data would take
+} Traffic;
+
+// The emulator places shared arrays so that each address keeps the bank that it has on a GPU.
+static inline unsigned bank_of(uint64_t address) { return address / BANK_BYTES % BANK_COUNT; }
+
+// A set of at most one number for each lane. Clearing `filled` empties it.
+typedef struct {
+  uint64_t filled, keys[2 * TRAFFIC_LANES];
+} LaneSet;
+
+// Returns whether the number is new.
+static inline bool lane_set_add(LaneSet *set, uint64_t key) {
+  unsigned slot = key * 0x9E3779B97F4A7C15U >> 58;
+  for (; set->filled >> slot & 1; slot = (slot + 1) % (2 * TRAFFIC_LANES))
+    if (set->keys[slot] == key) return false;
+  set->filled |= (uint64_t)1 << slot;
+  set->keys[slot] = key;
+  return true;
+}
+
+// How many aligned pieces of `piece_bytes` the lanes' addresses lie in.
+static inline unsigned distinct_pieces(const uint64_t *addresses, uint32_t lanes,
+                                       uint64_t piece_bytes) {
+  LaneSet seen;
+  seen.filled = 0;
+  unsigned count = 0;
+  for (; lanes; lanes &= lanes - 1)
+    count += lane_set_add(&seen, addresses[__builtin_ctz(lanes)] / piece_bytes);
+  return count;
+}
+
+// Global memory moves whole sectors, and each of them once for the warp.
+static inline Traffic global_sectors(const uint64_t *addresses, uint32_t lanes, unsigned size) {
+  unsigned bytes = distinct_pieces(addresses, lanes, 1) * size;
+  return (Traffic){(uint16_t)distinct_pieces(addresses, lanes, SECTOR_BYTES),
+                   (uint16_t)((bytes + SECTOR_BYTES - 1) / SECTOR_BYTES)};
+}
+
+// Whether each lane has the address of lane ^ distance, wherever both take part.
+static inline bool lanes_pair_up(const uint64_t *addresses, uint32_t lanes, unsigned distance) {
+  for (unsigned lane = 0; lane < TRAFFIC_LANES; lane++)
+    if (lanes >> lane & lanes >> (lane ^ distance) & 1 &&
+        addresses[lane] != addresses[lane ^ distance])
+      return false;
+  return true;
+}
+
+// How many neighbouring lanes shared memory serves together; only these can conflict. A wavefront
+// carries 128 bytes, so wide accesses go by halves or quarters of the warp. Twice as many lanes fit
+// in a load where they pair up.
+static inline unsigned lanes_served_together(const uint64_t *addresses, uint32_t lanes,
+                                             unsigned size, bool is_load) {
+  if (size <= BANK_BYTES) return TRAFFIC_LANES;
+  bool paired =
+      is_load && (lanes_pair_up(addresses, lanes, 1) || lanes_pair_up(addresses, lanes, 2));
+  return BANK_COUNT * BANK_BYTES / size * (paired ? 2 : 1);
+}
+
+// Each group of lanes takes as many wavefronts as its busiest bank has different words. A wide
+// access covers an aligned run of banks, so its first word stands for the rest.
+static inline Traffic shared_wavefronts(const uint64_t *addresses, uint32_t lanes, unsigned size,
+                                        bool is_load) {
+  unsigned together = lanes_served_together(addresses, lanes, size, is_load);
+  Traffic traffic = {0, 0};
+  for (unsigned first = 0; first < TRAFFIC_LANES; first += together) {
+    uint32_t group = lanes & UINT32_MAX >> (TRAFFIC_LANES - together) << first;
+    uint8_t words[BANK_COUNT] = {0}, most = 0;
+    LaneSet seen;
+    seen.filled = 0;
+    for (; group; group &= group - 1) {
+      uint64_t address = addresses[__builtin_ctz(group)];
+      if (lane_set_add(&seen, address / BANK_BYTES) && ++words[bank_of(address)] > most) most++;
+    }
+    traffic.taken += most;
+    traffic.needed += most > 0;
+  }
+  return traffic;
+}
+
+#endif

@@ -47,15 +47,40 @@ bool file_write(const char *path, const void *bytes, size_t length) {
   return file >= 0 && write_and_close(file, bytes, length);
 }
 
+static bool write_and_rename(int file, Text *draft, const char *path, const void *bytes,
+                             size_t length) {
+  bool done = file >= 0 && write_and_close(file, bytes, length) && rename(draft->bytes, path) == 0;
+  int cause = errno;
+  if (file >= 0 && !done) unlink(draft->bytes);
+  text_free(draft);
+  errno = cause;
+  return done;
+}
+
 bool file_replace(const char *path, const void *bytes, size_t length) {
   Text draft = {0};
   text_printf(&draft, "%s.XXXXXX", path);
-  int file = draft.failed ? -1 : mkstemp(draft.bytes);
-  bool done = file >= 0 && write_and_close(file, bytes, length) && rename(draft.bytes, path) == 0;
-  int cause = errno;
-  if (file >= 0 && !done) unlink(draft.bytes);
-  text_free(&draft);
-  errno = cause;
+  return write_and_rename(draft.failed ? -1 : mkstemp(draft.bytes), &draft, path, bytes, length);
+}
+
+bool file_deliver(const char *path, const void *bytes, size_t length) {
+  // /dev/stdout may lead to an ordinary file, which holds the program's output.
+  if (strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0) {
+    int file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    return file >= 0 && write_and_close(file, bytes, length);
+  }
+  struct stat status;
+  bool exists = stat(path, &status) == 0;
+  if (exists && !S_ISREG(status.st_mode)) return file_write(path, bytes, length);
+  char *target = realpath(path, NULL);
+  if (target) path = target;
+  Text draft = {0};
+  text_printf(&draft, "%s.%ld.part", path, (long)getpid());
+  int file = draft.failed ? -1
+                          : open(draft.bytes, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                                 exists ? status.st_mode & 0777 : 0666);
+  bool done = write_and_rename(file, &draft, path, bytes, length);
+  free(target);
   return done;
 }
 

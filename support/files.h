@@ -12,6 +12,9 @@ bool file_read(const char *path, Text *contents);
 bool file_write(const char *path, const void *bytes, size_t length);
 // Readers see the old file or the whole new one. Only the user can read the new one.
 bool file_replace(const char *path, const void *bytes, size_t length);
+// The same for a file that the user asked for: it gets the usual permissions, a link to it stays a
+// link, and a device or pipe, such as /dev/stdout, is simply written.
+bool file_deliver(const char *path, const void *bytes, size_t length);
 
 bool is_file(const char *path);
 bool is_program(const char *path);

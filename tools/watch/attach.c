@@ -28,6 +28,7 @@ static const Tool *tool;
 static Selection selection;
 static Text cut;
 static _Atomic uint64_t matching_launches;
+static _Thread_local uint64_t offered_launch;
 static atomic_bool offered_a_block;
 static pid_t watched_process;
 
@@ -39,10 +40,11 @@ const char *tool_option(const char *name) {
 
 const char *tool_cut(void) { return cut.length ? text_string(&cut) : NULL; }
 bool tool_blocks_are_chosen(void) { return selection.blocks.count; }
+uint64_t tool_launch_number(void) { return offered_launch; }
 
 static bool begin_launch(WatchedLaunch *launch) {
   return selection_has_kernel(&selection, launch->kernel->plain_name, launch->kernel->name) &&
-         selection_has_launch(&selection, ++matching_launches) &&
+         selection_has_launch(&selection, offered_launch = ++matching_launches) &&
          (!tool->observer.launch_begin || tool->observer.launch_begin(launch));
 }
 

@@ -1,8 +1,9 @@
 // What a module's DWARF says of the source: types, scopes and variables. It is plain data in the
 // module's zone, for tools to walk. Code built without -G, or whose DWARF is damaged, has none.
 //
-// Chains of `target` and of `parent` always end. Damaged input can make a struct its own member,
-// or put a member outside its struct, so whoever follows members limits the depth and the reads.
+// Chains of `target` and of `parent` end within about 200 links. Damaged input can make a struct
+// its own member, or put a member outside its struct, so whoever follows members limits the depth
+// and the reads.
 #ifndef CUEMU_PTX_DEBUG_H
 #define CUEMU_PTX_DEBUG_H
 
@@ -65,7 +66,7 @@ typedef struct {
 } DebugPlace;
 
 typedef struct {
-  const char *name;
+  const char *name; // empty for a parameter that has none
   const DebugType *type;
   const char *file; // of its declaration, or null
   uint32_t line;
@@ -80,6 +81,7 @@ typedef struct DebugScope {
   const char *function; // its name in the source; null for a block
   const char *file;     // of the function's declaration, or null
   uint32_t line;
+  bool in_library;         // that file is one of our headers or the system's
   const DebugType *result; // of a function
   const char *call_file;   // of an inlined call, or null
   uint32_t call_line;

@@ -27,6 +27,17 @@ void parse_file_directive(Parser *p) {
   table_set(&p->module->files, p->zone, NULL, 0, number, file);
 }
 
+// Null if there is no such file.
+const char *parser_file_path(const Parser *p, uint64_t number) {
+  const File *file = table_find(&p->module->files, NULL, 0, number);
+  return file ? file->path : NULL;
+}
+
+bool parser_file_is_library(const Parser *p, uint64_t number) {
+  const File *file = table_find(&p->module->files, NULL, 0, number);
+  return file && !file->is_users;
+}
+
 static PtxLocation *parse_position(Parser *p) {
   PtxLocation *location = ZONE_NEW(p->zone, PtxLocation, 1);
   location->file = parser_expect_count(p);

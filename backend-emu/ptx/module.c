@@ -112,6 +112,7 @@ static void parse_definition(Parser *p, PtxFunction *function) {
   start.scope_count = p->scope_count;
   start.references = p->references;
   start.locations = p->locations;
+  start.inner_names = p->inner_names;
   *p = start;
   while (p->token.kind != TOKEN_END && !parser_at_mark(p, '{')) parser_advance(p);
   parser_skip_braces(p);
@@ -157,8 +158,7 @@ static void parse_top_level(Parser *p) {
   } else if (parser_accept(p, TOKEN_DIRECTIVE, "file")) {
     parse_file_directive(p);
   } else if (parser_accept(p, TOKEN_DIRECTIVE, "section")) {
-    parser_expect(p, TOKEN_DIRECTIVE, "a section's name");
-    parser_skip_braces(p);
+    parse_section(p);
   } else if (parser_accept(p, TOKEN_DIRECTIVE, "pragma")) {
     do parser_expect(p, TOKEN_STRING, "a string");
     while (parser_accept_mark(p, ','));
@@ -211,6 +211,7 @@ static void parse_module(PtxModule *module, const char *text) {
   parser_resolve_references(p);
   parser_assign_user_lines(p);
   find_taken_addresses(module);
+  parser_read_debug_sections(p);
 }
 
 bool ptx_parse(PtxModule *module, const char *text) {

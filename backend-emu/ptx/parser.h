@@ -44,6 +44,14 @@ typedef struct {
   const Scope *scope;
 } Reference;
 
+// A label or a variable inside a function. DWARF names these from outside.
+typedef struct {
+  PtxFunction *function;
+  const Symbol *symbol;
+} InnerName;
+
+typedef enum { SECTION_ABBREVIATIONS, SECTION_INFO, SECTION_LOCATIONS, SECTION_COUNT } SectionKind;
+
 typedef struct {
   PtxModule *module;
   Zone *zone;
@@ -56,7 +64,8 @@ typedef struct {
   PtxFunction *function;
   LIST(Reference) references;
   const PtxLocation *location;
-  Table locations;
+  Table locations, inner_names;
+  const char *sections[SECTION_COUNT]; // the text after each opening brace
 } Parser;
 
 // lexer.c
@@ -98,5 +107,11 @@ void parse_body(Parser *p);
 void parse_file_directive(Parser *p);
 void parse_loc_directive(Parser *p);
 void parser_assign_user_lines(Parser *p);
+const char *parser_file_path(const Parser *p, uint64_t number);
+bool parser_file_is_library(const Parser *p, uint64_t number);
+
+// dwarf.c
+void parse_section(Parser *p);
+void parser_read_debug_sections(Parser *p);
 
 #endif

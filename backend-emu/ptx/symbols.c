@@ -29,6 +29,11 @@ Symbol *parser_declare(Parser *p, const char *name, PtxOperand meaning) {
     parser_fail(p, "'%s' is declared twice", name);
   Symbol *symbol = add_symbol(p, name, p->scope->id);
   symbol->meaning = meaning;
+  if (p->function && (meaning.kind == PTX_LABEL || meaning.kind == PTX_VARIABLE)) {
+    InnerName *inner = ZONE_NEW(p->zone, InnerName, 1);
+    *inner = (InnerName){p->function, symbol};
+    table_set(&p->inner_names, p->zone, name, strlen(name), 0, inner);
+  }
   return symbol;
 }
 

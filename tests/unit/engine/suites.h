@@ -13,6 +13,7 @@
 #define assert_contains(text, part) ck_assert_msg(strstr(text, part), "'%s' lacks '%s'", text, part)
 
 void add_address_space_tests(TCase *tests);
+void add_dwarf_tests(TCase *tests);
 void add_flow_tests(TCase *tests);
 void add_launch_tests(TCase *tests);
 void add_lowering_tests(TCase *tests);

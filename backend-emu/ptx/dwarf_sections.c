@@ -1,0 +1,86 @@
+// DWARF's sections, from PTX's lists of numbers and names to bytes, and reading those in bounds.
+#include "backend-emu/ptx/dwarf.h"
+
+enum { WORK_PER_BYTE = 256 };
+
+void dwarf_damaged(Dwarf *d) { parser_fail(d->parser, "the debug information is damaged"); }
+
+void dwarf_spend(Dwarf *d, uint64_t work) {
+  if (work > d->work_left) dwarf_damaged(d);
+  d->work_left -= work;
+}
+
+// datum = "-"? number | (name | section) ("+" number)?
+static void assemble_datum(Dwarf *d, Section *section, unsigned size) {
+  Parser *p = d->parser;
+  uint64_t value = 0;
+  if (p->token.kind == TOKEN_WORD || p->token.kind == TOKEN_DIRECTIVE) {
+    if (p->token.kind == TOKEN_WORD)
+      table_set(&section->symbols, &d->scratch, NULL, 0, section->bytes.count,
+                zone_string(&d->scratch, p->token.text, p->token.length));
+    parser_advance(p);
+    if (parser_accept_mark(p, '+')) value = parser_expect(p, TOKEN_INTEGER, "a number").bits;
+  } else {
+    bool negative = parser_accept_mark(p, '-');
+    value = parser_expect(p, TOKEN_INTEGER, "a number").bits;
+    if (negative) value = -value;
+  }
+  for (unsigned i = 0; i < size; i++) LIST_ADD(&d->scratch, section->bytes) = value >> 8 * i & 0xff;
+}
+
+// section = (label ":" | type datum ("," datum)*)* "}"
+void dwarf_assemble(Dwarf *d, SectionKind kind) {
+  Parser *p = d->parser;
+  if (!p->sections[kind]) return;
+  p->next = p->sections[kind];
+  parser_advance(p);
+  while (!parser_at_mark(p, '}')) {
+    if (p->token.kind == TOKEN_WORD) {
+      parser_advance(p);
+      parser_expect_mark(p, ':');
+      continue;
+    }
+    Token word = parser_expect(p, TOKEN_DIRECTIVE, "a type");
+    const PtxType *type = ptx_type(word.text, word.length);
+    if (!type || type->bits > 64) dwarf_damaged(d);
+    do assemble_datum(d, &d->sections[kind], type->bits / 8U);
+    while (parser_accept_mark(p, ','));
+  }
+  d->work_left += (uint64_t)WORK_PER_BYTE * d->sections[kind].bytes.count;
+}
+
+Cursor dwarf_cursor(Dwarf *d, SectionKind kind, uint64_t offset) {
+  Cursor cursor = {&d->sections[kind], 0, d->sections[kind].bytes.count};
+  dwarf_skip(d, &cursor, offset);
+  return cursor;
+}
+
+void dwarf_skip(Dwarf *d, Cursor *cursor, uint64_t size) {
+  if (size > cursor->end - cursor->at) dwarf_damaged(d);
+  cursor->at += size;
+}
+
+uint64_t dwarf_fixed(Dwarf *d, Cursor *cursor, unsigned size) {
+  dwarf_spend(d, size);
+  dwarf_skip(d, cursor, size);
+  uint64_t value = 0;
+  for (unsigned i = 1; i <= size; i++)
+    value = value << 8 | cursor->section->bytes.items[cursor->at - i];
+  return value;
+}
+
+uint64_t dwarf_variable_length(Dwarf *d, Cursor *cursor, bool is_signed) {
+  uint64_t value = 0;
+  for (unsigned shift = 0; shift < 64;) {
+    uint64_t byte = dwarf_fixed(d, cursor, 1);
+    value |= (byte & 0x7f) << shift;
+    shift += 7;
+    if (byte & 0x80) continue;
+    return is_signed && byte & 0x40 && shift < 64 ? value | UINT64_MAX << shift : value;
+  }
+  dwarf_damaged(d);
+}
+
+const char *dwarf_symbol(const Cursor *cursor) {
+  return table_find(&cursor->section->symbols, NULL, 0, cursor->at);
+}

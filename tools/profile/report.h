@@ -1,0 +1,22 @@
+// The two reports of a run, and the parts of the one for people.
+#ifndef CUEMU_TOOLS_PROFILE_REPORT_H
+#define CUEMU_TOOLS_PROFILE_REPORT_H
+
+#include "support/text.h"
+#include "tools/profile/history.h"
+
+// In both, `cut` says what part of the run was counted, or is null.
+void report_text(const History *history, const char *cut);
+// Returns false, having said why, if the file cannot be written.
+bool report_json(const History *history, const char *cut, const char *path);
+
+// Prints a profile as annotated source.
+void listing_print(const Profile *profile);
+
+// Whether a line wastes what the counter counts: BRANCHES, or the requests of a kind of access.
+bool advice_is_due(const Profile *profile, const ProfileLine *line, Counter counter);
+// Says so in words. Returns false, having added nothing, if no advice is due.
+bool advice_for_line(const Profile *profile, const ProfileLine *line, Counter counter, Text *text);
+bool advice_for_shape(const Profile *profile, Text *text);
+
+#endif

@@ -1,0 +1,268 @@
+// The callbacks that count, by PTX instruction. They run for every warp, so they are kept short.
+#include "tools/profile/tally.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tools/profile/traffic.h"
+
+// One worker writes it, and the report of an interrupted run may read it meanwhile.
+typedef _Atomic uint64_t Count;
+
+typedef enum { SPACE_GLOBAL, SPACE_SHARED, SPACE_UNCOUNTED, SPACE_COUNT } Space;
+
+// An instruction's lanes mostly lie as they did the last time, only moved along. The cost then
+// depends on nothing but where in a sector the first lane falls.
+typedef struct {
+  uint64_t offsets[TRAFFIC_LANES]; // from the first lane's address
+  uint64_t masks[TRAFFIC_LANES];   // zero for idle lanes
+  uint32_t lanes;
+  uint8_t space, kind;
+  Counter requests;
+  Traffic costs[SECTOR_BYTES]; // zero until known
+} Pattern;
+
+typedef struct Site {
+  Pattern pattern;
+  Count counts[COUNTER_COUNT]; // those of instructions hold for each one of the stretch
+  _Atomic uint32_t stretch;
+  const PtxInstruction *instruction;
+  struct Site *next;
+} Site;
+
+// The sites of one function, by instruction; null until reached.
+typedef struct FunctionSites {
+  const PtxFunction *function;
+  struct FunctionSites *next;
+  Site *sites[];
+} FunctionSites;
+
+struct Tally {
+  // Of the function that was last reached.
+  uintptr_t code, code_bytes;
+  Site **sites;
+
+  FunctionSites *functions;
+  Site *_Atomic first_site;
+  Count blocks;
+  atomic_bool borrowed;
+  Tally *next;
+  char padding[128]; // keeps other workers' data off these cache lines
+};
+
+static inline void count_up(Count *count, uint64_t by) {
+  atomic_store_explicit(count, atomic_load_explicit(count, memory_order_relaxed) + by,
+                        memory_order_relaxed);
+}
+
+static bool try_borrowing(Tally *tally) {
+  return !atomic_load_explicit(&tally->borrowed, memory_order_relaxed) &&
+         !atomic_exchange_explicit(&tally->borrowed, true, memory_order_acquire);
+}
+
+static Tally *borrow_any(Tallies *tallies) {
+  for (Tally *tally = tallies->first; tally; tally = tally->next)
+    if (try_borrowing(tally)) return tally;
+  Tally *tally = profile_allocate(sizeof *tally);
+  tally->borrowed = true;
+  tally->next = tallies->first;
+  while (!atomic_compare_exchange_weak(&tallies->first, &tally->next, tally)) {
+  }
+  return tally;
+}
+
+// A worker goes back to the tally that it had, which is still in its cache.
+void tally_begin_block(Tallies *tallies, WatchedBlock *block) {
+  static _Thread_local struct {
+    uint64_t launch;
+    Tally *tally;
+  } last;
+  if (last.launch != block->launch->number || !try_borrowing(last.tally))
+    last.tally = borrow_any(tallies);
+  last.launch = block->launch->number;
+  count_up(&last.tally->blocks, 1);
+  block->data[TOOL_SLOT] = last.tally;
+}
+
+void tally_end_block(WatchedBlock *block) {
+  Tally *tally = block->data[TOOL_SLOT];
+  atomic_store_explicit(&tally->borrowed, false, memory_order_release);
+}
+
+static void enter_function(Tally *tally, const PtxFunction *function) {
+  FunctionSites *found = tally->functions;
+  while (found && found->function != function) found = found->next;
+  if (!found) {
+    found = profile_allocate(sizeof *found + function->instructions.count * sizeof(Site *));
+    found->function = function;
+    found->next = tally->functions;
+    tally->functions = found;
+  }
+  tally->code = (uintptr_t)function->instructions.items;
+  tally->code_bytes = function->instructions.count * sizeof(PtxInstruction);
+  tally->sites = found->sites;
+}
+
+__attribute__((noinline)) static Site *find_site(Tally *tally, const PtxInstruction *instruction) {
+  enter_function(tally, instruction->function);
+  Site **site = &tally->sites[instruction - instruction->function->instructions.items];
+  if (!*site) {
+    *site = profile_allocate(sizeof **site);
+    (*site)->instruction = instruction;
+    (*site)->next = tally->first_site;
+    tally->first_site = *site;
+  }
+  return *site;
+}
+
+static inline Site *site_of(const WarpEvent *event) {
+  Tally *tally = event->block->data[TOOL_SLOT];
+  uintptr_t offset = (uintptr_t)event->instruction - tally->code;
+  Site *site = offset < tally->code_bytes ? tally->sites[offset / sizeof(PtxInstruction)] : NULL;
+  return site ? site : find_site(tally, event->instruction);
+}
+
+void tally_stretch(const WarpEvent *event, uint32_t count) {
+  Site *site = site_of(event);
+  atomic_store_explicit(&site->stretch, count, memory_order_relaxed);
+  count_up(&site->counts[WARP_INSTRUCTIONS], 1);
+  count_up(&site->counts[THREAD_INSTRUCTIONS],
+           event->lanes == UINT32_MAX ? TRAFFIC_LANES : __builtin_popcount(event->lanes));
+}
+
+void tally_branch(const WarpEvent *event, uint32_t taken_lanes) {
+  Site *site = site_of(event);
+  count_up(&site->counts[BRANCHES], 1);
+  if (taken_lanes && taken_lanes != event->lanes) count_up(&site->counts[DIVERGENT_BRANCHES], 1);
+}
+
+// Local memory and a kernel's parameters are not counted.
+static inline Space space_of(uint64_t address) {
+  if (!address_is_shared(address))
+    return address_is_local(address) ? SPACE_UNCOUNTED : SPACE_GLOBAL;
+  bool is_parameter = (address - SHARED_WINDOW) >> SHARED_SLOT_BITS == PARAMETER_SLOT;
+  return is_parameter ? SPACE_UNCOUNTED : SPACE_SHARED;
+}
+
+// Through a generic pointer, a GPU reads even constant memory as global memory.
+static Counter requests_for(const AccessEvent *event, Space space) {
+  if (space == SPACE_SHARED) return event->kind == ACCESS_LOAD ? SHARED_LOADS : SHARED_STORES;
+  if (event->kind == ACCESS_STORE) return GLOBAL_STORES;
+  return strstr(event->warp.instruction->spelling, ".const") ? CONSTANT_LOADS : GLOBAL_LOADS;
+}
+
+static Traffic cost_of(const AccessEvent *event, uint32_t lanes, Counter requests) {
+  if (requests == CONSTANT_LOADS)
+    return (Traffic){(uint16_t)distinct_pieces(event->addresses, lanes, 1), 1};
+  if (requests == SHARED_LOADS || requests == SHARED_STORES)
+    return shared_wavefronts(event->addresses, lanes, event->size, requests == SHARED_LOADS);
+  return global_sectors(event->addresses, lanes, event->size);
+}
+
+static inline void count_request(Site *site, Counter requests, Traffic cost) {
+  count_up(&site->counts[requests], 1);
+  count_up(&site->counts[requests + TAKEN], cost.taken);
+  count_up(&site->counts[requests + NEEDED], cost.needed);
+}
+
+static inline bool lanes_lie_as(const Pattern *pattern, const uint64_t *addresses, uint64_t first) {
+  uint64_t difference = 0;
+  if (pattern->lanes == UINT32_MAX) {
+#pragma GCC unroll 16
+    for (unsigned lane = 0; lane < TRAFFIC_LANES; lane++)
+      difference |= (addresses[lane] - first) ^ pattern->offsets[lane];
+  } else {
+    for (unsigned lane = 0; lane < TRAFFIC_LANES; lane++)
+      difference |= ((addresses[lane] - first) ^ pattern->offsets[lane]) & pattern->masks[lane];
+  }
+  return !difference;
+}
+
+static void remember(Pattern *pattern, const AccessEvent *event, uint64_t first, Space space) {
+  uint32_t lanes = event->warp.lanes;
+  for (unsigned lane = 0; lane < TRAFFIC_LANES; lane++)
+    pattern->offsets[lane] = event->addresses[lane] - first;
+  if (pattern->lanes != lanes)
+    for (unsigned lane = 0; lane < TRAFFIC_LANES; lane++)
+      pattern->masks[lane] = -(uint64_t)(lanes >> lane & 1);
+  if (!pattern->lanes || pattern->space != space || pattern->kind != event->kind)
+    pattern->requests = requests_for(event, space);
+  pattern->lanes = lanes;
+  pattern->space = (uint8_t)space;
+  pattern->kind = (uint8_t)event->kind;
+  memset(pattern->costs, 0, sizeof pattern->costs);
+}
+
+// Through a generic pointer, lanes may reach different spaces. Each space then gets a request.
+static bool count_if_mixed(Site *site, const AccessEvent *event, Space first_space) {
+  uint32_t lanes[SPACE_COUNT] = {0};
+  for (uint32_t left = event->warp.lanes; left; left &= left - 1)
+    lanes[space_of(event->addresses[__builtin_ctz(left)])] |= left & -left;
+  if (lanes[first_space] == event->warp.lanes) return false;
+  for (Space space = 0; space < SPACE_UNCOUNTED; space++) {
+    if (!lanes[space]) continue;
+    Counter requests = requests_for(event, space);
+    count_request(site, requests, cost_of(event, lanes[space], requests));
+  }
+  return true;
+}
+
+void tally_access(const AccessEvent *event) {
+  Site *site = site_of(&event->warp);
+  uint32_t lanes = event->warp.lanes;
+  if (event->kind == ACCESS_ATOMIC) {
+    count_up(&site->counts[ATOMICS], 1);
+    return;
+  }
+  Pattern *pattern = &site->pattern;
+  uint64_t first = event->addresses[__builtin_ctz(lanes)];
+  Space space = space_of(first);
+  if (pattern->lanes != lanes || pattern->space != space || pattern->kind != event->kind ||
+      !lanes_lie_as(pattern, event->addresses, first)) {
+    if (count_if_mixed(site, event, space)) return;
+    remember(pattern, event, first, space);
+  }
+  if (space == SPACE_UNCOUNTED) return;
+  Traffic *cost = &pattern->costs[first % SECTOR_BYTES];
+  if (!cost->taken) *cost = cost_of(event, lanes, pattern->requests);
+  count_request(site, pattern->requests, *cost);
+}
+
+static uint64_t *line_of(Profile *profile, const PtxInstruction *instruction) {
+  return profile_line(profile, instruction->user_file, instruction->user_line);
+}
+
+static void collect_site(const Site *site, Profile *profile) {
+  for (uint32_t i = 0; i < site->stretch; i++) {
+    uint64_t *counts = line_of(profile, site->instruction + i);
+    counts[WARP_INSTRUCTIONS] += site->counts[WARP_INSTRUCTIONS];
+    counts[THREAD_INSTRUCTIONS] += site->counts[THREAD_INSTRUCTIONS];
+  }
+  uint64_t *counts = line_of(profile, site->instruction);
+  for (Counter counter = BRANCHES; counter < COUNTER_COUNT; counter++)
+    counts[counter] += site->counts[counter];
+}
+
+void tallies_collect(const Tallies *tallies, Profile *profile) {
+  for (const Tally *tally = tallies->first; tally; tally = tally->next) {
+    profile->blocks_counted += tally->blocks;
+    for (const Site *site = tally->first_site; site; site = site->next) collect_site(site, profile);
+  }
+}
+
+void tallies_free(Tallies *tallies) {
+  for (Tally *tally = tallies->first, *next_tally; tally; tally = next_tally) {
+    for (Site *site = tally->first_site, *next; site; site = next) {
+      next = site->next;
+      free(site);
+    }
+    for (FunctionSites *function = tally->functions, *next; function; function = next) {
+      next = function->next;
+      free(function);
+    }
+    next_tally = tally->next;
+    free(tally);
+  }
+  tallies->first = NULL;
+}

@@ -1,0 +1,27 @@
+// Counting while a launch runs. A block borrows a tally that no other block is using, so the
+// callbacks for warps need no lock.
+#ifndef CUEMU_TOOLS_PROFILE_TALLY_H
+#define CUEMU_TOOLS_PROFILE_TALLY_H
+
+#include "tools/profile/profile.h"
+#include "tools/watch/tool.h"
+
+typedef struct Tally Tally;
+
+// Those of one launch. Zero-initialised, there are none yet.
+typedef struct {
+  Tally *_Atomic first;
+} Tallies;
+
+void tally_begin_block(Tallies *tallies, WatchedBlock *block);
+void tally_end_block(WatchedBlock *block);
+
+void tally_stretch(const WarpEvent *event, uint32_t count);
+void tally_branch(const WarpEvent *event, uint32_t taken_lanes);
+void tally_access(const AccessEvent *event);
+
+// Adds the lines and blocks counted so far. The launch may still be running.
+void tallies_collect(const Tallies *tallies, Profile *profile);
+void tallies_free(Tallies *tallies);
+
+#endif

@@ -2,45 +2,15 @@
 // that both sides meet the same noise.
 //
 // usage: versus-pocl TWIN_FOLDER THREADS LAUNCHES [NAME...]
-#include "benchmark.h"
 #include "measure.h"
+#include "timing.h"
 #include "twin.h"
 
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
-enum { MAX_BENCHMARKS = 64 };
 static const double TOLERANCE = 1e-4;
-
-typedef struct {
-  const char *name;
-  const void *kernel;
-  void (*describe)(Benchmark *);
-} Entry;
-
-typedef struct {
-  double wall, cpu;
-} Times;
-
-static Entry entries[MAX_BENCHMARKS];
-static int entry_count;
-
-int register_benchmark(const char *name, const void *kernel, void (*describe)(Benchmark *)) {
-  if (entry_count == MAX_BENCHMARKS) FAIL("more than %d benchmarks", MAX_BENCHMARKS);
-  entries[entry_count] = (Entry){name, kernel, describe};
-  return entry_count++;
-}
-
-static Times now(void) {
-  return (Times){seconds_on(CLOCK_MONOTONIC), seconds_on(CLOCK_PROCESS_CPUTIME_ID)};
-}
-
-static void keep_best(Times *best, Times start) {
-  Times end = now();
-  best->wall = fmin(best->wall, end.wall - start.wall);
-  best->cpu = fmin(best->cpu, end.cpu - start.cpu);
-}
 
 // Differences are judged against the buffer's typical value too, since sums can cancel to nothing.
 static size_t count_disagreements(const Argument *argument, const void *ours, const void *theirs) {
@@ -79,39 +49,24 @@ static void require_agreement(const Benchmark *benchmark, void *const *buffers, 
 
 // Prints a row, and returns our times divided by PoCL's.
 static Times measure(const Entry *entry, const char *twin_folder, long launches) {
-  Benchmark benchmark = {.name = entry->name, .kernel = entry->kernel};
-  entry->describe(&benchmark);
-  Twin *twin = twin_open(&benchmark, twin_folder);
-
-  void *buffers[MAX_ARGUMENTS] = {0}, *parameters[MAX_ARGUMENTS];
-  for (unsigned i = 0; i < benchmark.argument_count; i++) {
-    const Argument *argument = &benchmark.arguments[i];
-    parameters[i] = argument->count ? &buffers[i] : argument->data;
-    if (!argument->count) continue;
-    CUDA(cudaMalloc(&buffers[i], argument_size(argument)));
-    CUDA(cudaMemcpy(buffers[i], argument->data, argument_size(argument), cudaMemcpyHostToDevice));
-  }
+  Loaded loaded;
+  load(entry, &loaded);
+  Twin *twin = twin_open(&loaded.benchmark, twin_folder);
 
   const Times none = {INFINITY, INFINITY};
   Times ours = none, theirs = none;
   for (long launch = 0; launch <= launches; launch++) {
     // The first launch compiles and touches pages, so its times are forgotten.
     if (launch == 1) ours = theirs = none;
+    launch_and_keep_best(&loaded, &ours);
     Times start = now();
-    CUDA(cudaLaunchKernel(benchmark.kernel, benchmark.grid, benchmark.block, parameters, 0, NULL));
-    CUDA(cudaDeviceSynchronize());
-    keep_best(&ours, start);
-    start = now();
     twin_launch(twin);
     keep_best(&theirs, start);
   }
-  require_agreement(&benchmark, buffers, twin);
+  require_agreement(&loaded.benchmark, loaded.buffers, twin);
 
   twin_close(twin);
-  for (unsigned i = 0; i < benchmark.argument_count; i++) {
-    CUDA(cudaFree(buffers[i]));
-    free(benchmark.arguments[i].data);
-  }
+  unload(&loaded);
   Times ratio = {ours.wall / theirs.wall, ours.cpu / theirs.cpu};
   printf("%-16s %8.1f %8.1f %6.2f   %8.1f %8.1f %6.2f\n", entry->name, ours.wall * 1e3,
          theirs.wall * 1e3, ratio.wall, ours.cpu * 1e3, theirs.cpu * 1e3, ratio.cpu);

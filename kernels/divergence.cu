@@ -1,50 +1,50 @@
-// Lesson 5: warps, and what a branch costs.
+// Lesson 9: warps, and what a branch costs.
 //
 // Threads run in warps of 32, called lanes, which share one instruction at a time. When the lanes
 // of a warp disagree at a branch, the warp runs both sides in turn, with some lanes idle on each.
-//
-// Try: runs of 16, and of 48. Which warps diverge?
 #include "check.h"
 
-const int WARPS = 2, THREADS = WARPS * 32;
+const int THREADS = 64, ROUNDS = 10;
 
 // Threads take one side or the other in alternating runs of `run_length`.
-__global__ void branch(int run_length, int *values, unsigned *votes) {
+__global__ void two_jobs(unsigned *values, int run_length, int rounds) {
   int i = threadIdx.x;
-  bool first_side = i / run_length % 2 == 0;
+  unsigned value = i;
+  if (i / run_length % 2 == 0) {
+    for (int round = 0; round < rounds; round++) value = value * value + 1;
+  } else {
+    for (int round = 0; round < rounds; round++) value ^= value * 5 + round;
+  }
+  values[i] = value;
+}
 
-  // A ballot gathers one bit from each lane. 0xffffffff names the lanes that vote: all 32.
-  unsigned vote = __ballot_sync(0xffffffff, first_side);
-  if (i % warpSize == 0) votes[i / warpSize] = vote;
-
-  if (first_side)
-    values[i] = i * i;
-  else
-    values[i] = -i;
+unsigned expected(unsigned value, bool first_side) {
+  for (int round = 0; round < ROUNDS; round++)
+    value = first_side ? value * value + 1 : value ^ (value * 5 + round);
+  return value;
 }
 
 int main() {
-  int *device_values;
-  unsigned votes[WARPS], *device_votes;
-  CHECK(cudaMalloc(&device_values, THREADS * sizeof(int)));
-  CHECK(cudaMalloc(&device_votes, sizeof votes));
+  unsigned values[THREADS], *device_values;
+  CHECK(cudaMalloc(&device_values, sizeof values));
 
-  // Half of the threads take each side every time, but only whole warps do so for free.
-  const int run_lengths[] = {1, 8, 32};
+  // Half of the threads take each side both times, but only whole warps do so for free.
+  int wrong = 0;
+  const int run_lengths[] = {4, 32};
   for (int run_length : run_lengths) {
-    branch<<<1, THREADS>>>(run_length, device_values, device_votes);
+    two_jobs<<<1, THREADS>>>(device_values, run_length, ROUNDS);
     CHECK(cudaGetLastError());
-    CHECK(cudaMemcpy(votes, device_votes, sizeof votes, cudaMemcpyDeviceToHost));
+    CHECK(cudaMemcpy(values, device_values, sizeof values, cudaMemcpyDeviceToHost));
 
-    printf("runs of %d:\n", run_length);
-    for (int warp = 0; warp < WARPS; warp++) {
-      printf("  warp %d  ", warp);
-      for (int lane = 0; lane < 32; lane++) putchar(votes[warp] >> lane & 1 ? '#' : '.');
-      bool united = votes[warp] == 0 || votes[warp] == 0xffffffff;
-      printf("  %s\n", united ? "runs one side" : "diverges: runs both sides");
+    printf("runs of %d (# took the first side):\n", run_length);
+    for (int i = 0; i < THREADS; i++) {
+      if (i % 32 == 0) printf("  warp %d  ", i / 32);
+      putchar(values[i] == expected(i, true) ? '#' : '.');
+      if (i % 32 == 31) putchar('\n');
+      wrong += values[i] != expected(i, i / run_length % 2 == 0);
     }
   }
   CHECK(cudaFree(device_values));
-  CHECK(cudaFree(device_votes));
-  return 0;
+  printf("%d wrong\n", wrong);
+  return wrong != 0;
 }

@@ -1,57 +1,59 @@
-// Lesson 6: shared memory and barriers. The threads of a block work together on one sum.
+// Lesson 13: many threads make one sum. Lanes use shuffles, warps use shared memory, and blocks use
+// an atomic.
 //
-// Try: remove the __syncthreads in the loop. The answer now depends on which warp runs first.
+// usage: reduction [no-atomic]
 #include "check.h"
 
-#include <utility>
-#include <vector>
+const int THREADS = 256, WARPS = THREADS / 32;
 
-const int THREADS = 256; // a power of two, since the loop halves it
-
-__global__ void sum_blocks(const int *values, int n, int *sums) {
-  // Each block has its own copy of this array, which all of its threads can see.
-  __shared__ int partial[THREADS];
-  int t = threadIdx.x;
-  int i = blockIdx.x * blockDim.x + t;
-
-  // Threads past the end add zero, and stay: every thread has to reach the barriers.
-  partial[t] = i < n ? values[i] : 0;
-  // No thread passes a barrier until the whole block has reached it.
-  __syncthreads();
-
-  // Fold the upper half onto the lower: 256 numbers become 128, 64, ... and 1, in eight steps.
-  for (int half = THREADS / 2; half > 0; half /= 2) {
-    if (t < half) partial[t] += partial[t + half];
-    __syncthreads(); // outside the `if`, or only some threads would reach it
-  }
-  if (t == 0) sums[blockIdx.x] = partial[0];
+// A shuffle reads another lane's variable, with no memory or barrier. Each round folds the upper
+// half onto the lower, so after five lane 0 has the warp's total.
+__device__ int warp_total(int value) {
+  // The mask names the lanes that take part: all 32. Each of them must make the call.
+  for (int distance = 16; distance > 0; distance /= 2)
+    value += __shfl_down_sync(0xffffffff, value, distance);
+  return value;
 }
 
-int main() {
-  int n = 10000;
-  std::vector<int> values(n);
+__global__ void add_up(const int *values, int n, int *total, bool atomic) {
+  __shared__ int warp_totals[WARPS];
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
+
+  // Threads past the end add zero, and stay for the shuffles and the barrier.
+  int sum = warp_total(i < n ? values[i] : 0);
+  if (lane == 0) warp_totals[warp] = sum;
+  __syncthreads();
+
+  if (warp != 0) return;
+  sum = warp_total(lane < WARPS ? warp_totals[lane] : 0);
+  if (lane != 0) return;
+
+  // += reads, adds and writes. Two blocks can read the same total, and one's sum is then lost.
+  if (atomic)
+    atomicAdd(total, sum);
+  else
+    *total += sum;
+}
+
+int main(int argc, char **argv) {
+  const bool atomic = !asked_for(argc, argv, "no-atomic");
+  const int n = 1000;
+  int values[n], total;
   for (int i = 0; i < n; i++) values[i] = i + 1;
+
+  int *device_values, *device_total;
+  CHECK(cudaMalloc(&device_values, sizeof values));
+  CHECK(cudaMalloc(&device_total, sizeof total));
+  CHECK(cudaMemcpy(device_values, values, sizeof values, cudaMemcpyHostToDevice));
+  CHECK(cudaMemset(device_total, 0, sizeof total)); // cudaMalloc promises no zeros
+  add_up<<<(n + THREADS - 1) / THREADS, THREADS>>>(device_values, n, device_total, atomic);
+  CHECK(cudaGetLastError());
+  CHECK(cudaMemcpy(&total, device_total, sizeof total, cudaMemcpyDeviceToHost));
+  CHECK(cudaFree(device_values));
+  CHECK(cudaFree(device_total));
+
   const int expected = n * (n + 1) / 2;
-
-  int *input, *output;
-  CHECK(cudaMalloc(&input, n * sizeof(int)));
-  CHECK(cudaMalloc(&output, n * sizeof(int)));
-  CHECK(cudaMemcpy(input, values.data(), n * sizeof(int), cudaMemcpyHostToDevice));
-
-  // Blocks cannot wait for each other, so another launch adds up the blocks' sums.
-  while (n > 1) {
-    int blocks = (n + THREADS - 1) / THREADS;
-    sum_blocks<<<blocks, THREADS>>>(input, n, output);
-    CHECK(cudaGetLastError());
-    printf("%d numbers become %d\n", n, blocks);
-    std::swap(input, output);
-    n = blocks;
-  }
-
-  int sum;
-  CHECK(cudaMemcpy(&sum, input, sizeof sum, cudaMemcpyDeviceToHost));
-  CHECK(cudaFree(input));
-  CHECK(cudaFree(output));
-  printf("the sum is %d, and should be %d\n", sum, expected);
-  return sum != expected;
+  printf("1 + 2 + ... + %d is %d, and should be %d\n", n, total, expected);
+  return total != expected;
 }

@@ -1,9 +1,9 @@
-// Lesson 10: streams and events. Copying one piece can overlap with computing another.
+// Lesson 14: streams and events. Copying one piece can overlap with computing another.
 //
 // A stream is a queue. Work in one stream runs in order; different streams promise nothing about
 // each other, unless an event ties them together.
 //
-// Try: remove the cudaStreamSynchronize. The host then reads results that may not have arrived.
+// usage: streams [no-event]
 #include "check.h"
 
 __global__ void square(int *values, int n) {
@@ -11,7 +11,8 @@ __global__ void square(int *values, int n) {
   if (i < n) values[i] *= values[i];
 }
 
-int main() {
+int main(int argc, char **argv) {
+  const bool ordered = !asked_for(argc, argv, "no-event");
   const int pieces = 4, length = 4096, n = pieces * length;
   const size_t piece_bytes = length * sizeof(int);
 
@@ -34,7 +35,7 @@ int main() {
 
     // The event marks this point in one queue, and the other queue waits until it is reached.
     CHECK(cudaEventRecord(arrived, copying));
-    CHECK(cudaStreamWaitEvent(computing, arrived, 0));
+    if (ordered) CHECK(cudaStreamWaitEvent(computing, arrived, 0));
 
     square<<<length / 256, 256, 0, computing>>>(device, length);
     CHECK(cudaGetLastError());

@@ -1,6 +1,4 @@
 // Lesson 2: the shape of nearly every CUDA program. Allocate, copy in, launch, copy out, free.
-//
-// Try: remove `if (i < n)`. A GPU would let that pass; cuemu names the thread and the line.
 #include "check.h"
 
 #include <vector>

@@ -10,25 +10,28 @@
 // One worker writes it, and the report of an interrupted run may read it meanwhile.
 typedef _Atomic uint64_t Count;
 
+enum { MOST_WARPS = 32 };
+
 typedef enum { SPACE_GLOBAL, SPACE_SHARED, SPACE_UNCOUNTED, SPACE_COUNT } Space;
 
 // An instruction's lanes mostly lie as they did the last time, only moved along. The cost then
 // depends on nothing but where in a sector the first lane falls.
 typedef struct {
+  uint32_t lanes;
+  uint8_t space, kind, warp; // of the access that it was taken from
+  Counter requests;
+  Traffic costs[SECTOR_BYTES];     // zero until known
   uint64_t offsets[TRAFFIC_LANES]; // from the first lane's address
   uint64_t masks[TRAFFIC_LANES];   // zero for idle lanes
-  uint32_t lanes;
-  uint8_t space, kind;
-  Counter requests;
-  Traffic costs[SECTOR_BYTES]; // zero until known
 } Pattern;
 
 typedef struct Site {
-  Pattern pattern;
   Count counts[COUNTER_COUNT]; // those of instructions hold for each one of the stretch
   _Atomic uint32_t stretch;
   const PtxInstruction *instruction;
   struct Site *next;
+  // A block's warps share one pattern until they turn out to differ.
+  Pattern common, *own[MOST_WARPS];
 } Site;
 
 // The sites of one function, by instruction; null until reached.
@@ -152,7 +155,8 @@ static Counter requests_for(const AccessEvent *event, Space space) {
   return strstr(event->warp.instruction->spelling, ".const") ? CONSTANT_LOADS : GLOBAL_LOADS;
 }
 
-static Traffic cost_of(const AccessEvent *event, uint32_t lanes, Counter requests) {
+__attribute__((noinline)) static Traffic cost_of(const AccessEvent *event, uint32_t lanes,
+                                                 Counter requests) {
   if (requests == CONSTANT_LOADS)
     return (Traffic){(uint16_t)distinct_pieces(event->addresses, lanes, 1), 1};
   if (requests == SHARED_LOADS || requests == SHARED_STORES)
@@ -172,7 +176,7 @@ static inline bool lanes_lie_as(const Pattern *pattern, const uint64_t *addresse
 #pragma GCC unroll 16
     for (unsigned lane = 0; lane < TRAFFIC_LANES; lane++)
       difference |= (addresses[lane] - first) ^ pattern->offsets[lane];
-  } else {
+  } else if (pattern->lanes & (pattern->lanes - 1)) {
     for (unsigned lane = 0; lane < TRAFFIC_LANES; lane++)
       difference |= ((addresses[lane] - first) ^ pattern->offsets[lane]) & pattern->masks[lane];
   }
@@ -191,11 +195,17 @@ static void remember(Pattern *pattern, const AccessEvent *event, uint64_t first,
   pattern->lanes = lanes;
   pattern->space = (uint8_t)space;
   pattern->kind = (uint8_t)event->kind;
+  pattern->warp = (uint8_t)event->warp.warp;
   memset(pattern->costs, 0, sizeof pattern->costs);
 }
 
 // Through a generic pointer, lanes may reach different spaces. Each space then gets a request.
 static bool count_if_mixed(Site *site, const AccessEvent *event, Space first_space) {
+  uint64_t first = event->addresses[__builtin_ctz(event->warp.lanes)], differing_bits = 0;
+  for (unsigned lane = 0; lane < TRAFFIC_LANES; lane++)
+    differing_bits |= event->addresses[lane] ^ first;
+  if (differing_bits < (first_space == SPACE_GLOBAL ? WINDOW_SIZE : 1U << SHARED_SLOT_BITS))
+    return false;
   uint32_t lanes[SPACE_COUNT] = {0};
   for (uint32_t left = event->warp.lanes; left; left &= left - 1)
     lanes[space_of(event->addresses[__builtin_ctz(left)])] |= left & -left;
@@ -208,25 +218,38 @@ static bool count_if_mixed(Site *site, const AccessEvent *event, Space first_spa
   return true;
 }
 
+static inline void count_as(Pattern *pattern, Site *site, const AccessEvent *event,
+                            uint64_t first) {
+  if (pattern->space == SPACE_UNCOUNTED) return;
+  Traffic *cost = &pattern->costs[first % SECTOR_BYTES];
+  if (!cost->taken) *cost = cost_of(event, pattern->lanes, pattern->requests);
+  count_request(site, pattern->requests, *cost);
+}
+
+__attribute__((noinline)) static void count_new_pattern(Site *site, const AccessEvent *event,
+                                                        uint64_t first) {
+  if (count_if_mixed(site, event, space_of(first))) return;
+  Pattern **own = &site->own[event->warp.warp];
+  if (!*own && site->common.lanes && site->common.warp != event->warp.warp)
+    *own = profile_allocate(sizeof **own);
+  Pattern *pattern = *own ? *own : &site->common;
+  remember(pattern, event, first, space_of(first));
+  count_as(pattern, site, event, first);
+}
+
 void tally_access(const AccessEvent *event) {
   Site *site = site_of(&event->warp);
-  uint32_t lanes = event->warp.lanes;
   if (event->kind == ACCESS_ATOMIC) {
     count_up(&site->counts[ATOMICS], 1);
     return;
   }
-  Pattern *pattern = &site->pattern;
-  uint64_t first = event->addresses[__builtin_ctz(lanes)];
-  Space space = space_of(first);
-  if (pattern->lanes != lanes || pattern->space != space || pattern->kind != event->kind ||
-      !lanes_lie_as(pattern, event->addresses, first)) {
-    if (count_if_mixed(site, event, space)) return;
-    remember(pattern, event, first, space);
-  }
-  if (space == SPACE_UNCOUNTED) return;
-  Traffic *cost = &pattern->costs[first % SECTOR_BYTES];
-  if (!cost->taken) *cost = cost_of(event, lanes, pattern->requests);
-  count_request(site, pattern->requests, *cost);
+  Pattern *own = site->own[event->warp.warp], *pattern = own ? own : &site->common;
+  uint64_t first = event->addresses[__builtin_ctz(event->warp.lanes)];
+  if (pattern->lanes == event->warp.lanes && pattern->space == space_of(first) &&
+      pattern->kind == event->kind && lanes_lie_as(pattern, event->addresses, first))
+    count_as(pattern, site, event, first);
+  else
+    count_new_pattern(site, event, first);
 }
 
 static uint64_t *line_of(Profile *profile, const PtxInstruction *instruction) {
@@ -255,6 +278,7 @@ void tallies_free(Tallies *tallies) {
   for (Tally *tally = tallies->first, *next_tally; tally; tally = next_tally) {
     for (Site *site = tally->first_site, *next; site; site = next) {
       next = site->next;
+      for (unsigned warp = 0; warp < MOST_WARPS; warp++) free(site->own[warp]);
       free(site);
     }
     for (FunctionSites *function = tally->functions, *next; function; function = next) {

@@ -18,37 +18,42 @@ typedef struct {
 // The emulator places shared arrays so that each address keeps the bank that it has on a GPU.
 static inline unsigned bank_of(uint64_t address) { return address / BANK_BYTES % BANK_COUNT; }
 
-// A set of at most one number for each lane. Clearing `filled` empties it.
-typedef struct {
-  uint64_t filled, keys[2 * TRAFFIC_LANES];
-} LaneSet;
-
-// Returns whether the number is new.
-static inline bool lane_set_add(LaneSet *set, uint64_t key) {
-  unsigned slot = key * 0x9E3779B97F4A7C15U >> 58;
-  for (; set->filled >> slot & 1; slot = (slot + 1) % (2 * TRAFFIC_LANES))
-    if (set->keys[slot] == key) return false;
-  set->filled |= (uint64_t)1 << slot;
-  set->keys[slot] = key;
-  return true;
+// Picks one lane for each aligned piece of `piece_bytes` that the lanes' addresses lie in. Lanes
+// claim slots by their piece's hash, and those that lose theirs to another piece try again.
+static inline uint32_t one_lane_per_piece(const uint64_t *addresses, uint32_t lanes,
+                                          uint64_t piece_bytes) {
+  enum { SLOT_BITS = 12 };
+  uint8_t owners[1 << SLOT_BITS];
+  uint16_t slots[TRAFFIC_LANES];
+  uint32_t picked = 0;
+  while (lanes) {
+    for (uint32_t left = lanes; left; left &= left - 1) {
+      unsigned lane = __builtin_ctz(left);
+      slots[lane] = addresses[lane] / piece_bytes * 0x9E3779B97F4A7C15U >> (64 - SLOT_BITS);
+      owners[slots[lane]] = (uint8_t)lane;
+    }
+    uint32_t losers = 0;
+    for (; lanes; lanes &= lanes - 1) {
+      unsigned lane = __builtin_ctz(lanes), owner = owners[slots[lane]];
+      picked |= 1U << owner;
+      losers |= (addresses[owner] ^ addresses[lane]) >= piece_bytes ? lanes & -lanes : 0;
+    }
+    lanes = losers;
+  }
+  return picked;
 }
 
-// How many aligned pieces of `piece_bytes` the lanes' addresses lie in.
 static inline unsigned distinct_pieces(const uint64_t *addresses, uint32_t lanes,
                                        uint64_t piece_bytes) {
-  LaneSet seen;
-  seen.filled = 0;
-  unsigned count = 0;
-  for (; lanes; lanes &= lanes - 1)
-    count += lane_set_add(&seen, addresses[__builtin_ctz(lanes)] / piece_bytes);
-  return count;
+  return __builtin_popcount(one_lane_per_piece(addresses, lanes, piece_bytes));
 }
 
 // Global memory moves whole sectors, and each of them once for the warp.
 static inline Traffic global_sectors(const uint64_t *addresses, uint32_t lanes, unsigned size) {
-  unsigned bytes = distinct_pieces(addresses, lanes, 1) * size;
-  return (Traffic){(uint16_t)distinct_pieces(addresses, lanes, SECTOR_BYTES),
-                   (uint16_t)((bytes + SECTOR_BYTES - 1) / SECTOR_BYTES)};
+  unsigned sectors = distinct_pieces(addresses, lanes, SECTOR_BYTES);
+  bool all_apart = sectors == (unsigned)__builtin_popcount(lanes);
+  unsigned bytes = (all_apart ? sectors : distinct_pieces(addresses, lanes, 1)) * size;
+  return (Traffic){(uint16_t)sectors, (uint16_t)((bytes + SECTOR_BYTES - 1) / SECTOR_BYTES)};
 }
 
 // Whether each lane has the address of lane ^ distance, wherever both take part.
@@ -80,11 +85,9 @@ static inline Traffic shared_wavefronts(const uint64_t *addresses, uint32_t lane
   for (unsigned first = 0; first < TRAFFIC_LANES; first += together) {
     uint32_t group = lanes & UINT32_MAX >> (TRAFFIC_LANES - together) << first;
     uint8_t words[BANK_COUNT] = {0}, most = 0;
-    LaneSet seen;
-    seen.filled = 0;
-    for (; group; group &= group - 1) {
-      uint64_t address = addresses[__builtin_ctz(group)];
-      if (lane_set_add(&seen, address / BANK_BYTES) && ++words[bank_of(address)] > most) most++;
+    for (group = one_lane_per_piece(addresses, group, BANK_BYTES); group; group &= group - 1) {
+      uint8_t count = ++words[bank_of(addresses[__builtin_ctz(group)])];
+      most = count > most ? count : most;
     }
     traffic.taken += most;
     traffic.needed += most > 0;

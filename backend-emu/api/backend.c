@@ -71,6 +71,7 @@ static void *host_view(const void *pointer, size_t size) {
   emu_lock();
   const Region *region = region_holding((uintptr_t)pointer, size);
   if (region) region_note_written(region);
+  if (region) observe_host(&(HostEvent){.kind = HOST_VIEW, .region = region});
   void *view = region ? region->host + ((uintptr_t)pointer - region->base) : NULL;
   emu_unlock();
   return view;

@@ -72,7 +72,7 @@ cudaError_t device_settle(Device *device) {
 
 cudaError_t emu_cudaDeviceSynchronize(void) {
   device_wait(current_device());
-  observe((HostEvent){.kind = HOST_SYNCHRONIZE});
+  observe((HostEvent){.kind = HOST_SYNCHRONIZE, .device = this_thread.device});
   return device_settle(current_device());
 }
 
@@ -81,7 +81,7 @@ cudaError_t emu_cudaDeviceReset(void) {
   // Its peers may be using its memory, and other threads may still be adding work.
   do devices_wait();
   while (device->busy_streams);
-  observe((HostEvent){.kind = HOST_SYNCHRONIZE});
+  observe((HostEvent){.kind = HOST_SYNCHRONIZE, .device = EVERY_DEVICE});
   device_settle(device);
   handles_destroy(device);
   modules_forget(device);

@@ -75,14 +75,14 @@ cudaError_t event_record(cudaEvent_t handle, Stream *stream) {
   TRY(stream_mark(stream, &mark));
   forget_record(event);
   event->mark = mark;
-  observe((HostEvent){.kind = HOST_RECORD, .stream = stream, .event = event});
+  observe_stream(stream, (HostEvent){.kind = HOST_RECORD, .event = event});
   return cudaSuccess;
 }
 
 cudaError_t event_await(cudaEvent_t handle, Stream *stream) {
   Event *event;
   TRY(event_find(handle, &event));
-  observe((HostEvent){.kind = HOST_WAIT, .stream = stream, .event = event});
+  observe_stream(stream, (HostEvent){.kind = HOST_WAIT, .event = event});
   return is_pending(event) ? stream_await(stream, event->mark) : cudaSuccess;
 }
 

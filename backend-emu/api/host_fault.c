@@ -12,22 +12,27 @@
 
 static struct sigaction earlier_segv, earlier_bus;
 
-static void report(uint64_t address, const void *context) {
-  CallSite site;
-  call_site_capture_signal(&site, context);
-  const Region *region = region_near(address);
+static void explain(const CallSite *site, const Region *region, uint64_t address) {
   Text where = {0};
   if (region) describe_position(&where, region, address);
   bool on_device = !region || !is_host_visible(region);
-  report_at(MESSAGE_ERROR, &site, "host code read or wrote %s: %s",
+  report_at(MESSAGE_ERROR, site, "host code read or wrote %s: %s",
             on_device ? "through a device pointer" : "outside live memory",
             region ? text_string(&where) : "no allocation is near it");
   text_free(&where);
   if (on_device)
     message(MESSAGE_DETAIL, "only kernels can use device memory; copy it with cudaMemcpy, or "
                             "allocate it with cudaMallocManaged");
+}
+
+static void report(uint64_t address, const void *context) {
+  CallSite site;
+  call_site_capture_signal(&site, context);
+  const Region *region = region_near(address);
   observe_host(
       &(HostEvent){.kind = HOST_FAULT, .site = &site, .region = region, .source = address});
+  if (exec_observer && exec_observer->judges_host) return;
+  explain(&site, region, address);
   if (!setting_number(SETTING_STRICT)) return;
   fflush(NULL);
   _exit(EXIT_FINDINGS);

@@ -164,7 +164,7 @@ static cudaError_t free_when_idle(Allocation *allocation) {
   const void *key = allocation->handle.key;
   allocation_retire(allocation);
   devices_wait();
-  observe((HostEvent){.kind = HOST_SYNCHRONIZE});
+  observe((HostEvent){.kind = HOST_SYNCHRONIZE, .device = EVERY_DEVICE});
   // Another thread may have reset the device meanwhile.
   if ((allocation = handle_find(&allocation_type, key))) {
     observe((HostEvent){.kind = HOST_FREE, .region = allocation->region});

@@ -251,7 +251,12 @@ static cudaError_t run_free(const Operation *operation, Task *task) {
   return cudaSuccess;
 }
 
-static const OperationType free_type = {.run = run_free};
+static void describe_free(const Operation *operation, HostEvent *event) {
+  event->kind = HOST_FREE;
+  event->region = region_near((uintptr_t)((const FreeOperation *)operation)->pointer);
+}
+
+static const OperationType free_type = {.run = run_free, .describe = describe_free};
 
 cudaError_t emu_cudaFreeAsync(void *pointer, cudaStream_t stream) {
   Stream *queue;
@@ -269,6 +274,5 @@ cudaError_t emu_cudaFreeAsync(void *pointer, cudaStream_t stream) {
   release->site = *current_site();
   // Later allocations may count on this memory, as they could on a GPU.
   allocation_retire(allocation);
-  observe((HostEvent){.kind = HOST_FREE, .stream = queue, .region = allocation->region});
   return stream_submit(queue, &release->header);
 }

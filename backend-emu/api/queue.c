@@ -49,7 +49,9 @@ static bool is_cancelled(const Task *task) {
 }
 
 static cudaError_t run(Task *task) {
-  return is_cancelled(task) ? cudaSuccess : task->operation->type->run(task->operation, task);
+  if (is_cancelled(task)) return cudaSuccess;
+  if (task->ticket) observe_host(&(HostEvent){.kind = HOST_RUN, .ticket = task->ticket});
+  return task->operation->type->run(task->operation, task);
 }
 
 // Sleepers tell the executor whether they can still be of help; see wait_for.
@@ -182,6 +184,21 @@ void task_wait(Task *task) {
 static bool is_legacy(const Stream *stream) { return stream == stream->device->legacy_stream; }
 static bool is_blocking(const Stream *stream) { return !(stream->flags & cudaStreamNonBlocking); }
 
+HostEvent on_stream(const Stream *stream, HostEvent event) {
+  if (!stream) return event;
+  event.stream = stream;
+  event.stream_number = stream->id;
+  event.stream_kind = is_legacy(stream)     ? STREAM_LEGACY
+                      : is_blocking(stream) ? STREAM_BLOCKING
+                                            : STREAM_NON_BLOCKING;
+  event.device = stream->device->ordinal;
+  return event;
+}
+
+void observe_stream(const Stream *stream, HostEvent event) {
+  if (exec_observer) observe(on_stream(stream, event));
+}
+
 static const Stream *find_busy(const Device *device, bool blocking_only, uint64_t last_id) {
   const Stream *stream = device->busy_streams;
   while (stream && (stream->head->id > last_id || (blocking_only && !is_blocking(stream))))
@@ -293,12 +310,14 @@ static cudaError_t enqueue_operation(Stream *stream, Operation *operation, Runne
   Helper *helper = helper_for(runner);
   if (helper && !helper->started) helper->started = os_start_thread(serve, helper);
   cudaError_t error = helper && !helper->started ? cudaErrorOperatingSystem : cudaSuccess;
+  Task task = {.operation = operation, .runner = runner};
   if (!error && exec_observer && operation->type->describe) {
-    HostEvent event = {.stream = stream};
+    static uint64_t last_ticket;
+    HostEvent event = {.ticket = task.ticket = ++last_ticket};
     operation->type->describe(operation, &event);
-    observe(event);
+    observe_stream(stream, event);
   }
-  if (!error) error = enqueue(stream, (Task){.operation = operation, .runner = runner}, kept);
+  if (!error) error = enqueue(stream, task, kept);
   if (error) operation_release(operation);
   return error;
 }
@@ -319,9 +338,11 @@ cudaError_t stream_run(Stream *stream, Operation *operation) {
   Device *device = stream->device;
   Task *task;
   TRY(enqueue_operation(stream, operation, RUN_ON_CALLER, &task));
+  // Another thread may destroy the stream meanwhile.
+  HostEvent synchronised = on_stream(stream, (HostEvent){.kind = HOST_SYNCHRONIZE});
   wait_for(task, TASK_CALLERS_TURN);
-  observe((HostEvent){.kind = HOST_SYNCHRONIZE, .stream = stream});
   if (!task_is_done(task)) task_finish(task, run(task));
+  observe(synchronised);
   task_release(task);
   return device_settle(device);
 }

@@ -30,6 +30,7 @@ struct Task {
   Runner runner;
   Stream *stream;   // until it is done
   uint64_t id;      // counts up across all streams
+  uint64_t ticket;  // by which the observer knows it, or 0
   uint64_t done_at; // in nanoseconds, for a mark
   _Atomic TaskState state;
   unsigned references;
@@ -59,6 +60,11 @@ void stream_wait(const Stream *stream);
 void device_wait(const Device *device);
 void devices_wait(void);
 void task_wait(Task *task);
+
+// As observe, for what concerns a stream, which may be null.
+void observe_stream(const Stream *stream, HostEvent event);
+// Fills in the stream beforehand, for a wait that the stream may not outlive.
+HostEvent on_stream(const Stream *stream, HostEvent event);
 
 // After each call: lets work finish unless it waits for the host, if an observer needs every run to
 // have the same order.

@@ -66,6 +66,7 @@ void explain_refusal(cudaError_t error, const char *format, ...) {
   va_end(arguments);
   report_at(MESSAGE_ERROR, current_site(), "%s failed with %s: %s", subject_of(this_thread.call),
             error_name(error), text_string(&reason));
+  observe((HostEvent){.kind = HOST_REFUSAL, .error = error, .reason = text_string(&reason)});
   text_free(&reason);
   // The program may yet handle it.
   excuse_last_message();
@@ -94,7 +95,7 @@ void error_record(const ApiCall *call) {
       call->function == API_cudaPeekAtLastError)
     return;
   this_thread.last_error = error;
-  observe((HostEvent){.kind = HOST_ERROR_SET, .error = error});
+  observe((HostEvent){.kind = HOST_ERROR_SET, .error = error, .reason = error_name(error)});
   for (unsigned i = 0; i < unread_count; i++)
     if (unread[i].thread == &this_thread && unread[i].error == error) return;
   if (unread_count < MAX_UNREAD)
@@ -130,7 +131,7 @@ cudaError_t emu_cudaGetLastError(void) {
 }
 
 bool errors_conclude(void) {
-  if (unread_count)
+  if (unread_count && !(exec_observer && exec_observer->judges_host))
     report_at(MESSAGE_WARNING, &unread->site,
               "%s failed with %s (%s), and the program never looked at the error with "
               "cudaGetLastError or cudaGetErrorString",

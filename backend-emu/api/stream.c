@@ -167,8 +167,9 @@ cudaError_t emu_cudaStreamSynchronize(cudaStream_t stream) {
   Stream *found;
   TRY(stream_find(stream, &found));
   Device *device = found->device;
+  HostEvent synchronised = on_stream(found, (HostEvent){.kind = HOST_SYNCHRONIZE});
   stream_wait(found);
-  observe((HostEvent){.kind = HOST_SYNCHRONIZE, .stream = found});
+  observe(synchronised);
   return device_settle(device);
 }
 

@@ -131,6 +131,12 @@ static void describe_transfer(const Operation *operation, HostEvent *event) {
   event->destination = transfer->to.place.address;
   event->source = transfer->from.place.address;
   event->size = transfer->to.span;
+  const Place *to = &transfer->to.place, *from = &transfer->from.place;
+  event->shape = (CopyShape){transfer->extent.width,
+                             transfer->extent.height,
+                             transfer->extent.depth,
+                             {to->pitch, from->pitch},
+                             {to->slice, from->slice}};
 }
 
 static struct cudaPitchedPtr volume_at(Place place, struct cudaExtent extent) {

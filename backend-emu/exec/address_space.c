@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend-emu/exec/observer.h"
 #include "support/os.h"
 #include "support/settings.h"
 
@@ -222,6 +223,7 @@ static bool disown(Region *region) {
 }
 
 void region_destroy(Region *region, const CallSite *site) {
+  if (region->shadow) observe_host(&(HostEvent){.kind = HOST_DISCARD, .region = region});
   pthread_mutex_lock(&lock);
   Region *forgotten = region;
   if (!disown(region)) {

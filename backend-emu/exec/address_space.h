@@ -37,6 +37,7 @@ typedef struct Region {
   bool freed;
   unsigned flags; // the API layer's, as given at allocation
   void *hints;    // the API layer's, freed with the region
+  void *shadow;   // the checker's
   char *name;     // a variable's; null for an allocation
   CallSite allocated_at, freed_at;
   struct Region *next;

@@ -27,7 +27,7 @@ static uint32_t input_row(const Coder *c, unsigned index) {
 }
 
 static bool needs_blend(const Coder *c, unsigned output) {
-  return c->mode == DIVERGED && !c->kernel->program.values.items[c->op->out[output]].scratch;
+  return c->mode != CONVERGED && !c->kernel->program.values.items[c->op->out[output]].scratch;
 }
 
 // A result that must be blended goes to a spare row first.
@@ -140,6 +140,8 @@ static void add_operation(Coder *c, uint32_t position) {
       [IR_CALL] = run_call,       [IR_COLLECTIVE] = run_collective, [IR_RETURN] = run_return,
       [IR_BARRIER] = run_barrier, [IR_TEXTURE] = run_texture,
   };
+  if (c->mode == FOLLOWED && c->op->kind != IR_LABEL && c->op->kind != IR_OBSERVE)
+    add(c, (Step){.run = run_report_operation});
   switch (c->op->kind) {
     case IR_COMPUTE: add_computation(c); break;
     case IR_SPECIAL:
@@ -150,7 +152,7 @@ static void add_operation(Coder *c, uint32_t position) {
     case IR_BRANCH:
     case IR_EXIT: add_transfer(c, position); break;
     case IR_LABEL:
-      if (c->mode == DIVERGED) add(c, (Step){.run = c->simd->lanes->label, .position = position});
+      if (c->mode != CONVERGED) add(c, (Step){.run = c->simd->lanes->label, .position = position});
       break;
     default: add(c, (Step){.run = general[c->op->kind]}); break;
   }
@@ -173,7 +175,8 @@ bool code_build(ExecKernel *kernel) {
   Code *code = &kernel->code;
   code->spare_rows = (uint32_t)sizeof(Warp) + kernel->program.register_bytes;
   code->habits = code->spare_rows + IR_MAX_OUTPUTS * WIDE_ROW_BYTES;
-  for (Mode mode = CONVERGED; mode < MODE_COUNT; mode++) {
+  Mode last = kernel->observer && kernel->observer->operation ? FOLLOWED : DIVERGED;
+  for (Mode mode = CONVERGED; mode <= last; mode++) {
     Coder c = {.kernel = kernel, .simd = simd_handlers(), .mode = mode};
     c.step_at = code->step_at[mode] = calloc(kernel->program.ops.count, sizeof *c.step_at);
     if (!c.step_at) return false;

@@ -49,6 +49,8 @@ const Step *warp_split(Warp *w, const Step *step, uint32_t taken);
 const Step *warp_give_way(Warp *w, uint32_t position);
 const Step *warp_end_turn(Warp *w, const Step *step);
 const Step *warp_exit(Warp *w, const Step *step, uint32_t lanes);
+// Returns the same step in the form that reports each operation.
+const Step *warp_follow(Warp *w, const Step *step);
 void warp_note_poll(Warp *w, const Step *step, uint64_t signature);
 Handler run_exit, run_call, run_return;
 
@@ -73,14 +75,17 @@ uint64_t launch_special(const Launch *launch, IrSpecial special);
 Handler run_texture;
 
 // observe.c
-Handler run_observe;
+Handler run_observe, run_report_operation;
+// Runs the access that follows a report, as the observer has replied.
+const Step *obey_reply(Warp *w, const Step *report, Reply reply);
 // These bracket whatever may call an observer.
 void observer_enter(void);
 void observer_leave(void);
 
 LANE_INLINE WarpEvent warp_event(Warp *w, const IrOp *op, uint32_t lanes) {
-  w->observed_at = op->origin;
-  return (WarpEvent){&w->block->watched, w->index, lanes, w->alive, w->frame->depth, op->origin};
+  if (op->origin) w->observed_at = op->origin;
+  return (WarpEvent){&w->block->watched, w->index,   lanes, w->alive,
+                     w->frame->depth,    op->origin, op,    w->frame->base};
 }
 
 // The region that an address falls in or lies near; null if finding it would take longer.

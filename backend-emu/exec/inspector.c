@@ -132,4 +132,14 @@ static bool read_bytes(const WatchedBlock *watched, unsigned thread, uint64_t ad
   return true;
 }
 
-const Inspector exec_inspector = {state, backtrace, address_of, read_bytes, object_near};
+static uint64_t operand(const WarpEvent *event, IrValueId value, unsigned lane) {
+  return get_value(block_of(event->block)->warps[event->warp], value, lane);
+}
+
+static uint32_t awaited_lanes(const WatchedBlock *watched, unsigned thread) {
+  const Warp *w = warp_of(block_of(watched), thread);
+  return w ? w->staged[COLLECTIVE_MASK][thread % WARP_LANES] : 0;
+}
+
+const Inspector exec_inspector = {state,       backtrace, address_of,    read_bytes,
+                                  object_near, operand,   awaited_lanes, isa_operations};

@@ -42,6 +42,11 @@ typedef struct Inspector {
   // The allocation, variable or shared array that an address is in or most likely meant, live or
   // freed; or null. The block may be null, and then any callback may ask.
   const Region *(*object_near)(const WatchedBlock *block, uint64_t address);
+  // One of the operands of an event's operation.
+  uint64_t (*operand)(const WarpEvent *event, IrValueId value, unsigned lane);
+  // The mask of a thread that waits at a *_sync operation.
+  uint32_t (*awaited_lanes)(const WatchedBlock *block, unsigned thread);
+  const Operation *operations;
 } Inspector;
 
 static inline bool address_is_local(uint64_t address) {

@@ -48,6 +48,7 @@ static void offer_to_observer(Launch *launch) {
   launch->watched = (WatchedLaunch){.spec = &launch->spec,
                                     .kernel = &kernel->info,
                                     .source = kernel->program.functions.items[0].source,
+                                    .program = &kernel->twin->program,
                                     .number = launch->id};
   observer_enter();
   launch->is_watched =

@@ -29,3 +29,21 @@ const Step *run_observe(Warp *w, const Step *step) {
   if (exec_observer->instruction) exec_observer->instruction(&event);
   return step + 1;
 }
+
+const Step *run_report_operation(Warp *w, const Step *step) {
+  WarpEvent event = warp_event(w, step->op, w->active);
+  exec_observer->operation(&event);
+  return step + 1;
+}
+
+const Step *obey_reply(Warp *w, const Step *report, Reply reply) {
+  const Step *access = (reply.follow ? warp_follow(w, report) : report) + 1;
+  if (!reply.refused || access->op->kind == IR_ATOMIC) return access;
+  for (unsigned k = 0; k < access->op->output_count; k++)
+    FOR_EACH_LANE (lane, reply.refused)
+      set_lane(w, access->row[IR_DATA + k], access->op->access.size == 8, lane, 0);
+  w->active &= ~reply.refused;
+  const Step *next = run_access_by_lane(w, access);
+  w->active |= reply.refused;
+  return next;
+}

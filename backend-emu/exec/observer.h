@@ -1,4 +1,5 @@
-// How tools watch the emulator. The executor and the API layer report; tools never steer.
+// How tools watch the emulator. The executor and the API layer report; tools never steer, except
+// that the checker may refuse an access that would overwrite the neighbour of a local array.
 //
 // An observer is attached before the first kernel is loaded. Each kernel then gets a twin whose
 // steps report, and the observer chooses, block by block, which of the two runs. Without one, the
@@ -11,17 +12,32 @@
 
 typedef enum {
   HOST_ALLOCATE,    // region
-  HOST_FREE,        // region
-  HOST_COPY,        // stream, destination, source, size
-  HOST_FILL,        // stream, destination, size
-  HOST_LAUNCH,      // stream, launch
+  HOST_FREE,        // region; stream and ticket if it is freed in a stream's order
+  HOST_COPY,        // stream, ticket, destination, source, size, shape
+  HOST_FILL,        // stream, ticket, destination, size, shape
+  HOST_LAUNCH,      // stream, ticket, launch
   HOST_RECORD,      // stream, event
   HOST_WAIT,        // stream, event: the stream waits for the event
   HOST_SYNCHRONIZE, // the host has waited for the stream, the event or, with neither, the device
-  HOST_ERROR_SET,   // error
+  HOST_REFUSAL,     // reason: why the call is about to fail
+  HOST_ERROR_SET,   // error; reason is its name
   HOST_ERROR_READ,  // error
   HOST_FAULT,       // source: the device address that the host touched
+  // These come from any thread, and have no function or site.
+  HOST_RUN,     // ticket: its turn has come; a launch's launch_begin follows at once
+  HOST_VIEW,    // region: host code may now write it directly
+  HOST_DISCARD, // region: one that has a shadow is about to be destroyed
 } HostEventKind;
+
+typedef enum { STREAM_NON_BLOCKING, STREAM_BLOCKING, STREAM_LEGACY } StreamKind;
+
+enum { EVERY_DEVICE = -1 };
+
+// Rows of a copy or fill. The pitches are the destination's, then the source's.
+typedef struct {
+  uint64_t width, height, depth;
+  uint64_t row_pitch[2], slice_pitch[2];
+} CopyShape;
 
 // Reported on the calling thread, in program order. Each kind sets the fields listed beside it.
 typedef struct {
@@ -29,10 +45,16 @@ typedef struct {
   const char *function;
   const CallSite *site;
   const void *stream, *event; // identities only
+  uint64_t stream_number;     // tells apart streams that had one address
+  StreamKind stream_kind;
+  int device; // of the stream, or the one that was synchronised
+  uint64_t ticket;
   const Region *region;
   uint64_t destination, source, size;
+  CopyShape shape;
   const ExecLaunch *launch;
   int error;
+  const char *reason;
 } HostEvent;
 
 // The checker can watch beside one other tool, and each has a pointer of its own.
@@ -43,6 +65,7 @@ typedef struct {
   const ExecLaunch *spec;
   const ExecKernelInfo *kernel;
   const PtxFunction *source;
+  const struct IrProgram *program;
   uint64_t number; // from 1, in the order in which launches start
   void *data[SLOT_COUNT];
 } WatchedLaunch;
@@ -62,9 +85,16 @@ typedef struct {
   uint32_t alive; // those that have not exited
   uint32_t call_depth;
   const PtxInstruction *instruction;
+  const struct IrOp *op; // the part of the instruction that is about to run
+  uint32_t frame_base;   // of the running function, in each lane's stack
 } WarpEvent;
 
 typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC } AccessKind;
+
+typedef struct {
+  uint32_t refused; // lanes whose load is to give zero, or whose store is to be dropped
+  bool follow;      // from here on, report each of this warp's operations
+} Reply;
 
 // Addresses are generic ones, so they tell the memory space; see inspector.h.
 typedef struct {
@@ -72,6 +102,8 @@ typedef struct {
   AccessKind kind;
   uint32_t size;             // of each lane's access, in bytes
   const uint64_t *addresses; // for each lane; those of idle lanes mean nothing
+  const Region *object;      // in or near which the first lane's address lies; may be null
+  Reply *reply;
 } AccessEvent;
 
 typedef struct {
@@ -90,6 +122,7 @@ typedef struct Observer {
   // host waits after each launch until the kernel has finished or spins.
   bool thread_safe;
   bool interactive; // it may stop for as long as it likes, and the terminal is its own
+  bool judges_host; // it reports unread errors and the host's faults, so the emulator does not
 
   void (*host)(const HostEvent *event);
   // Both return whether to watch. What is not watched runs at full speed and reports nothing more.
@@ -109,8 +142,15 @@ typedef struct Observer {
   // Lanes arrive at a barrier; later, all that waited there are released together.
   void (*barrier)(const WarpEvent *event, uint32_t barrier);
   void (*barrier_release)(WatchedBlock *block, uint32_t barrier);
-  // Lanes arrive at a *_sync operation, each with its own mask.
+  // Lanes arrive at a *_sync operation, each with its own mask; later, those that paired up go on.
   void (*warp_sync)(const WarpEvent *event, const uint32_t masks[32]);
+  void (*warp_release)(WatchedBlock *block, uint32_t warp, uint32_t lanes, uint32_t alive);
+  // Lanes shuffle; those of `strays` fetch from one that takes no part. Returns as Reply.follow.
+  bool (*shuffle)(const WarpEvent *event, const uint32_t sources[32], uint32_t strays);
+  void (*fence)(const WarpEvent *event, bool within_block);
+  void (*heap_allocation)(uint64_t address, uint64_t size);
+  // Before each operation of a warp that is followed, and before its other callbacks.
+  void (*operation)(const WarpEvent *event);
 
   // These return whether the tool has told the user. If not, the emulator does afterwards.
   bool (*fault)(const FaultEvent *event);

@@ -38,9 +38,13 @@ const Step *run_set_rounding(Warp *w, const Step *step) {
   return step + 1;
 }
 
+// A block runs on one thread at a time, so it always sees its own accesses in order.
 const Step *run_fence(Warp *w, const Step *step) {
-  (void)w;
-  atomic_thread_fence(memory_order_seq_cst);
+  if (!step->op->within_block) atomic_thread_fence(memory_order_seq_cst);
+  if (w->kernel->observer && exec_observer->fence) {
+    WarpEvent event = warp_event(w, step->op, w->active);
+    exec_observer->fence(&event, step->op->within_block);
+  }
   return step + 1;
 }
 
@@ -140,7 +144,11 @@ static bool serve_lane(Warp *w, const Step *step, unsigned lane) {
       if (!device_printf(w, step, lane, argument, get_value(w, op->in[1], lane), &result))
         return false;
       break;
-    case SERVICE_MALLOC: result = heap_allocate(heap, argument); break;
+    case SERVICE_MALLOC:
+      result = heap_allocate(heap, argument);
+      if (result && w->kernel->observer && exec_observer->heap_allocation)
+        exec_observer->heap_allocation(result, argument);
+      break;
     case SERVICE_FREE:
       if (!argument || heap_free(heap, argument)) return true;
       fault(w, op, lane, EXEC_TRAP,

@@ -61,8 +61,9 @@ typedef struct {
 } Habit;
 
 // A kernel is decoded twice. While all of a warp's living lanes run together, results may overwrite
-// whole rows; otherwise they are blended in, and labels look for lanes that wait there.
-typedef enum { CONVERGED, DIVERGED, MODE_COUNT } Mode;
+// whole rows; otherwise they are blended in, and labels look for lanes that wait there. A
+// watched twin may have a third form, which is the second with a report before each operation.
+typedef enum { CONVERGED, DIVERGED, FOLLOWED, MODE_COUNT } Mode;
 
 typedef struct {
   Step *steps[MODE_COUNT];
@@ -146,7 +147,7 @@ struct Warp {
   uint32_t group_count;
   Arrival arrival;
   uint32_t barrier_ayes, barrier_noes; // the count at the barrier that it last left
-  bool spinning, has_polled;
+  bool spinning, has_polled, followed;
   uint32_t diverged_turns;
   uint64_t asleep_until, clock_read_at;
   Poll polls[POLL_SLOTS];

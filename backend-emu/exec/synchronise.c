@@ -38,11 +38,30 @@ static uint32_t partners_of(const Warp *w, Collective collective, uint32_t mask)
   return partners;
 }
 
+static void report_release(Warp *w, uint32_t lanes) {
+  if (w->kernel->observer && exec_observer->warp_release)
+    exec_observer->warp_release(&w->block->watched, w->index, lanes, w->alive);
+}
+
+static const Step *report_arrival(Warp *w, const Step *step, const u32 *const operands[]) {
+  WarpEvent event = warp_event(w, step->op, w->active);
+  const u32 *masks = operands[COLLECTIVE_MASK];
+  if (exec_observer->warp_sync) exec_observer->warp_sync(&event, masks);
+  CollectiveKind kind = step->op->collective.kind;
+  if (!exec_observer->shuffle || !collective_is_shuffle(kind)) return step;
+  u32 sources[WARP_LANES], strays = 0;
+  isa_shuffle_sources(kind, operands, sources);
+  FOR_EACH_LANE (lane, w->active)
+    strays |= (~(masks[lane] & w->alive) >> sources[lane] & 1) << lane;
+  return exec_observer->shuffle(&event, sources, strays) ? warp_follow(w, step) : step;
+}
+
 static void complete(Warp *w, Collective collective, uint32_t lanes) {
   const u32 *operands[COLLECTIVE_OPERANDS];
   for (unsigned k = 0; k < COLLECTIVE_OPERANDS; k++) operands[k] = w->staged[k];
   Results results = {0};
   isa_collective(collective, lanes, operands, results.rows[0], results.rows[1]);
+  report_release(w, lanes);
   for (uint32_t i = w->group_count; i-- > 0;) {
     Group released = w->groups[i];
     released.lanes &= lanes;
@@ -80,10 +99,7 @@ const Step *run_collective(Warp *w, const Step *step) {
   const u32 *operands[COLLECTIVE_OPERANDS];
   for (unsigned k = 0; k < COLLECTIVE_OPERANDS; k++)
     operands[k] = row_at(w, row_of(w->kernel, op->in[k]));
-  if (w->kernel->observer && exec_observer->warp_sync) {
-    WarpEvent event = warp_event(w, op, w->active);
-    exec_observer->warp_sync(&event, operands[COLLECTIVE_MASK]);
-  }
+  if (w->kernel->observer) step = report_arrival(w, step, operands);
   uint32_t named = 0;
   if (w->group_count)
     FOR_EACH_LANE (lane, w->active) named |= operands[COLLECTIVE_MASK][lane];
@@ -91,6 +107,7 @@ const Step *run_collective(Warp *w, const Step *step) {
     Results results;
     isa_collective(op->collective, w->active, operands, results.rows[0], results.rows[1]);
     deliver(w, op, &results, w->active);
+    report_release(w, w->active);
     return step + 1;
   }
   for (unsigned k = 0; k < COLLECTIVE_OPERANDS; k++)

@@ -16,8 +16,17 @@ enum {
 };
 
 static const Step *step_at(const Warp *w, uint32_t position) {
-  Mode mode = w->active == w->alive ? CONVERGED : DIVERGED;
+  Mode mode = w->followed ? FOLLOWED : w->active == w->alive ? CONVERGED : DIVERGED;
   return &w->kernel->code.steps[mode][w->kernel->code.step_at[mode][position]];
+}
+
+const Step *warp_follow(Warp *w, const Step *step) {
+  if (w->followed) return step;
+  w->followed = true;
+  if (!w->group_count) w->rejoin = UINT32_MAX;
+  const Step *same = step_at(w, position_of(w, step->op));
+  while (same->run != step->run) same++;
+  return same;
 }
 
 static void enter_frame(Warp *w, Frame *frame) {
@@ -29,7 +38,7 @@ void warp_start(Warp *w, uint32_t lanes) {
   w->active = w->alive = lanes;
   w->fuel = TURN_LENGTH;
   w->group_count = w->diverged_turns = 0;
-  w->spinning = false;
+  w->spinning = w->followed = false;
   w->asleep_until = 0;
   w->arrival.ayes = w->arrival.noes = 0;
   if (w->has_polled) memset(w->polls, 0, sizeof w->polls);

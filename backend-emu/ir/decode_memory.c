@@ -214,8 +214,8 @@ void ir_decode_atomic(Lowering *l) {
 void ir_decode_fence(Lowering *l) {
   ir_expect_shape(l, 0, 0, 0);
   ir_take(l, "sc|acq_rel|acquire|release");
-  // A block runs on one thread at a time, so it always sees its own accesses in order.
-  if (ir_require_one_of(l, "cta|gl|gpu|sys") > 0) ir_emit(l, IR_FENCE);
+  bool within_block = ir_require_one_of(l, "cta|gl|gpu|sys") == 0;
+  ir_emit(l, IR_FENCE)->within_block = within_block;
 }
 
 static IrOp mbarrier_access(Lowering *l, IrKind kind, unsigned operand, IrValueId data) {

@@ -112,7 +112,7 @@ typedef struct {
   uint64_t offset;
 } IrAccess;
 
-typedef struct {
+typedef struct IrOp {
   IrKind kind;
   uint8_t input_count, output_count;
   IrValueId in[IR_MAX_INPUTS], out[IR_MAX_OUTPUTS];
@@ -125,6 +125,7 @@ typedef struct {
     IrTexture texture;
     Collective collective;
     bool only_arrives; // at a barrier
+    bool within_block; // of a fence
     uint32_t stretch;  // the instructions of the basic block that starts here, or 0
     uint32_t callee;   // in the program's functions
     struct {
@@ -156,7 +157,7 @@ typedef struct {
 
 typedef LIST(IrOp) IrOps;
 
-typedef struct {
+typedef struct IrProgram {
   Zone zone;
   IrOps ops;
   LIST(IrValue) values;

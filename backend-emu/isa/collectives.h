@@ -31,4 +31,12 @@ void isa_collective(Collective collective, u32 lanes,
                     const u32 *const operands[COLLECTIVE_OPERANDS], u32 values[WARP_LANES],
                     u32 predicates[WARP_LANES]);
 
+static inline bool collective_is_shuffle(CollectiveKind kind) {
+  return kind >= COLLECTIVE_SHUFFLE_UP && kind <= COLLECTIVE_SHUFFLE_INDEX;
+}
+
+// The lane from which each lane of a shuffle fetches.
+void isa_shuffle_sources(CollectiveKind kind, const u32 *const operands[COLLECTIVE_OPERANDS],
+                         u32 sources[WARP_LANES]);
+
 #endif

@@ -149,7 +149,7 @@ static const OperationType release_type = {.run = run_release, .runs_after_fault
 static void deallocate(GraphMemory *memory, const Stream *stream) {
   memory->is_allocated = false;
   memory->handle.device->graph_memory.allocated -= memory->region->size;
-  observe((HostEvent){.kind = HOST_FREE, .stream = stream, .region = memory->region});
+  observe_stream(stream, (HostEvent){.kind = HOST_FREE, .region = memory->region});
 }
 
 static cudaError_t free_in_order(GraphMemory *memory, Stream *stream) {

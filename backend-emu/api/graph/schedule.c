@@ -18,12 +18,12 @@ Stream *lane_create(Device *device) {
 
 // Observers hear of a graph's edges as of events, with `identity` for the event.
 static Task *note_end(Stream *lane, const void *identity) {
-  observe((HostEvent){.kind = HOST_RECORD, .stream = lane, .event = identity});
+  observe_stream(lane, (HostEvent){.kind = HOST_RECORD, .event = identity});
   return lane->tail ? task_retain(lane->tail) : NULL;
 }
 
 static cudaError_t follow(Stream *lane, Task *end, const void *identity) {
-  observe((HostEvent){.kind = HOST_WAIT, .stream = lane, .event = identity});
+  observe_stream(lane, (HostEvent){.kind = HOST_WAIT, .event = identity});
   return end && !task_is_done(end) && end->stream != lane ? stream_await(lane, end) : cudaSuccess;
 }
 
@@ -77,7 +77,7 @@ static cudaError_t queue_graph(Graph *graph, Stream *stream) {
   // A mark also waits for whatever the default streams' rules put before the launch.
   Step start = {.lane = stream};
   cudaError_t error = stream_mark(stream, &start.end);
-  observe((HostEvent){.kind = HOST_RECORD, .stream = stream, .event = &start});
+  observe_stream(stream, (HostEvent){.kind = HOST_RECORD, .event = &start});
   for (size_t i = 0; i < count && !error; i++)
     error = place_node(graph->order.nodes[i], steps, &start, stream->device);
 

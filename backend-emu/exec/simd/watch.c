@@ -16,11 +16,14 @@ static const Step *report_access(Warp *w, const Step *step) {
   AccessKind kind = op->kind == IR_LOAD    ? ACCESS_LOAD
                     : op->kind == IR_STORE ? ACCESS_STORE
                                            : ACCESS_ATOMIC;
+  Reply reply = {0};
   exec_observer->access(&(AccessEvent){.warp = warp_event(w, op, w->active),
                                        .kind = kind,
                                        .size = (uint32_t)op->access.size * op->access.count,
-                                       .addresses = addresses});
-  return step + 1;
+                                       .addresses = addresses,
+                                       .object = region_for(w, addresses[first_lane(w->active)]),
+                                       .reply = &reply});
+  return reply.refused || reply.follow ? obey_reply(w, step, reply) : step + 1;
 }
 
 static const Step *report_branch(Warp *w, const Step *step) {

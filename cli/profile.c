@@ -1,13 +1,24 @@
 // cuemu profile: runs the program, optimised as usual, under the tool of tools/profile.
+#include <errno.h>
 #include <stdlib.h>
 
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/watch.h"
+#include "support/files.h"
 #include "support/message.h"
 
 const char profile_help[] =
     "  --json FILE              also write the counts of every launch and line there\n" WATCH_HELP;
+
+// An earlier run's report must not pass for this one's.
+static bool report_nothing(const char *json) {
+  static const char empty[] = "{\n  \"cut\": null,\n  \"launches\": []\n}\n";
+  message(MESSAGE_DETAIL, "nothing to count: no kernel was launched");
+  if (!json || file_deliver(json, empty, strlen(empty))) return true;
+  message(MESSAGE_ERROR, "cannot write %s: %s", json, strerror(errno));
+  return false;
+}
 
 int command_profile(Words words) {
   const char *json = NULL;
@@ -18,5 +29,8 @@ int command_profile(Words words) {
   if (!watch_pass_output("json", json)) return EXIT_FAILURE;
   const char *program = watch_build(&request);
   if (!program) return EXIT_BUILD_FAILED;
-  program_become(program, &request.arguments);
+  bool unwatched;
+  status = watch_run(program, &request, &unwatched);
+  if (unwatched && !report_nothing(json)) return EXIT_FAILURE;
+  program_end_as(status);
 }

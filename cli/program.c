@@ -77,7 +77,9 @@ int program_run(const char *path, const Words *arguments, const Words *environme
   return step.process < 0 ? -1 : process_wait(step.process);
 }
 
-static _Noreturn void end_as(int status) {
+void program_end_as(int status) {
+  if (status != -1) process_forget_signal();
+  scratch_remove();
   if (status == -1) exit(EXIT_FAILURE);
   if (WIFEXITED(status)) exit(WEXITSTATUS(status));
   // A core file of ours would replace the program's.
@@ -89,12 +91,7 @@ static _Noreturn void end_as(int status) {
 
 void program_become(const char *path, const Words *arguments) {
   // One that could not be cached needs someone to tidy up after it.
-  if (scratch_holds(path)) {
-    int status = program_run(path, arguments, NULL, NULL);
-    if (status != -1) process_forget_signal();
-    scratch_remove();
-    end_as(status);
-  }
+  if (scratch_holds(path)) program_end_as(program_run(path, arguments, NULL, NULL));
   scratch_remove();
   execv(path, (char *const *)command_for(path, arguments).items);
   message(MESSAGE_ERROR, "cannot run %s: %s", path, strerror(errno));

@@ -25,6 +25,9 @@ const char *program_build(const Request *request, Frontend frontend);
 int program_run(const char *path, const Words *arguments, const Words *environment,
                 const char *output);
 
+// Tidies up, and ends this process with what program_run returned.
+_Noreturn void program_end_as(int status);
+
 // Runs it in place of this process, so that its signals and exit status are the command's.
 _Noreturn void program_become(const char *path, const Words *arguments);
 

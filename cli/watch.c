@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cc/layout.h"
+#include "cc/scratch.h"
 #include "cli/arguments.h"
 #include "support/files.h"
 #include "support/message.h"
@@ -27,7 +28,19 @@ static bool can_write(const char *path) {
   return !S_ISDIR(status.st_mode) && access(path, W_OK) == 0;
 }
 
+// A slip such as `--json a.cu b.cu` must not cost the user a source.
+static bool is_source(const char *path) {
+  static const char *const suffixes[] = {".cu", ".cuh", ".c", ".cc", ".cpp", ".h", ".hpp", ".ptx"};
+  for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+    if (equal(path_suffix(path), suffixes[i])) return is_file(path);
+  return false;
+}
+
 bool watch_pass_output(const char *name, const char *path) {
+  if (path && is_source(path)) {
+    message(MESSAGE_ERROR, "%s is a source file, so the report does not replace it", path);
+    return false;
+  }
   if (path && *path != '/') path = string_printf("%s/%s", path_resolve("."), path);
   if (path && !can_write(path)) {
     message(MESSAGE_ERROR, "cannot write %s: %s", path, strerror(errno));
@@ -47,6 +60,7 @@ int watch_prepare(const char *tool, BuildStyle style, Words *words, Request *req
   if (status) return status;
   if (style == BUILD_AS_WRITTEN && !request->prebuilt) words_add(&request->build, "-G");
   watch_pass("tool", tool);
+  watch_pass("loaded", NULL);
   watch_pass("kernel", selection.kernels);
   watch_pass("launch", selection.launch_text);
   watch_pass("blocks", selection.block_text);
@@ -60,4 +74,15 @@ const char *watch_build(const Request *request) {
   bool by_clang = !request->prebuilt && setting_is(SETTING_FRONTEND, "auto") &&
                   compiler_find(FRONTEND_CLANG).path;
   return program_build(request, by_clang ? FRONTEND_CLANG : FRONTEND_AUTO);
+}
+
+int watch_run(const char *program, const Request *request, bool *unwatched) {
+  const char *sign = scratch_file("loaded");
+  watch_pass("loaded", sign);
+  int status = program_run(program, &request->arguments, NULL, NULL);
+  *unwatched = status != -1 && !is_file(sign);
+  if (*unwatched && request->prebuilt)
+    message(MESSAGE_WARNING, "%s made no CUDA call through cuemu: was it built by cuemu-cc?",
+            request->name);
+  return status;
 }

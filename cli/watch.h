@@ -23,5 +23,8 @@ void watch_pass(const char *name, const char *value);
 bool watch_pass_output(const char *name, const char *path);
 // As program_build; then use program_run or program_become.
 const char *watch_build(const Request *request);
+// As program_run. The first CUDA call loads the tool, so a program may end without it: then
+// `*unwatched` is set, and the report is the command's to give.
+int watch_run(const char *program, const Request *request, bool *unwatched);
 
 #endif

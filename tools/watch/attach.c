@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "runtime/hook.h"
+#include "support/files.h"
 #include "support/message.h"
 #include "tools/watch/options.h"
 #include "tools/watch/selection.h"
@@ -84,6 +85,7 @@ static void catch_fatal_signals(void) {
 const ApiHook *cuemu_tool_attach(const ToolHost *host) {
   static const ApiHook hook = {.finish = finish};
   static Observer observer;
+  if (tool_option("loaded")) file_write(tool_option("loaded"), "", 0);
   const char *name = tool_option("tool") ? tool_option("tool") : "check";
   for (size_t i = 0; tools[i].name; i++)
     if (strcmp(name, tools[i].name) == 0) tool = tools[i].tool;

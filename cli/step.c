@@ -1,14 +1,37 @@
+// cuemu step: builds the program as written, and hands it to the stepper's front.
+#include <errno.h>
+#include <unistd.h>
+
+#include "cc/scratch.h"
+#include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/watch.h"
+#include "support/files.h"
 #include "support/message.h"
+#include "support/process.h"
+#include "tools/step/front/front.h"
 
-const char step_help[] = WATCH_HELP;
+const char step_help[] =
+    "  --stdin FILE             what the program reads; the stepper's own stdin holds "
+    "commands\n" WATCH_HELP "\nAt the prompt, `help` lists the commands.\n";
+
+static bool can_read(const char *path) {
+  struct stat status;
+  errno = EISDIR;
+  if (stat(path, &status) == 0 && !S_ISDIR(status.st_mode) && access(path, R_OK) == 0) return true;
+  message(MESSAGE_ERROR, "cannot read %s: %s", path, strerror(errno));
+  return false;
+}
 
 int command_step(Words words) {
+  const char *input = "/dev/null";
+  if (!take_option(&words, "stdin", &input) || !can_read(input)) return EXIT_USAGE;
   Request request = {0};
   int status = watch_prepare("step", BUILD_AS_WRITTEN, &words, &request);
   if (status) return status;
   const char *program = watch_build(&request);
   if (!program) return EXIT_BUILD_FAILED;
-  program_become(program, &request.arguments);
+  if (!scratch_holds(program)) scratch_remove();
+  process_resume_signals();
+  return step_session(&(Debuggee){program, request.arguments, input, watch_pass});
 }

@@ -1,40 +1,12 @@
 #include "tools/values/frames.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/demangle.h"
 #include "tools/watch/tool.h"
 
-enum { DEEPEST_CALL = 256 };
-
-static uint32_t extent(const DebugScope *scope) { return scope->range.end - scope->range.begin; }
-
-// A scope whose code is scattered has one range around it all, so siblings may overlap.
-static const DebugScope *child_at(const DebugScope *scope, uint32_t index) {
-  const DebugScope *best = NULL;
-  for (uint32_t i = 0; i < scope->children.count; i++) {
-    const DebugScope *child = scope->children.items[i];
-    if (index - child->range.begin < extent(child) && (!best || extent(child) < extent(best)))
-      best = child;
-  }
-  return best;
-}
-
-const DebugScope *scope_function(const DebugScope *scope) {
-  while (scope && !scope->function) scope = scope->parent;
-  return scope;
-}
-
-const DebugScope *scope_at(const PtxInstruction *instruction) {
-  uint32_t index = (uint32_t)(instruction - instruction->function->instructions.items);
-  const DebugScope *found = instruction->function->debug;
-  bool in_library = false;
-  for (const DebugScope *scope = found; scope; scope = child_at(scope, index)) {
-    if (scope->function) in_library = scope->in_library;
-    if (!in_library) found = scope;
-  }
-  return found;
-}
+enum { USUAL_DEPTH = 64 };
 
 static unsigned add_frames(SourceFrame frame, SourceFrame *frames, unsigned capacity) {
   unsigned count = 0;
@@ -51,14 +23,21 @@ static unsigned add_frames(SourceFrame frame, SourceFrame *frames, unsigned capa
 
 unsigned source_backtrace(const WatchedBlock *block, unsigned thread, SourceFrame *frames,
                           unsigned capacity) {
-  ThreadFrame calls[DEEPEST_CALL];
-  unsigned depth = inspector->backtrace(block, thread, calls, DEEPEST_CALL), count = 0;
+  ThreadFrame few[USUAL_DEPTH], *calls = few, *many = NULL;
+  unsigned depth = inspector->backtrace(block, thread, calls, USUAL_DEPTH), count = 0;
+  for (unsigned room = USUAL_DEPTH; depth == room;) {
+    room *= 8;
+    if (!(calls = realloc(many, room * sizeof *calls))) depth = 0;
+    if (calls) depth = inspector->backtrace(block, thread, many = calls, room);
+  }
   for (unsigned i = 0; i < depth && count < capacity; i++) {
     const PtxInstruction *at = calls[i].at;
     if (!at->user_file) continue;
-    SourceFrame frame = {block, thread, calls[i], scope_at(at), at->user_file, at->user_line};
+    SourceFrame frame = {block,         thread,        calls[i],     scope_at(at),
+                         at->user_file, at->user_line, depth - 1 - i};
     count += add_frames(frame, frames + count, capacity - count);
   }
+  free(many);
   return count;
 }
 

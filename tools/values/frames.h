@@ -4,8 +4,8 @@
 #define CUEMU_TOOLS_VALUES_FRAMES_H
 
 #include "backend-emu/exec/inspector.h"
-#include "backend-emu/ptx/debug.h"
 #include "support/text.h"
+#include "tools/values/scopes.h"
 
 // Good until the callback in which it was made returns.
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
   const DebugScope *scope; // the innermost block of this function; null without -G
   const char *file;
   unsigned line;
+  unsigned call_depth; // as a WarpEvent has it
 } SourceFrame;
 
 // Fills in frames, the innermost first, and returns how many. None if the thread has not started,
@@ -23,11 +24,6 @@ unsigned source_backtrace(const WatchedBlock *block, unsigned thread, SourceFram
                           unsigned capacity);
 // Appends the name of the frame's function.
 void format_function(Text *text, const SourceFrame *frame);
-
-// The innermost scope of the user's own at an instruction; null without -G.
-const DebugScope *scope_at(const PtxInstruction *instruction);
-// The body or the inlined call that a scope is part of. Null stays null.
-const DebugScope *scope_function(const DebugScope *scope);
 
 // The parameters and locals that the source could name here, in the order of their declarations.
 // Those that are hidden or not yet declared are left out. Returns how many it filled in.

@@ -1,0 +1,40 @@
+// C expressions as trees. Parsing needs no names, so a condition is checked as soon as it is typed.
+#ifndef CUEMU_STEP_EXPRESSION_H
+#define CUEMU_STEP_EXPRESSION_H
+
+#include "support/zone.h"
+#include "tools/step/common.h"
+
+enum { DEEPEST_EXPRESSION = 100, PROBLEM_SIZE = 256 };
+
+typedef enum {
+  NODE_NUMBER, // bits, of the type `name`; a real's are a double's
+  NODE_NAME,
+  NODE_UNARY,   // the operator `name`, or sizeof
+  NODE_BINARY,  // the operator `name`; [ for an index
+  NODE_CHOICE,  // ?:
+  NODE_MEMBER,  // `name`, after . or ->
+  NODE_CAST,    // to `name` with `stars`
+  NODE_SIZE_OF, // the type `name` with `stars`
+} NodeKind;
+
+typedef struct Node {
+  NodeKind kind;
+  const char *name;
+  uint64_t bits;
+  unsigned stars, depth;
+  bool in_parentheses;
+  const struct Node *parts[3];
+} Node;
+
+typedef struct {
+  Zone zone;
+  const Node *root;
+  char problem[PROBLEM_SIZE];
+} Expression;
+
+// On failure `problem` says why. Free it either way.
+bool expression_parse(Expression *expression, const char *text);
+void expression_free(Expression *expression);
+
+#endif

@@ -1,0 +1,185 @@
+// The program as a process: starting it, waiting for its probe, interrupting it and ending it.
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "support/message.h"
+#include "support/os.h"
+#include "tools/step/front/front.h"
+
+enum { POLL_MILLISECONDS = 50, CANNOT_RUN = 127, KILLED_BY_SIGNAL = 128 };
+// A probe that has not answered an interrupt by then is taken to be outside any watched kernel.
+#define PATIENCE_NANOSECONDS 700000000
+
+static struct {
+  volatile pid_t process;
+  ChildState state;
+  Channel channel;
+  bool has_probe;
+  Packet first_command; // for when the probe says hello
+  int exit_status;
+} child;
+
+ChildState child_state(void) { return child.state; }
+int child_exit_status(void) { return child.exit_status; }
+
+void child_notify(Packet packet) {
+  if (child.has_probe) channel_queue(&child.channel, packet);
+}
+
+static void forget_child(void) {
+  channel_close(&child.channel);
+  child.process = 0;
+  child.state = CHILD_ABSENT;
+  child.has_probe = false;
+  points_end_watches();
+  listing_set_focus((SourcePlace){0});
+}
+
+void child_kill(void) {
+  if (!child.process) return;
+  kill(child.process, SIGKILL);
+  while (waitpid(child.process, NULL, 0) < 0 && errno == EINTR) continue;
+  forget_child();
+}
+
+static void report_end(int status) {
+  child.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : KILLED_BY_SIGNAL + WTERMSIG(status);
+  if (WIFEXITED(status))
+    say("The program has exited with status %d.\n", child.exit_status);
+  else
+    say("The program was ended by signal %d (%s).\n", WTERMSIG(status),
+        strsignal(WTERMSIG(status)));
+  forget_child();
+}
+
+// Returns whether the probe now waits for a command.
+static bool take_packets(Outcome *outcome) {
+  for (Packet packet; channel_take(&child.channel, &packet);) {
+    switch (packet.kind) {
+      case PACKET_HELLO:
+        child.has_probe = true;
+        points_send_all();
+        child_notify(child.first_command);
+        break;
+      case PACKET_TEXT: say("%s", packet.text); break;
+      case PACKET_HIT: points_note_hit(packet.number); break;
+      case PACKET_ENDED: points_note_end(packet.number); break;
+      case PACKET_READY:
+        *outcome = packet.number;
+        if (*outcome == OUTCOME_MOVED) listing_set_focus(packet.place);
+        child.state = CHILD_IN_KERNEL;
+        return true;
+      default: break;
+    }
+  }
+  return false;
+}
+
+static void pause_on_host(void) {
+  kill(child.process, SIGSTOP);
+  child.state = CHILD_ON_HOST;
+  listing_set_focus((SourcePlace){0});
+  say("Interrupted outside any watched kernel. `step` runs to the next one; `continue` goes on.\n");
+}
+
+// Returns whether something came. The socket may close long before the program ends.
+static bool exchange(bool *open) {
+  *open = *open && channel_flush(&child.channel, false);
+  struct pollfd socket = {child.channel.socket,
+                          child.channel.unsent.length ? POLLIN | POLLOUT : POLLIN, 0};
+  if (poll(&socket, *open, *open ? POLL_MILLISECONDS : 1) <= 0 || socket.revents == POLLOUT)
+    return false;
+  return *open = channel_fill(&child.channel, false);
+}
+
+static Outcome await_child(void) {
+  uint64_t deadline = UINT64_MAX;
+  Outcome outcome = OUTCOME_ANSWERED;
+  for (bool open = true; !take_packets(&outcome);) {
+    if (interrupt_requested && deadline == UINT64_MAX) {
+      if (terminal_is_interactive()) say("\n");
+      child_notify((Packet){.kind = PACKET_INTERRUPT, .number = true});
+      deadline = os_nanoseconds() + PATIENCE_NANOSECONDS;
+    }
+    if (exchange(&open)) continue;
+    int status;
+    if (waitpid(child.process, &status, WNOHANG) == child.process) {
+      report_end(status);
+      break;
+    }
+    if (os_nanoseconds() > deadline) {
+      pause_on_host();
+      break;
+    }
+  }
+  return outcome;
+}
+
+// Outside a kernel, the probe takes no commands: they can only stop at the next one, or not.
+Outcome child_command(Packet command) {
+  command.kind = PACKET_COMMAND;
+  if (child.state == CHILD_IN_KERNEL) {
+    child_notify(command);
+  } else {
+    child.first_command = command;
+    child_notify((Packet){.kind = PACKET_INTERRUPT, .number = command.command != COMMAND_CONTINUE});
+    channel_flush(&child.channel, false);
+    kill(child.process, SIGCONT);
+  }
+  return await_child();
+}
+
+// A paused program would otherwise be left behind for ever.
+static void end_with_child(int number) {
+  if (child.process) kill(child.process, SIGKILL);
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
+static _Noreturn void become_program(const Debuggee *debuggee, int input) {
+  Words command = {0};
+  words_add(&command, debuggee->path);
+  words_extend(&command, &debuggee->arguments);
+  signal(SIGINT, SIG_IGN); // Ctrl-C is for the front
+  dup2(input, STDIN_FILENO);
+  execv(debuggee->path, (char *const *)command.items);
+  message(MESSAGE_ERROR, "cannot run %s: %s", debuggee->path, strerror(errno));
+  _exit(CANNOT_RUN);
+}
+
+static bool spawn(const Debuggee *debuggee, int input) {
+  static const int fatal[] = {SIGTERM, SIGHUP, SIGPIPE};
+  for (size_t i = 0; i < COUNT_OF(fatal); i++)
+    if (signal(fatal[i], end_with_child) == SIG_IGN) signal(fatal[i], SIG_IGN);
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
+    return refuse("cannot start the program: %s", strerror(errno));
+  fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+  debuggee->pass(CHANNEL_OPTION, string_printf("%d", ends[1]));
+  pid_t process = fork();
+  if (process == 0) become_program(debuggee, input);
+  if (process < 0) refuse("cannot start the program: %s", strerror(errno));
+  close(ends[1]);
+  child.channel = (Channel){.socket = ends[0]};
+  if (process < 0) channel_close(&child.channel);
+  child.process = process < 0 ? 0 : process;
+  return child.process;
+}
+
+Outcome child_start(const Debuggee *debuggee, Packet command) {
+  child_kill();
+  int input = open(debuggee->input, O_RDONLY | O_CLOEXEC);
+  if (input < 0) refuse("cannot read %s: %s", debuggee->input, strerror(errno));
+  bool started = input >= 0 && spawn(debuggee, input);
+  if (input >= 0) close(input);
+  if (!started) return OUTCOME_REFUSED;
+  child.exit_status = 0;
+  child.first_command = command;
+  child.first_command.kind = PACKET_COMMAND;
+  return await_child();
+}

@@ -1,0 +1,216 @@
+// The dialogue: which command a line means, and who carries it out.
+#include "tools/step/front/front.h"
+
+enum {
+  NEEDS_STOP = 1, // in a kernel
+  RESUMES = 2,    // the program may run on
+  REPEATS = 4,    // on an empty line
+};
+
+static const struct {
+  const char *word, *others, *arguments;
+  unsigned traits;
+  const char *summary, *more;
+} commands[] = {
+#define COMMAND(name, word, others, arguments, traits, summary, more)                              \
+  {word, others, arguments, traits, summary, more},
+#include "tools/step/commands.def"
+#undef COMMAND
+};
+
+static const struct {
+  const char *word;
+  StepCommand command;
+  void (*show)(void);
+} topics[] = {
+    {"breakpoints", .show = points_show},  {"watchpoints", .show = points_show},
+    {"display", .show = points_show},      {"kernels", .show = catalog_show_kernels},
+    {"locals", .command = COMMAND_LOCALS}, {"args", .command = COMMAND_LOCALS},
+    {"lanes", .command = COMMAND_LANES},   {"warps", .command = COMMAND_WARPS},
+    {"threads", .command = COMMAND_WARPS},
+};
+
+static const Debuggee *program;
+
+static bool find_command(const char *word, StepCommand *found) {
+  Text fitting = {0};
+  unsigned count = 0;
+  for (StepCommand command = 0; command < COMMAND_COUNT; command++) {
+    bool exact = equal(word, commands[command].word) || is_listed(word, commands[command].others);
+    if (!exact && !(*word && starts_with(commands[command].word, word))) continue;
+    *found = command;
+    count = exact ? 1 : count + 1;
+    if (exact) break;
+    text_printf(&fitting, "%s%s", count > 1 ? ", " : "", commands[command].word);
+  }
+  const char *names = string_take(&fitting);
+  if (count > 1) return refuse("'%s' could be any of %s", word, names);
+  return count || refuse("there is no command '%.40s'; `help` lists them", word);
+}
+
+static void summarise(StepCommand command) {
+  Words others = words_split(commands[command].others, " ");
+  say("  " STYLE_BOLD "%-9s" STYLE_OFF " %-15s %-3s  %s\n", commands[command].word,
+      commands[command].arguments,
+      others.count && strlen(others.items[0]) <= 3 ? others.items[0] : "",
+      commands[command].summary);
+}
+
+static void show_help(const char *word) {
+  StepCommand command = 0;
+  if (!*word) {
+#define SECTION(title) say(title "\n");
+#define COMMAND(name, word, others, arguments, traits, summary, more) summarise(COMMAND_##name);
+#include "tools/step/commands.def"
+#undef COMMAND
+    say("An empty line repeats a step. Ctrl-C interrupts the program.\n");
+  } else if (find_command(word, &command)) {
+    summarise(command);
+    if (*commands[command].more) say("%s\n", commands[command].more);
+  }
+}
+
+static Words completions(const char *before) {
+  Words typed = words_split(before, " "), words = {0};
+  if (!typed.count || is_listed(typed.items[0], "h help"))
+    for (StepCommand command = 0; command < COMMAND_COUNT; command++)
+      words_add(&words, commands[command].word);
+  else if (is_listed(typed.items[0], "i info"))
+    for (size_t i = 0; i < COUNT_OF(topics); i++) words_add(&words, topics[i].word);
+  else if (typed.count == 1 && is_listed(typed.items[0], "b br* tb* l li* u un* a*"))
+    words = catalog_functions(false);
+  return words;
+}
+
+static void after(Outcome outcome) {
+  if (outcome == OUTCOME_MOVED) points_print_displays();
+}
+
+static void start(Packet command) {
+  if (child_state() != CHILD_ABSENT) say("Starting the program again.\n");
+  after(child_start(program, command));
+  if (child_state() == CHILD_ABSENT && command.command == COMMAND_CONTINUE && !points_can_stop())
+    say("To stop in a kernel, set a breakpoint with `break`, or begin with `start`.\n");
+}
+
+static bool has_run;
+
+static void run_or_resume(Packet command) {
+  if (child_state() != CHILD_ABSENT) {
+    after(child_command(command));
+  } else if (has_run) {
+    refuse("the program has ended; `run` or `start` begins it again");
+  } else {
+    has_run = true;
+    start(command);
+  }
+}
+
+static bool read_argument(Packet *packet) {
+  const char *form = commands[packet->command].arguments, *word = commands[packet->command].word;
+  if (!*form && *packet->text)
+    return refuse("`%s` takes nothing after it%s", word,
+                  packet->command == COMMAND_RUN
+                      ? "; the program's arguments go after -- on the command line"
+                      : "");
+  if (equal(form, "EXPR") || equal(form, "PLACE"))
+    return *packet->text ||
+           refuse("`%s` needs %s", word, *form == 'E' ? "an expression" : "a line or a function");
+  if (!equal(form, "[N]") || !*packet->text) return true;
+  return (read_count(packet->text, &packet->number) &&
+          (packet->number || packet->command == COMMAND_FRAME)) ||
+         refuse("`%s` takes a whole number, not '%.40s'", word, packet->text);
+}
+
+static void obey(StepCommand command, const char *argument);
+
+static void show_info(const char *word) {
+  for (size_t i = 0; i < COUNT_OF(topics) && *word; i++) {
+    if (!starts_with(topics[i].word, word)) continue;
+    if (topics[i].show)
+      topics[i].show();
+    else
+      obey(topics[i].command, "");
+    return;
+  }
+  refuse("`info` knows breakpoints, kernels, warps, lanes and locals");
+}
+
+static void advance(Packet packet) {
+  SourcePlace line;
+  if (catalog_read_place(packet.text, &packet.place, &line) &&
+      (!packet.place.line || catalog_find_code(&packet.place)))
+    run_or_resume(packet);
+}
+
+static void obey(StepCommand command, const char *argument) {
+  Packet packet = {.command = command, .number = 1, .text = argument};
+  if (!read_argument(&packet)) return;
+  if (commands[command].traits & NEEDS_STOP && child_state() != CHILD_IN_KERNEL) {
+    refuse("`%s` needs a stopped kernel; `%s` runs to one", commands[command].word,
+           child_state() == CHILD_ABSENT ? "start" : "step");
+    return;
+  }
+  switch (command) {
+    case COMMAND_RUN:
+    case COMMAND_START:
+      has_run = true;
+      start((Packet){.command = command == COMMAND_RUN ? COMMAND_CONTINUE : COMMAND_STEP,
+                     .number = 1});
+      break;
+    case COMMAND_BREAK: points_break(argument, POINT_BREAK); break;
+    case COMMAND_TBREAK: points_break(argument, POINT_BREAK_ONCE); break;
+    case COMMAND_WATCH: points_watch(argument); break;
+    case COMMAND_DISPLAY: points_display(argument); break;
+    case COMMAND_DELETE: points_delete(argument); break;
+    case COMMAND_INFO: show_info(argument); break;
+    case COMMAND_LIST: listing_show(argument); break;
+    case COMMAND_HELP: show_help(argument); break;
+    case COMMAND_ADVANCE: advance(packet); break;
+    default:
+      if (commands[command].traits & RESUMES)
+        run_or_resume(packet);
+      else
+        child_command(packet);
+  }
+}
+
+static void greet(void) {
+  SourcePlace first = catalog_first_kernel();
+  if (first.name) {
+    say(STYLE_BOLD "Kernels:" STYLE_OFF "\n");
+    catalog_show_kernels();
+  }
+  say("`start` stops at the first line of the first kernel. Then try `next`, `print EXPR` and "
+      "`help`.\n");
+}
+
+int step_session(const Debuggee *debuggee) {
+  program = debuggee;
+  catalog_load(debuggee->path);
+  terminal_open(completions);
+  if (terminal_is_interactive()) greet();
+  StepCommand command = COMMAND_HELP;
+  const char *repeated = NULL; // the argument, if an empty line repeats the command
+  for (const char *line; (line = terminal_read());) {
+    const char *argument = repeated;
+    if (*line == '#' || (!*line && !repeated)) continue;
+    if (*line) {
+      size_t length = strcspn(line, " \t/(*");
+      argument = line + length + strspn(line + length, " \t");
+      repeated = NULL;
+      if (!find_command(length ? string_copy(line, length) : line, &command)) continue;
+      if (commands[command].traits & REPEATS) repeated = command == COMMAND_LIST ? "" : argument;
+    }
+    if (command == COMMAND_QUIT) break;
+    obey(command, argument);
+    // Whoever has just started goes on by stepping.
+    if (command == COMMAND_START) {
+      command = COMMAND_NEXT;
+      repeated = "";
+    }
+  }
+  child_kill();
+  terminal_close();
+  return interrupt_requested && !terminal_is_interactive() ? 128 + SIGINT : child_exit_status();
+}

@@ -1,0 +1,78 @@
+// The stepper's front, which runs in `cuemu`: the dialogue, and all that needs no stopped kernel.
+#ifndef CUEMU_STEP_FRONT_H
+#define CUEMU_STEP_FRONT_H
+
+#include <signal.h>
+
+#include "cc/strings.h"
+#include "tools/step/packets.h"
+
+typedef struct {
+  const char *path;
+  Words arguments;
+  const char *input;                        // the file that is its stdin
+  void (*pass)(const char *, const char *); // gives the tool an option
+} Debuggee;
+
+// commands.c. Holds the dialogue until `quit` or the input's end, and returns the exit status.
+int step_session(const Debuggee *debuggee);
+
+// terminal.c
+extern volatile sig_atomic_t interrupt_requested;
+// `completions` gives the words that may follow the start of a line.
+void terminal_open(Words (*completions)(const char *before));
+void terminal_close(void);
+bool terminal_is_interactive(void);
+// Without blanks at either end; null at the end of the input.
+char *terminal_read(void);
+void say(const char *format, ...) PRINTF_LIKE(1);
+// Says why a command cannot be carried out, and returns false.
+bool refuse(const char *format, ...) PRINTF_LIKE(1);
+
+// child.c
+typedef enum { CHILD_ABSENT, CHILD_IN_KERNEL, CHILD_ON_HOST } ChildState;
+ChildState child_state(void);
+// That of the latest run; 0 if the stepper ended it.
+int child_exit_status(void);
+// These return when the program has stopped or ended.
+Outcome child_start(const Debuggee *debuggee, Packet command);
+Outcome child_command(Packet command);
+// For packets that get no answer.
+void child_notify(Packet packet);
+void child_kill(void);
+
+// catalog.c
+void catalog_load(const char *program);
+// Reads LINE, FILE:LINE or FUNCTION. For a function, `line` gets where its code starts, if known.
+bool catalog_read_place(const char *text, SourcePlace *place, SourcePlace *line);
+// Moves a line down to the next that has code in its function.
+bool catalog_find_code(SourcePlace *place);
+// The first kernel's declaration; its name is null if there is none.
+SourcePlace catalog_first_kernel(void);
+Words catalog_functions(bool only_kernels);
+void catalog_show_kernels(void);
+
+// points.c
+typedef enum { POINT_BREAK, POINT_BREAK_ONCE, POINT_WATCH, POINT_DISPLAY } PointKind;
+void points_break(const char *argument, PointKind kind);
+void points_watch(const char *argument);
+void points_display(const char *argument);
+void points_delete(const char *argument);
+void points_show(void);
+bool points_break_at(SourcePlace line);
+bool points_can_stop(void);
+void points_send_all(void);
+void points_print_displays(void);
+void points_note_hit(uint32_t number);
+void points_note_end(uint32_t number);
+void points_end_watches(void);
+
+// listing.c
+// Where the focus is; a null name if nowhere.
+void listing_set_focus(SourcePlace place);
+SourcePlace listing_focus(void);
+// The file that a bare line number means, or null.
+const char *listing_file(void);
+void listing_show(const char *argument);
+
+#endif

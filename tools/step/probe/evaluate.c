@@ -1,0 +1,234 @@
+#include "tools/step/probe/evaluate.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { EVALUATION_FAILED = ZONE_EXHAUSTED + 1, MOST_MEMBERS_SEARCHED = 10000 };
+enum { DEEPEST_BASE = 16, LONGEST_SLICE = 1 << 24 };
+
+void evaluation_fail(Evaluation *e, const char *brief, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(e->problem, sizeof e->problem, format, arguments);
+  va_end(arguments);
+  e->brief = brief;
+  longjmp(*e->zone.escape, EVALUATION_FAILED);
+}
+
+const char *type_text(Evaluation *e, const DebugType *type) {
+  Text text = {0};
+  format_type(&text, type);
+  const char *kept = zone_string(&e->zone, text_string(&text), text.length);
+  text_free(&text);
+  return kept;
+}
+
+const DebugType *pointer_to(Evaluation *e, const DebugType *target) {
+  DebugType *type = ZONE_NEW(&e->zone, DebugType, 1);
+  *type = (DebugType){.kind = DEBUG_POINTER, .size = sizeof(uint64_t), .target = target};
+  return type;
+}
+
+const DebugType *array_of(Evaluation *e, const DebugType *element, uint64_t length) {
+  DebugType *type = ZONE_NEW(&e->zone, DebugType, 1);
+  *type = (DebugType){
+      .kind = DEBUG_ARRAY, .size = length * element->size, .target = element, .length = length};
+  return type;
+}
+
+static SourceValue computed(Scalar scalar) {
+  return (SourceValue){.type = scalar.type, .kind = SOURCE_IN_BITS, .where = scalar.bits};
+}
+
+static DebugTypeKind kind_of(SourceValue value) { return type_plain(value.type)->kind; }
+
+static void require_available(Evaluation *e, SourceValue value) {
+  if (value.kind == SOURCE_UNAVAILABLE)
+    evaluation_fail(e, "unavailable", "the compiler has not kept that value here");
+}
+
+static uint64_t address_of(Evaluation *e, SourceValue value) {
+  require_available(e, value);
+  if (value.kind != SOURCE_IN_MEMORY || value.bit_count)
+    evaluation_fail(e, "no address", "that value has no address");
+  return value.where;
+}
+
+// An array becomes a pointer to its first element.
+static Scalar scalar_of(Evaluation *e, SourceValue value) {
+  require_available(e, value);
+  if (kind_of(value) == DEBUG_ARRAY)
+    return (Scalar){pointer_to(e, type_plain(value.type)->target), address_of(e, value)};
+  if (!type_is_scalar(value.type))
+    evaluation_fail(e, "no value", "cannot calculate with a value of type '%s'",
+                    type_text(e, value.type));
+  Scalar scalar = {value.type, 0};
+  if (value_read(e->frame, value, &scalar.bits)) return scalar;
+  const char *why = why_unreadable(e->frame, value.where);
+  evaluation_fail(e, why, "cannot read that memory: %s", why);
+}
+
+static Scalar scalar_at(Evaluation *e, const Node *node) {
+  return scalar_of(e, evaluate_part(e, node));
+}
+
+static uint64_t integer_at(Evaluation *e, const Node *node, const char *purpose) {
+  Scalar scalar = scalar_at(e, node);
+  DebugTypeKind kind = type_plain(scalar.type)->kind;
+  if (kind == DEBUG_FLOAT || kind == DEBUG_POINTER)
+    evaluation_fail(e, "no value", "%s must be an integer, not '%s'", purpose,
+                    type_text(e, scalar.type));
+  return scalar.bits;
+}
+
+static SourceValue element_at(Evaluation *e, SourceValue base, uint64_t index) {
+  const DebugType *type = type_plain(base.type);
+  if (type->kind != DEBUG_ARRAY && type->kind != DEBUG_POINTER)
+    evaluation_fail(e, "no value", "'%s' is neither a pointer nor an array",
+                    type_text(e, base.type));
+  if (type_plain(type->target)->kind == DEBUG_VOID)
+    evaluation_fail(e, "no value", "cast '%s' to a pointer to some known type first",
+                    type_text(e, base.type));
+  if (type->kind == DEBUG_POINTER)
+    return (SourceValue){.type = type->target,
+                         .kind = SOURCE_IN_MEMORY,
+                         .where = scalar_of(e, base).bits + index * type->target->size};
+  // Local variables lie side by side, so such a read would succeed.
+  if (address_is_local(base.where) && type->length && index >= type->length)
+    evaluation_fail(e, "out of bounds", "index %" PRId64 " is outside '%s'", (int64_t)index,
+                    type_text(e, base.type));
+  return value_of_element(base, index);
+}
+
+static bool search_members(const SourceFrame *frame, SourceValue whole, const char *name,
+                           SourceValue *found, unsigned depth, unsigned *budget) {
+  const DebugType *type = type_plain(whole.type);
+  for (int inherited = 0; inherited < 2; inherited++) {
+    for (uint32_t i = 0; i < type->members.count && *budget; i++, --*budget) {
+      const DebugMember *member = &type->members.items[i];
+      if (inherited ? member->name != NULL : !member->name || strcmp(member->name, name) != 0)
+        continue;
+      *found = value_of_member(frame, whole, member);
+      if (!inherited ||
+          (depth < DEEPEST_BASE && search_members(frame, *found, name, found, depth + 1, budget)))
+        return true;
+      if (!*budget) return false;
+    }
+  }
+  return false;
+}
+
+bool find_member(const SourceFrame *frame, SourceValue whole, const char *name,
+                 SourceValue *found) {
+  return search_members(frame, whole, name, found, 0, &(unsigned){MOST_MEMBERS_SEARCHED});
+}
+
+// A dot looks through a pointer too, as in gdb.
+static SourceValue evaluate_member(Evaluation *e, const Node *node) {
+  SourceValue whole = evaluate_part(e, node->parts[0]), member;
+  if (kind_of(whole) == DEBUG_POINTER || kind_of(whole) == DEBUG_ARRAY)
+    whole = element_at(e, whole, 0);
+  if (!find_member(e->frame, whole, node->name, &member))
+    evaluation_fail(e, "no value", "'%s' has no member '%s'", type_text(e, whole.type), node->name);
+  return member;
+}
+
+static SourceValue size_of(const DebugType *type) {
+  return computed((Scalar){basic_type("size_t"), type->size});
+}
+
+static SourceValue evaluate_unary(Evaluation *e, const Node *node) {
+  const Node *operand = node->parts[0];
+  const DebugType *named = *node->name == 's' && operand->kind == NODE_NAME
+                               ? type_named_in(e->frame, operand->name)
+                               : NULL;
+  if (named) return size_of(named);
+  SourceValue value = evaluate_part(e, operand);
+  switch (*node->name) {
+    case 's': return size_of(value.type);
+    case '*': return element_at(e, value, 0);
+    case '&': return computed((Scalar){pointer_to(e, value.type), address_of(e, value)});
+    default: return computed(scalar_unary(e, *node->name, scalar_of(e, value)));
+  }
+}
+
+static SourceValue evaluate_slice(Evaluation *e, SourceValue first, const Node *node) {
+  uint64_t length = integer_at(e, node->parts[1], "the number after @");
+  if (!length || length > LONGEST_SLICE)
+    evaluation_fail(e, "no value", "the number after @ must be from 1 to %d", LONGEST_SLICE);
+  // What lies after a pointer variable is never what was meant.
+  if (node->parts[0]->kind == NODE_NAME && kind_of(first) == DEBUG_POINTER)
+    first = element_at(e, first, 0);
+  return (SourceValue){.type = array_of(e, first.type, length),
+                       .kind = SOURCE_IN_MEMORY,
+                       .where = address_of(e, first)};
+}
+
+static SourceValue evaluate_binary(Evaluation *e, const Node *node) {
+  const char *operation = node->name;
+  SourceValue first = evaluate_part(e, node->parts[0]);
+  if (*operation == '[') return element_at(e, first, integer_at(e, node->parts[1], "an index"));
+  if (*operation == '@') return evaluate_slice(e, first, node);
+  Scalar left = scalar_of(e, first);
+  if (strcmp(operation, "&&") != 0 && strcmp(operation, "||") != 0)
+    return computed(scalar_binary(e, operation, left, scalar_at(e, node->parts[1])));
+  bool truth = scalar_is_true(left);
+  if (truth == (*operation == '&')) truth = scalar_is_true(scalar_at(e, node->parts[1]));
+  return computed((Scalar){basic_type("bool"), truth});
+}
+
+static const DebugType *type_in(Evaluation *e, const Node *node) {
+  const DebugType *type = type_named_in(e->frame, node->name);
+  if (!type) evaluation_fail(e, "no value", "the kernel uses no type named '%s'", node->name);
+  for (unsigned i = 0; i < node->stars; i++) type = pointer_to(e, type);
+  return type;
+}
+
+SourceValue evaluate_part(Evaluation *e, const Node *node) {
+  switch (node->kind) {
+    case NODE_NUMBER: {
+      const DebugType *type = basic_type(node->name);
+      Scalar written = {type->kind == DEBUG_FLOAT ? basic_type("double") : type, node->bits};
+      return computed(scalar_convert(e, written, type));
+    }
+    case NODE_NAME: return value_named(e, node->name);
+    case NODE_UNARY: return evaluate_unary(e, node);
+    case NODE_BINARY: return evaluate_binary(e, node);
+    case NODE_CHOICE:
+      return evaluate_part(e, node->parts[scalar_is_true(scalar_at(e, node->parts[0])) ? 1 : 2]);
+    case NODE_MEMBER: return evaluate_member(e, node);
+    case NODE_CAST: {
+      const DebugType *type = type_in(e, node);
+      return computed(scalar_convert(e, scalar_at(e, node->parts[0]), type));
+    }
+    default: return size_of(type_in(e, node));
+  }
+}
+
+static bool attempt(Evaluation *e, const SourceFrame *frame, const Node *node, SourceValue *value,
+                    bool *truth) {
+  jmp_buf escape;
+  e->zone.escape = &escape;
+  e->frame = frame;
+  e->macro_depth = e->macro_count = 0;
+  e->brief = NULL;
+  switch (setjmp(escape)) {
+    case 0:
+      *value = evaluate_part(e, node);
+      if (truth) *truth = scalar_is_true(scalar_of(e, *value));
+      break;
+    case EVALUATION_FAILED: break;
+    default: must_have(NULL);
+  }
+  e->zone.escape = NULL;
+  return !e->brief;
+}
+
+bool evaluate(Evaluation *e, const SourceFrame *frame, const Node *node, SourceValue *value) {
+  return attempt(e, frame, node, value, NULL);
+}
+
+bool evaluate_truth(Evaluation *e, const SourceFrame *frame, const Node *node, bool *truth) {
+  return attempt(e, frame, node, &(SourceValue){0}, truth);
+}

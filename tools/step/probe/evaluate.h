@@ -1,0 +1,65 @@
+// The value of an expression in one thread. An error leaves through longjmp.
+#ifndef CUEMU_STEP_EVALUATE_H
+#define CUEMU_STEP_EVALUATE_H
+
+#include "tools/step/expression.h"
+#include "tools/values/format.h"
+#include "tools/watch/tool.h"
+
+#define NOT_IN_SCOPE "not in scope"
+
+// Zero-initialise it. Values from it last until its zone is freed.
+typedef struct {
+  Zone zone;
+  const SourceFrame *frame;
+  unsigned macro_depth, macro_count;
+  char problem[PROBLEM_SIZE];
+  const char *brief; // a few words for the problem, to stand in a lane's place
+} Evaluation;
+
+// A scalar that has been read.
+typedef struct {
+  const DebugType *type;
+  uint64_t bits;
+} Scalar;
+
+// evaluate.c. These return false, and set the problem, if there is no value.
+bool evaluate(Evaluation *e, const SourceFrame *frame, const Node *node, SourceValue *value);
+bool evaluate_truth(Evaluation *e, const SourceFrame *frame, const Node *node, bool *truth);
+SourceValue evaluate_part(Evaluation *e, const Node *node);
+_Noreturn void evaluation_fail(Evaluation *e, const char *brief, const char *format, ...)
+    PRINTF_LIKE(3);
+// For messages.
+const char *type_text(Evaluation *e, const DebugType *type);
+const DebugType *pointer_to(Evaluation *e, const DebugType *target);
+const DebugType *array_of(Evaluation *e, const DebugType *element, uint64_t length);
+// Looks in bases and unnamed members too.
+bool find_member(const SourceFrame *frame, SourceValue whole, const char *name, SourceValue *found);
+
+// arithmetic.c
+// Such as "unsigned long long"; null if the words are not all C's own.
+const DebugType *basic_type(const char *words);
+bool scalar_is_true(Scalar scalar);
+Scalar scalar_convert(Evaluation *e, Scalar scalar, const DebugType *type);
+Scalar scalar_unary(Evaluation *e, char operation, Scalar operand);
+Scalar scalar_binary(Evaluation *e, const char *operation, Scalar left, Scalar right);
+
+// names.c
+SourceValue value_named(Evaluation *e, const char *name);
+// Null if there is none.
+const DebugType *type_named_in(const SourceFrame *frame, const char *words);
+// The name in a line that declares an `extern __shared__` array, and the words of its type.
+bool read_dynamic_declaration(const char *line, Text *name, Text *type);
+
+// pointers.c
+// Such as "tile[2][5]", by the names of the kernel's parameters and of variables.
+bool format_element(Text *text, const SourceFrame *frame, const DebugType *type, uint64_t address);
+// For ValueStyle: the same, after an ampersand.
+bool format_pointer(Text *text, const SourceFrame *frame, const DebugType *target,
+                    uint64_t address);
+// Such as "global memory, 256 elements".
+void format_memory(Text *text, const SourceFrame *frame, const DebugType *target, uint64_t address);
+// Such as "out of bounds".
+const char *why_unreadable(const SourceFrame *frame, uint64_t address);
+
+#endif

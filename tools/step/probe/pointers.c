@@ -1,0 +1,156 @@
+// Addresses in the user's terms: which array, which element, and which kind of memory.
+#include <inttypes.h>
+#include <string.h>
+
+#include "tools/step/probe/evaluate.h"
+
+enum { NULL_PAGE = 1 << 20, MOST_VARIABLES = 256, MOST_FRAMES = 16 };
+
+// Something with a name, whose element 0 is at `address`.
+typedef struct {
+  const char *name;
+  const DebugType *type, *element; // of a variable; of the buffer that a parameter points at
+  uint64_t address;
+} Anchor;
+
+static bool find_parameter(const SourceFrame *frame, const Region *region, uint64_t address,
+                           Anchor *anchor) {
+  const WatchedLaunch *launch = frame->block->launch;
+  const DebugScope *kernel = launch->source->debug;
+  bool found = false;
+  for (uint32_t i = 0, position = 0; kernel && i < kernel->variables.count; i++) {
+    const DebugVariable *variable = &kernel->variables.items[i];
+    if (!variable->is_parameter || position == launch->kernel->parameter_count) continue;
+    const ExecParameter *parameter = &launch->kernel->parameters[position++];
+    uint64_t value;
+    if (type_plain(variable->type)->kind != DEBUG_POINTER || parameter->size != sizeof value)
+      continue;
+    memcpy(&value, (const char *)launch->spec->parameters + parameter->offset, sizeof value);
+    // Several may point into one allocation; the nearest below is the likeliest.
+    if (value - region->base >= region->size || !*variable->name ||
+        (found && address - value >= address - anchor->address))
+      continue;
+    *anchor = (Anchor){variable->name, NULL, type_plain(variable->type)->target, value};
+    found = true;
+  }
+  return found;
+}
+
+static bool holds(const SourceFrame *frame, const DebugVariable *variable, const Region *region,
+                  uint64_t address, Anchor *anchor) {
+  SourceValue value = value_of_variable(frame, variable);
+  *anchor = (Anchor){variable->name, value.type, NULL, value.where};
+  return value.kind == SOURCE_IN_MEMORY && type_plain(variable->type)->kind != DEBUG_REFERENCE &&
+         (region ? value.where == region->base : address - value.where < value.type->size);
+}
+
+static bool find_variable(const SourceFrame *frame, const Region *region, uint64_t address,
+                          Anchor *anchor) {
+  SourceFrame frames[MOST_FRAMES];
+  unsigned depth = source_backtrace(frame->block, frame->thread, frames, MOST_FRAMES);
+  for (unsigned level = 0; level < depth; level++) {
+    const DebugVariable *variables[MOST_VARIABLES];
+    unsigned count = frame_variables(&frames[level], variables, MOST_VARIABLES);
+    for (unsigned i = 0; i < count; i++)
+      if (holds(&frames[level], variables[i], region, address, anchor)) return true;
+  }
+  const DebugModule *module = frame->call.function->module->debug;
+  for (uint32_t i = 0; module && region && i < module->variables.count; i++)
+    if (module->variables.items[i].type->size &&
+        holds(frame, &module->variables.items[i], region, address, anchor))
+      return true;
+  return false;
+}
+
+static bool is_made_of_parts(const DebugType *outer, const DebugType *inner) {
+  outer = type_plain(outer);
+  return (outer->kind == DEBUG_ARRAY || outer->kind == DEBUG_STRUCT) &&
+         (outer->size != inner->size || outer->kind != type_plain(inner)->kind);
+}
+
+// Goes into arrays and structs until it comes to something like `wanted`.
+static bool format_path(Text *text, const DebugType *type, const DebugType *wanted,
+                        int64_t offset) {
+  for (int depth = 0; depth < MOST_FRAMES && is_made_of_parts(type, wanted); depth++) {
+    type = type_plain(type);
+    const DebugMember *member = NULL;
+    for (uint32_t i = 0; i < type->members.count && !member; i++)
+      if ((uint64_t)offset - type->members.items[i].offset < type->members.items[i].type->size)
+        member = &type->members.items[i];
+    if (member) {
+      if (member->name) text_printf(text, ".%s", member->name);
+      offset -= (int64_t)member->offset;
+      type = member->type;
+    } else if (type->kind == DEBUG_ARRAY && (int64_t)type->target->size > 0) {
+      type = type->target;
+      text_printf(text, "[%" PRId64 "]", offset / (int64_t)type->size);
+      offset %= (int64_t)type->size;
+    } else {
+      return false;
+    }
+  }
+  return !offset;
+}
+
+bool format_element(Text *text, const SourceFrame *frame, const DebugType *type, uint64_t address) {
+  const Region *region =
+      address_is_local(address) ? NULL : inspector->object_near(frame->block, address);
+  if (!region && !address_is_local(address)) return false;
+  if (!type->size) type = basic_type("char");
+  Anchor anchor;
+  if (!(region && find_parameter(frame, region, address, &anchor)) &&
+      !find_variable(frame, region, address, &anchor))
+    return false;
+  DebugType buffer = {.kind = DEBUG_ARRAY,
+                      .target = anchor.element && anchor.element->size ? anchor.element : type};
+  Text path = {0};
+  bool named = format_path(&path, anchor.type ? anchor.type : &buffer, type,
+                           (int64_t)(address - anchor.address));
+  if (named) text_printf(text, "%s%s", anchor.name, text_string(&path));
+  text_free(&path);
+  return named;
+}
+
+bool format_pointer(Text *text, const SourceFrame *frame, const DebugType *target,
+                    uint64_t address) {
+  Text element = {0};
+  bool named = format_element(&element, frame, target, address);
+  if (named) text_printf(text, "&%s", text_string(&element));
+  text_free(&element);
+  return named;
+}
+
+void format_memory(Text *text, const SourceFrame *frame, const DebugType *target,
+                   uint64_t address) {
+  static const char *const kinds[] = {
+      [REGION_DEVICE] = "global memory",
+      [REGION_MANAGED] = "managed memory",
+      [REGION_PINNED] = "pinned host memory",
+      [REGION_REGISTERED] = "registered host memory",
+      [REGION_VARIABLE] = "global memory",
+      [REGION_CONSTANT] = "constant memory",
+      [REGION_HEAP] = "the device's heap",
+      [REGION_SHARED] = "shared memory",
+      [REGION_PARAMETERS] = "the kernel's parameters",
+  };
+  const Region *region =
+      address_is_local(address) ? NULL : inspector->object_near(frame->block, address);
+  if (!region) {
+    text_add(text, address_is_local(address) ? "local memory" : why_unreadable(frame, address));
+    return;
+  }
+  text_add(text, kinds[region->kind]);
+  bool whole = target->size && region->size % target->size == 0;
+  uint64_t count = whole ? region->size / target->size : region->size;
+  if (region->kind != REGION_HEAP && region->kind != REGION_PARAMETERS)
+    text_printf(text, ", %" PRIu64 " %s%s", count, whole ? "element" : "byte",
+                count == 1 ? "" : "s");
+  if (region->freed) text_add(text, ", freed");
+}
+
+const char *why_unreadable(const SourceFrame *frame, uint64_t address) {
+  if (address_is_local(address) || address_is_shared(address)) return "out of bounds";
+  const Region *region = inspector->object_near(frame->block, address);
+  if (region) return region->freed ? "freed" : "out of bounds";
+  return address < NULL_PAGE ? "null pointer" : "not device memory";
+}

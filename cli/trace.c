@@ -1,14 +1,59 @@
+// cuemu trace: runs the program, built as written, under the recorder of tools/trace.
+#include <stdlib.h>
+
+#include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/watch.h"
+#include "support/files.h"
 #include "support/message.h"
 
-const char trace_help[] = WATCH_HELP;
+const char trace_help[] =
+    "  -o FILE.html             where to write the replay\n"
+    "  --limit MB               how large the recording may grow (8)\n" WATCH_HELP;
+
+// -o is cuemu-cc's too, but there is nothing else here for it to name.
+static bool take_output(Words *words, const char **output) {
+  for (size_t i = 0; i < words->count && !equal(words->items[i], "--"); i++)
+    if (equal(words->items[i], "-o")) words->items[i] = "--output";
+  if (!take_option(words, "output", output)) return false;
+  if (!*output || !**output)
+    message(MESSAGE_ERROR, "say where to write the replay, as in `cuemu trace -o replay.html`");
+  else if (is_program(*output) && !equal(path_suffix(*output), ".html"))
+    message(MESSAGE_ERROR, "%s is a program, so the replay does not replace it", *output);
+  else
+    return true;
+  return false;
+}
+
+static bool take_limit(Words *words) {
+  enum { LARGEST_MEGABYTES = 400 }; // a browser's strings end at about 500
+  const char *text = "8";
+  if (!take_option(words, "limit", &text)) return false;
+  char *end;
+  unsigned long megabytes = strtoul(text, &end, 10);
+  if (*end || megabytes < 1 || megabytes > LARGEST_MEGABYTES) {
+    message(MESSAGE_ERROR, "--limit takes megabytes from 1 to %d, not '%s'", LARGEST_MEGABYTES,
+            text);
+    return false;
+  }
+  watch_pass("limit", string_printf("%lu", megabytes * 1000 * 1000));
+  return true;
+}
 
 int command_trace(Words words) {
+  const char *output = NULL;
+  if (!take_output(&words, &output) || !take_limit(&words)) return EXIT_USAGE;
   Request request = {0};
   int status = watch_prepare("trace", BUILD_AS_WRITTEN, &words, &request);
   if (status) return status;
+  if (!watch_pass_output("output", output)) return EXIT_FAILURE;
+  watch_pass("name", request.name);
   const char *program = watch_build(&request);
   if (!program) return EXIT_BUILD_FAILED;
-  program_become(program, &request.arguments);
+  bool unwatched;
+  status = watch_run(program, &request, &unwatched);
+  if (unwatched)
+    message(MESSAGE_ERROR, "the program made no CUDA call, so %s was not written", output);
+  if (unwatched && !status) return EXIT_FAILURE;
+  program_end_as(status);
 }

@@ -1,0 +1,105 @@
+// The top of the page: which launch this is, what went wrong in it, and what the recording lacks.
+"use strict";
+
+const sizeText = (size) => size.slice(0, rankOf(size)).join(" × ");
+
+function launchText({kernel, grid, block, sharedBytes}) {
+  const shape = (size) => (rankOf(size) > 1 ? `dim3${indexText(size, size)}` : size[0]);
+  return `${kernel}<<<${shape(grid)}, ${shape(block)}${sharedBytes ? `, ${sharedBytes}` : ""}>>>`;
+}
+
+function buildLaunchList() {
+  const troubled = new Set(recording.problems.map((problem) => problem.launch));
+  fill(byId("launches"), recording.launches.map((launch, position) => make("option",
+    `${troubled.has(position) ? "✕ " : ""}Launch ${launch.number}: `,
+    launchText(launch))));
+}
+
+function buildSummary(launch) {
+  const values = launch.parameters.map(({name, value}) => `${name} = ${value}`).join(", ");
+  const many = (size, noun) => `${sizeText(size)} ${noun}${volume(size) > 1 ? "s" : ""}`;
+  byId("launches").selectedIndex = recording.launches.indexOf(launch);
+  fill(byId("summary"), `${many(launch.grid, "block")} of ${many(launch.block, "thread")}`,
+       (launch.blockCount > 1 || rankOf(launch.block) > 1) &&
+         ` = ${grouped(BigInt(launch.grid[0]) * BigInt(launch.grid[1] * launch.grid[2]) *
+                       BigInt(launch.threadCount))} threads`,
+       values && [", with ", make("code", values)]);
+}
+
+function showProblem(problem) {
+  const {launch} = view;
+  view.isChosen = true;
+  showStep(launch.steps[launch.stepForRecorded[problem.step]],
+           new Thread(launch, problem.block, problem.thread));
+}
+
+const blocksOption = (index, grid) => `--blocks ${index.slice(0, rankOf(grid)).join(":")}`;
+
+function problemNotice(problem) {
+  const place = problem.source >= 0 && `${recording.sources[problem.source].name}:${problem.line}: `;
+  const thread = problem.block && new Thread(view.launch, problem.block, problem.thread);
+  return make("li.problem", make("b", "✕ ", place), problem.message,
+              thread && [" ", link(`Show ${thread.name}`, () => showProblem(problem))]);
+}
+
+function unwrittenNotice(launch, buffer) {
+  const {spans, sureBelow} = writesTo(launch, buffer);
+  if (buffer.isShared || !spans.length || sureBelow < buffer.count) return null;
+  const gaps = gapsIn(spans, buffer.count);
+  const count = gaps.reduce((sum, [first, last]) => sum + last - first + 1, 0);
+  const indices = spansText(gaps.map((gap) => gap.map((element) => element - buffer.origin)));
+  return count > 0 && make("li.unwritten-note", make("i.cell.unwritten"),
+    ` No thread of this launch wrote ${grouped(count)} of the ${grouped(buffer.count)} elements of `,
+    make("code", buffer.name), `: ${indices}. `,
+    link("Show", () => chooseElement({buffer, element: gaps[0][0]})));
+}
+
+function cutsOf(launch) {
+  const cuts = [], stepped = launch.blocks.length;
+  const cutWarps = launch.blocks.reduce((sum, block) => sum + lanesOf(block.cutWarps).length, 0);
+  if (launch.outcome === "failed") cuts.push("This launch failed, so some threads never finished.");
+  if (launch.outcome === "unfinished") cuts.push("The program ended while this launch was running.");
+  if (stepped < launch.blockCount && launch.outcome === "finished") {
+    cuts.push(`Steps were recorded for ${grouped(stepped)} of ${counted(launch.blockCount, "block")}; ` +
+              "--blocks picks others.");
+    cuts.push(launch.sawEverything
+      ? "The marks for unwritten and out-of-bounds elements cover all blocks."
+      : `Only ${counted(launch.watched, "block was", "blocks were")} watched, so the page cannot tell ` +
+        "which elements nobody wrote.");
+  }
+  if (cutWarps)
+    cuts.push(`${counted(cutWarps, "warp")} ran for longer than the recording shows; --limit raises its size.`);
+  return cuts;
+}
+
+function cutsOfRun() {
+  const omitted = recording.omitted.map(({kernel, count}) => `${grouped(count)} of ${kernel}`);
+  return [
+    recording.selection !== null && `Only ${recording.selection} was recorded, as asked.`,
+    omitted.length > 0 && `Launches left out to keep this file small: ${omitted.join(", ")}; ` +
+                          "--kernel and --launch pick others.",
+    recording.hasMoreProblems && "There were more problems than the page lists.",
+  ];
+}
+
+function missingFrom(launch) {
+  const unread = new Set(launch.steps.map((step) => recording.sources[step.source])
+    .filter((source) => source && (!source.lines || source.isCut)));
+  return [
+    !launch.hasDebugInformation &&
+      "This program was built without debug information, so the names and values of variables are " +
+      "missing, and lines may run out of order. Give cuemu trace the source, or build with -G.",
+    ...[...unread].map(({name, lines}) =>
+      (lines ? `The source ${name} is too long to show whole.` : `The source ${name} could not be read.`)),
+  ];
+}
+
+function buildNotices(launch) {
+  const position = recording.launches.indexOf(launch);
+  const notes = (texts) => texts.some(Boolean) && make("li.cut", texts.filter(Boolean).join(" "));
+  fill(byId("notices"),
+       recording.problems.filter((problem) => [position, -1].includes(problem.launch)).map(problemNotice),
+       launch?.buffers.map((buffer) => unwrittenNotice(launch, buffer)),
+       launch ? notes(missingFrom(launch)) : notes(["No kernel launch was recorded."]),
+       notes([...(launch ? cutsOf(launch) : []), ...cutsOfRun()]));
+}

@@ -1,0 +1,173 @@
+// The grid as blocks, and a block as warps and threads. A small launch is drawn whole; a large one
+// as tiles, beside the threads of one block.
+"use strict";
+
+const MOST_THREADS_DRAWN = 1024, MOST_BLOCKS_DRAWN = 36;
+
+const THREAD_STATES = {
+  running: "runs this line",
+  aside: "waits: it took another branch",
+  barrier: "waits at a barrier",
+  ready: "waits for its warp's turn",
+  unstarted: "not started",
+  finished: "finished",
+  unrecorded: "not recorded",
+};
+
+const threadsPane = {blocks: [], tiles: [], opened: null, holder: null};
+
+// Sizes in pixels. Threads are numbered where there is room.
+function threadCellSize(launch, isWhole) {
+  const [width, height, depth] = launch.block;
+  if (rankOf(launch.block) === 1) return launch.threadCount <= 16 ? 26 : 18;
+  const across = isWhole ? width * launch.grid[0] : width, down = isWhole ? height * launch.grid[1] : height;
+  const room = byId("threads").clientWidth * (isWhole ? 0.7 : 0.55);
+  return clamp(Math.floor(Math.min(room / across / depth, 190 / down)), 9, 26);
+}
+
+function threadCell(launch, blockIndex, number, size) {
+  const thread = new Thread(launch, blockIndex, number), [width] = launch.block;
+  const fits = size >= 18 && rankOf(launch.block) === 1 || size >= 24;
+  const cell = make("i", fits && thread.index.slice(0, Math.min(2, rankOf(launch.block))).join());
+  cell.target = {thread};
+  cell.dataset.thread = thread.key;
+  cell.shape = `cell thread points${thread.warpNumber % 2 ? " odd" : ""}`;
+  const isUnderAnotherWarp = thread.index[1] > 0 && Math.floor((number - width) / WARP_SIZE) !== thread.warpNumber;
+  if (isUnderAnotherWarp) cell.shape += " warp-top";
+  return cell;
+}
+
+// One z of a block. A block of one dimension gets a row for each warp.
+function sliceNode(launch, cells, columns) {
+  const slice = make("div.cells");
+  slice.style.gridTemplateColumns = `repeat(${columns}, var(--cell)) auto`;
+  for (let first = 0; first < cells.length; first += columns) {
+    const row = cells.slice(first, first + columns);
+    const starts = row.map((cell) => cell.target.thread).filter(({lane}) => lane === 0);
+    const label = launch.threadCount > WARP_SIZE && starts.length > 0 &&
+                  `warp ${spansText(spansOf(starts.map((thread) => thread.warpNumber)))}`;
+    slice.append(...row, make("span.warp-name", label));
+  }
+  return slice;
+}
+
+function blockNode(launch, index, size) {
+  const [width, height, depth] = launch.block;
+  const cells = sequence(launch.threadCount).map((number) => threadCell(launch, index, number, size));
+  const columns = rankOf(launch.block) === 1 ? Math.min(width, WARP_SIZE) : width;
+  const slices = sequence(depth).map((z) => make("div",
+    depth > 1 && make("div.caption", `threadIdx.z = ${z}`),
+    sliceNode(launch, cells.slice(z * width * height, (z + 1) * width * height), columns)));
+  const title = make("div.caption.points", `block ${indexText(index, launch.grid)}`);
+  title.target = {blockIndex: index};
+  const node = make("div.block", title, make("div.slices", slices));
+  node.style.setProperty("--cell", `${size}px`);
+  threadsPane.blocks.push({cells, block: launch.blockAt.get(index.join())});
+  return node;
+}
+
+// The coordinates to draw along one axis; null marks a gap. Recorded blocks come first.
+function coordinatesAlong(launch, axis, most) {
+  const length = launch.grid[axis];
+  if (length <= most) return sequence(length);
+  const kept = new Set([0, length - 1]);
+  for (const at of [...launch.blocks.map((block) => block.index[axis]), ...sequence(most)])
+    if (kept.size < most - 1) kept.add(at);
+  return [...kept].sort((a, b) => a - b)
+    .flatMap((at, i, all) => (i && all[i - 1] + 1 < at ? [null, at] : [at]));
+}
+
+function gridNode(launch, most, nodeAt) {
+  const [xs, ys, zs] = most.map((limit, axis) => coordinatesAlong(launch, axis, limit));
+  const gap = () => make("span.gap", "…");
+  return make("div.slices", zs.map((z) => {
+    if (z === null) return gap();
+    const nodes = ys.map((y) => xs.map((x) => (x === null || y === null ? gap() : nodeAt([x, y, z]))));
+    const layer = make(rankOf(launch.grid) > 1 ? "div.grid" : "div.grid.flat", nodes);
+    layer.style.gridTemplateColumns = `repeat(${xs.length}, max-content)`;
+    return make("div", launch.grid[2] > 1 && make("div.caption", `blockIdx.z = ${z}`), layer);
+  }));
+}
+
+function tileNode(launch, index) {
+  const tile = make("i", rankOf(launch.grid) === 1 && `${index[0]}`);
+  tile.target = {blockIndex: index};
+  tile.dataset.block = index.join();
+  tile.shape = `cell tile points${launch.blockAt.has(index.join()) ? "" : " unrecorded"}`;
+  threadsPane.tiles.push(tile);
+  return tile;
+}
+
+function buildThreads(launch) {
+  Object.assign(threadsPane, {blocks: [], tiles: [], opened: null, holder: null});
+  if (launch.blockCount <= MOST_BLOCKS_DRAWN && launch.blockCount * launch.threadCount <= MOST_THREADS_DRAWN) {
+    const size = threadCellSize(launch, true);
+    fill(byId("threads"), gridNode(launch, launch.grid, (index) => blockNode(launch, index, size)));
+    return;
+  }
+  const most = [[80, 1, 1], [16, 12, 1], [8, 8, 4]][rankOf(launch.grid) - 1];
+  threadsPane.holder = make("div");
+  fill(byId("threads"), make("div.slices",
+    make("div", make("div.caption", `The grid: click a block`),
+         gridNode(launch, most, (index) => tileNode(launch, index))),
+    threadsPane.holder));
+}
+
+// How each thread and each block touched the element in view.
+function touchesByThread() {
+  const {buffer, element} = subject(), touches = new Map();
+  const note = ({key, blockIndex}, {touch}) => {
+    for (const name of [key, blockIndex.join()]) touches.set(name, touches.get(name) | touch);
+  };
+  if (!buffer) return touches;
+  for (const {access, lane} of visitsTo(buffer, element, view.thread.block))
+    note(threadOf(access.step, lane), access.kind);
+  for (const stray of buffer.strays) if (stray.element === element) note(stray.thread, stray.kind);
+  return touches;
+}
+
+const touchClass = (touch) => (touch ? ` ${TOUCH_MARKS[touch].replace(".", " ")}` : "");
+
+// Before any stepping, a thread is marked by what it did in the end.
+function stateInOverview({warp, lane, block}) {
+  if (!warp) return "unrecorded";
+  if (hasLane(warp.strayLanes, lane)) return "stray";
+  const isIdle = view.launch.buffers.length && block.isWhole && !hasLane(warp.busyLanes, lane);
+  return isIdle ? "idle" : "";
+}
+
+function paintThreads() {
+  const {launch, step, thread: chosen} = view, opened = chosen.blockIndex.join();
+  if (threadsPane.holder && threadsPane.opened !== opened) {
+    Object.assign(threadsPane, {blocks: [], opened});
+    fill(threadsPane.holder, blockNode(launch, chosen.blockIndex, threadCellSize(launch, false)));
+  }
+  const touches = touchesByThread(), shown = new Set();
+  for (const tile of threadsPane.tiles) {
+    const key = tile.dataset.block, strays = launch.strayBlocks.has(key);
+    setClass(tile, tile.shape + (strays ? " stray" : "") + touchClass(touches.get(key)) +
+                   (key === opened ? " chosen" : ""));
+    if (!launch.blockAt.has(key)) shown.add("unrecorded");
+    if (strays) shown.add("stray");
+  }
+  for (const {cells, block} of threadsPane.blocks) {
+    const states = step && !subject().buffer && block?.warps.flatMap((warp) => warp.statesAt(step));
+    cells.forEach((cell, number) => {
+      const {thread} = cell.target, state = states ? states[number].state : stateInOverview(thread);
+      shown.add(state);
+      setClass(cell, `${cell.shape} ${state}${touchClass(touches.get(thread.key))}` +
+                     (thread.key === chosen.key ? " chosen" : ""));
+      if (thread.key === chosen.key && step && !view.pointed) reveal(byId("threads"), cell);
+    });
+  }
+  const meanings = {...THREAD_STATES, idle: "touched no memory", stray: "went out of bounds"};
+  fill(byId("thread-legend"), legendOf([
+    ["cell.thread.chosen", "chosen"],
+    ...Object.entries(meanings).filter(([state]) => shown.has(state))
+      .map(([state, meaning]) => [`cell.thread.${state}`, meaning]),
+    ...(touches.size ? [["cell.read", "read the element"], ["cell.write", "wrote it"]] : []),
+  ]));
+}
+
+followMouse(byId("threads"), ({thread, blockIndex}) =>
+  chooseThread(thread ?? new Thread(view.launch, blockIndex, view.thread.number)));

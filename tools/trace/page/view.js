@@ -1,0 +1,124 @@
+// What the reader is looking at, and the moves that change it. Each move ends in paint().
+"use strict";
+
+const TOUCH_MARKS = ["", "read", "write", "read.write"];
+
+const view = {
+  launch: null,
+  step: null,       // null in the overview, which shows the launch as it ended
+  thread: null,     // the chosen one; during a step, one of that step's block
+  isChosen: false,  // whether the reader picked it
+  element: null,    // {buffer, element}, once one is clicked
+  pointed: null,    // {thread}, {blockIndex} or {buffer, element} under the mouse
+  tab: "thread",
+  oneWarp: false,
+};
+
+// What the marks and the details are about.
+function subject() {
+  if (view.pointed) return view.pointed;
+  if (view.tab === "element") return view.element ?? {};
+  return view.tab === "step" && view.step ? {step: view.step} : {thread: view.thread};
+}
+
+// The thread whose block's shared arrays are shown.
+const threadInView = () => view.pointed?.thread ?? view.thread;
+
+// Calls back with each access that is to be marked, and the lanes of it that count.
+function forEachMarkedAccess(visit) {
+  const {thread, step, blockIndex} = subject();
+  const block = blockIndex && view.launch.blockAt.get(blockIndex.join());
+  const steps = step ? [step] : thread?.steps ?? block?.warps.flatMap((warp) => warp.steps) ?? [];
+  for (const {accesses} of steps)
+    for (const access of accesses) visit(access, thread ? 1 << thread.lane : access.lanes);
+}
+
+// A thread whose numbers are not all zero makes the better first example.
+function exampleThread(launch) {
+  const block = launch.blocks[Math.min(1, launch.blocks.length - 1)];
+  const number = Math.min(rankOf(launch.block) > 1 ? launch.block[0] + 2 : 2, launch.threadCount - 1);
+  const candidates = [block, launch.blocks[0]].filter(Boolean)
+    .map(({index}) => new Thread(launch, index, number));
+  return candidates.find(({warp, lane}) => hasLane(warp.busyLanes, lane)) ?? candidates[0] ??
+         new Thread(launch, [0, 0, 0], 0);
+}
+
+function showLaunch(position) {
+  const launch = unpackLaunch(recording.launches[position]);
+  Object.assign(view, {launch, step: null, thread: exampleThread(launch), isChosen: false,
+                       element: null, pointed: null, tab: "thread"});
+  build();
+  paint();
+}
+
+const stepsInReach = () => (view.oneWarp ? view.thread.warp?.steps ?? [] : view.launch.steps);
+
+// 0 in the overview.
+const positionInReach = () => (view.step ? lastUpTo(stepsInReach(), view.step.number) + 1 : 0);
+
+function showStep(step, thread = view.thread) {
+  view.step = step ?? null;
+  view.thread = thread;
+  view.pointed = null;
+  view.tab = step ? "step" : "thread";
+  if (step && thread.block !== step.block)
+    view.thread = new Thread(view.launch, step.block.index, thread.number);
+  if (step?.warp && view.thread.warp !== step.warp)
+    view.thread = threadOf(step, Math.min(thread.lane, step.warp.size - 1));
+  paint();
+}
+
+function showPosition(position) {
+  const steps = stepsInReach();
+  showStep(steps[clamp(position, 0, steps.length) - 1]);
+}
+
+// From the overview, stepping begins with the thread that the reader picked.
+function move(distance) {
+  const first = !view.step && view.isChosen && distance > 0 && view.thread.warp?.steps[0];
+  if (first) showStep(first);
+  else showPosition(positionInReach() + distance);
+}
+
+// To the next step of the chosen thread's warp at a line, or else of any warp.
+function showLine(source, line) {
+  const now = view.step?.number ?? -1;
+  for (const steps of [view.thread.warp?.steps ?? [], view.launch.steps]) {
+    const there = steps.filter((step) => step.warp && step.source === source && step.line === line);
+    if (there.length) return showStep(there.find((step) => step.number > now) ?? there[0]);
+  }
+}
+
+// While stepping, a thread of another warp is joined at the same line.
+function chooseThread(thread) {
+  const now = view.step;
+  view.isChosen = true;
+  if (!now || now.warp === thread.warp) return showStep(now, thread);
+  const steps = thread.warp?.steps ?? [], isSameLine = (step) => step?.line === now.line;
+  const same = isSameLine(steps[now.position]) ? steps[now.position] : steps.find(isSameLine);
+  showStep(same ?? steps[0], thread);
+}
+
+function chooseElement(element) {
+  Object.assign(view, {element, tab: "element"});
+  paint();
+}
+
+function point(at) {
+  if (!at && !view.pointed) return;
+  view.pointed = at;
+  paint();
+}
+
+// Cells carry what they stand for in `target`.
+function followMouse(pane, choose) {
+  const targetOf = (event) => event.target.closest(".points")?.target ?? null;
+  let last = null;
+  pane.addEventListener("mousemove", (event) => {
+    const target = targetOf(event);
+    if (target === last && Boolean(target) === Boolean(view.pointed)) return;
+    point(last = target);
+  });
+  pane.addEventListener("mouseleave", () => point(null));
+  pane.addEventListener("click", (event) => targetOf(event) && choose(targetOf(event)));
+}

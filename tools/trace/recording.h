@@ -1,0 +1,141 @@
+// What the recorder keeps of a launch while it runs. Most of it is JSON already, for page/model.js.
+//
+// A step is what some lanes of one warp do on one source line. Steps are arrays, as are their
+// parts:
+//   step    [block, warp, lanes, source, line, scope, call depth, flags, [access...], [change...]]
+//   access  [buffer, kind, size, site, lanes, byte offsets, traffic taken, needed, [values...]]
+//   change  [variable, call depth, lanes, values]
+// Lanes are masks. Offsets and values are series (packing.h); an access has one series of values
+// for each element that it covers. Other numbers are positions in the launch's lists, or -1.
+#ifndef CUEMU_TOOLS_TRACE_RECORDING_H
+#define CUEMU_TOOLS_TRACE_RECORDING_H
+
+#include "tools/trace/packing.h"
+#include "tools/values/format.h"
+#include "tools/watch/tool.h"
+
+enum {
+  MOST_WARPS = 32,
+  MOST_BLOCKS = 1024, // whose steps are recorded
+  MOST_BUFFERS = 48,
+  MOST_DIMENSIONS = 4,
+  MOST_SCOPES = 1024,
+  MOST_FRAMES = 4, // a callee can change the variables of this many calls
+  MOST_STORES = 32,
+};
+
+// An allocation, a variable or a shared array.
+typedef struct {
+  uint64_t base, size;
+  RegionKind kind;
+  Text name;
+  bool is_named;         // as the source names it
+  bool is_guessed;       // its type comes from the accesses
+  bool is_scalar;        // a variable that is no array
+  const DebugType *type; // of an element; null until it is known
+  uint64_t lengths[MOST_DIMENSIONS];
+  unsigned rank;
+  uint64_t origin; // the offset that the name points to
+  Json aliases, initial, strays;
+  unsigned stray_count;
+  uint64_t *read, *written; // a bit for each element
+} Buffer;
+
+// In the order of STEP_FLAGS in page/model.js.
+typedef enum {
+  STEP_AT_BARRIER = 1,
+  STEP_OPENS_BARRIER = 2,
+  STEP_EXITS = 4,
+  STEP_SYNCS_WARP = 8,
+  STEP_SPLITS = 16,
+  STEP_ONLY_JUMPS = 32,
+} StepFlag;
+
+// Some lanes' stores to their local variables.
+typedef struct {
+  uint64_t begin, end;
+  uint32_t lanes;
+} LocalStore;
+
+// An access is written down once it has happened, when its elements hold their new values.
+typedef struct {
+  Buffer *buffer;
+  AccessKind kind;
+  uint32_t lanes, size, site;
+  uint64_t addresses[WARP_LANES];
+} PendingAccess;
+
+typedef struct {
+  WatchedBlock *block; // null between steps
+  uint32_t warp, lanes, depth, line;
+  const char *file;
+  unsigned flags;
+  const PtxInstruction *first, *lowest, *highest, *latest;
+  const PtxInstruction *worker; // the latest that is no jump, which gives the scope
+  ThreadFrame frames[MOST_FRAMES];
+  unsigned frame_count;
+  uint64_t locals_end; // of those frames
+  LocalStore stores[MOST_STORES];
+  unsigned store_count, access_count;
+  Json accesses;
+  PendingAccess pending[WARP_LANES]; // those of the latest instruction, one for each buffer
+  unsigned pending_count;
+} OpenStep;
+
+typedef struct {
+  bool is_awaited; // by a step that was recorded
+  int source;
+  uint32_t line;
+} AwaitedBarrier;
+
+// Of a block whose steps are recorded.
+typedef struct {
+  uint32_t index[3];
+  uint32_t position, cut_warps;
+  bool ended;
+  AwaitedBarrier barrier;
+  size_t warp_allowance, warp_bytes[MOST_WARPS];
+} BlockRecord;
+
+typedef struct {
+  const DebugScope *scope;
+  uint32_t first_variable;
+} KnownScope;
+
+typedef struct LaunchRecord {
+  WatchedLaunch *launch;
+  struct LaunchRecord *next_running;
+  int position;
+  struct KernelTally *tally;
+  Json head; // the members that are known at the start
+
+  size_t allowance, largest_block; // in bytes of steps
+  uint64_t work;                   // warp instructions that were watched
+  uint64_t blocks_ignored, blocks_ended;
+
+  OpenStep step;
+  Json steps;
+  int step_count;
+
+  Buffer buffers[MOST_BUFFERS];
+  unsigned buffer_count;
+  bool has_more_buffers;
+
+  KnownScope known_scopes[MOST_SCOPES];
+  unsigned scope_count, variable_count;
+  Json scopes, variables;
+
+  uint32_t block_count;
+  BlockRecord blocks[MOST_BLOCKS];
+} LaunchRecord;
+
+static inline LaunchRecord *launch_record(const WatchedBlock *block) {
+  return block->launch->data[TOOL_SLOT];
+}
+
+// Null for a block that is watched only to see which elements it touches.
+static inline BlockRecord *block_record(const WatchedBlock *block) {
+  return block->data[TOOL_SLOT];
+}
+
+#endif

@@ -1,0 +1,173 @@
+#include "tools/trace/steps.h"
+
+#include <string.h>
+
+#include "tools/profile/traffic.h"
+#include "tools/trace/buffers.h"
+#include "tools/trace/sources.h"
+#include "tools/trace/variables.h"
+
+enum { MOST_ACCESSES = 64, MOST_PARTS = 16, DEEPEST_LIBRARY_CALL = 32 };
+
+static bool is_opcode(const PtxInstruction *instruction, const char *opcode) {
+  return *instruction->opcode == *opcode && strcmp(instruction->opcode, opcode) == 0;
+}
+
+static bool is_jump(const PtxInstruction *instruction) {
+  return instruction->guard == PTX_NONE && is_opcode(instruction, "bra");
+}
+
+static void pack_access(OpenStep *step, const PendingAccess *access, int64_t buffer_position) {
+  const Buffer *buffer = access->buffer;
+  Json *json = &step->accesses;
+  pack_open(json, NULL, "[");
+  PACK_INTEGERS(json, buffer_position, access->kind, access->size, access->site,
+                (int32_t)access->lanes);
+  Series series = series_begin(json);
+  FOR_EACH_LANE (lane, access->lanes)
+    series_add_number(&series, (int64_t)(access->addresses[lane] - buffer->base));
+  series_end(&series);
+  Traffic traffic = buffer->kind == REGION_SHARED
+                        ? shared_wavefronts(access->addresses, access->lanes, access->size,
+                                            access->kind == ACCESS_LOAD)
+                        : global_sectors(access->addresses, access->lanes, access->size);
+  PACK_INTEGERS(json, traffic.taken, traffic.needed);
+  pack_open(json, NULL, "[");
+  for (uint32_t part = 0; part < MOST_PARTS && part * buffer->type->size < access->size; part++) {
+    series = series_begin(json);
+    FOR_EACH_LANE (lane, access->lanes)
+      buffer_add_value(&series, &(SourceFrame){.block = step->block}, buffer,
+                       buffer_element_at(buffer, access->addresses[lane]) + part);
+    series_end(&series);
+  }
+  pack_close(json, "]");
+  pack_close(json, "]");
+}
+
+static void pack_pending(LaunchRecord *record) {
+  OpenStep *step = &record->step;
+  for (unsigned i = 0; i < step->pending_count; i++)
+    pack_access(step, &step->pending[i], step->pending[i].buffer - record->buffers);
+  step->pending_count = 0;
+}
+
+void step_take_access(OpenStep *step, const AccessEvent *event, Buffer *buffer, uint32_t lanes) {
+  if (step->pending_count == COUNT_OF(step->pending)) pack_pending(launch_record(step->block));
+  PendingAccess *access = &step->pending[step->pending_count++];
+  *access = (PendingAccess){.buffer = buffer,
+                            .kind = event->kind,
+                            .lanes = lanes,
+                            .size = event->size,
+                            .site = event->warp.instruction->ptx_line};
+  memcpy(access->addresses, event->addresses, sizeof access->addresses);
+  step->access_count++;
+}
+
+void step_close(LaunchRecord *record) {
+  OpenStep *step = &record->step;
+  if (!step->block) return;
+  BlockRecord *block = block_record(step->block);
+  Json *json = &record->steps;
+  size_t start = json->text.length;
+  int source = source_use(step->file, step->line);
+  if (step->flags & STEP_AT_BARRIER) block->barrier = (AwaitedBarrier){true, source, step->line};
+  pack_pending(record);
+  pack_open(json, NULL, "[");
+  PACK_INTEGERS(json, block->position, step->warp, (int32_t)step->lanes, source, step->line,
+                scope_position(record, scope_at(step->worker)), step->depth, step->flags);
+  pack_list(json, NULL, &step->accesses);
+  pack_open(json, NULL, "[");
+  variables_pack_changes(record, json);
+  pack_close(json, "]");
+  pack_close(json, "]");
+  block->warp_bytes[step->warp] += json->text.length - start;
+  record->step_count++;
+  step->block = NULL;
+}
+
+// Code of our headers belongs to the line of the user's that called it.
+static void open_step(OpenStep *step, const WarpEvent *event) {
+  ThreadFrame calls[DEEPEST_LIBRARY_CALL];
+  unsigned thread = event->warp * WARP_LANES + __builtin_ctz(event->lanes), first = 0;
+  unsigned count = inspector->backtrace(event->block, thread, calls, COUNT_OF(calls));
+  calls[0].at = event->instruction;
+  while (first < count && !calls[first].at->user_file) first++;
+  if (first == count) first = 0;
+  const PtxInstruction *at = calls[first].at;
+  step->block = event->block;
+  step->warp = event->warp;
+  step->lanes = event->lanes;
+  step->depth = event->call_depth - first;
+  step->file = at->user_file;
+  step->line = at->user_line;
+  step->flags = STEP_ONLY_JUMPS;
+  step->first = step->lowest = step->highest = step->latest = step->worker = at;
+  step->frame_count = count - first < MOST_FRAMES ? count - first : MOST_FRAMES;
+  memcpy(step->frames, calls + first, step->frame_count * sizeof *calls);
+  step->locals_end =
+      count ? LOCAL_WINDOW + STACK_BASE + calls[first].base + calls[first].code->visible_bytes : 0;
+  step->store_count = step->access_count = 0;
+}
+
+OpenStep *step_of(const WarpEvent *event) {
+  OpenStep *step = &launch_record(event->block)->step;
+  return step->block == event->block && step->warp == event->warp ? step : NULL;
+}
+
+// A loop on one line is cut into rounds: where it comes back to an instruction, and before it
+// advances its counter, so that each step's accesses go with the variables that the step shows.
+static bool continues(const OpenStep *step, const WarpEvent *event) {
+  const PtxInstruction *at = event->instruction;
+  if (step->flags & STEP_AT_BARRIER || step->access_count >= MOST_ACCESSES ||
+      step->store_count == MOST_STORES)
+    return false;
+  if (event->call_depth > step->depth && step->file && !at->user_file) return true;
+  if (event->call_depth != step->depth || event->lanes != step->lanes ||
+      at->user_file != step->file || at->user_line != step->line)
+    return false;
+  bool comes_back = at >= step->lowest && at <= step->highest && at <= step->latest;
+  return !comes_back && !(step->access_count && is_jump(step->latest));
+}
+
+void step_take_instruction(const WarpEvent *event) {
+  LaunchRecord *record = launch_record(event->block);
+  BlockRecord *block = block_record(event->block);
+  OpenStep *step = &record->step;
+  const PtxInstruction *at = event->instruction;
+  if (step->pending_count) pack_pending(record);
+  if (!step_of(event) || !continues(step, event)) {
+    step_close(record);
+    if (block->warp_bytes[event->warp] > block->warp_allowance ||
+        record->steps.text.length > record->allowance) {
+      block->cut_warps |= 1U << event->warp;
+      return;
+    }
+    open_step(step, event);
+  }
+  if (!is_jump(at)) step->flags &= ~STEP_ONLY_JUMPS;
+  bool is_own = event->call_depth == step->depth, exits = is_opcode(at, "exit");
+  if (is_own) {
+    if (at < step->lowest) step->lowest = at;
+    if (at > step->highest) step->highest = at;
+    if (!is_jump(at)) step->worker = at;
+    step->latest = at;
+  }
+  // Afterwards the variables would be gone.
+  if (exits || (is_own && is_opcode(at, "ret"))) {
+    if (exits || !step->depth) step->flags |= STEP_EXITS;
+    step_close(record);
+  }
+}
+
+void step_open_barrier(WatchedBlock *block) {
+  LaunchRecord *record = launch_record(block);
+  BlockRecord *own = block_record(block);
+  step_close(record);
+  if (!own->barrier.is_awaited) return;
+  own->barrier.is_awaited = false;
+  pack_open(&record->steps, NULL, "[");
+  PACK_INTEGERS(&record->steps, own->position, 0, 0, own->barrier.source, own->barrier.line, -1, 0,
+                STEP_OPENS_BARRIER);
+  pack_close(&record->steps, "]");
+  record->step_count++;
+}

@@ -1,0 +1,15 @@
+// Gathers a block's events into steps. Each function is for blocks that have a BlockRecord.
+#ifndef CUEMU_TOOLS_TRACE_STEPS_H
+#define CUEMU_TOOLS_TRACE_STEPS_H
+
+#include "tools/trace/recording.h"
+
+void step_take_instruction(const WarpEvent *event);
+// The step that an event belongs to; null if it is not recorded.
+OpenStep *step_of(const WarpEvent *event);
+void step_take_access(OpenStep *step, const AccessEvent *event, Buffer *buffer, uint32_t lanes);
+void step_open_barrier(WatchedBlock *block);
+// Writes the open step down, if there is one.
+void step_close(LaunchRecord *record);
+
+#endif

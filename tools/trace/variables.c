@@ -1,0 +1,244 @@
+// A local is recorded when it is stored to. So the page never shows the leftovers in one that has
+// no value yet, and those that a step leaves alone cost nothing.
+#include "tools/trace/variables.h"
+
+#include <string.h>
+
+#include "tools/trace/buffers.h"
+
+enum { ITEMS_OF_A_VARIABLE = 8, DEEPEST_MEMBER = 3, MOST_ARGUMENTS = 64, MOST_CONSTANTS = 256 };
+
+// An argument, or a member of one.
+typedef struct {
+  const char *name;
+  const DebugType *type; // null without debug information
+  const unsigned char *bytes;
+  uint64_t size;
+} Argument;
+
+static void add_argument(LaunchRecord *record, Argument argument, unsigned depth, unsigned *left);
+
+static void add_members(LaunchRecord *record, Argument whole, unsigned depth, unsigned *left) {
+  const DebugType *type = type_plain(whole.type);
+  for (uint32_t i = 0; i < type->members.count && *left; i++) {
+    const DebugMember *member = &type->members.items[i];
+    if (member->bit_count || member->offset > whole.size ||
+        member->type->size > whole.size - member->offset)
+      continue;
+    Text name = {0};
+    text_printf(&name, "%s%s%s", whole.name, member->name ? "." : "",
+                member->name ? member->name : "");
+    Argument part = {text_string(&name), member->type, whole.bytes + member->offset,
+                     member->type->size};
+    add_argument(record, part, depth + 1, left);
+    text_free(&name);
+  }
+}
+
+// Without a type, the bits of an argument could be a pointer or any kind of number.
+static void add_argument(LaunchRecord *record, Argument argument, unsigned depth, unsigned *left) {
+  const DebugType *type = argument.type ? type_plain(argument.type) : NULL;
+  if (type && type->kind == DEBUG_STRUCT && depth < DEEPEST_MEMBER)
+    add_members(record, argument, depth, left);
+  uint64_t bits = 0;
+  if (!*left || argument.size > sizeof bits || (type && !type_is_scalar(type))) return;
+  --*left;
+  memcpy(&bits, argument.bytes, argument.size);
+  bool may_point = type ? type->kind == DEBUG_POINTER || type->kind == DEBUG_REFERENCE
+                        : argument.size == sizeof bits;
+  if (may_point && buffer_add_argument(record, argument.name, bits, type ? type->target : NULL))
+    return;
+  if (!type) return;
+  Text value = {0};
+  format_scalar(&value, type, bits_extended(bits, 8 * argument.size, type_is_signed(type)));
+  pack_open(&record->head, NULL, "{");
+  json_string(&record->head, "name", argument.name);
+  pack_text(&record->head, "value", &value);
+  pack_close(&record->head, "}");
+}
+
+// The source's parameter for each of the kernel's; null if they do not pair up.
+static const DebugVariable *parameter_at(const WatchedLaunch *launch, uint32_t position) {
+  const DebugScope *scope = launch->source->debug;
+  const DebugVariable *found = NULL;
+  uint32_t count = 0;
+  for (uint32_t i = 0; scope && i < scope->variables.count; i++)
+    if (scope->variables.items[i].is_parameter && count++ == position)
+      found = &scope->variables.items[i];
+  return count == launch->kernel->parameter_count ? found : NULL;
+}
+
+static void pack_arguments(LaunchRecord *record) {
+  const WatchedLaunch *launch = record->launch;
+  unsigned left = MOST_ARGUMENTS;
+  pack_open(&record->head, "parameters", "[");
+  for (uint32_t i = 0; i < launch->kernel->parameter_count; i++) {
+    const ExecParameter *parameter = &launch->kernel->parameters[i];
+    const DebugVariable *variable = parameter_at(launch, i);
+    Text name = {0};
+    if (variable && *variable->name)
+      text_add(&name, variable->name);
+    else
+      text_printf(&name, "(argument %u)", i + 1);
+    Argument argument = {text_string(&name), variable ? variable->type : NULL,
+                         (const unsigned char *)launch->spec->parameters + parameter->offset,
+                         parameter->size};
+    if (variable && variable->type->size < argument.size) argument.size = variable->type->size;
+    add_argument(record, argument, 0, &left);
+    text_free(&name);
+  }
+  pack_close(&record->head, "]");
+}
+
+static void pack_constants(LaunchRecord *record) {
+  const DebugModule *module = record->launch->source->module->debug;
+  Json *json = &record->head;
+  pack_open(json, "constants", "[");
+  for (uint32_t i = 0, count = 0; module && i < module->variables.count; i++) {
+    const DebugVariable *variable = &module->variables.items[i];
+    const DebugPlace *place = variable->places.items;
+    if (!variable->places.count || place->kind != DEBUG_CONSTANT ||
+        !arithmetic_of(variable->type) || count++ >= MOST_CONSTANTS)
+      continue;
+    Text value = {0};
+    format_value(
+        &value, &(SourceFrame){0},
+        (SourceValue){.type = variable->type, .kind = SOURCE_IN_BITS, .where = place->value},
+        (ValueStyle){0});
+    pack_open(json, NULL, "{");
+    json_string(json, "name", variable->name);
+    json_string(json, "arithmetic", arithmetic_of(variable->type));
+    pack_text(json, "value", &value);
+    pack_close(json, "}");
+  }
+  pack_close(json, "]");
+}
+
+void variables_begin_launch(LaunchRecord *record) {
+  json_boolean(&record->head, "hasDebugInformation", record->launch->source->debug);
+  pack_arguments(record);
+  pack_constants(record);
+}
+
+static void pack_variable(Json *json, const DebugVariable *variable, int scope) {
+  Text type = {0};
+  format_type(&type, variable->type);
+  pack_open(json, NULL, "{");
+  json_string(json, "name", variable->name);
+  pack_text(json, "type", &type);
+  json_string(json, "arithmetic", arithmetic_of(variable->type));
+  json_integer(json, "scope", scope);
+  json_integer(json, "line", variable->line);
+  json_boolean(json, "isParameter", variable->is_parameter);
+  pack_close(json, "}");
+}
+
+int scope_position(LaunchRecord *record, const DebugScope *scope) {
+  if (!scope) return -1;
+  for (unsigned i = 0; i < record->scope_count; i++)
+    if (record->known_scopes[i].scope == scope) return (int)i;
+  int parent = scope->function ? -1 : scope_position(record, scope->parent);
+  if (record->scope_count == MOST_SCOPES) return -1;
+  int position = (int)record->scope_count++;
+  record->known_scopes[position] = (KnownScope){scope, record->variable_count};
+  pack_open(&record->scopes, NULL, "{");
+  json_integer(&record->scopes, "parent", parent);
+  pack_close(&record->scopes, "}");
+  for (uint32_t i = 0; i < scope->variables.count; i++)
+    pack_variable(&record->variables, &scope->variables.items[i], position);
+  record->variable_count += scope->variables.count;
+  return position;
+}
+
+void variables_note_store(OpenStep *step, const AccessEvent *event, uint32_t lanes) {
+  LocalStore store = {UINT64_MAX, 0, lanes};
+  FOR_EACH_LANE (lane, lanes) {
+    uint64_t address = event->addresses[lane];
+    if (address < store.begin) store.begin = address;
+    if (address + event->size > store.end) store.end = address + event->size;
+  }
+  if (store.begin >= step->locals_end) return; // in the frame of a library function
+  for (unsigned i = 0; i < step->store_count; i++) {
+    LocalStore *other = &step->stores[i];
+    if (other->lanes != lanes || store.begin > other->end || store.end < other->begin) continue;
+    if (store.begin < other->begin) other->begin = store.begin;
+    if (store.end > other->end) other->end = store.end;
+    return;
+  }
+  if (step->store_count < MOST_STORES) step->stores[step->store_count++] = store;
+}
+
+typedef struct {
+  LaunchRecord *record;
+  Json *json;
+  const ThreadFrame *call;
+  uint32_t depth;
+  bool is_entered; // by this step
+} Changes;
+
+// Says where the variable is, and returns the lanes in which it has a new value.
+static uint32_t find_change(const Changes *changes, const DebugVariable *variable,
+                            SourceValue *value) {
+  const OpenStep *step = &changes->record->step;
+  const DebugPlace *place = variable->places.items;
+  if (variable->places.count != 1 || place->kind == DEBUG_IN_REGISTER) return 0;
+  uint32_t on_entry = changes->is_entered ? step->lanes : 0, lanes = 0;
+  *value = (SourceValue){.type = variable->type, .kind = SOURCE_IN_BITS, .where = place->value};
+  if (place->kind == DEBUG_CONSTANT) return on_entry;
+  PtxSpace space = place->variable->space;
+  if (space != PTX_LOCAL && space != PTX_PARAM) return 0;
+  value->kind = SOURCE_IN_MEMORY;
+  value->where += inspector->address_of(step->block, changes->call, place->variable);
+  for (unsigned i = 0; i < step->store_count; i++)
+    if (step->stores[i].begin < value->where + variable->type->size &&
+        step->stores[i].end > value->where)
+      lanes |= step->stores[i].lanes;
+  return space == PTX_PARAM ? lanes | on_entry : lanes;
+}
+
+// A reference is shown as an address, since what it refers to may change behind it.
+static void pack_values(const Changes *changes, SourceValue value, uint32_t lanes) {
+  const OpenStep *step = &changes->record->step;
+  const ValueStyle style = {.most_items = ITEMS_OF_A_VARIABLE, .pointer = format_buffer_pointer};
+  DebugType pointer = *type_plain(value.type);
+  if (pointer.kind == DEBUG_REFERENCE) {
+    pointer.kind = DEBUG_POINTER;
+    value.type = &pointer;
+  }
+  Series series = series_begin(changes->json);
+  FOR_EACH_LANE (lane, lanes) {
+    SourceFrame frame = {.block = step->block, .thread = step->warp * WARP_LANES + lane};
+    Text text = {0};
+    format_value(&text, &frame, value, style);
+    series_add_text(&series, text_string(&text));
+    text_free(&text);
+  }
+  series_end(&series);
+}
+
+static void pack_scope(const Changes *changes, const DebugScope *scope) {
+  if (!scope || (scope->function && scope->in_library)) return;
+  for (uint32_t i = 0; i < scope->variables.count; i++) {
+    SourceValue value;
+    uint32_t lanes = find_change(changes, &scope->variables.items[i], &value);
+    int position = lanes ? scope_position(changes->record, scope) : -1;
+    if (position < 0) continue;
+    pack_open(changes->json, NULL, "[");
+    PACK_INTEGERS(changes->json, changes->record->known_scopes[position].first_variable + i,
+                  changes->depth, (int32_t)lanes);
+    pack_values(changes, value, lanes);
+    pack_close(changes->json, "]");
+  }
+  for (uint32_t i = 0; i < scope->children.count; i++)
+    pack_scope(changes, scope->children.items[i]);
+}
+
+void variables_pack_changes(LaunchRecord *record, Json *json) {
+  const OpenStep *step = &record->step;
+  for (unsigned i = 0; i < step->frame_count; i++) {
+    const ThreadFrame *call = &step->frames[i];
+    Changes changes = {record, json, call, step->depth - i,
+                       i == 0 && step->first == call->function->instructions.items};
+    if (step->store_count || changes.is_entered) pack_scope(&changes, call->function->debug);
+  }
+}

@@ -141,5 +141,13 @@ static uint32_t awaited_lanes(const WatchedBlock *watched, unsigned thread) {
   return w ? w->staged[COLLECTIVE_MASK][thread % WARP_LANES] : 0;
 }
 
-const Inspector exec_inspector = {state,       backtrace, address_of,    read_bytes,
-                                  object_near, operand,   awaited_lanes, isa_operations};
+static bool read_register(const WatchedBlock *watched, unsigned thread, const ThreadFrame *frame,
+                          uint32_t index, uint64_t *bits) {
+  Warp *w = (Warp *)warp_of(block_of(watched), thread);
+  IrValueId id = frame->code->named_registers ? frame->code->named_registers[index] : 0;
+  if (w && id) *bits = get_value(w, id, thread % WARP_LANES);
+  return w && id;
+}
+
+const Inspector exec_inspector = {state,   backtrace,     address_of,     read_bytes,   object_near,
+                                  operand, awaited_lanes, isa_operations, read_register};

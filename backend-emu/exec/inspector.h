@@ -47,6 +47,9 @@ typedef struct Inspector {
   // The mask of a thread that waits at a *_sync operation.
   uint32_t (*awaited_lanes)(const WatchedBlock *block, unsigned thread);
   const Operation *operations;
+  // A register that debug.h names as a variable's place. Returns false in a recursive function.
+  bool (*read_register)(const WatchedBlock *block, unsigned thread, const ThreadFrame *frame,
+                        uint32_t index, uint64_t *bits);
 } Inspector;
 
 static inline bool address_is_local(uint64_t address) {

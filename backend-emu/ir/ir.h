@@ -47,6 +47,7 @@ typedef struct {
   IrValueKind kind;
   bool wide; // 64 bits a lane, not 32
   bool scratch;
+  bool is_named;       // it holds a variable of the source, so it keeps a row of its own
   bool has_row;        // of an invariant, which all functions share
   uint8_t size, depth; // depth: of the deriving
   uint64_t bits;
@@ -144,7 +145,8 @@ typedef struct {
 typedef struct {
   const PtxFunction *source;
   LIST(IrFrameVariable) variables;
-  uint32_t entry; // position in the program's operations
+  IrValueId *named_registers; // by PTX register; null unless the function has such values
+  uint32_t entry;             // position in the program's operations
   bool recursive;
   // A frame holds results and parameters, local variables, then registers saved for recursion.
   uint32_t visible_bytes, frame_bytes, outgoing_bytes;

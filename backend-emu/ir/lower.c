@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "backend-emu/ir/lowering.h"
+#include "backend-emu/ptx/debug.h"
 
 enum { SMALLEST_FRAME = 16, LARGEST_PARAMETERS = 32764 };
 
@@ -121,6 +122,25 @@ static void append_to_program(Lowering *l) {
   }
 }
 
+// nvcc keeps variables in registers, which a tool may read long after their last use.
+static void keep_named_registers(Lowering *l, const DebugScope *scope) {
+  IrFunction *function = l->function;
+  for (uint32_t v = 0; v < scope->variables.count; v++) {
+    const DebugVariable *variable = &scope->variables.items[v];
+    for (uint32_t i = 0; i < variable->places.count; i++) {
+      const DebugPlace *place = &variable->places.items[i];
+      if (place->kind != DEBUG_IN_REGISTER || !l->registers[place->value]) continue;
+      if (!function->named_registers)
+        function->named_registers =
+            ZONE_NEW(&l->program->zone, IrValueId, function->source->registers.count);
+      function->named_registers[place->value] = l->registers[place->value];
+      ir_value(l, l->registers[place->value])->is_named = true;
+    }
+  }
+  for (uint32_t i = 0; i < scope->children.count; i++)
+    keep_named_registers(l, scope->children.items[i]);
+}
+
 static void lower_function(Lowering *l, IrFunction *function) {
   l->function = function;
   l->ops = (IrOps){0};
@@ -131,6 +151,8 @@ static void lower_function(Lowering *l, IrFunction *function) {
   lower_blocks(l);
   ir_tidy(l);
   if (!l->watch.instructions) ir_optimise(l);
+  if (l->watch.instructions && function->source->debug && !function->recursive)
+    keep_named_registers(l, function->source->debug);
   ir_canonicalise_nans(l);
   ir_assign_rows(l);
   append_to_program(l);

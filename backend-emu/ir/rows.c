@@ -49,8 +49,9 @@ static bool is_read_by(const IrOp *op, IrValueId id) {
 static void find_lifetime(Lowering *l, const Layout *layout, IrValueId id) {
   IrValue *value = ir_value(l, id);
   const IrOp *first = &l->ops.items[value->first];
-  value->scratch =
-      layout->segment_of[value->first] == layout->segment_of[value->last] && !is_read_by(first, id);
+  value->scratch = !value->is_named &&
+                   layout->segment_of[value->first] == layout->segment_of[value->last] &&
+                   !is_read_by(first, id);
   if (value->scratch) return;
   for (const Loop *loop = layout->loop_of[value->last]; loop; loop = loop->outer)
     if (!value->stable || loop->start > value->first) value->last = loop->end;
@@ -158,14 +159,15 @@ void ir_assign_rows(Lowering *l) {
     for (uint32_t k = 0; k < born[i].count; k++) {
       IrValue *value = ir_value(l, born[i].items[k]);
       Indices *rows = free_rows(l, &own, value);
-      value->row = rows->count ? rows->items[--rows->count] : new_row(l->program, value->wide);
+      value->row = rows->count && !value->is_named ? rows->items[--rows->count]
+                                                   : new_row(l->program, value->wide);
       live_words += 1U + value->wide;
     }
     if (live_words > l->program->gpu_registers) l->program->gpu_registers = live_words;
     for (uint32_t k = 0; k < dying[i].count; k++) {
       const IrValue *value = ir_value(l, dying[i].items[k]);
       Indices *rows = free_rows(l, &own, value);
-      LIST_ADD(l->zone, *rows) = value->row;
+      if (!value->is_named) LIST_ADD(l->zone, *rows) = value->row;
       live_words -= 1U + value->wide;
     }
   }

@@ -38,7 +38,11 @@ SourceValue value_of_variable(const SourceFrame *frame, const DebugVariable *var
     if (place->kind == DEBUG_CONSTANT) {
       value.kind = SOURCE_IN_BITS;
       value.where = place->value;
-    } else if (place->kind == DEBUG_IN_MEMORY) {
+    } else if (place->kind == DEBUG_IN_REGISTER) {
+      if (inspector->read_register(frame->block, frame->thread, &frame->call,
+                                   (uint32_t)place->value, &value.where))
+        value.kind = SOURCE_IN_BITS;
+    } else {
       uint64_t address = inspector->address_of(frame->block, &frame->call, place->variable);
       if (address) value.kind = SOURCE_IN_MEMORY;
       value.where = address + place->value;

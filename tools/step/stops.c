@@ -41,13 +41,22 @@ static bool is_idle_jump(const PtxInstruction *instruction) {
          instruction->operands[0].kind == PTX_LABEL && !is_jump_statement(instruction);
 }
 
-const PtxInstruction *past_idle_jumps(const PtxInstruction *instruction) {
-  enum { MOST_JUMPS = 64 };
+// A constant is set up before its statement's line begins, so it has the line of the one before.
+static bool is_stray_move(const PtxInstruction *instruction) {
+  return (is(instruction, "mov") || is(instruction, "cvta")) && index_of(instruction) &&
+         (instruction->location == instruction[-1].location || !has_own_line(instruction));
+}
+
+const PtxInstruction *past_idle_code(const PtxInstruction *instruction) {
+  enum { LONGEST_WAY = 256 };
   const PtxFunction *function = instruction->function;
-  for (int jumps = 0; jumps < MOST_JUMPS && is_idle_jump(instruction) &&
-                      instruction->operands[0].index < function->instructions.count;
-       jumps++)
-    instruction = &function->instructions.items[instruction->operands[0].index];
+  for (int passed = 0; passed < LONGEST_WAY; passed++) {
+    uint32_t next = is_idle_jump(instruction)    ? instruction->operands[0].index
+                    : is_stray_move(instruction) ? index_of(instruction) + 1
+                                                 : PTX_NONE;
+    if (next >= function->instructions.count) break;
+    instruction = &function->instructions.items[next];
+  }
   return instruction;
 }
 
@@ -75,7 +84,7 @@ static void find_stops(const PtxFunction *function, Stop *stops, Zone *zone) {
     Stop *stop = &stops[i];
     *stop = (Stop){.function = scope, .inline_depth = inline_depth_of(scope)};
     stop->allowed = has_own_line(instruction) && !in_prologue && !is_idle_jump(instruction) &&
-                    !(scope && scope->in_library);
+                    !is_stray_move(instruction) && !(scope && scope->in_library);
     if (!stop->allowed) continue;
     stop->starts_function = is_first(&seen, zone, stop, 0);
     stop->starts_line = is_first(&seen, zone, stop, instruction->user_line);

@@ -15,8 +15,8 @@ typedef struct {
 // One for each instruction; the caller frees them.
 Stop *stops_of(const PtxFunction *function);
 
-// Follows the jumps at which it may not stop, to where lanes are really bound.
-const PtxInstruction *past_idle_jumps(const PtxInstruction *instruction);
+// Passes such jumps and the like, to where lanes are really bound.
+const PtxInstruction *past_idle_code(const PtxInstruction *instruction);
 // Whether every way from one instruction to the function's end passes the other.
 bool must_pass(const PtxInstruction *from, const PtxInstruction *through);
 bool is_return(const PtxInstruction *instruction);

@@ -46,7 +46,7 @@ uint64_t depth_of(const SourceFrame *frame) {
 unsigned lane_backtrace(const WatchedBlock *block, unsigned thread, SourceFrame *frames,
                         unsigned capacity) {
   unsigned count = source_backtrace(block, thread, frames, capacity);
-  const PtxInstruction *next = count ? past_idle_jumps(frames->call.at) : NULL;
+  const PtxInstruction *next = count ? past_idle_code(frames->call.at) : NULL;
   if (!next || next == frames->call.at || !next->user_file) return count;
   const DebugScope *scope = scope_at(next);
   if (scope_function(scope) != scope_function(frames->scope)) return count;

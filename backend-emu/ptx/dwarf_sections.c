@@ -10,15 +10,28 @@ void dwarf_spend(Dwarf *d, uint64_t work) {
   d->work_left -= work;
 }
 
+// clang leaves the dots in names such as .str and x.1 here, and nowhere else.
+static char *parse_symbol(Dwarf *d) {
+  Parser *p = d->parser;
+  LIST(char) name = {0};
+  const char *end;
+  do {
+    bool dotted = p->token.kind == TOKEN_DIRECTIVE;
+    for (const char *at = dotted ? "_$_" : ""; *at; at++) LIST_ADD(&d->scratch, name) = *at;
+    end = p->token.text + p->token.length;
+    for (const char *at = p->token.text; at < end; at++) LIST_ADD(&d->scratch, name) = *at;
+    parser_advance(p);
+  } while (p->token.kind == TOKEN_DIRECTIVE && p->token.text == end + 1);
+  LIST_ADD(&d->scratch, name) = '\0';
+  return name.items;
+}
+
 // datum = "-"? number | (name | section) ("+" number)?
 static void assemble_datum(Dwarf *d, Section *section, unsigned size) {
   Parser *p = d->parser;
   uint64_t value = 0;
   if (p->token.kind == TOKEN_WORD || p->token.kind == TOKEN_DIRECTIVE) {
-    if (p->token.kind == TOKEN_WORD)
-      table_set(&section->symbols, &d->scratch, NULL, 0, section->bytes.count,
-                zone_string(&d->scratch, p->token.text, p->token.length));
-    parser_advance(p);
+    table_set(&section->symbols, &d->scratch, NULL, 0, section->bytes.count, parse_symbol(d));
     if (parser_accept_mark(p, '+')) value = parser_expect(p, TOKEN_INTEGER, "a number").bits;
   } else {
     bool negative = parser_accept_mark(p, '-');

@@ -3,7 +3,7 @@
 #include "tests/unit/engine/suites.h"
 
 static const char code[] = PTX_HEADER ".file 1 \"a.cu\"\n"
-                                      ".const .b8 table[24];\n"
+                                      ".const .b8 table_$_1[24];\n"
                                       ".entry k() {\n"
                                       ".local .b8 depot[16]; .reg .b32 %r<3>;\n"
                                       "begin: mov.b32 %r2, 0;\n"
@@ -42,7 +42,7 @@ static const char abbreviations[] = ".section .debug_abbrev {\n"
   ".b8 4, 83,0, 16\n"                                                                              \
   ".b8 6, 98,0 .b32 12 .b8 4, 5, 17\n"                                                             \
   ".b8 5, 112,0 .b32 19 .b8 2,35,8, 0, 0\n"                                                        \
-  ".b8 9, 116,0 .b32 24 .b8 9,3 .b64 table\n"                                                      \
+  ".b8 9, 116,0 .b32 24 .b8 9,3 .b64 table.1\n"                                                    \
   ".b8 15, 78,0 .b32 12 .b8 126\n"                                                                 \
   ".b8 10, 107,0 .b64 begin .b8 1, 7\n"                                                            \
   ".b8 12, 97,0 .b32 19 .b8 11,3 .b64 depot .b8 35,8\n"                                            \
@@ -93,7 +93,7 @@ START_TEST(variables_have_scopes_and_places) {
   ck_assert_str_eq(kernel->registers.items[place->value].name, "%r1");
 
   const DebugVariable *outer = module.debug->variables.items;
-  ck_assert_ptr_eq(outer[0].places.items[0].variable, ptx_find_variable(&module, "table"));
+  ck_assert_ptr_eq(outer[0].places.items[0].variable, ptx_find_variable(&module, "table_$_1"));
   ck_assert_int_eq((int64_t)outer[1].places.items[0].value, -2);
 }
 END_TEST

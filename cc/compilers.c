@@ -163,7 +163,7 @@ Compiler compiler_choose(Frontend frontend) {
   // The GPU is asked about first, so that a machine without one never touches its toolkit.
   Compiler clang = compiler_find(FRONTEND_CLANG);
   bool clang_missing = !clang.path && !setting_text(SETTING_CLANG);
-  if (!clang_missing && !gpu_find()->usable) return clang;
+  if (!clang_missing && (setting_number(SETTING_CHECK) || !gpu_find()->usable)) return clang;
   Compiler nvcc = compiler_find(FRONTEND_NVCC);
   if (setting_text(SETTING_NVCC)) return nvcc;
   // Without a host compiler nvcc can do nothing, and clang is the smaller thing to ask for.

@@ -36,6 +36,7 @@ int main(int argc, char **argv) {
   Words words = {0};
   words_add_array(&words, (const char *const *)argv + 1);
   Options options;
+  if (setting_number(SETTING_CHECK)) words_add(&words, "-G");
   if (!options_parse(&words, &options)) return EXIT_USAGE;
   if (options.goal == GOAL_HELP || options.goal == GOAL_VERSION) {
     fputs(options.goal == GOAL_HELP ? help : "cuemu-cc " PACKAGE_VERSION "\n", stdout);

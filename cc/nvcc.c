@@ -67,7 +67,7 @@ static bool command_for_mirror(const Options *options, const Sources *sources, c
                                Words *command) {
   Words folders = {0};
   const char *copy = references_mirror(options, sources, &folders);
-  if (!copy || !check_name(copy)) return false;
+  if (!sources->files || !copy || !check_name(copy)) return false;
   words_extend(command, start);
   words_add(command, "-include", whole(references_header()));
   for (size_t i = 0; i < folders.count; i++) words_add(command, "-I", whole(folders.items[i]));

@@ -32,7 +32,7 @@ bool take_flag(Words *words, const char *name) {
   return words->count < before;
 }
 
-bool take_option(Words *words, const char *name, const char **value) {
+static bool take_values(Words *words, const char *name, const char **value, bool joins) {
   const char *option = string_printf("--%s", name);
   for (size_t at; (at = find(words, option, true)) < words->count;) {
     const char *rest = remove_at(words, at) + strlen(option);
@@ -40,9 +40,14 @@ bool take_option(Words *words, const char *name, const char **value) {
       message(MESSAGE_ERROR, "the option '%s' needs a value", option);
       return false;
     }
-    *value = *rest ? rest + 1 : remove_at(words, at);
+    const char *given = *rest ? rest + 1 : remove_at(words, at);
+    *value = joins && *value ? string_printf("%s,%s", *value, given) : given;
   }
   return true;
+}
+
+bool take_option(Words *words, const char *name, const char **value) {
+  return take_values(words, name, value, false);
 }
 
 bool take_settings(Words *words) {
@@ -51,7 +56,7 @@ bool take_settings(Words *words) {
     // A flag may still be given a value, as in --strict=0.
     bool flagged = info->kind == SETTING_KIND_FLAG && take_flag(words, info->option);
     const char *value = flagged ? "1" : NULL;
-    if (!take_option(words, info->option, &value)) return false;
+    if (!take_values(words, info->option, &value, info->kind == SETTING_KIND_LIST)) return false;
     if (value) setenv(info->variable, value, true);
   }
   return settings_check();

@@ -23,7 +23,7 @@
 static const char build_variables[] =
     "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_RUN_PATH COMPILER_PATH SDKROOT "
     "MACOSX_DEPLOYMENT_TARGET SOURCE_DATE_EPOCH CCC_OVERRIDE_OPTIONS NVCC_PREPEND_FLAGS "
-    "NVCC_APPEND_FLAGS NVCC_CCBIN";
+    "NVCC_APPEND_FLAGS NVCC_CCBIN CUEMU_CHECK";
 
 static void add_tool(Digest *key, const char *path) {
   digest_add_string(key, path);

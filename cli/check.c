@@ -1,14 +1,57 @@
-#include "cli/commands.h"
-#include "cli/watch.h"
-#include "support/message.h"
+// cuemu check: runs the program, built as written, under the tool of tools/check. The tool keeps
+// its reports in scratch files, so that whatever ends the program, the latest are delivered.
+#include <errno.h>
 
-const char check_help[] = WATCH_HELP;
+#include "cc/scratch.h"
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "cli/outcome.h"
+#include "cli/watch.h"
+#include "support/files.h"
+#include "support/message.h"
+#include "support/settings.h"
+#include "tools/check/formats.h"
+
+const char check_help[] =
+    "  --json FILE              also write the findings, and how the run ended\n"
+    "  --sarif FILE             also write the findings for annotations in CI\n" OUTCOME_HELP
+        WATCH_HELP;
+
+static const char *pass_scratch(const char *option) {
+  const char *path = scratch_file(option);
+  watch_pass(option, path);
+  return path;
+}
+
+// There is none if the program never came to a CUDA call.
+static const char *read_report(const char *path, Format *format) {
+  Json json = {0};
+  if (!file_read(path, &json.text)) format(&json, &(Findings){0});
+  return string_take(&json.text);
+}
 
 int command_check(Words words) {
+  Outcome outcome;
+  const char *sarif = NULL;
+  if (!outcome_take_options(&words, &outcome) || !take_option(&words, "sarif", &sarif) ||
+      !watch_can_report_to(sarif) || !ignore_list_is_valid(setting_text(SETTING_IGNORE)))
+    return EXIT_USAGE;
   Request request = {0};
   int status = watch_prepare("check", BUILD_AS_WRITTEN, &words, &request);
   if (status) return status;
+  const char *findings = pass_scratch("findings"), *annotations = pass_scratch("sarif"),
+             *found = pass_scratch("found");
+  outcome_begin(&outcome);
   const char *program = watch_build(&request);
-  if (!program) return EXIT_BUILD_FAILED;
-  program_become(program, &request.arguments);
+  outcome.was_built = program;
+  bool unwatched;
+  if (program) outcome.status = watch_run(program, &request, &unwatched);
+
+  status = is_file(found) ? EXIT_FINDINGS : 0;
+  const char *text = read_report(annotations, format_as_sarif);
+  if (sarif && !file_deliver(sarif, text, strlen(text))) {
+    message(MESSAGE_ERROR, "cannot write %s: %s", sarif, strerror(errno));
+    if (!status) status = 1;
+  }
+  outcome_end(&outcome, read_report(findings, format_as_json), status);
 }

@@ -6,6 +6,7 @@
 #include "cc/strings.h"
 
 int command_run(Words words);
+extern const char run_help[];
 int command_devices(Words words);
 int command_doctor(Words words);
 int command_compare(Words words);

@@ -19,8 +19,7 @@ typedef struct {
 #define PROGRAM_ARGUMENTS "[options] SOURCE... | PROGRAM [-- ARGS]"
 
 static const Command commands[] = {
-    {"run", PROGRAM_ARGUMENTS, "build if needed, then run", command_run,
-     "Any other option goes to cuemu-cc, such as -O2, -D, -I, -std=c++20 or -rdc=true.\n"},
+    {"run", PROGRAM_ARGUMENTS, "build if needed, then run", command_run, run_help},
     {"devices", "[--json]", "list the devices and their limits", command_devices, NULL},
     {"doctor", "", "show what was found, what is missing, and how to mend it", command_doctor,
      NULL},

@@ -1,12 +1,29 @@
 // cuemu run: build if needed, then run.
 #include "cli/commands.h"
-#include "cli/program.h"
+#include "cli/outcome.h"
+#include "cli/watch.h"
 #include "support/message.h"
 
+const char run_help[] =
+    "  --json FILE              write how the run ended\n" OUTCOME_HELP
+    "Any other option goes to cuemu-cc, such as -O2, -D, -I, -std=c++20 or -rdc=true.\n";
+
+static _Noreturn void run_supervised(const Request *request, Outcome *outcome) {
+  if (outcome->json) watch_load("run");
+  outcome_begin(outcome);
+  const char *program = program_build(request, FRONTEND_AUTO);
+  outcome->was_built = program;
+  if (program) outcome->status = program_run(program, &request->arguments, NULL, NULL);
+  outcome_end(outcome, NULL, 0);
+}
+
 int command_run(Words words) {
+  Outcome outcome;
+  if (!outcome_take_options(&words, &outcome)) return EXIT_USAGE;
   Request request;
   int status = request_parse(&words, &request);
   if (status) return status;
+  if (outcome.json || outcome.time_limit) run_supervised(&request, &outcome);
   const char *program = program_build(&request, FRONTEND_AUTO);
   if (!program) return EXIT_BUILD_FAILED;
   program_become(program, &request.arguments);

@@ -7,6 +7,7 @@
 #include "cc/layout.h"
 #include "cc/scratch.h"
 #include "cli/arguments.h"
+#include "runtime/hook.h"
 #include "support/files.h"
 #include "support/message.h"
 #include "support/settings.h"
@@ -19,6 +20,11 @@ void watch_pass(const char *name, const char *value) {
     setenv(variable, value, true);
   else
     unsetenv(variable);
+}
+
+void watch_load(const char *tool) {
+  watch_pass("tool", tool);
+  setenv(TOOL_VARIABLE, string_printf("%s/" WATCH_MODULE, layout.library_folder), true);
 }
 
 static bool can_write(const char *path) {
@@ -36,17 +42,21 @@ static bool is_source(const char *path) {
   return false;
 }
 
-bool watch_pass_output(const char *name, const char *path) {
+bool watch_can_report_to(const char *path) {
   if (path && is_source(path)) {
     message(MESSAGE_ERROR, "%s is a source file, so the report does not replace it", path);
     return false;
   }
-  if (path && *path != '/') path = string_printf("%s/%s", path_resolve("."), path);
   if (path && !can_write(path)) {
     message(MESSAGE_ERROR, "cannot write %s: %s", path, strerror(errno));
     return false;
   }
-  watch_pass(name, path);
+  return true;
+}
+
+bool watch_pass_output(const char *name, const char *path) {
+  if (!watch_can_report_to(path)) return false;
+  watch_pass(name, path && *path != '/' ? string_printf("%s/%s", path_resolve("."), path) : path);
   return true;
 }
 
@@ -59,12 +69,11 @@ int watch_prepare(const char *tool, BuildStyle style, Words *words, Request *req
   int status = request_parse(words, request);
   if (status) return status;
   if (style == BUILD_AS_WRITTEN && !request->prebuilt) words_add(&request->build, "-G");
-  watch_pass("tool", tool);
+  watch_load(tool);
   watch_pass("loaded", NULL);
   watch_pass("kernel", selection.kernels);
   watch_pass("launch", selection.launch_text);
   watch_pass("blocks", selection.block_text);
-  setenv("CUEMU_TOOL", string_printf("%s/" WATCH_MODULE, layout.library_folder), true);
   setenv(setting_info[SETTING_BACKEND].variable, "emu", true);
   return EXIT_SUCCESS;
 }

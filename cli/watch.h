@@ -16,6 +16,10 @@ typedef enum { BUILD_OPTIMISED, BUILD_AS_WRITTEN } BuildStyle;
 // rest as `run` does, and sets the variables that load the tool. Returns 0, or an exit status after
 // a message.
 int watch_prepare(const char *tool, BuildStyle style, Words *words, Request *request);
+// Only has the module loaded, with the tool of this name.
+void watch_load(const char *tool);
+// Whether a report can be written there without harm; if not, it says why. Null is fine.
+bool watch_can_report_to(const char *path);
 // Gives the tool an option, for tool_option to find. Null unsets it.
 void watch_pass(const char *name, const char *value);
 // The same for a file that the tool will write: the path becomes absolute, since the program may

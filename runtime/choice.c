@@ -52,6 +52,7 @@ static const Backend *choose_automatically(bool has_clang_code) {
 static const Backend *choose_by_setting(void) {
   if (setting_is(SETTING_BACKEND, "emu")) return &emu_backend;
   if (setting_is(SETTING_BACKEND, "cuda")) return choose_cuda(registry_has_clang_code());
+  if (setting_number(SETTING_CHECK)) return &emu_backend;
   return choose_automatically(registry_has_clang_code());
 }
 

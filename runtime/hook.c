@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "runtime/runtime.h"
+#include "support/files.h"
 #include "support/message.h"
+#include "support/settings.h"
 
 const ApiHook *api_hook;
 
@@ -27,13 +29,27 @@ static const char *launched_kernel(const ApiCall *call) {
   return kernel && cudaFuncGetName(&name, kernel) == cudaSuccess ? name : NULL;
 }
 
+// The checker lies beside this library.
+static void *open_checker(void) {
+  Dl_info library;
+  if (!dladdr(&api_hook, &library)) return NULL;
+  Text path = {0};
+  text_append(&path, library.dli_fname, (size_t)(path_name(library.dli_fname) - library.dli_fname));
+  text_add(&path, WATCH_MODULE);
+  void *module = dlopen(text_string(&path), RTLD_NOW | RTLD_LOCAL);
+  text_free(&path);
+  return module;
+}
+
 bool hook_load(const Backend *backend) {
   const char *path = getenv(TOOL_VARIABLE);
-  if (!path || !*path) return true;
-  void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  bool is_named = path && *path;
+  if (!is_named && !setting_number(SETTING_CHECK)) return true;
+  void *module = is_named ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : open_checker();
   __typeof__(cuemu_tool_attach) *attach = module ? dlsym(module, "cuemu_tool_attach") : NULL;
   if (!attach) {
-    message(MESSAGE_ERROR, "cannot load the tool that " TOOL_VARIABLE " names: %s", dlerror());
+    message(MESSAGE_ERROR, "cannot load %s: %s",
+            is_named ? "the tool that " TOOL_VARIABLE " names" : "the checker", dlerror());
     return false;
   }
   static ToolHost host = {.launched_kernel = launched_kernel};

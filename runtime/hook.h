@@ -6,6 +6,8 @@
 #include "runtime/call.h"
 
 #define TOOL_VARIABLE "CUEMU_TOOL"
+// Holds check, profile, trace and step. CUEMU_CHECK loads it too.
+#define WATCH_MODULE "cuemu-watch.so"
 
 struct Inspector;
 struct Observer;

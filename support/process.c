@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -94,11 +95,7 @@ int process_wait(pid_t process) {
   return status;
 }
 
-static void defer(int number, siginfo_t *info, void *context) {
-  (void)context;
-  deferred_signal = number;
-  // One from the terminal has no sender, and has reached the children already.
-  if (!info->si_pid) return;
+static void signal_children(int number) {
   int saved = errno;
   for (size_t i = 0; i < COUNT_OF(children); i++) {
     pid_t child = children[i];
@@ -106,6 +103,33 @@ static void defer(int number, siginfo_t *info, void *context) {
   }
   errno = saved;
 }
+
+static void defer(int number, siginfo_t *info, void *context) {
+  (void)context;
+  deferred_signal = number;
+  // One from the terminal has no sender, and has reached the children already.
+  if (info->si_pid) signal_children(number);
+}
+
+static atomic_bool timed_out;
+
+static void run_out_of_time(int number) {
+  (void)number;
+  deferred_signal = SIGTERM;
+  signal_children(atomic_exchange(&timed_out, true) ? SIGKILL : SIGTERM);
+}
+
+void process_limit_time(uint64_t nanoseconds) {
+  enum { GRACE_SECONDS = 2, MILLION = 1000000 };
+  uint64_t microseconds = nanoseconds / 1000 + 1;
+  sigaction(SIGALRM, &(struct sigaction){.sa_handler = run_out_of_time, .sa_flags = SA_RESTART},
+            NULL);
+  struct timeval limit = {(time_t)(microseconds / MILLION), (suseconds_t)(microseconds % MILLION)};
+  setitimer(ITIMER_REAL,
+            &(struct itimerval){.it_value = limit, .it_interval.tv_sec = GRACE_SECONDS}, NULL);
+}
+
+bool process_timed_out(void) { return timed_out; }
 
 // Signals that were ignored at the start stay so, as nohup intends.
 static void handle_ending_signals(const struct sigaction *action) {

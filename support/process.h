@@ -3,6 +3,7 @@
 #define CUEMU_SUPPORT_PROCESS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 typedef struct {
@@ -23,6 +24,9 @@ int process_wait(pid_t process);
 // its children instead, and no more are started, so that the caller fails and tidies up.
 void process_defer_signals(void);
 bool process_interrupted(void);
+// After so long, acts as SIGTERM would; children that outlast it by a little are killed.
+void process_limit_time(uint64_t nanoseconds);
+bool process_timed_out(void);
 // For when a child has dealt with the signal in its own way.
 void process_forget_signal(void);
 // Ends the deferral, and with it the process if such a signal came.

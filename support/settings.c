@@ -54,7 +54,7 @@ static bool parse_size(const char *text, uint64_t *bytes) {
   return (!*unit || strcasecmp(unit, "B") == 0) && round_positive(value, bytes);
 }
 
-static bool parse_seconds(const char *text, uint64_t *nanoseconds) {
+bool parse_seconds(const char *text, uint64_t *nanoseconds) {
   double value;
   const char *end = parse_decimal(text, &value);
   return end && !*end && round_positive(value * 1e9, nanoseconds);

@@ -15,6 +15,7 @@ typedef enum {
 
 typedef enum {
   SETTING_KIND_TEXT,
+  SETTING_KIND_LIST,    // with commas; its option may be given several times
   SETTING_KIND_CHOICE,  // as a number: the position in the list
   SETTING_KIND_FLAG,    // 0 or 1
   SETTING_KIND_NUMBER,  // 0 or more
@@ -36,6 +37,9 @@ const char *setting_text(Setting setting);
 uint64_t setting_number(Setting setting);
 // Whether a CHOICE has this value, set or by default.
 bool setting_is(Setting setting, const char *choice);
+
+// As for a variable of kind SECONDS.
+bool parse_seconds(const char *text, uint64_t *nanoseconds);
 
 // Prints an error for each variable with an invalid value, and returns whether all were valid.
 bool settings_check(void);

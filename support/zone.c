@@ -10,9 +10,14 @@ struct ZoneChunk {
   _Alignas(ALIGNMENT) char bytes[];
 };
 
+static _Noreturn void exhausted(const Zone *zone) {
+  if (zone->give_up) zone->give_up();
+  longjmp(*zone->escape, ZONE_EXHAUSTED);
+}
+
 static char *add_chunk(Zone *zone, size_t size) {
   struct ZoneChunk *chunk = size < SIZE_MAX / 2 ? calloc(1, sizeof *chunk + size) : NULL;
-  if (!chunk) longjmp(*zone->escape, ZONE_EXHAUSTED);
+  if (!chunk) exhausted(zone);
   chunk->next = zone->chunks;
   zone->chunks = chunk;
   return chunk->bytes;
@@ -35,7 +40,7 @@ char *zone_string(Zone *zone, const char *bytes, size_t length) {
 }
 
 void *zone_grow(Zone *zone, void *items, uint32_t *capacity, size_t item_size) {
-  if (*capacity > UINT32_MAX / 4) longjmp(*zone->escape, ZONE_EXHAUSTED);
+  if (*capacity > UINT32_MAX / 4) exhausted(zone);
   uint32_t larger = *capacity ? 2 * *capacity : 4;
   void *moved = zone_allocate(zone, larger * item_size);
   if (*capacity) memcpy(moved, items, *capacity * item_size);

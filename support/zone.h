@@ -9,12 +9,14 @@
 // The value with which a zone leaves through `escape` when memory runs out.
 enum { ZONE_EXHAUSTED = 1 };
 
-// Zero-initialised, it is empty. Whoever allocates points `escape` at a live setjmp first.
+// Zero-initialised, it is empty. Whoever allocates first points `escape` at a live setjmp, or
+// `give_up` at a function that does not return.
 typedef struct {
   struct ZoneChunk *chunks;
   char *next;
   size_t left;
   jmp_buf *escape;
+  void (*give_up)(void);
 } Zone;
 
 // Zeroed, and never null.

@@ -160,7 +160,8 @@ static cudaError_t submit(const LaunchRequest *request, cudaStream_t stream) {
     return refuse(cudaErrorInvalidResourceHandle,
                   "the stream belongs to device %d, but device %d is current",
                   queue->device->ordinal, device->ordinal);
-  TRY(capture_spoil_if(queue, launch_create(request, &operation)));
+  cudaError_t error = launch_create(request, &operation);
+  if (error) return capture_spoil_if(queue, error);
   if (queue->capture) return stream_submit(queue, operation);
   device->unawaited_site = ((LaunchOperation *)operation)->launch.site;
   TRY(stream_submit(queue, operation));

@@ -248,7 +248,8 @@ bool survives_bad_address(Warp *w, const IrOp *op, unsigned lane, AccessKind kin
                       .kind = kind,
                       .size = size,
                       .address = address,
-                      .object = region};
+                      .object = region,
+                      .on_host = on_host};
   prints &= !observer_tells(w, op, lane, event, &what);
   if (prints) report(w, op, lane, survives ? MESSAGE_WARNING : MESSAGE_ERROR, &what);
   text_free(&what);

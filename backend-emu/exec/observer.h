@@ -102,6 +102,8 @@ typedef struct {
   AccessKind kind;
   uint32_t size;             // of each lane's access, in bytes
   const uint64_t *addresses; // for each lane; those of idle lanes mean nothing
+  uint32_t adjacent;         // lanes whose access starts where that of the lane before ends
+  uint32_t repeated;         // lanes with the address of the lane before
   const Region *object;      // in or near which the first lane's address lies; may be null
   Reply *reply;
 } AccessEvent;
@@ -115,6 +117,7 @@ typedef struct {
   uint32_t size;
   uint64_t address;
   const Region *object; // the one that was most likely meant, or null
+  bool on_host;         // the address is one of the host's own
 } FaultEvent;
 
 typedef struct Observer {

@@ -1,9 +1,242 @@
-#include "tools/watch/tool.h"
-#include "support/message.h"
+// The checker as an observer: it keeps the state of launches and blocks, and hands each event on.
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
-static bool start(void) {
-  message(MESSAGE_ERROR, "check is not in this version");
-  return false;
+#include "support/files.h"
+#include "support/message.h"
+#include "support/settings.h"
+#include "tools/check/barriers.h"
+#include "tools/check/check.h"
+#include "tools/check/faults.h"
+#include "tools/check/host.h"
+#include "tools/check/order.h"
+#include "tools/check/sources.h"
+#include "tools/check/streams.h"
+#include "tools/check/taints.h"
+#include "tools/check/unset.h"
+
+Checker checker = {.zone.give_up = checker_runs_out, .epoch.give_up = checker_runs_out};
+
+void checker_runs_out(void) {
+  message(MESSAGE_ERROR, "the checker has run out of memory; try a smaller input, or --blocks");
+  findings_flush();
+  fflush(NULL);
+  _exit(EXIT_FAILURE);
 }
 
-const Tool check_tool = {.start = start};
+void *checker_allocate(size_t size) {
+  void *memory = calloc(1, size);
+  if (!memory) checker_runs_out();
+  return memory;
+}
+
+void checker_accompany(const Tool *tool) { checker.companion = tool; }
+void checker_look_away(void) { shadows_lose_track(); }
+
+static bool choose_own_report(const char *folder) {
+  Text path = {0};
+  if (*folder != '/' && checker.first_folder) text_printf(&path, "%s/", checker.first_folder);
+  text_add(&path, folder);
+  bool made = folder_make(text_string(&path));
+  size_t length = path.length;
+  // Process numbers come round again in a long run of tests.
+  for (unsigned attempt = 0; made && (!attempt || is_file(text_string(&path))); attempt++) {
+    path.length = length;
+    text_printf(&path, attempt ? "/cuemu-%ld-%u.json" : "/cuemu-%ld.json", (long)getpid(), attempt);
+  }
+  if (made)
+    checker.own_report = intern(text_string(&path));
+  else
+    message(MESSAGE_ERROR, "cannot make the folder %s that CUEMU_REPORT names: %s", folder,
+            strerror(errno));
+  text_free(&path);
+  return made;
+}
+
+static bool start(void) {
+  char *folder = getcwd(NULL, 0);
+  if (folder) checker.first_folder = intern(folder);
+  free(folder);
+  const char *ignored = setting_text(SETTING_IGNORE), *reports = setting_text(SETTING_REPORT);
+  if (ignored) checker.ignore_list = intern(ignored);
+  return ignore_list_is_valid(ignored) &&
+         (!reports || checker.companion || choose_own_report(reports));
+}
+
+static void note_optimised(const WatchedLaunch *watched) {
+  static bool noted;
+  if (noted || watched->source->debug || checker.companion) return;
+  noted = true;
+  message(MESSAGE_NOTE,
+          "kernel '%s' was not built for checking, so the optimiser may hide bugs in it; build "
+          "with CUEMU_CHECK=1 or -G",
+          watched->kernel->plain_name);
+}
+
+static bool begin_launch(WatchedLaunch *watched) {
+  note_optimised(watched);
+  Launch *launch = watched->data[CHECKER_SLOT] = checker_allocate(sizeof *launch);
+  Task *task = host_current_task();
+  task->name = intern(watched->kernel->plain_name);
+  memcpy(task->grid, watched->spec->grid, sizeof task->grid);
+  memcpy(task->block, watched->spec->block, sizeof task->block);
+  task_takes_over(task);
+  *launch = (Launch){.zone.give_up = checker_runs_out,
+                     .watched = watched,
+                     .task = task,
+                     .began = checker.now,
+                     .floor = task_floor(task),
+                     .facts = checker_allocate(watched->program->ops.count * sizeof(Facts))};
+  checker.open_launches++;
+  return true;
+}
+
+static void end_launch(WatchedLaunch *watched, ExecStatus status) {
+  Launch *launch = watched->data[CHECKER_SLOT];
+  for (Block *block; (block = launch->spare_blocks); free(block)) {
+    launch->spare_blocks = block->next_spare;
+    shadow_destroy(block->shared);
+    free(block->details);
+  }
+  task_retire(launch->task);
+  zone_free(&launch->zone);
+  free(launch->facts);
+  free(launch);
+  checker.open_launches--;
+  checker.device_failed |= status != EXEC_OK;
+  findings_flush();
+}
+
+static unsigned warp_count(const WatchedLaunch *launch) {
+  return (threads_in_block(launch) + WARP_LANES - 1) / WARP_LANES;
+}
+
+static Block *take_block(Launch *launch) {
+  Block *block = launch->spare_blocks;
+  if (block) {
+    launch->spare_blocks = block->next_spare;
+    return block;
+  }
+  const WatchedLaunch *watched = launch->watched;
+  block = checker_allocate(sizeof *block);
+  block->launch = launch;
+  block->shared = shadow_create(watched->program->slots.items[DYNAMIC_SHARED_SLOT].offset +
+                                    (uint64_t)watched->spec->dynamic_shared_bytes,
+                                true);
+  if (!(block->details = malloc(warp_count(watched) * sizeof *block->details))) checker_runs_out();
+  return block;
+}
+
+static bool begin_block(WatchedBlock *watched) {
+  Block *block = watched->data[CHECKER_SLOT] = take_block(watched->launch->data[CHECKER_SLOT]);
+  const uint32_t *index = watched->index, *grid = watched->launch->spec->grid;
+  block->watched = watched;
+  block->number = index[0] + grid[0] * (index[1] + (uint64_t)grid[1] * index[2]);
+  block_takes_turn(block);
+  block->barrier = block->turn;
+  block->fenced_at[WITHIN_BLOCK] = block->fenced_at[WITHIN_DEVICE] = 0;
+  block->history = NULL;
+  block->has_arrivals = block->barriers_are_unpaired = false;
+  unsigned threads = threads_in_block(watched->launch);
+  for (unsigned i = 0; i * WARP_LANES < threads; i++)
+    block->warps[i] = (Warp){
+        .present = ALL_LANES >> (WARP_LANES - smaller(WARP_LANES, threads - i * WARP_LANES))};
+  shadow_mark(block->shared, 0, (block->shared->size + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES,
+              false);
+  return true;
+}
+
+static void end_block(WatchedBlock *watched) {
+  Block *block = watched->data[CHECKER_SLOT];
+  for (unsigned i = 0; i < warp_count(watched->launch); i++)
+    if (block->warps[i].taints) taints_destroy(block->warps[i].taints);
+  block->next_spare = block->launch->spare_blocks;
+  block->launch->spare_blocks = block;
+}
+
+static Block *enter(const WatchedBlock *watched) {
+  Block *block = watched->data[CHECKER_SLOT];
+  if (checker.running != block) block_takes_turn(block);
+  return block;
+}
+
+static void on_access(const AccessEvent *event) { check_access(enter(event->warp.block), event); }
+static void on_operation(const WarpEvent *event) { unset_operation(enter(event->block), event); }
+static bool on_fault(const FaultEvent *event) {
+  return faults_report(enter(event->warp.block), event);
+}
+
+static void on_barrier(const WarpEvent *event, uint32_t number) {
+  (void)number;
+  barriers_arrive(enter(event->block), event);
+}
+
+static void on_barrier_release(WatchedBlock *watched, uint32_t number) {
+  (void)number;
+  Block *block = enter(watched);
+  block->barrier = tick();
+  barriers_release(block);
+}
+
+static void on_warp_sync(const WarpEvent *event, const uint32_t masks[WARP_LANES]) {
+  masks_arrive(enter(event->block), event, masks);
+}
+
+static void on_warp_release(WatchedBlock *watched, uint32_t warp, uint32_t lanes, uint32_t alive) {
+  Block *block = enter(watched);
+  order_sync_warp(block, warp, lanes, alive);
+  masks_release(block, warp, alive);
+}
+
+static bool on_shuffle(const WarpEvent *event, const uint32_t sources[WARP_LANES],
+                       uint32_t strays) {
+  return unset_shuffle(enter(event->block), event, sources, strays);
+}
+
+static void on_fence(const WarpEvent *event, bool within_block) {
+  order_fence(enter(event->block), event->warp, event->lanes,
+              within_block ? WITHIN_BLOCK : WITHIN_DEVICE);
+}
+
+// The bytes may have been another thread's before.
+static void on_heap_allocation(uint64_t address, uint64_t size) {
+  const Region *heap = inspector->object_near(NULL, address);
+  shadow_mark(shadow_of(heap), address - heap->base, size, false);
+  shadow_forget_accesses(shadow_of(heap), address - heap->base, size);
+}
+
+static bool on_block_fault(WatchedBlock *watched, ExecStatus status, const char *reason) {
+  (void)reason;
+  return status == EXEC_DEADLOCK && faults_report_deadlock(enter(watched));
+}
+
+static int finish(void) {
+  host_conclude(!tool_is_interrupted());
+  // The command wants the program's own status, and works out the rest from the report.
+  return findings_conclude() && !tool_option("findings") ? EXIT_FINDINGS : 0;
+}
+
+const Tool check_tool = {
+    .start = start,
+    .observer = {.judges_host = true,
+                 .host = host_observe,
+                 .launch_begin = begin_launch,
+                 .block_begin = begin_block,
+                 .block_end = end_block,
+                 .launch_end = end_launch,
+                 .access = on_access,
+                 .barrier = on_barrier,
+                 .barrier_release = on_barrier_release,
+                 .warp_sync = on_warp_sync,
+                 .warp_release = on_warp_release,
+                 .shuffle = on_shuffle,
+                 .fence = on_fence,
+                 .heap_allocation = on_heap_allocation,
+                 .operation = on_operation,
+                 .fault = on_fault,
+                 .block_fault = on_block_fault},
+    .finish = finish,
+};

@@ -10,7 +10,11 @@
 #include "runtime/hook.h"
 #include "support/files.h"
 #include "support/message.h"
+#include "support/settings.h"
+#include "tools/check/check.h"
+#include "tools/watch/fault_note.h"
 #include "tools/watch/options.h"
+#include "tools/watch/pair.h"
 #include "tools/watch/selection.h"
 #include "tools/watch/tool.h"
 
@@ -26,11 +30,13 @@ static const struct {
 const Inspector *inspector;
 
 static const Tool *tool;
+static bool is_paired; // with the checker
 static Selection selection;
 static Text cut;
 static _Atomic uint64_t matching_launches;
 static _Thread_local uint64_t offered_launch;
 static atomic_bool offered_a_block;
+static atomic_bool interrupted;
 static pid_t watched_process;
 
 const char *tool_option(const char *name) {
@@ -40,20 +46,29 @@ const char *tool_option(const char *name) {
 }
 
 const char *tool_cut(void) { return cut.length ? text_string(&cut) : NULL; }
+bool tool_is_interrupted(void) { return interrupted; }
 bool tool_blocks_are_chosen(void) { return selection.blocks.count; }
 uint64_t tool_launch_number(void) { return offered_launch; }
 
-static bool begin_launch(WatchedLaunch *launch) {
+static bool unless_declined(bool watched) {
+  if (!watched && (tool == &check_tool || is_paired)) checker_look_away();
+  return watched;
+}
+
+static bool offer_launch(WatchedLaunch *launch) {
   return selection_has_kernel(&selection, launch->kernel->plain_name, launch->kernel->name) &&
          selection_has_launch(&selection, offered_launch = ++matching_launches) &&
          (!tool->observer.launch_begin || tool->observer.launch_begin(launch));
 }
 
-static bool begin_block(WatchedBlock *block) {
+static bool offer_block(WatchedBlock *block) {
   if (!selection_has_block(&selection, block->index, block->launch->spec->grid)) return false;
   if (!offered_a_block) offered_a_block = true;
   return !tool->observer.block_begin || tool->observer.block_begin(block);
 }
+
+static bool begin_launch(WatchedLaunch *launch) { return unless_declined(offer_launch(launch)); }
+static bool begin_block(WatchedBlock *block) { return unless_declined(offer_block(block)); }
 
 static int finish(void) {
   static atomic_bool finished;
@@ -68,7 +83,12 @@ static void finish_before_signal(int number) {
   enum { PATIENCE_SECONDS = 20 };
   signal(SIGALRM, SIG_DFL);
   alarm(PATIENCE_SECONDS);
-  finish();
+  interrupted = true;
+  bool was_asked_to_end = number == SIGINT || number == SIGTERM;
+  if (finish() == EXIT_FINDINGS && !was_asked_to_end) {
+    fflush(stdout);
+    _exit(EXIT_FINDINGS);
+  }
   signal(number, SIG_DFL);
   raise(number);
 }
@@ -83,10 +103,15 @@ static void catch_fatal_signals(void) {
 }
 
 const ApiHook *cuemu_tool_attach(const ToolHost *host) {
-  static const ApiHook hook = {.finish = finish};
+  static const ApiHook hook = {.after = note_fault, .finish = finish},
+                       plain_hook = {.after = note_fault};
   static Observer observer;
   if (tool_option("loaded")) file_write(tool_option("loaded"), "", 0);
   const char *name = tool_option("tool") ? tool_option("tool") : "check";
+  if (strcmp(name, "run") == 0) {
+    if (!setting_number(SETTING_CHECK)) return &plain_hook;
+    name = "check";
+  }
   for (size_t i = 0; tools[i].name; i++)
     if (strcmp(name, tools[i].name) == 0) tool = tools[i].tool;
   if (!tool || !host->watch) {
@@ -98,6 +123,7 @@ const ApiHook *cuemu_tool_attach(const ToolHost *host) {
                           .block_text = tool_option("blocks")};
   if (!selection_parse(&selection)) return NULL;
   selection_describe(&selection, &cut);
+  if ((is_paired = tool->finding)) tool = pair_with_checker(tool);
   observer = tool->observer;
   observer.launch_begin = begin_launch;
   observer.block_begin = begin_block;

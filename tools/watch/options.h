@@ -2,7 +2,6 @@
 #ifndef CUEMU_TOOLS_WATCH_OPTIONS_H
 #define CUEMU_TOOLS_WATCH_OPTIONS_H
 
-#define WATCH_MODULE "cuemu-watch.so"
 #define WATCH_OPTION_PREFIX "CUEMU_WATCH_"
 
 #endif

@@ -1,9 +1,22 @@
 // The reports to an observer that take work for each lane.
 #include "backend-emu/exec/simd/simd.h"
 
+// The lanes whose address lies this far after that of the lane before, both being active.
+LANE_INLINE u32 lanes_after(const u64 *addresses, u32 active, u64 distance) {
+  typedef u64 Unaligned __attribute__((vector_size(VECTOR_BYTES), aligned(8)));
+  u32 lanes = 0;
+  for (unsigned lane = 0; lane < WARP_LANES; lane += WIDE_LANES)
+    lanes |= wide_equal(*(const WideVector *)&addresses[lane] + distance,
+                        *(const Unaligned *)&addresses[lane + 1])
+             << lane;
+  return (lanes & active) << 1 & active;
+}
+
 static const Step *report_access(Warp *w, const Step *step) {
   const IrOp *op = step->op;
-  _Alignas(ROW_ALIGNMENT) u64 addresses[WARP_LANES];
+  _Alignas(ROW_ALIGNMENT) u64 addresses[WARP_LANES + 1];
+  addresses[WARP_LANES] = 0;
+  uint32_t size = (uint32_t)op->access.size * op->access.count;
   u64 origin = get_lane(w, step->row[IR_BASE], true, 0) + step->offset, scale = step->scale;
   if (is_wide(w->kernel, op->in[IR_INDEX])) {
     const u64 *indices = row_at(w, step->row[IR_INDEX]);
@@ -19,7 +32,9 @@ static const Step *report_access(Warp *w, const Step *step) {
   Reply reply = {0};
   exec_observer->access(&(AccessEvent){.warp = warp_event(w, op, w->active),
                                        .kind = kind,
-                                       .size = (uint32_t)op->access.size * op->access.count,
+                                       .size = size,
+                                       .adjacent = lanes_after(addresses, w->active, size),
+                                       .repeated = lanes_after(addresses, w->active, 0),
                                        .addresses = addresses,
                                        .object = region_for(w, addresses[first_lane(w->active)]),
                                        .reply = &reply});

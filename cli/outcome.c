@@ -1,0 +1,88 @@
+#include "cli/outcome.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+
+#include "cc/scratch.h"
+#include "cli/arguments.h"
+#include "cli/watch.h"
+#include "support/files.h"
+#include "support/message.h"
+#include "support/os.h"
+#include "support/process.h"
+#include "support/settings.h"
+
+bool outcome_take_options(Words *words, Outcome *outcome) {
+  const char *limit = NULL;
+  *outcome = (Outcome){.status = -1};
+  if (!take_option(words, "json", &outcome->json) || !take_option(words, "time-limit", &limit))
+    return false;
+  if (!limit || parse_seconds(limit, &outcome->time_limit))
+    return watch_can_report_to(outcome->json);
+  message(MESSAGE_ERROR, "--time-limit takes a number of seconds above 0, not '%s'", limit);
+  return false;
+}
+
+void outcome_begin(Outcome *outcome) {
+  outcome->began = os_nanoseconds();
+  outcome->fault_file = scratch_file("fault");
+  watch_pass("fault", outcome->fault_file);
+  if (outcome->time_limit) process_limit_time(outcome->time_limit);
+}
+
+static void add_number(Json *json, const char *key, bool applies, int64_t number) {
+  if (applies)
+    json_integer(json, key, number);
+  else
+    json_string(json, key, NULL);
+}
+
+static void compose(Json *json, const Outcome *outcome, bool timed_out) {
+  Text fault = {0};
+  file_read(outcome->fault_file, &fault);
+  int status = outcome->status;
+  bool ran = status != -1, signalled = ran && WIFSIGNALED(status);
+  json_begin_object(json, NULL);
+  json_string(json, "outcome",
+              timed_out      ? "timeout"
+              : !ran         ? "build-failed"
+              : signalled    ? "signal"
+              : fault.length ? "fault"
+                             : "exited");
+  json_boolean(json, "built", outcome->was_built);
+  add_number(json, "exit_status", ran && !signalled && !timed_out, WEXITSTATUS(status));
+  add_number(json, "signal", signalled && !timed_out, WTERMSIG(status));
+  json_string(json, "fault", fault.length ? text_string(&fault) : NULL);
+  json_integer(json, "milliseconds", (int64_t)((os_nanoseconds() - outcome->began) / 1000000));
+  text_free(&fault);
+}
+
+static bool write_report(const Outcome *outcome, const char *more, bool timed_out) {
+  Json json = {0};
+  compose(&json, outcome, timed_out);
+  if (more)
+    text_printf(&json.text, ",%s", more + 1);
+  else
+    json_end_object(&json);
+  bool written =
+      !json.text.failed && file_deliver(outcome->json, json.text.bytes, json.text.length);
+  if (!written) message(MESSAGE_ERROR, "cannot write %s: %s", outcome->json, strerror(errno));
+  text_free(&json.text);
+  return written;
+}
+
+void outcome_end(const Outcome *outcome, const char *more, int forced_status) {
+  bool timed_out = process_timed_out();
+  if (timed_out) {
+    message(MESSAGE_ERROR, "the %s was stopped at the time limit of %g s",
+            outcome->was_built ? "program" : "build", (double)outcome->time_limit / 1e9);
+    process_forget_signal();
+    forced_status = EXIT_TIMED_OUT;
+  }
+  if (outcome->json && !write_report(outcome, more, timed_out) && !forced_status)
+    forced_status = EXIT_FAILURE;
+  if (!outcome->was_built && !forced_status) forced_status = EXIT_BUILD_FAILED;
+  if (forced_status) exit(forced_status);
+  program_end_as(outcome->status);
+}

@@ -1,0 +1,29 @@
+// How a run ended, for graders and scripts: --json and --time-limit of `run` and `check`.
+#ifndef CUEMU_CLI_OUTCOME_H
+#define CUEMU_CLI_OUTCOME_H
+
+#include "cc/strings.h"
+#include "support/json.h"
+
+#define OUTCOME_HELP                                                                               \
+  "  --time-limit SECONDS     for the build and the run together; then the status is 124\n"
+
+enum { EXIT_TIMED_OUT = 124 };
+
+typedef struct {
+  const char *json; // the report's path, or null
+  uint64_t time_limit, began;
+  const char *fault_file;
+  bool was_built;
+  int status; // from program_run
+} Outcome;
+
+// Takes --json and --time-limit. Returns false after a message.
+bool outcome_take_options(Words *words, Outcome *outcome);
+// Call this just before the build.
+void outcome_begin(Outcome *outcome);
+// Writes the report, with the members of `more`, which is a JSON object or null. Then ends as the
+// program did, or with the forced status if that is not 0.
+_Noreturn void outcome_end(const Outcome *outcome, const char *more, int forced_status);
+
+#endif

@@ -1,0 +1,20 @@
+// Whether the threads that a barrier or a warp operation counts on all come to it.
+//
+// Threads that have exited are not waited for, so leaving early is no fault. Going past the place
+// and on with the kernel's work is.
+#ifndef CUEMU_TOOLS_CHECK_BARRIERS_H
+#define CUEMU_TOOLS_CHECK_BARRIERS_H
+
+#include "tools/check/state.h"
+
+#define MASK_CURE                                                                                  \
+  "the mask must name just the lanes that get here: move the call out of the branch, or make the " \
+  "mask with __ballot_sync before it"
+
+void barriers_note_access(Block *block, const WarpEvent *event);
+void barriers_arrive(Block *block, const WarpEvent *event);
+void barriers_release(Block *block);
+void masks_arrive(Block *block, const WarpEvent *event, const uint32_t masks[WARP_LANES]);
+void masks_release(Block *block, unsigned warp, uint32_t alive);
+
+#endif

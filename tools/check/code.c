@@ -1,0 +1,193 @@
+#include "tools/check/code.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "tools/check/sources.h"
+
+enum { LONGEST_POLL = 64, MOST_DEPENDENTS = 32, DEEPEST_SUM = 8 };
+
+static bool is(const PtxInstruction *at, const char *opcode) {
+  return strcmp(at->opcode, opcode) == 0;
+}
+
+static bool has(const PtxInstruction *at, const char *modifier) {
+  for (unsigned i = 0; i < at->modifier_count; i++)
+    if (strcmp(at->modifiers[i], modifier) == 0) return true;
+  return false;
+}
+
+static const PtxInstruction *instruction_at(const PtxFunction *function, uint32_t index) {
+  return index < function->instructions.count ? &function->instructions.items[index] : NULL;
+}
+
+static uint32_t index_of(const PtxInstruction *at) {
+  return (uint32_t)(at - at->function->instructions.items);
+}
+
+static const PtxInstruction *branch_target(const PtxInstruction *at) {
+  bool branches = is(at, "bra") && at->operand_count && at->operands[0].kind == PTX_LABEL;
+  return branches ? instruction_at(at->function, at->operands[0].index) : NULL;
+}
+
+static const PtxInstruction *fall_through(const PtxInstruction *at) {
+  bool leaves = is(at, "bra") || is(at, "ret") || is(at, "exit") || is(at, "trap");
+  return leaves && at->guard == PTX_NONE ? NULL : instruction_at(at->function, index_of(at) + 1);
+}
+
+bool can_reach(Launch *launch, const PtxInstruction *from, const PtxInstruction *to) {
+  if (from->function != to->function) return false;
+  bool *reached = table_find(&launch->paths, NULL, 0, (uintptr_t)from);
+  if (reached) return reached[index_of(to)];
+  uint32_t count = from->function->instructions.count, waiting = 0;
+  reached = ZONE_NEW(&launch->zone, bool, count);
+  table_set(&launch->paths, &launch->zone, NULL, 0, (uintptr_t)from, reached);
+  uint32_t *stack = checker_allocate((count + 1) * sizeof *stack);
+  for (stack[waiting++] = index_of(from); waiting;) {
+    const PtxInstruction *at = instruction_at(from->function, stack[--waiting]);
+    const PtxInstruction *next[] = {fall_through(at), branch_target(at)};
+    for (unsigned i = 0; i < 2; i++) {
+      if (!next[i] || reached[index_of(next[i])]) continue;
+      reached[index_of(next[i])] = true;
+      stack[waiting++] = index_of(next[i]);
+    }
+  }
+  free(stack);
+  return reached[index_of(to)];
+}
+
+static bool is_frame_pointer(const PtxInstruction *at, const PtxOperand *operand) {
+  return operand->kind == PTX_REGISTER &&
+         strncmp(at->function->registers.items[operand->index].name, "%SP", 3) == 0;
+}
+
+static bool is_frame_slot(const PtxInstruction *at, const PtxOperand *operand) {
+  return operand->kind == PTX_ADDRESS && operand->count && is_frame_pointer(at, &operand->items[0]);
+}
+
+// Registers and slots of the frame that hold something computed from one value.
+typedef struct {
+  int64_t names[MOST_DEPENDENTS];
+  unsigned count;
+} Dependents;
+
+static int64_t name_of(const PtxInstruction *at, const PtxOperand *operand) {
+  if (operand->kind == PTX_REGISTER) return operand->index + 1LL;
+  return is_frame_slot(at, operand) ? -1 - operand->value : 0;
+}
+
+static bool depends(const Dependents *dependents, int64_t name) {
+  for (unsigned i = 0; name && i < dependents->count; i++)
+    if (dependents->names[i] == name) return true;
+  return false;
+}
+
+// Whether a load stands in a loop, and its value decides a branch before anything is stored.
+static bool is_polling(Launch *launch, const PtxInstruction *load) {
+  Dependents dependents = {{name_of(load, &load->operands[0])}, 1};
+  const PtxInstruction *at = fall_through(load);
+  for (unsigned steps = 0; at && steps < LONGEST_POLL; steps++) {
+    if (is(at, "bra") && at->guard != PTX_NONE)
+      return depends(&dependents, at->guard + 1LL) && can_reach(launch, load, load);
+    if (is(at, "st") && !has(at, "param") && !is_frame_slot(at, &at->operands[0])) return false;
+    bool derived = false;
+    for (uint32_t i = 1; i < at->operand_count; i++)
+      derived |= depends(&dependents, name_of(at, &at->operands[i]));
+    if (derived && dependents.count < MOST_DEPENDENTS)
+      dependents.names[dependents.count++] = name_of(at, &at->operands[0]);
+    at = is(at, "bra") ? branch_target(at) : fall_through(at);
+  }
+  return false;
+}
+
+static SiteKind kind_of(Launch *launch, const IrOp *op) {
+  const PtxInstruction *at = op->origin;
+  if (op->kind == IR_ATOMIC) return UPDATE;
+  bool is_atomic =
+      has(at, "relaxed") || has(at, "acquire") || has(at, "release") || is(at, "mbarrier");
+  bool is_volatile = has(at, "volatile") || has(at, "cv");
+  if (op->kind == IR_STORE) return is_atomic ? UPDATE : is_volatile ? VOLATILE_WRITE : PLAIN_WRITE;
+  if (is_atomic || (is_volatile && is_polling(launch, at))) return POLL;
+  return is_volatile ? VOLATILE_READ : PLAIN_READ;
+}
+
+Facts *facts_of(Launch *launch, const WarpEvent *event) {
+  Facts *facts = &launch->facts[event->op - launch->watched->program->ops.items];
+  if (facts->is_known) return facts;
+  const PtxInstruction *at = event->instruction;
+  bool atomic = event->op->kind == IR_ATOMIC;
+  *facts = (Facts){
+      .is_known = true,
+      .depends_on_caller = !at->user_file && !at->function->is_kernel,
+      .releases = atomic &&
+                  (has(at, "release") || has(at, "acq_rel") || !(is(at, "atom") || is(at, "red"))),
+      .kind = kind_of(launch, event->op),
+      .rechecks = atomic && (has(at, "cas") || has(at, "min") || has(at, "max")),
+  };
+  return facts;
+}
+
+// The first sites have no line. They stand for any of their kind once the numbers have run out.
+SiteId site_at(const WarpEvent *event, SiteKind kind, bool rechecks) {
+  static Table numbers;
+  if (!checker.sites.count)
+    for (SiteKind unknown = 0; unknown < SITE_KIND_COUNT; unknown++)
+      LIST_ADD(&checker.zone, checker.sites) = (Site){.kind = unknown};
+  Line line = line_of_event(event);
+  uint64_t qualifier = ((uint64_t)line.number * SITE_KIND_COUNT + kind) * 2 + rechecks;
+  SiteId *id = table_find(&numbers, &line.file, sizeof line.file, qualifier);
+  if (id) return *id;
+  if (checker.sites.count == 1 << SITE_BITS) return (SiteId)kind;
+  const char **key = ZONE_NEW(&checker.zone, const char *, 1);
+  *key = line.file;
+  id = ZONE_NEW(&checker.zone, SiteId, 1);
+  *id = (SiteId)checker.sites.count;
+  LIST_ADD(&checker.zone, checker.sites) = (Site){line, kind, rechecks};
+  table_set(&numbers, &checker.zone, key, sizeof *key, qualifier, id);
+  return *id;
+}
+
+SiteId access_site(Facts *facts, const WarpEvent *event, bool after_fence) {
+  SiteId *site = &facts->sites[after_fence];
+  if (*site && !facts->depends_on_caller) return *site;
+  SiteKind kind = after_fence && facts->kind == VOLATILE_WRITE ? UPDATE : facts->kind;
+  return *site = site_at(event, kind, facts->rechecks);
+}
+
+// Null unless exactly one instruction sets the register.
+static const PtxInstruction *definition_of(Launch *launch, const PtxFunction *function,
+                                           const PtxOperand *operand) {
+  if (operand->kind != PTX_REGISTER) return NULL;
+  uint32_t *places = table_find(&launch->definitions, NULL, 0, (uintptr_t)function);
+  if (!places) {
+    places = ZONE_NEW(&launch->zone, uint32_t, function->registers.count);
+    table_set(&launch->definitions, &launch->zone, NULL, 0, (uintptr_t)function, places);
+    for (uint32_t i = 0; i < function->instructions.count; i++) {
+      const PtxInstruction *at = instruction_at(function, i);
+      if (!at->operand_count || at->operands[0].kind != PTX_REGISTER) continue;
+      uint32_t *place = &places[at->operands[0].index];
+      *place = *place ? PTX_NONE : i + 1;
+    }
+  }
+  return instruction_at(function, places[operand->index] - 1);
+}
+
+static AddressRoot root_of(Launch *launch, const PtxFunction *function, const PtxOperand *operand,
+                           unsigned depth) {
+  const PtxInstruction *at = definition_of(launch, function, operand);
+  if (!at || at->operand_count < 2 || depth == DEEPEST_SUM) return (AddressRoot){ROOT_UNKNOWN, 0};
+  const PtxOperand *first = &at->operands[1];
+  if (is(at, "ld") && at->type_count && at->types[0]->bits == 64 && is_frame_slot(at, first))
+    return (AddressRoot){ROOT_POINTER, (uint64_t)first->value};
+  if (is(at, "add") && is_frame_pointer(at, first) && at->operands[2].kind == PTX_INTEGER)
+    return (AddressRoot){ROOT_VARIABLE, (uint64_t)at->operands[2].value};
+  bool keeps_root = is(at, "add") || is(at, "or") || is(at, "mov") || is(at, "cvta");
+  return keeps_root ? root_of(launch, function, first, depth + 1) : (AddressRoot){ROOT_UNKNOWN, 0};
+}
+
+AddressRoot address_root(Launch *launch, const PtxInstruction *access) {
+  for (uint32_t i = 0; i < access->operand_count; i++)
+    if (access->operands[i].kind == PTX_ADDRESS && !is_frame_slot(access, &access->operands[i]))
+      return root_of(launch, access->function, &access->operands[i].items[0], 0);
+  return (AddressRoot){ROOT_UNKNOWN, 0};
+}

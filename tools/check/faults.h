@@ -1,0 +1,15 @@
+// What the emulator notices by itself, put as findings.
+#ifndef CUEMU_TOOLS_CHECK_FAULTS_H
+#define CUEMU_TOOLS_CHECK_FAULTS_H
+
+#include "tools/check/findings.h"
+
+// Each returns whether it was a finding, or an ignored one.
+bool faults_report(Block *block, const FaultEvent *event);
+bool faults_report_deadlock(Block *block);
+void faults_report_host(const HostEvent *event);
+
+// Appends "write past the end: " or the like.
+void describe_overrun(Text *text, AccessKind kind, int64_t offset);
+
+#endif

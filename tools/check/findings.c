@@ -1,0 +1,161 @@
+#include "tools/check/findings.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "support/files.h"
+#include "support/message.h"
+#include "tools/check/sources.h"
+
+static Finding *first, **last = &first, **unprinted = &first;
+static Table by_place;
+
+typedef struct {
+  const char *files[2];
+  uint32_t lines[2];
+} Key;
+
+static Key key_of(Line a, Line b) {
+  bool swapped = a.file != b.file ? (uintptr_t)a.file > (uintptr_t)b.file : a.number > b.number;
+  Line low = swapped ? b : a, high = swapped ? a : b;
+  return (Key){{low.file, high.file}, {low.number, high.number}};
+}
+
+Finding *finding_open(FindingKind kind, const char *kernel, Line line, Line other) {
+  const char *list = checker.ignore_list;
+  if (list && (ignores_kind(list, kind) || ignores_kernel(list, kernel) ||
+               ignores_file(list, line.file) || ignores_file(list, other.file)))
+    return NULL;
+  Key key = key_of(line, other);
+  Finding *finding = table_find(&by_place, &key, sizeof key, kind);
+  if (finding) {
+    finding->count++;
+    return NULL;
+  }
+  finding = ZONE_NEW(&checker.zone, Finding, 1);
+  *finding = (Finding){.kind = kind, .kernel = kernel, .count = 1};
+  if (line.file) finding->locations[finding->location_count++].line = line;
+  Key *kept = ZONE_NEW(&checker.zone, Key, 1);
+  *kept = key;
+  table_set(&by_place, &checker.zone, kept, sizeof key, kind, finding);
+  return finding;
+}
+
+Finding *finding_open_at(FindingKind kind, const Block *block, unsigned thread, Line line,
+                         Line other) {
+  Finding *finding = finding_open(kind, block->launch->task->name, line, other);
+  if (!finding) return NULL;
+  finding->has_thread = true;
+  memcpy(finding->block, block->watched->index, sizeof finding->block);
+  thread_index_of(block->watched->launch, thread, finding->thread);
+  return finding;
+}
+
+void finding_add(Finding *finding, Line line, const char *format, ...) {
+  if (!line.file || finding->location_count == MOST_LOCATIONS) return;
+  Text note = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  text_vprintf(&note, format, arguments);
+  va_end(arguments);
+  finding->locations[finding->location_count++] = (Location){line, intern(text_string(&note))};
+  text_free(&note);
+}
+
+void finding_add_site(Finding *finding, const CallSite *site, const char *note) {
+  finding_add(finding, line_of_call(site), "%s", note);
+}
+
+void finding_close(Finding *finding, Text *message, const char *cure, const WarpEvent *event) {
+  finding->message = intern(text_string(message));
+  text_free(message);
+  finding->cure = cure;
+  *last = finding;
+  last = &finding->next;
+  if (!checker.companion) return;
+  findings_flush();
+  Line line = finding->locations[0].line;
+  checker.companion->finding(&(ToolFinding){kind_info[finding->kind].name, finding->message,
+                                            line.file, line.number, event});
+}
+
+static void print_source(Line line) {
+  Text text = {0};
+  if (quote_line(line, &text)) fprintf(stderr, "%5u | %s\n", line.number, text_string(&text));
+  text_free(&text);
+}
+
+static void print_circumstances(const Finding *finding) {
+  Text text = {0};
+  const uint32_t *thread = finding->thread, *block = finding->block;
+  if (finding->has_thread)
+    text_printf(&text, "in kernel '%s', thread (%u,%u,%u) of block (%u,%u,%u)", finding->kernel,
+                thread[0], thread[1], thread[2], block[0], block[1], block[2]);
+  if (finding->count > 1)
+    text_printf(&text, "%s%" PRIu64 " times", text.length ? "; " : "", finding->count);
+  if (text.length) fprintf(stderr, "      = %s\n", text_string(&text));
+  text_free(&text);
+}
+
+static void print(const Finding *finding) {
+  Line line = finding->locations[0].line;
+  bool has_own_line = finding->location_count && !finding->locations[0].note;
+  message_at(MESSAGE_ERROR, has_own_line ? line.file : NULL, line.number, "%s [%s]",
+             finding->message, kind_info[finding->kind].name);
+  if (has_own_line) print_source(line);
+  print_circumstances(finding);
+  for (unsigned i = has_own_line; i < finding->location_count; i++) {
+    const Location *location = &finding->locations[i];
+    message_at(MESSAGE_DETAIL, location->line.file, location->line.number, "%s", location->note);
+    if (!same_line(location->line, line)) print_source(location->line);
+  }
+  message(MESSAGE_DETAIL, "%s", finding->cure);
+}
+
+static void write_report(const char *path, Format *format) {
+  if (!path) return;
+  Json json = {0};
+  format(&json, &(Findings){first, tool_cut(), checker.first_folder});
+  errno = ENOMEM;
+  if (json.text.failed || !file_deliver(path, json.text.bytes, json.text.length))
+    message(MESSAGE_ERROR, "cannot write %s: %s", path, strerror(errno));
+  text_free(&json.text);
+}
+
+static void write_reports(void) {
+  if (checker.companion) return;
+  write_report(tool_option("findings"), format_as_json);
+  write_report(tool_option("sarif"), format_as_sarif);
+  write_report(checker.own_report, format_as_json);
+  if (first && tool_option("found")) file_write(tool_option("found"), "", 0);
+}
+
+void findings_flush(void) {
+  if (!*unprinted) return;
+  for (; *unprinted; unprinted = &(*unprinted)->next) print(*unprinted);
+  write_reports();
+}
+
+bool findings_conclude(void) {
+  findings_flush();
+  write_reports();
+  unsigned counts[FINDING_KIND_COUNT] = {0}, total = 0;
+  for (const Finding *finding = first; finding; finding = finding->next, total++)
+    counts[finding->kind]++;
+  Text text = {0};
+  text_printf(&text, total ? "%u finding%s" : "no findings", total, total == 1 ? "" : "s");
+  const char *joint = ": ";
+  for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+    if (!counts[kind]) continue;
+    text_printf(&text, "%s%u %s", joint, counts[kind], kind_info[kind].name);
+    joint = ", ";
+  }
+  if (tool_cut()) text_printf(&text, "; only %s was checked", tool_cut());
+  // A whole test suite under CUEMU_CHECK should be as quiet as it was.
+  if (total || tool_option("tool"))
+    message(total ? MESSAGE_DETAIL : MESSAGE_NOTE, "%s", text_string(&text));
+  text_free(&text);
+  return total;
+}

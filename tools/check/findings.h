@@ -1,0 +1,24 @@
+// What the checker has found: one entry for each kind and place, with a count.
+#ifndef CUEMU_TOOLS_CHECK_FINDINGS_H
+#define CUEMU_TOOLS_CHECK_FINDINGS_H
+
+#include "tools/check/state.h"
+
+// Counts an occurrence. Returns a finding to fill in and close only the first time, and only if it
+// is not ignored. The second line, if any, tells findings at one line apart; their order does not.
+Finding *finding_open(FindingKind kind, const char *kernel, Line line, Line other);
+// The same for a thread of a watched block.
+Finding *finding_open_at(FindingKind kind, const Block *block, unsigned thread, Line line,
+                         Line other);
+// These do nothing if the line is not known.
+void finding_add(Finding *finding, Line line, const char *format, ...) PRINTF_LIKE(3);
+void finding_add_site(Finding *finding, const CallSite *site, const char *note);
+// It takes over the message. The event, if any, is for the tool that the checker accompanies.
+void finding_close(Finding *finding, Text *message, const char *cure, const WarpEvent *event);
+
+// Prints those not yet printed, and brings the report files up to date.
+void findings_flush(void);
+// Returns whether there were any.
+bool findings_conclude(void);
+
+#endif

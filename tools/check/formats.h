@@ -1,0 +1,43 @@
+// Findings as data, as JSON, and as SARIF for annotations in CI. The command uses this too.
+#ifndef CUEMU_TOOLS_CHECK_FORMATS_H
+#define CUEMU_TOOLS_CHECK_FORMATS_H
+
+#include "support/json.h"
+#include "tools/check/kinds.h"
+
+typedef struct {
+  const char *file; // interned; null if unknown
+  uint32_t number;
+} Line;
+
+#define NO_LINE ((Line){NULL, 0})
+
+enum { MOST_LOCATIONS = 6 };
+
+typedef struct {
+  Line line;
+  const char *note; // what happened there; null for the first
+} Location;
+
+typedef struct Finding {
+  FindingKind kind;
+  const char *message, *cure;
+  const char *kernel; // null on the host
+  bool has_thread;
+  uint32_t block[3], thread[3];
+  uint64_t count;
+  Location locations[MOST_LOCATIONS];
+  unsigned location_count;
+  struct Finding *next;
+} Finding;
+
+typedef struct {
+  const Finding *first;
+  const char *cut;    // what alone was checked, or null
+  const char *folder; // where the program started, or null
+} Findings;
+
+typedef void Format(Json *json, const Findings *findings);
+Format format_as_json, format_as_sarif;
+
+#endif

@@ -1,0 +1,181 @@
+#include "tools/check/host.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <string.h>
+
+#include "tools/check/access.h"
+#include "tools/check/faults.h"
+#include "tools/check/naming.h"
+#include "tools/check/order.h"
+#include "tools/check/sources.h"
+#include "tools/check/streams.h"
+
+enum { MOST_UNREAD = 256 };
+
+// Work that is in a stream and has not had its turn.
+typedef struct {
+  Task *task;
+  HostEvent event;
+} Queued;
+
+static Table queued;
+static uint64_t unrun_count;
+static Task *current_task;
+
+typedef struct {
+  pthread_t thread;
+  int error;
+  const char *function, *name, *reason;
+  CallSite site;
+  uint64_t count;
+} UnreadError;
+
+static UnreadError unread[MOST_UNREAD];
+static unsigned unread_count;
+static const char *latest_reason;
+static bool last_call_failed;
+
+Task *host_current_task(void) { return current_task; }
+
+static void enqueue(const HostEvent *event) {
+  Queued *work = ZONE_NEW(&checker.epoch, Queued, 1);
+  *work = (Queued){streams_enqueue(event), *event};
+  if (event->kind == HOST_FREE) {
+    work->event.destination = event->region->base;
+    work->event.shape = (CopyShape){.width = event->region->size, .height = 1, .depth = 1};
+  }
+  table_set(&queued, &checker.epoch, NULL, 0, event->ticket, work);
+  unrun_count++;
+}
+
+static void run(uint64_t ticket) {
+  const Queued *work = table_find(&queued, NULL, 0, ticket);
+  unrun_count--;
+  current_task = work->task;
+  if (work->event.kind == HOST_LAUNCH) return;
+  transfer_run(work->task, &work->event);
+  findings_flush();
+}
+
+static void end_epoch(void) {
+  if (unrun_count || checker.open_launches) return;
+  shadows_end_epoch();
+  signals_end_epoch();
+  streams_end_epoch();
+  queued = (Table){0};
+  zone_free(&checker.epoch);
+  checker.epoch.give_up = checker_runs_out;
+}
+
+// Kernels write arrays through surfaces, which are not watched.
+static void note_allocation(const HostEvent *event) {
+  Shadow *shadow = shadow_of(event->region);
+  shadow->allocation = event->region->kind == REGION_REGISTERED ? NULL : event->region;
+  shadow->allocator = event->function;
+  if (strstr(event->function, "Array")) shadow->trusted_after = 0;
+}
+
+static void note_error(const HostEvent *event) {
+  const char *reason = latest_reason;
+  latest_reason = NULL;
+  if (checker.device_failed && checker.failure_is_reported) return;
+  for (unsigned i = 0; i < unread_count; i++) {
+    UnreadError *known = &unread[i];
+    if (known->error != event->error || !pthread_equal(known->thread, pthread_self())) continue;
+    // After a kernel has failed, every call gives its error.
+    if (checker.device_failed) return;
+    if (memcmp(&known->site, event->site, sizeof known->site) != 0) continue;
+    known->count++;
+    return;
+  }
+  if (unread_count < MOST_UNREAD)
+    unread[unread_count++] = (UnreadError){
+        pthread_self(), event->error, event->function, event->reason, reason, *event->site, 1};
+}
+
+// Fetching the last error covers all of the thread's; asking for an error's text covers that error.
+static void note_reading(const HostEvent *event) {
+  bool fetches = strstr(event->function, "LastError");
+  unsigned kept = 0;
+  for (unsigned i = 0; i < unread_count; i++)
+    if (unread[i].error != event->error &&
+        !(fetches && pthread_equal(unread[i].thread, pthread_self())))
+      unread[kept++] = unread[i];
+  unread_count = kept;
+}
+
+void host_observe(const HostEvent *event) {
+  if (event->kind <= HOST_ERROR_SET) last_call_failed = event->kind == HOST_ERROR_SET;
+  switch (event->kind) {
+    case HOST_ALLOCATE: note_allocation(event); break;
+    case HOST_FREE:
+      shadow_of(event->region)->allocation = NULL;
+      if (event->ticket) enqueue(event);
+      break;
+    case HOST_COPY:
+    case HOST_FILL:
+    case HOST_LAUNCH: enqueue(event); break;
+    case HOST_RUN: run(event->ticket); break;
+    case HOST_RECORD: streams_record(event); break;
+    case HOST_WAIT: streams_wait(event); break;
+    case HOST_SYNCHRONIZE:
+      if (streams_synchronize(event)) end_epoch();
+      break;
+    case HOST_REFUSAL:
+      latest_reason = unread_count < MOST_UNREAD ? intern(event->reason) : NULL;
+      break;
+    case HOST_ERROR_SET: note_error(event); break;
+    case HOST_ERROR_READ: note_reading(event); break;
+    case HOST_FAULT: faults_report_host(event); break;
+    case HOST_VIEW: shadow_of(event->region)->trusted_after = 0; break;
+    case HOST_DISCARD:
+      shadow_destroy(event->region->shadow);
+      ((Region *)event->region)->shadow = NULL;
+      break;
+  }
+}
+
+static void report_error(const UnreadError *error) {
+  Line line = line_of_call(&error->site);
+  Text source = {0};
+  quote_line(line, &source);
+  bool by_brackets =
+      strstr(error->function, "LaunchKernel") && !strstr(text_string(&source), "cudaLaunch");
+  text_free(&source);
+  if (!by_brackets && source_uses_result(line, error->function)) return;
+  Finding *finding = finding_open(FOUND_API_ERROR, NULL, line, NO_LINE);
+  if (!finding) return;
+  finding->count = error->count;
+  Text text = {0};
+  text_printf(&text, "%s failed with %s, and nobody looked",
+              by_brackets ? "the launch" : error->function, error->name);
+  if (error->reason) text_printf(&text, ": %s", error->reason);
+  finding_close(finding, &text,
+                "test what each call returns, and call cudaGetLastError() after each launch", NULL);
+}
+
+static void report_leak(const Shadow *shadow) {
+  const Region *region = shadow->allocation;
+  Finding *finding = finding_open(FOUND_LEAK, NULL, line_of_call(&region->allocated_at), NO_LINE);
+  if (!finding) return;
+  Text text = {0};
+  text_printf(&text, "the %" PRIu64 " bytes from this %s are never freed", region->size,
+              shadow->allocator);
+  finding_close(
+      finding, &text,
+      region->kind == REGION_PINNED        ? "call cudaFreeHost once the memory is no longer needed"
+      : strstr(shadow->allocator, "Array") ? "call cudaFreeArray once the array is no longer needed"
+                                           : "call cudaFree once the memory is no longer needed",
+      NULL);
+}
+
+// Nothing can be freed once a kernel has failed, and a program that gives up on an error need not.
+void host_conclude(bool exited) {
+  for (unsigned i = 0; i < unread_count; i++) report_error(&unread[i]);
+  if (!exited || checker.device_failed || last_call_failed) return;
+  LIST(const Shadow *) leaks = {0};
+  for (const Shadow *shadow = shadows_first(); shadow; shadow = shadow->next)
+    if (shadow->allocation) LIST_ADD(&checker.zone, leaks) = shadow;
+  while (leaks.count) report_leak(leaks.items[--leaks.count]);
+}

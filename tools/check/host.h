@@ -1,0 +1,13 @@
+// The host's side of the run: its allocations, its queued work, and its errors.
+#ifndef CUEMU_TOOLS_CHECK_HOST_H
+#define CUEMU_TOOLS_CHECK_HOST_H
+
+#include "tools/check/state.h"
+
+void host_observe(const HostEvent *event);
+// The task of the launch that is beginning.
+Task *host_current_task(void);
+// At the end: errors that nobody looked at and, after an orderly exit, leaks.
+void host_conclude(bool exited);
+
+#endif

@@ -1,0 +1,128 @@
+// The bounds of local arrays. They lie side by side in the stack, so the address alone cannot tell
+// which one was meant; unoptimised code can, and the debug information gives its size.
+#include "tools/check/access.h"
+#include "tools/check/code.h"
+#include "tools/check/faults.h"
+#include "tools/check/naming.h"
+#include "tools/check/sources.h"
+#include "tools/values/values.h"
+
+typedef struct {
+  const DebugVariable *variable; // null if none is known
+  uint64_t start;
+} Extent;
+
+typedef struct LocalBounds {
+  AddressRoot root;
+  uint32_t frame_offset; // of the function's local variables
+  // What the root led to last time.
+  uint64_t pointer;
+  uint32_t frame_base;
+  Extent extent;
+} LocalBounds;
+
+static Extent find_in_scope(const WatchedBlock *block, const ThreadFrame *frame,
+                            const DebugScope *scope, uint64_t address) {
+  for (uint32_t i = 0; i < scope->variables.count; i++) {
+    const DebugVariable *variable = &scope->variables.items[i];
+    const DebugPlace *place = variable->places.items;
+    if (variable->places.count != 1 || place->kind != DEBUG_IN_MEMORY ||
+        place->variable->space != PTX_LOCAL)
+      continue;
+    uint64_t start = inspector->address_of(block, frame, place->variable) + place->value;
+    if (address - start < variable->type->size) return (Extent){variable, start};
+  }
+  for (uint32_t i = 0; i < scope->children.count; i++) {
+    Extent extent = find_in_scope(block, frame, scope->children.items[i], address);
+    if (extent.variable) return extent;
+  }
+  return (Extent){NULL, 0};
+}
+
+static Extent variable_at(const WarpEvent *event, unsigned lane, uint64_t address) {
+  ThreadFrame frames[DEEPEST_CALLS];
+  unsigned count =
+      inspector->backtrace(event->block, thread_of(event, lane), frames, DEEPEST_CALLS);
+  Extent extent = {NULL, 0};
+  for (unsigned i = 0; i < count && !extent.variable; i++)
+    if (frames[i].function->debug)
+      extent = find_in_scope(event->block, &frames[i], frames[i].function->debug, address);
+  return extent;
+}
+
+static bool is_within(Extent extent, uint64_t address, unsigned size) {
+  return extent.variable && address - extent.start < extent.variable->type->size &&
+         address - extent.start + size <= extent.variable->type->size;
+}
+
+static LocalBounds *bounds_of(Launch *launch, const WarpEvent *event) {
+  Facts *facts = facts_of(launch, event);
+  if (facts->local) return facts->local;
+  LocalBounds *bounds = facts->local = ZONE_NEW(&launch->zone, LocalBounds, 1);
+  const PtxFunction *function = event->instruction->function;
+  ThreadFrame frame;
+  if (!function->debug || function->locals.count != 1 ||
+      !inspector->backtrace(event->block, thread_of(event, first_lane(event->lanes)), &frame, 1))
+    return bounds;
+  bounds->root = address_root(launch, event->instruction);
+  uint64_t depot = inspector->address_of(event->block, &frame, function->locals.items[0]);
+  bounds->frame_offset = (uint32_t)(depot - LOCAL_WINDOW - STACK_BASE - event->frame_base);
+  return bounds;
+}
+
+// The address that the access started from, and the variable there.
+static void follow_root(LocalBounds *bounds, const WarpEvent *event, unsigned lane) {
+  uint64_t pointer =
+      LOCAL_WINDOW + STACK_BASE + event->frame_base + bounds->frame_offset + bounds->root.offset;
+  if (bounds->root.kind == ROOT_POINTER &&
+      !inspector->read(event->block, thread_of(event, lane), pointer, &pointer, sizeof pointer))
+    pointer = 0;
+  if (pointer == bounds->pointer && event->frame_base == bounds->frame_base) return;
+  bounds->pointer = pointer;
+  bounds->frame_base = event->frame_base;
+  bounds->extent =
+      address_is_local(pointer) ? variable_at(event, lane, pointer) : (Extent){NULL, 0};
+}
+
+static void report(Block *block, const AccessEvent *event, unsigned lane, Extent extent) {
+  Finding *finding = finding_open_at(FOUND_OUT_OF_BOUNDS, block, thread_of(&event->warp, lane),
+                                     line_of_event(&event->warp), NO_LINE);
+  if (!finding) return;
+  int64_t offset = (int64_t)(event->addresses[lane] - extent.start);
+  const DebugVariable *variable = extent.variable;
+  Text text = {0};
+  describe_overrun(&text, event->kind, offset);
+  name_element(&text, variable->name, variable->type, offset);
+  if (variable->file)
+    finding_add(finding, (Line){intern(variable->file), variable->line}, "it is declared here");
+  WarpEvent where = one_lane_of(&event->warp, lane);
+  finding_close(
+      finding, &text,
+      "compare the index with the array's length before using it, or make the array longer",
+      &where);
+}
+
+uint32_t locals_check(Block *block, const AccessEvent *event, uint32_t lanes) {
+  LocalBounds *bounds = bounds_of(block->launch, &event->warp);
+  if (bounds->root.kind == ROOT_UNKNOWN) return 0;
+  uint32_t strays = 0;
+  follow_root(bounds, &event->warp, first_lane(lanes));
+  FOR_EACH_LANE (lane, bounds->extent.variable ? lanes : 0) {
+    uint64_t address = event->addresses[lane];
+    if (is_within(bounds->extent, address, event->size)) continue;
+    follow_root(bounds, &event->warp, lane);
+    if (!bounds->extent.variable || is_within(bounds->extent, address, event->size)) continue;
+    // A pointer may be one past the end of the variable before, or have just been moved there.
+    if (bounds->root.kind == ROOT_POINTER) {
+      Extent meant = variable_at(&event->warp, lane, address);
+      if (is_within(meant, address, event->size) &&
+          type_plain(meant.variable->type)->kind >= DEBUG_ARRAY &&
+          (meant.start + meant.variable->type->size == bounds->pointer ||
+           bounds->pointer + event->size == address))
+        continue;
+    }
+    report(block, event, lane, bounds->extent);
+    strays |= 1U << lane;
+  }
+  return strays;
+}

@@ -1,0 +1,201 @@
+#include "tools/check/naming.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "support/demangle.h"
+#include "tools/check/sources.h"
+#include "tools/values/format.h"
+
+enum { MOST_VARIABLES = 256, DEEPEST_MEMBER = 3, LONGEST_NAME = 160 };
+enum { AT_THE_START = 2, MENTIONED = 4 }; // what a name scores
+
+// A search among a thread's variables for the one that best names an address.
+typedef struct {
+  const Region *region;
+  uint64_t address;
+  Text line; // of the source
+  int best_score;
+  char name[LONGEST_NAME];
+  const DebugType *type; // a pointer's target, or the variable's own
+  bool is_pointer;
+  uint64_t start;
+} Search;
+
+static bool mentions(const char *line, const char *word) {
+  size_t length = strlen(word);
+  for (const char *at = line; length && (at = strstr(at, word)); at++) {
+    bool starts = at == line || !(isalnum((unsigned char)at[-1]) || at[-1] == '_');
+    if (starts && !isalnum((unsigned char)at[length]) && at[length] != '_') return true;
+  }
+  return false;
+}
+
+static void offer(Search *search, const char *name, const DebugType *type, bool is_pointer,
+                  uint64_t start) {
+  const Region *region = search->region;
+  if (start - region->base > region->size || !type) return;
+  int score = 1 + MENTIONED * mentions(text_string(&search->line), name) +
+              AT_THE_START * (start == region->base) + !is_pointer;
+  // Of several pointers into one buffer, the nearest below the address is most likely in use.
+  if (score < search->best_score ||
+      (score == search->best_score && (start <= search->start || start > search->address)))
+    return;
+  search->best_score = score;
+  snprintf(search->name, sizeof search->name, "%s", name);
+  search->type = type;
+  search->is_pointer = is_pointer;
+  search->start = start;
+}
+
+static void consider(Search *search, const SourceFrame *frame, const char *name, SourceValue value,
+                     unsigned depth) {
+  const DebugType *type = type_plain(value.type);
+  uint64_t pointer;
+  if (!depth && value.kind == SOURCE_IN_MEMORY && value.where == search->region->base)
+    offer(search, name, value.type, false, value.where);
+  if (type->kind == DEBUG_POINTER && value_read(frame, value, &pointer))
+    offer(search, name, type->target, true, pointer);
+  for (uint32_t i = 0;
+       type->kind == DEBUG_STRUCT && depth < DEEPEST_MEMBER && i < type->members.count; i++) {
+    const DebugMember *member = &type->members.items[i];
+    char path[LONGEST_NAME];
+    snprintf(path, sizeof path, member->name ? "%s.%s" : "%s", name, member->name);
+    consider(search, frame, path, value_of_member(frame, value, member), depth + 1);
+  }
+}
+
+static void search_variables(Search *search, const WarpEvent *event, unsigned lane) {
+  SourceFrame frames[DEEPEST_CALLS];
+  unsigned depth = source_backtrace(event->block, thread_of(event, lane), frames, DEEPEST_CALLS);
+  for (unsigned f = 0; f < depth; f++) {
+    const DebugVariable *variables[MOST_VARIABLES];
+    unsigned count = frame_variables(&frames[f], variables, MOST_VARIABLES);
+    for (unsigned i = 0; i < count; i++)
+      consider(search, &frames[f], variables[i]->name, value_of_variable(&frames[f], variables[i]),
+               0);
+  }
+  const DebugModule *module = depth ? frames[0].call.function->module->debug : NULL;
+  for (uint32_t i = 0; module && i < module->variables.count; i++) {
+    const DebugVariable *variable = &module->variables.items[i];
+    if (mentions(text_string(&search->line), variable->name))
+      consider(search, &frames[0], variable->name, value_of_variable(&frames[0], variable), 0);
+  }
+}
+
+static int64_t floor_divide(int64_t offset, uint64_t size) {
+  int64_t divisor = size ? (int64_t)size : 1;
+  return offset / divisor - (offset % divisor < 0);
+}
+
+// Appends the indices of an offset in a row of elements, which may be arrays themselves.
+static void add_indices(Text *text, const DebugType *element, int64_t offset) {
+  for (;;) {
+    element = type_plain(element);
+    int64_t index = floor_divide(offset, element->size);
+    text_printf(text, "[%" PRId64 "]", index);
+    if (element->kind != DEBUG_ARRAY) return;
+    offset -= index * (int64_t)element->size;
+    element = element->target;
+  }
+}
+
+static void add_extent(Text *text, const DebugType *element, uint64_t bytes) {
+  uint64_t size = type_plain(element)->size, count = bytes / (size ? size : 1);
+  text_printf(text, " of %" PRIu64, count);
+  for (; type_plain(element)->kind == DEBUG_ARRAY; element = type_plain(element)->target) {
+    text_printf(text, " by %" PRIu64, type_plain(element)->length);
+    count = 0;
+  }
+  const DebugType *plain = type_plain(element);
+  bool is_number = plain->kind >= DEBUG_BOOL && plain->kind <= DEBUG_FLOAT;
+  text_add(text, " ");
+  if (is_number) format_type(text, plain);
+  text_printf(text, "%s%s", is_number ? "" : size ? "element" : "byte", count == 1 ? "" : "s");
+  if (size && bytes % size) text_printf(text, " (%" PRIu64 " bytes)", bytes);
+}
+
+static void add_variable(Text *text, const char *name, const DebugType *type, int64_t offset,
+                         uint64_t bytes, bool with_extent) {
+  const DebugType *plain = type_plain(type);
+  text_add(text, name);
+  if (plain->kind != DEBUG_ARRAY && offset >= 0 && (uint64_t)offset < bytes) return;
+  const DebugType *element = plain->kind == DEBUG_ARRAY ? plain->target : plain;
+  add_indices(text, element, offset);
+  if (with_extent) add_extent(text, element, bytes);
+}
+
+void name_element(Text *text, const char *name, const DebugType *type, int64_t offset) {
+  add_variable(text, name, type, offset, type_plain(type)->size, true);
+}
+
+void name_region(Text *text, const Region *region) {
+  char plain[PLAIN_NAME_SIZE];
+  if (region->name)
+    text_printf(text, "the %" PRIu64 "-byte variable '%s'", region->size,
+                demangle(region->name, plain));
+  else
+    text_printf(text, "%s of %" PRIu64 " bytes",
+                region->kind == REGION_SHARED       ? "dynamic shared memory"
+                : region->kind == REGION_HEAP       ? "the device's heap"
+                : region->kind == REGION_PARAMETERS ? "the kernel's parameters"
+                                                    : "an allocation",
+                region->size);
+}
+
+void name_address(Text *text, const WarpEvent *event, unsigned lane, Line line,
+                  const Region *region, uint64_t address, bool with_extent) {
+  Search search = {.region = region, .address = address};
+  quote_line(line, &search.line);
+  search_variables(&search, event, lane);
+  text_free(&search.line);
+  int64_t offset = (int64_t)(address - region->base);
+  unsigned size =
+      event->op->kind >= IR_LOAD && event->op->kind <= IR_ATOMIC ? event->op->access.size : 0;
+  if (!search.best_score && region->name && size && offset % size == 0) {
+    // The compiler describes no extern __shared__ array, and nothing in an optimised build.
+    char plain[PLAIN_NAME_SIZE];
+    const DebugType element = {.kind = DEBUG_STRUCT, .size = size};
+    add_variable(text, demangle(region->name, plain),
+                 &(DebugType){.kind = DEBUG_ARRAY, .target = &element}, offset, region->size,
+                 with_extent);
+  } else if (!search.best_score) {
+    text_printf(text, "byte %" PRId64 " of ", offset);
+    name_region(text, region);
+  } else if (!search.is_pointer) {
+    add_variable(text, search.name, search.type, offset, region->size, with_extent);
+  } else {
+    text_add(text, search.name);
+    add_indices(text, search.type, (int64_t)(address - search.start));
+    if (!with_extent || region->kind == REGION_HEAP) return;
+    if (search.start != region->base)
+      text_printf(text, ", which is element %" PRId64,
+                  floor_divide(offset, type_plain(search.type)->size));
+    add_extent(text, search.type, region->size);
+  }
+}
+
+bool name_pointer(Text *text, const WarpEvent *event, unsigned lane, Line line, uint64_t address) {
+  const uint64_t reach = 1ULL << 31;
+  uint64_t lowest = address > reach ? address - reach : 0;
+  Search search = {.region = &(Region){.base = lowest, .size = address - lowest},
+                   .address = address};
+  quote_line(line, &search.line);
+  search_variables(&search, event, lane);
+  text_free(&search.line);
+  if (search.best_score < MENTIONED || !search.is_pointer) return false;
+  text_add(text, search.name);
+  return true;
+}
+
+void name_index(Text *text, const char *noun, uint64_t number, const uint32_t sizes[3]) {
+  text_printf(text, "%s (%" PRIu64 ",%" PRIu64 ",%" PRIu64 ")", noun, number % sizes[0],
+              number / sizes[0] % sizes[1], number / sizes[0] / sizes[1]);
+}
+
+void finding_add_history(Finding *finding, const Region *region) {
+  if (!region->name) finding_add_site(finding, &region->allocated_at, "it was allocated here");
+  if (region->freed) finding_add_site(finding, &region->freed_at, "it was freed here");
+}

@@ -1,0 +1,32 @@
+// What orders the threads of a launch: barriers, warp operations, and flags with fences.
+#ifndef CUEMU_TOOLS_CHECK_ORDER_H
+#define CUEMU_TOOLS_CHECK_ORDER_H
+
+#include "tools/check/state.h"
+
+// Who made an earlier access.
+typedef struct {
+  Stamp stamp;
+  const Task *task;
+  uint64_t block;
+  bool block_is_known;
+} Actor;
+
+// order.c
+void order_sync_warp(Block *block, unsigned warp, uint32_t lanes, uint32_t alive);
+void order_fence(Block *block, unsigned warp, uint32_t lanes, Scope scope);
+bool has_fenced(const Block *block, unsigned thread);
+// Of a stamp that is the block's own.
+bool ordered_in_block(const Block *block, unsigned thread, Stamp stamp);
+// Whether an earlier access happens before what a thread does now. If not, says who made it.
+bool is_ordered(Block *block, unsigned thread, Stamp stamp, bool in_shared, Actor *actor);
+
+// signals.c
+// A thread reads or writes a flag: any location that it uses atomically, or as volatile.
+void signal_acquire(Block *block, unsigned thread, uint64_t address);
+void signal_release(Block *block, unsigned thread, uint64_t address);
+bool signals_exist(void);
+bool signals_order(const Block *block, unsigned thread, const Actor *actor);
+void signals_end_epoch(void);
+
+#endif

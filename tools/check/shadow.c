@@ -1,0 +1,225 @@
+#include "tools/check/shadow.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/os.h"
+
+enum { MAPPED_FROM = 64 << 10, SLAB_BYTES = 4 << 20, BITMAP_WORDS = PAGE_BYTES / 64 };
+
+static Shadow *of_regions, *in_use;
+static uint64_t unwatched_runs = 1;
+
+// Layers are used again without being cleared: the stamps in them are older than any that matter.
+static Stamp *spare_layers[WORD_BITS + 1];
+
+static size_t layer_size(unsigned splits) {
+  return sizeof(Stamp) * (PAGE_BYTES >> WORD_BITS) << splits;
+}
+
+static Stamp *fresh_layer(unsigned splits) {
+  static char *next;
+  static size_t left;
+  size_t size = layer_size(splits);
+  if (left < size) {
+    if (!(next = os_map(SLAB_BYTES))) checker_runs_out();
+    left = SLAB_BYTES;
+  }
+  next += size;
+  left -= size;
+  return (Stamp *)(next - size);
+}
+
+static Stamp *take_layer(unsigned splits) {
+  Stamp *layer = spare_layers[splits];
+  if (!layer) return fresh_layer(splits);
+  memcpy(&spare_layers[splits], layer, sizeof layer);
+  layer[0] = 0;
+  return layer;
+}
+
+static void give_back(Stamp *layer, unsigned splits, bool may_be_recent) {
+  if (may_be_recent) memset(layer, 0, layer_size(splits));
+  memcpy(layer, &spare_layers[splits], sizeof layer);
+  spare_layers[splits] = layer;
+}
+
+static void drop_layers(Shadow *shadow, bool may_be_recent) {
+  for (Page *page = shadow->with_layers; page; page = page->next_with_layers) {
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+      if (page->layers[layer]) give_back(page->layers[layer], page->splits, may_be_recent);
+      page->layers[layer] = NULL;
+    }
+    page->splits = 0;
+    page->has_layers = false;
+  }
+  shadow->with_layers = NULL;
+}
+
+static uint64_t page_count(const Shadow *shadow) { return shadow->size / PAGE_BYTES + 1; }
+
+Shadow *shadow_create(uint64_t size, bool starts_unset) {
+  Shadow *shadow = checker_allocate(sizeof *shadow);
+  shadow->size = size;
+  shadow->trusted_after = starts_unset ? unwatched_runs : 0;
+  size_t bytes = page_count(shadow) * sizeof(Page);
+  shadow->pages = bytes < MAPPED_FROM ? checker_allocate(bytes) : os_map(bytes);
+  if (!shadow->pages) checker_runs_out();
+  return shadow;
+}
+
+void shadow_destroy(Shadow *shadow) {
+  drop_layers(shadow, shadow->is_in_use || !shadow->link);
+  for (uint64_t i = 0; i < page_count(shadow); i++) {
+    free(shadow->pages[i].set_bits);
+    free(shadow->pages[i].origins);
+  }
+  size_t bytes = page_count(shadow) * sizeof(Page);
+  if (bytes < MAPPED_FROM)
+    free(shadow->pages);
+  else
+    os_unmap(shadow->pages, bytes);
+  if (shadow->link) *shadow->link = shadow->next;
+  if (shadow->next) shadow->next->link = shadow->link;
+  // The list of those in use still leads through it.
+  if (shadow->is_in_use)
+    shadow->pages = NULL;
+  else
+    free(shadow);
+}
+
+// The host writes managed and pinned memory unseen, and the language zeroes variables.
+Shadow *shadow_of(const Region *region) {
+  if (region->shadow) return region->shadow;
+  Shadow *shadow =
+      shadow_create(region->size, region->kind == REGION_DEVICE || region->kind == REGION_HEAP);
+  shadow->link = &of_regions;
+  if ((shadow->next = of_regions)) of_regions->link = &shadow->next;
+  return ((Region *)region)->shadow = of_regions = shadow;
+}
+
+Shadow *shadows_first(void) { return of_regions; }
+
+bool shadow_tracks_setting(const Shadow *shadow) {
+  return !shadow->link || shadow->trusted_after == unwatched_runs;
+}
+
+void shadows_lose_track(void) { unwatched_runs++; }
+
+uint32_t page_unset_bytes(const Page *page, unsigned offset, unsigned size) {
+  uint32_t all = (uint32_t)((1ULL << size) - 1);
+  if (!page->set_bits) return page->set_bytes ? 0 : all;
+  return (uint32_t) ~(page->set_bits[offset / 64] >> offset % 64) & all;
+}
+
+static uint64_t bits_from(unsigned offset, unsigned count) {
+  return UINT64_MAX >> (64 - count) << offset % 64;
+}
+
+bool page_is_set(const Page *page, unsigned offset, unsigned size) {
+  if (!page->set_bits) return page->set_bytes;
+  for (unsigned count; size; offset += count, size -= count) {
+    count = smaller(size, 64 - offset % 64);
+    if (~page->set_bits[offset / 64] & bits_from(offset, count)) return false;
+  }
+  return true;
+}
+
+void page_mark(Page *page, unsigned offset, unsigned size, bool set) {
+  unsigned goal = set ? PAGE_BYTES : 0;
+  if (page->set_bytes == goal) return;
+  if (size == PAGE_BYTES) {
+    page->set_bytes = (uint16_t)goal;
+    size = 0;
+  } else if (!page->set_bits) {
+    page->set_bits = checker_allocate(BITMAP_WORDS * sizeof(uint64_t));
+    if (!set) memset(page->set_bits, 0xff, BITMAP_WORDS * sizeof(uint64_t));
+  }
+  for (unsigned count; size; offset += count, size -= count) {
+    count = smaller(size, 64 - offset % 64);
+    uint64_t *word = &page->set_bits[offset / 64];
+    uint64_t changed = (set ? ~*word : *word) & bits_from(offset, count);
+    *word ^= changed;
+    page->set_bytes += set ? __builtin_popcountll(changed) : -__builtin_popcountll(changed);
+  }
+  if (page->set_bytes != goal) return;
+  free(page->set_bits);
+  page->set_bits = NULL;
+}
+
+static unsigned part_in_page(uint64_t offset, uint64_t size) {
+  return (unsigned)earlier(size, PAGE_BYTES - offset % PAGE_BYTES);
+}
+
+void shadow_mark(Shadow *shadow, uint64_t offset, uint64_t size, bool set) {
+  for (unsigned count; size; offset += count, size -= count) {
+    count = part_in_page(offset, size);
+    Page *page = &shadow->pages[offset / PAGE_BYTES];
+    page_mark(page, offset % PAGE_BYTES, count, set);
+    if (!page->origins) continue;
+    for (unsigned i = 0; i < count; i += 1 << WORD_BITS)
+      page->origins[(offset % PAGE_BYTES + i) >> WORD_BITS] = 0;
+  }
+}
+
+void shadow_copy_marks(Shadow *to, uint64_t to_offset, const Shadow *from, uint64_t from_offset,
+                       uint64_t size) {
+  for (uint64_t done = 0, count; done < size; done += count) {
+    uint64_t at = from_offset + done;
+    const Page *page = &from->pages[at / PAGE_BYTES];
+    bool unset = page_unset_bytes(page, at % PAGE_BYTES, 1);
+    unsigned most = part_in_page(at, size - done);
+    count = page->set_bits ? 1 : most;
+    while (count < most && page_unset_bytes(page, at % PAGE_BYTES + count, 1) == unset) count++;
+    shadow_mark(to, to_offset + done, count, !unset);
+  }
+}
+
+void page_split(Page *page, unsigned size) {
+  unsigned splits = WORD_BITS - first_lane(size);
+  for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+    Stamp *coarse = page->layers[layer];
+    if (!coarse) continue;
+    Stamp *fine = page->layers[layer] = take_layer(splits);
+    for (size_t i = 0; i < layer_size(splits) / sizeof(Stamp); i++)
+      fine[i] = coarse[i >> (splits - page->splits)];
+    give_back(coarse, page->splits, true);
+  }
+  page->splits = (uint8_t)splits;
+}
+
+void shadow_note_use(Shadow *shadow) {
+  if (shadow->is_in_use || !shadow->link) return;
+  shadow->is_in_use = true;
+  shadow->next_in_use = in_use;
+  in_use = shadow;
+}
+
+Stamp *page_add_layer(Shadow *shadow, Page *page, Layer layer) {
+  if (!page->has_layers) {
+    page->has_layers = true;
+    page->next_with_layers = shadow->with_layers;
+    shadow->with_layers = page;
+    shadow_note_use(shadow);
+  }
+  return page->layers[layer] = take_layer(page->splits);
+}
+
+void shadow_forget_accesses(Shadow *shadow, uint64_t offset, uint64_t size) {
+  for (uint64_t at = offset; at < offset + size; at++) {
+    const Page *page = &shadow->pages[at / PAGE_BYTES];
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+      if (page->layers[layer]) page->layers[layer][at % PAGE_BYTES >> cell_bits(page)] = 0;
+  }
+}
+
+void shadows_end_epoch(void) {
+  for (Shadow *shadow; (shadow = in_use);) {
+    in_use = shadow->next_in_use;
+    drop_layers(shadow, false);
+    shadow->transfers = NULL;
+    shadow->clear[0].task = shadow->clear[1].task = NULL;
+    shadow->is_in_use = false;
+    if (!shadow->pages) free(shadow);
+  }
+}

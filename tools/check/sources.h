@@ -1,0 +1,26 @@
+// The user's source: which line an event belongs to, and what that line says.
+#ifndef CUEMU_TOOLS_CHECK_SOURCES_H
+#define CUEMU_TOOLS_CHECK_SOURCES_H
+
+#include "support/text.h"
+#include "tools/check/state.h"
+
+// One lasting copy of each string, so that equal ones are the same pointer.
+const char *intern(const char *string);
+
+CodePath path_of_thread(const WatchedBlock *block, unsigned thread);
+
+// The innermost line of the user's own; none if the program has no line numbers.
+Line line_of_thread(const WatchedBlock *block, unsigned thread);
+Line line_of_path(const CodePath *path);
+Line line_of_event(const WarpEvent *event);
+Line line_of_call(const CallSite *site);
+
+// Appends a line without its end, safe for a terminal. False if the file cannot be read.
+bool quote_line(Line line, Text *text);
+// Whether the source does something with what a call at this line returns. False if unknown.
+bool source_uses_result(Line line, const char *function);
+
+static inline bool same_line(Line a, Line b) { return a.file == b.file && a.number == b.number; }
+
+#endif

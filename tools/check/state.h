@@ -1,0 +1,173 @@
+// What the parts of the checker share. No two callbacks overlap, so nothing is locked.
+//
+// One clock ticks whenever the order of things changes: a block takes its turn, or passes a barrier
+// or a fence. Each access leaves a Stamp with the time, so the time tells who made it, and a single
+// comparison shows that most earlier accesses are ordered before the present one.
+#ifndef CUEMU_TOOLS_CHECK_STATE_H
+#define CUEMU_TOOLS_CHECK_STATE_H
+
+#include "tools/check/formats.h"
+#include "tools/watch/tool.h"
+
+enum { MOST_WARPS = 32, DEEPEST_CALLS = 16 };
+
+// The time, the site and the thread within its block, from the high bits down. A bare time has
+// zeros for the other two, and 0 is no access at all.
+typedef uint64_t Stamp;
+enum { THREAD_BITS = 10, SITE_BITS = 16, THREAD_MASK = (1 << THREAD_BITS) - 1 };
+#define TICK ((Stamp)1 << (THREAD_BITS + SITE_BITS))
+
+typedef uint16_t SiteId;
+
+typedef enum {
+  PLAIN_READ,
+  VOLATILE_READ,
+  POLL, // a read that waits for another thread, or is declared atomic
+  PLAIN_WRITE,
+  VOLATILE_WRITE,
+  UPDATE,      // an atomic, or a volatile write that follows a fence
+  STRAY_FETCH, // no access: a shuffle from a lane that takes no part
+  SITE_KIND_COUNT
+} SiteKind;
+
+// All that a stamp remembers of an instruction.
+typedef struct {
+  Line line;
+  SiteKind kind;
+  bool rechecks; // compare-and-swap, minimum or maximum: a stale read before it does no harm
+} Site;
+
+// How far each stream has got, by the serial numbers of their tasks.
+typedef LIST(uint64_t) Clock;
+
+typedef struct {
+  Stamp began;
+  uint64_t block; // its number in the grid
+} Turn;
+
+// A launch, copy, fill or free in a stream.
+typedef struct {
+  uint64_t serial;
+  struct Stream *stream;
+  Clock after;      // what is ordered before it
+  const char *name; // the kernel's or the function's
+  CallSite site;
+  uint32_t grid[3], block[3];
+  Turn *turns; // null once forgotten
+  size_t turn_count, turn_capacity;
+} Task;
+
+// What has been worked out about one operation of a kernel.
+typedef struct {
+  bool is_known, depends_on_caller, releases;
+  SiteKind kind;
+  bool rechecks;
+  SiteId sites[2]; // as it stands, and after a fence
+  struct LocalBounds *local;
+} Facts;
+
+typedef struct {
+  Zone zone;
+  const WatchedLaunch *watched;
+  Task *task;
+  Stamp began;
+  Stamp floor;                    // all that happened before is ordered before the launch
+  Stamp ordered_from, ordered_to; // and so is this stretch, the latest that was looked up
+  Facts *facts;                   // for each operation
+  Table definitions, paths;       // see code.c
+  struct Block *spare_blocks;
+} Launch;
+
+typedef enum { WITHIN_BLOCK, WITHIN_DEVICE, SCOPE_COUNT } Scope;
+
+// A place in the code, by the calls that lead there, innermost first.
+typedef struct {
+  const PtxInstruction *at[DEEPEST_CALLS];
+  unsigned depth, thread;
+} CodePath;
+
+enum { AGREEMENTS = 4 };
+
+typedef struct {
+  Stamp synced_at; // all its living lanes, with each other
+  Stamp fenced_at[SCOPE_COUNT];
+  uint32_t present, arrived; // at the block's previous barrier, and at the next
+
+  // The last access of `latest_lanes`; that of the others is in the details.
+  const PtxInstruction *latest_access;
+  uint32_t latest_lanes;
+
+  // Sites at which lanes lately wrote the value that another thread wrote too.
+  struct {
+    SiteId site;
+    uint32_t lanes;
+  } agreements[AGREEMENTS];
+  unsigned agreement_count;
+
+  // Whether the details of the same name are in use, and so have been cleared.
+  bool has_clocks, has_fences, has_last_accesses, has_awaited;
+  struct Taints *taints; // while it is followed
+} Warp;
+
+// What few kernels need.
+typedef struct {
+  Stamp clocks[WARP_LANES][WARP_LANES]; // [a][b]: b's accesses before this are ordered before a's
+  Stamp fences[SCOPE_COUNT][WARP_LANES];
+  const PtxInstruction *last_accesses[WARP_LANES];
+  CodePath awaited_at;
+  uint32_t awaited; // lanes that a mask named, but that had not come
+} WarpDetails;
+
+typedef struct Block {
+  Launch *launch;
+  const WatchedBlock *watched;
+  uint64_t number;
+  Stamp turn;    // when its present turn began
+  Stamp barrier; // its accesses before this are ordered before all that follow
+  Stamp fenced_at[SCOPE_COUNT];
+  struct History *history; // see signals.c
+  struct Shadow *shared;
+  bool has_arrivals, barriers_are_unpaired;
+  CodePath arrival; // of the first thread at the barrier
+  Warp warps[MOST_WARPS];
+  WarpDetails *details; // for each warp
+  struct Block *next_spare;
+} Block;
+
+typedef struct {
+  Zone zone;  // lasts for ever
+  Zone epoch; // lasts until the host has waited for everything
+  Stamp now;
+  const Block *running;
+  unsigned open_launches;
+  LIST(Site) sites;
+  bool device_failed, failure_is_reported;
+
+  const Tool *companion; // the tool that the checker watches beside, or null
+  const char *ignore_list, *first_folder, *own_report;
+} Checker;
+
+extern Checker checker;
+
+_Noreturn void checker_runs_out(void);
+// Zeroed, and never null.
+void *checker_allocate(size_t size);
+
+static inline Stamp tick(void) { return checker.now += TICK; }
+static inline Stamp later(Stamp a, Stamp b) { return a > b ? a : b; }
+static inline Stamp earlier(Stamp a, Stamp b) { return a < b ? a : b; }
+static inline unsigned stamp_thread(Stamp stamp) { return stamp & THREAD_MASK; }
+static inline SiteId stamp_site(Stamp stamp) { return (SiteId)(stamp >> THREAD_BITS); }
+static inline const Site *site_of(SiteId id) { return &checker.sites.items[id]; }
+
+static inline unsigned thread_of(const WarpEvent *event, unsigned lane) {
+  return event->warp * WARP_LANES + lane;
+}
+
+static inline WarpEvent one_lane_of(const WarpEvent *event, unsigned lane) {
+  WarpEvent single = *event;
+  single.lanes = 1U << lane;
+  return single;
+}
+
+#endif

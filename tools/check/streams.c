@@ -1,0 +1,184 @@
+#include "tools/check/streams.h"
+
+#include <stdlib.h>
+
+// Only for so many finished launches is it kept which block ran when.
+enum { REMEMBERED_LAUNCHES = 8 };
+
+typedef struct Stream {
+  uint32_t index; // in clocks
+  StreamKind kind;
+  int device;
+  Clock clock;
+  uint32_t ordered_spans; // so many of the first spans are ordered before its tasks
+} Stream;
+
+typedef struct {
+  Stamp began;
+  Task *task;
+} Span;
+
+static struct {
+  Table by_identity, events;
+  LIST(Stream *) streams;
+  LIST(Span) spans;
+  Clock host;
+  Task *remembered[REMEMBERED_LAUNCHES];
+  unsigned retired;
+} epoch;
+
+static uint64_t reading(const Clock *clock, const Stream *stream) {
+  return stream->index < clock->count ? clock->items[stream->index] : 0;
+}
+
+static void lengthen(Clock *clock, uint32_t count) {
+  while (clock->count < count) LIST_ADD(&checker.epoch, *clock) = 0;
+}
+
+static void join(Clock *clock, const Clock *other) {
+  lengthen(clock, other->count);
+  for (uint32_t i = 0; i < other->count; i++)
+    clock->items[i] = later(clock->items[i], other->items[i]);
+}
+
+static Stream *stream_of(const HostEvent *event) {
+  uint64_t identity = event->stream_number ? event->stream_number : (uintptr_t)event->stream;
+  Stream *stream = table_find(&epoch.by_identity, NULL, 0, identity);
+  if (stream) return stream;
+  stream = ZONE_NEW(&checker.epoch, Stream, 1);
+  *stream = (Stream){epoch.streams.count, event->stream_kind, event->device, {0}, 0};
+  table_set(&epoch.by_identity, &checker.epoch, NULL, 0, identity, stream);
+  return LIST_ADD(&checker.epoch, epoch.streams) = stream;
+}
+
+// Whatever enters a stream follows what the host has waited for. The legacy stream and the blocking
+// ones also follow each other.
+static Stream *enter(const HostEvent *event) {
+  Stream *stream = stream_of(event);
+  join(&stream->clock, &epoch.host);
+  for (uint32_t i = 0; stream->kind != STREAM_NON_BLOCKING && i < epoch.streams.count; i++) {
+    const Stream *other = epoch.streams.items[i];
+    if (other->device == stream->device && other->kind != STREAM_NON_BLOCKING &&
+        other->kind != stream->kind)
+      join(&stream->clock, &other->clock);
+  }
+  return stream;
+}
+
+Task *streams_enqueue(const HostEvent *event) {
+  Stream *stream = enter(event);
+  Task *task = ZONE_NEW(&checker.epoch, Task, 1);
+  *task = (Task){.serial = event->ticket,
+                 .stream = stream,
+                 .name = event->function,
+                 .site = event->launch ? event->launch->site : *event->site};
+  lengthen(&stream->clock, stream->index + 1);
+  stream->clock.items[stream->index] = task->serial;
+  join(&task->after, &stream->clock);
+  return task;
+}
+
+void streams_record(const HostEvent *event) {
+  Clock *clock = table_find(&epoch.events, NULL, 0, (uintptr_t)event->event);
+  if (!clock) clock = ZONE_NEW(&checker.epoch, Clock, 1);
+  table_set(&epoch.events, &checker.epoch, NULL, 0, (uintptr_t)event->event, clock);
+  clock->count = 0;
+  join(clock, &enter(event)->clock);
+}
+
+static void follow_event(Clock *clock, const void *identity) {
+  const Clock *recorded = table_find(&epoch.events, NULL, 0, (uintptr_t)identity);
+  if (recorded) join(clock, recorded);
+}
+
+void streams_wait(const HostEvent *event) { follow_event(&enter(event)->clock, event->event); }
+
+bool streams_synchronize(const HostEvent *event) {
+  if (event->event) follow_event(&epoch.host, event->event);
+  if (event->stream)
+    join(&epoch.host, &(event->stream_kind == STREAM_LEGACY ? enter : stream_of)(event)->clock);
+  bool whole_device = !event->event && !event->stream, everything = true;
+  for (uint32_t i = 0; i < epoch.streams.count; i++) {
+    const Stream *stream = epoch.streams.items[i];
+    if (whole_device && (event->device == EVERY_DEVICE || event->device == stream->device))
+      join(&epoch.host, &stream->clock);
+  }
+  for (uint32_t i = 0; i < epoch.streams.count; i++) {
+    const Stream *stream = epoch.streams.items[i];
+    everything &= reading(&epoch.host, stream) >= reading(&stream->clock, stream);
+  }
+  return everything;
+}
+
+static void forget_turns(Task *task) {
+  if (!task) return;
+  free(task->turns);
+  task->turns = NULL;
+  task->turn_count = 0;
+}
+
+void streams_end_epoch(void) {
+  for (unsigned i = 0; i < REMEMBERED_LAUNCHES; i++) forget_turns(epoch.remembered[i]);
+  epoch = (__typeof__(epoch)){0};
+}
+
+bool task_follows(const Task *task, const Task *other) {
+  return reading(&task->after, other->stream) >= other->serial;
+}
+
+bool host_follows(const Task *task) { return reading(&epoch.host, task->stream) >= task->serial; }
+
+void task_takes_over(Task *task) {
+  checker.running = NULL;
+  if (epoch.spans.count && epoch.spans.items[epoch.spans.count - 1].task == task) return;
+  LIST_ADD(&checker.epoch, epoch.spans) = (Span){tick(), task};
+}
+
+Stamp task_floor(const Task *task) {
+  uint32_t *ordered = &task->stream->ordered_spans;
+  while (*ordered < epoch.spans.count && task_follows(task, epoch.spans.items[*ordered].task))
+    ++*ordered;
+  return *ordered < epoch.spans.count ? epoch.spans.items[*ordered].began : checker.now + TICK;
+}
+
+// The last of some records that each start with a time, of which the first is not after the stamp.
+static size_t last_begun(const void *records, size_t size, size_t count, Stamp stamp) {
+  size_t low = 0;
+  for (size_t high = count; high - low > 1;) {
+    size_t middle = (low + high) / 2;
+    *(*(const Stamp *)((const char *)records + middle * size) <= stamp ? &low : &high) = middle;
+  }
+  return low;
+}
+
+Task *task_of_stamp(Stamp stamp, Stamp *from, Stamp *to) {
+  size_t at = last_begun(epoch.spans.items, sizeof(Span), epoch.spans.count, stamp);
+  *from = epoch.spans.items[at].began;
+  *to = at + 1 < epoch.spans.count ? epoch.spans.items[at + 1].began : checker.now;
+  return epoch.spans.items[at].task;
+}
+
+void block_takes_turn(Block *block) {
+  Task *task = block->launch->task;
+  task_takes_over(task);
+  checker.running = block;
+  if (task->turn_count == task->turn_capacity) {
+    task->turn_capacity = 2 * task->turn_capacity + 16;
+    if (!(task->turns = realloc(task->turns, task->turn_capacity * sizeof(Turn))))
+      checker_runs_out();
+  }
+  block->turn = tick();
+  task->turns[task->turn_count++] = (Turn){block->turn, block->number};
+}
+
+bool block_of_stamp(const Task *task, Stamp stamp, uint64_t *number) {
+  if (!task->turn_count) return false;
+  *number = task->turns[last_begun(task->turns, sizeof(Turn), task->turn_count, stamp)].block;
+  return true;
+}
+
+void task_retire(Task *task) {
+  Task **place = &epoch.remembered[epoch.retired++ % REMEMBERED_LAUNCHES];
+  forget_turns(*place);
+  *place = task;
+}

@@ -1,0 +1,33 @@
+// The order of launches and copies, as streams, events and the host's waits give it. It does not
+// depend on when they happened to run.
+//
+// Locks and joins between the host's threads cannot be seen, so the host counts as one thread.
+#ifndef CUEMU_TOOLS_CHECK_STREAMS_H
+#define CUEMU_TOOLS_CHECK_STREAMS_H
+
+#include "tools/check/state.h"
+
+Task *streams_enqueue(const HostEvent *event);
+void streams_record(const HostEvent *event);
+void streams_wait(const HostEvent *event);
+// Returns whether the host has now waited for everything.
+bool streams_synchronize(const HostEvent *event);
+void streams_end_epoch(void);
+
+bool task_follows(const Task *task, const Task *other);
+bool host_follows(const Task *task);
+
+// From now on, stamps are this task's.
+void task_takes_over(Task *task);
+// The time before which all is ordered before the task.
+Stamp task_floor(const Task *task);
+// Also gives the stretch of time around the stamp that is the task's.
+Task *task_of_stamp(Stamp stamp, Stamp *from, Stamp *to);
+
+// From now on, stamps are this block's.
+void block_takes_turn(Block *block);
+// Returns false if that has been forgotten.
+bool block_of_stamp(const Task *task, Stamp stamp, uint64_t *number);
+void task_retire(Task *task);
+
+#endif

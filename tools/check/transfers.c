@@ -1,0 +1,214 @@
+// Copies, fills and frees: what they set, and their races with kernels and with each other. Each is
+// remembered as a range, so that a large one leaves no stamps.
+#include <inttypes.h>
+
+#include "tools/check/access.h"
+#include "tools/check/naming.h"
+#include "tools/check/sources.h"
+#include "tools/check/streams.h"
+
+static uint64_t row_count(const Transfer *transfer) { return transfer->height * transfer->depth; }
+
+static uint64_t row_start(const Transfer *transfer, uint64_t row) {
+  return transfer->offset + row / transfer->height * transfer->slice_pitch +
+         row % transfer->height * transfer->row_pitch;
+}
+
+static uint64_t end_of(const Transfer *transfer) {
+  return row_start(transfer, row_count(transfer) - 1) + transfer->width;
+}
+
+// The first byte from an offset on that the transfer touches; UINT64_MAX if there is none.
+static uint64_t first_touched(const Transfer *transfer, uint64_t offset) {
+  uint64_t low = 0, high = row_count(transfer);
+  while (low < high) {
+    uint64_t middle = (low + high) / 2;
+    if (row_start(transfer, middle) + transfer->width <= offset)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low == row_count(transfer) ? UINT64_MAX : later(offset, row_start(transfer, low));
+}
+
+static const char *verb_of(const Transfer *transfer) {
+  return transfer->frees ? "frees" : transfer->writes ? "writes" : "reads";
+}
+
+static void report_access(Access *access, unsigned lane, const Transfer *transfer) {
+  const WarpEvent *event = &access->event->warp;
+  const Site site = *site_of(access->site);
+  const Task *task = access->block->launch->task;
+  Line other = line_of_call(&transfer->task->site);
+  Finding *finding =
+      finding_open_at(FOUND_STREAM_RACE, access->block, thread_of(event, lane), site.line, other);
+  if (!finding) return;
+  Text text = {0};
+  text_printf(&text, "kernel '%s' %s ", task->name, site_info[site.kind].verb);
+  name_address(&text, event, lane, site.line, access->region, access->event->addresses[lane],
+               false);
+  text_printf(&text, " and %s %s it, in no fixed order", transfer->task->name, verb_of(transfer));
+  finding_add(finding, other, "%s %s it here, in another stream", transfer->task->name,
+              verb_of(transfer));
+  finding_add_site(finding, &task->site, "the kernel was launched here");
+  WarpEvent where = one_lane_of(event, lane);
+  finding_close(finding, &text, STREAM_CURE, &where);
+}
+
+// A kernel may watch a flag that the host copies in.
+static bool can_race_with_transfer(SiteKind kind) { return kind != POLL; }
+
+void transfers_check_access(Access *access, uint32_t lanes, uint64_t offset, uint64_t size) {
+  const Launch *launch = access->block->launch;
+  bool writes = access->event->kind != ACCESS_LOAD;
+  ClearBytes *known = &access->shadow->clear[writes], clear = {launch->task, 0, UINT64_MAX};
+  if (known->task == launch->task && offset >= known->from && offset + size <= known->to) return;
+  if (!can_race_with_transfer(site_of(access->site)->kind)) return;
+  for (const Transfer *transfer = access->shadow->transfers;
+       transfer && transfer->time >= launch->floor; transfer = transfer->earlier) {
+    if (!(writes || transfer->writes) || task_follows(launch->task, transfer->task)) continue;
+    uint64_t touched = first_touched(transfer, offset);
+    if (touched == UINT64_MAX)
+      clear.from = later(clear.from, end_of(transfer));
+    else if (transfer->offset < offset)
+      clear.from = offset;
+    clear.to = earlier(clear.to, touched);
+    if (touched >= offset + size) continue;
+    FOR_EACH_LANE (lane, lanes) {
+      uint64_t own = access->event->addresses[lane] - access->origin;
+      if (first_touched(transfer, own) < own + access->event->size)
+        report_access(access, lane, transfer);
+    }
+  }
+  *known = clear;
+}
+
+// One side of the transfer that has its turn.
+typedef struct {
+  Transfer range;
+  const Region *region;
+  Shadow *shadow;
+  Stamp floor;
+} Side;
+
+static Finding *open_race(const Side *side, const char *kernel, Line other, uint64_t offset,
+                          Text *text) {
+  const Task *task = side->range.task;
+  Finding *finding = finding_open(FOUND_STREAM_RACE, kernel, line_of_call(&task->site), other);
+  if (!finding) return NULL;
+  text_printf(text, "%s %s byte %" PRIu64 " of ", task->name, verb_of(&side->range), offset);
+  name_region(text, side->region);
+  return finding;
+}
+
+static void report_transfers(const Side *side, const Transfer *other, uint64_t offset) {
+  Text text = {0};
+  Line line = line_of_call(&other->task->site);
+  Finding *finding = open_race(side, NULL, line, offset, &text);
+  if (!finding) return;
+  text_printf(&text, " and %s %s it, in no fixed order", other->task->name, verb_of(other));
+  finding_add(finding, line, "%s %s it here, in another stream", other->task->name, verb_of(other));
+  finding_add_history(finding, side->region);
+  finding_close(finding, &text, STREAM_CURE, NULL);
+}
+
+static void check_against_transfers(const Side *side) {
+  const Transfer *mine = &side->range;
+  for (const Transfer *other = side->shadow->transfers; other && other->time >= side->floor;
+       other = other->earlier) {
+    if (!(mine->writes || other->writes) || task_follows(mine->task, other->task)) continue;
+    // Each in turn skips to what the other touches next, until they meet or one ends.
+    uint64_t offset = mine->offset, next;
+    while (offset != UINT64_MAX && (next = first_touched(other, offset)) != offset)
+      offset = next == UINT64_MAX ? next : first_touched(mine, next);
+    if (offset != UINT64_MAX) report_transfers(side, other, offset);
+  }
+}
+
+static void report_stamp(const Side *side, const Task *kernel, Stamp stamp, uint64_t offset) {
+  const Site site = *site_of(stamp_site(stamp));
+  Text text = {0};
+  Finding *finding = open_race(side, kernel->name, site.line, offset, &text);
+  if (!finding) return;
+  text_printf(&text, " and kernel '%s' %s it, in no fixed order", kernel->name,
+              site_info[site.kind].verb);
+  finding_add(finding, site.line, "the kernel %s it here", site_info[site.kind].verb);
+  finding_add_site(finding, &kernel->site, "it was launched here, in another stream");
+  finding_add_history(finding, side->region);
+  finding_close(finding, &text, STREAM_CURE, NULL);
+}
+
+// Returns whether it has found a race; one is enough for each transfer.
+static bool check_against_kernels(const Side *side, uint64_t from, uint64_t to) {
+  Stamp ordered_from = 0, ordered_to = 0;
+  for (uint64_t offset = from; offset < to;) {
+    const Page *page = &side->shadow->pages[offset / PAGE_BYTES];
+    for (Layer layer = 0; page->has_layers && layer < LAYER_COUNT; layer++) {
+      bool is_read = layer == OLDEST_READ || layer == NEWEST_READ;
+      if (!page->layers[layer] || (is_read && !side->range.writes)) continue;
+      Stamp stamp = page->layers[layer][offset % PAGE_BYTES >> cell_bits(page)];
+      if (stamp < side->floor || (stamp >= ordered_from && stamp < ordered_to)) continue;
+      if (!can_race_with_transfer(site_of(stamp_site(stamp))->kind)) continue;
+      const Task *kernel = task_of_stamp(stamp, &ordered_from, &ordered_to);
+      if (task_follows(side->range.task, kernel)) continue;
+      report_stamp(side, kernel, stamp, offset);
+      return true;
+    }
+    offset = (offset | ((page->has_layers ? 1U << cell_bits(page) : PAGE_BYTES) - 1)) + 1;
+  }
+  return false;
+}
+
+static void check_and_remember(const Side *side) {
+  if (!side->shadow) return;
+  const Transfer *range = &side->range;
+  check_against_transfers(side);
+  for (uint64_t row = 0; side->floor < range->time && row < row_count(range); row++)
+    if (check_against_kernels(side, row_start(range, row), row_start(range, row) + range->width))
+      break;
+  Transfer *kept = ZONE_NEW(&checker.epoch, Transfer, 1);
+  *kept = *range;
+  kept->earlier = side->shadow->transfers;
+  side->shadow->transfers = kept;
+  side->shadow->clear[0].task = side->shadow->clear[1].task = NULL;
+  shadow_note_use(side->shadow);
+}
+
+// The shadow is null for the host's own memory, and for memory that has been freed since.
+static Side side_at(Task *task, uint64_t address, const CopyShape *shape, bool is_source) {
+  const Region *region = inspector->object_near(NULL, address);
+  Side side = {{task, checker.now, region ? address - region->base : 0, shape->width, shape->height,
+                shape->depth, shape->row_pitch[is_source], shape->slice_pitch[is_source],
+                !is_source, false, NULL},
+               region,
+               NULL,
+               0};
+  if (region && side.range.offset < region->readable && end_of(&side.range) <= region->readable)
+    side.shadow = shadow_of(region);
+  return side;
+}
+
+static void carry_marks(const Side *to, const Side *from) {
+  if (!to->shadow || !shadow_tracks_setting(to->shadow)) return;
+  bool copies = from->shadow && shadow_tracks_setting(from->shadow);
+  for (uint64_t row = 0; row < row_count(&to->range); row++) {
+    uint64_t start = row_start(&to->range, row);
+    if (copies)
+      shadow_copy_marks(to->shadow, start, from->shadow, row_start(&from->range, row),
+                        to->range.width);
+    else
+      shadow_mark(to->shadow, start, to->range.width, true);
+  }
+}
+
+void transfer_run(Task *task, const HostEvent *event) {
+  task_takes_over(task);
+  Stamp floor = task_floor(task);
+  Side to = side_at(task, event->destination, &event->shape, false), from = {.shadow = NULL};
+  if (event->kind == HOST_COPY) from = side_at(task, event->source, &event->shape, true);
+  to.floor = from.floor = floor;
+  to.range.frees = event->kind == HOST_FREE;
+  check_and_remember(&from);
+  check_and_remember(&to);
+  if (event->kind != HOST_FREE) carry_marks(&to, &from);
+}

@@ -1,0 +1,21 @@
+// Follows values that mean nothing, from where they are read to where they matter: those from
+// memory that nothing has set, and those that a shuffle fetched from a lane that took no part.
+//
+// Copying such a value is no fault. A warp is followed only from its first such read, so that
+// correct programs pay nothing.
+#ifndef CUEMU_TOOLS_CHECK_UNSET_H
+#define CUEMU_TOOLS_CHECK_UNSET_H
+
+#include "tools/check/access.h"
+
+// Some of these lanes read or update bytes that are not set.
+void unset_read(Access *access, uint32_t lanes);
+bool unset_shuffle(Block *block, const WarpEvent *event, const uint32_t sources[WARP_LANES],
+                   uint32_t strays);
+
+// For warps that are followed.
+void unset_write(Access *access, uint32_t lanes);
+void unset_access_stack(Block *block, const AccessEvent *event, uint32_t lanes);
+void unset_operation(Block *block, const WarpEvent *event);
+
+#endif

@@ -10,7 +10,7 @@
 
 enum {
   MOST_COVERED = 1 << 26, // elements of one buffer whose reads and writes are noted
-  MOST_INITIAL = 1024,    // and whose values before the launch are kept
+  MOST_CONTENTS = 1024, // and whose values before and after the launch are kept
   MOST_STRAYS = 128,
   ITEMS_OF_AN_ELEMENT = 6,
 };
@@ -88,12 +88,12 @@ void buffer_add_value(Series *series, const SourceFrame *frame, const Buffer *bu
   text_free(&text);
 }
 
-static void keep_initial_values(const LaunchRecord *record, Buffer *buffer) {
-  if (!buffer->type) return;
-  Series series = series_begin(&buffer->initial);
-  for (uint64_t i = 0; i < at_most(element_count(buffer), MOST_INITIAL) &&
-                       buffer->initial.text.length < record->allowance / 4 / MOST_BUFFERS;
-       i++)
+// Adds a series of the first elements' present values. Each block has its own shared arrays.
+static void pack_contents(const LaunchRecord *record, const Buffer *buffer, Json *json) {
+  if (!buffer->type || buffer->kind == REGION_SHARED) return;
+  uint64_t count = at_most(element_count(buffer), MOST_CONTENTS);
+  Series series = series_begin(json);
+  for (uint64_t i = 0; i < count && json->text.length < record->allowance / 4 / MOST_BUFFERS; i++)
     buffer_add_value(&series, &(SourceFrame){0}, buffer, (int64_t)i);
   series_end(&series);
 }
@@ -160,7 +160,7 @@ bool buffer_add_argument(LaunchRecord *record, const char *name, uint64_t addres
   buffer->is_named = target;
   buffer->origin = address - region->base;
   if (target) set_element_type(buffer, target);
-  keep_initial_values(record, buffer);
+  pack_contents(record, buffer, &buffer->initial);
   return true;
 }
 
@@ -234,7 +234,7 @@ static Buffer *discover(LaunchRecord *record, const Region *region, const PtxFun
     text_printf(&buffer->name, "(allocated at %s:%u)", path_name(site.file), site.line);
   else
     text_printf(&buffer->name, "(allocation %u)", record->buffer_count);
-  if (region->kind == REGION_CONSTANT) keep_initial_values(record, buffer);
+  if (region->kind == REGION_CONSTANT) pack_contents(record, buffer, &buffer->initial);
   return buffer;
 }
 
@@ -305,7 +305,9 @@ static uint64_t pack_runs(Json *json, const char *key, const uint64_t *bits, uin
   return at;
 }
 
-static void pack_buffer(Buffer *buffer, Json *json, size_t most_runs) {
+static void pack_buffer(const LaunchRecord *record, Buffer *buffer, Json *json) {
+  enum { ALLOWANCE_PER_RUN = 48 };
+  size_t most_runs = record->allowance / ALLOWANCE_PER_RUN / record->buffer_count;
   uint64_t count = element_count(buffer), covered = at_most(count, MOST_COVERED);
   bool is_shared = buffer->kind == REGION_SHARED;
   pack_open(json, NULL, "{");
@@ -332,6 +334,9 @@ static void pack_buffer(Buffer *buffer, Json *json, size_t most_runs) {
   pack_close(json, "]");
   pack_list(json, "aliases", &buffer->aliases);
   pack_list(json, "initial", &buffer->initial);
+  Json final = {0};
+  pack_contents(record, buffer, &final);
+  pack_list(json, "final", &final);
   pack_list(json, "strays", &buffer->strays);
   pack_runs(json, "read", buffer->read, covered, most_runs);
   uint64_t known = pack_runs(json, "written", buffer->written, covered, most_runs);
@@ -341,11 +346,9 @@ static void pack_buffer(Buffer *buffer, Json *json, size_t most_runs) {
 }
 
 void buffers_pack(LaunchRecord *record, Json *json) {
-  enum { ALLOWANCE_PER_RUN = 48 };
   json_boolean(json, "hasMoreBuffers", record->has_more_buffers);
   pack_open(json, "buffers", "[");
   for (unsigned i = 0; i < record->buffer_count; i++)
-    pack_buffer(&record->buffers[i], json,
-                record->allowance / ALLOWANCE_PER_RUN / record->buffer_count);
+    pack_buffer(record, &record->buffers[i], json);
   pack_close(json, "]");
 }

@@ -114,6 +114,13 @@ OpenStep *step_of(const WarpEvent *event) {
   return step->block == event->block && step->warp == event->warp ? step : NULL;
 }
 
+// The body of a `for` on one line jumps on in the code, but back in the text, to the increment.
+static bool ends_body(const OpenStep *step, const PtxInstruction *next) {
+  const PtxLocation *from = step->worker->location, *to = next->location;
+  return is_jump(step->latest) && next > step->latest && from && to && to->column &&
+         to->column < from->column && (step->store_count || step->access_count);
+}
+
 // A loop on one line is cut into rounds: where it comes back to an instruction, and before it
 // advances its counter, so that each step's accesses go with the variables that the step shows.
 static bool continues(const OpenStep *step, const WarpEvent *event) {
@@ -126,7 +133,7 @@ static bool continues(const OpenStep *step, const WarpEvent *event) {
       at->user_file != step->file || at->user_line != step->line)
     return false;
   bool comes_back = at >= step->lowest && at <= step->highest && at <= step->latest;
-  return !comes_back && !(step->access_count && is_jump(step->latest));
+  return !comes_back && !ends_body(step, at);
 }
 
 void step_take_instruction(const WarpEvent *event) {

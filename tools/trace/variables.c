@@ -143,6 +143,7 @@ int scope_position(LaunchRecord *record, const DebugScope *scope) {
   record->known_scopes[position] = (KnownScope){scope, record->variable_count};
   pack_open(&record->scopes, NULL, "{");
   json_integer(&record->scopes, "parent", parent);
+  json_string(&record->scopes, "function", scope->function);
   pack_close(&record->scopes, "}");
   for (uint32_t i = 0; i < scope->variables.count; i++)
     pack_variable(&record->variables, &scope->variables.items[i], position);

@@ -34,7 +34,7 @@ function threadDetails(thread) {
   let spellsItOut = false;
   const rows = told.map((step) => {
     if (!step) return [make("span"), make("p.quiet", `… ${counted(steps.length - MOST_STEPS_TOLD, "more step")} …`)];
-    const facts = explainStep(thread, step).filter((fact) => step.position || !fact.variable?.isParameter);
+    const facts = explainStep(thread, step);
     spellsItOut ||= facts.some(({chain}) => chain.length > 2 && /threadIdx/.test(chain.join()));
     return (facts.length > 0 || step.atBarrier) && storyRow(step, thread, facts.map(factNode),
       step.atBarrier && make("div.fact.verb", "waits at the barrier"));
@@ -80,14 +80,15 @@ function elementVerdict(buffer, element, visits) {
 
 function elementDetails({buffer, element}) {
   const visits = visitsTo(buffer, element, view.thread.block), {rowLength} = buffer;
-  const more = visits.length - MOST_VISITS_TOLD, initial = buffer.initial[element];
+  const more = visits.length - MOST_VISITS_TOLD;
   const what = (thread, kind, value) => make("div.fact", make(`i.cell.${TOUCH_MARKS[kind.touch]}`),
     `${thread.name} ${kind.did} `, value === null ? "it" : [kind.touch === (READ | WRITE) && "it; the warp left ", make("code", make("b", `${value}`))]);
   return [
     make("h3", make("code", elementName(buffer, element)),
          rowLength > 0 && buffer.lengths.length < 2 && isInside(buffer, element) &&
            make("small", ` row ${Math.floor(element / rowLength)}, column ${element % rowLength}`)),
-    initial !== undefined && make("p", "Before the launch it held ", make("code", `${initial}`), "."),
+    make("p", [["Before the launch it held ", buffer.initial], ["Afterwards it holds ", buffer.final]]
+      .map(([when, values]) => (values[element] ?? null) !== null && [when, make("code", `${values[element]}`), ". "])),
     elementVerdict(buffer, element, visits),
     make("div.story",
       visits.slice(0, MOST_VISITS_TOLD).map(({access, lane, part}) => {

@@ -103,10 +103,19 @@ function stepsOfStatement(thread, step, {first, last}) {
   for (let i = step.position; i >= 0 && step.position - i < 64; i--) {
     const earlier = step.warp.steps[i];
     if (!hasLane(earlier.lanes, thread.lane) || earlier.depth > step.depth) continue;
-    if (earlier.source !== step.source || earlier.line < first || earlier.line > last) break;
+    if (earlier.depth < step.depth || earlier.source !== step.source || earlier.line < first || earlier.line > last) break;
     steps.push(earlier);
   }
   return steps;
+}
+
+// Calls that have returned are passed over.
+function previousStep(thread, step) {
+  for (let i = step.position - 1; i >= 0; i--) {
+    const earlier = step.warp.steps[i];
+    if (hasLane(earlier.lanes, thread.lane) && earlier.depth <= step.depth) return earlier;
+  }
+  return null;
 }
 
 // What names mean to one thread in one step.
@@ -127,13 +136,15 @@ class Names {
   // The value before the step, unless an earlier clause of the line has assigned it.
   variable(name) {
     const [whole, member, deeper] = name.split("."), variable = this.find(whole);
-    if (variable) {
-      const value = this.recorded(variable, this.step.number - !this.assigned.has(variable));
-      if (value === undefined || deeper) return null;
+    const value = variable && this.recorded(variable, this.step.number - !this.assigned.has(variable));
+    if (variable && !member && value === undefined) return null;
+    if (value !== undefined && !deeper) {
       if (!member) return {text: `${value}`, type: variable.arithmetic};
       const text = /^{[^{]*$/.test(value) && new RegExp(`[{ ]${member} = ([^,}]*)`).exec(value)?.[1];
       return text ? {text, isUnsure: true} : null;
     }
+    const argument = member && this.step.launch.parameters.find((known) => known.name === name);
+    if (argument) return {text: argument.value, isUnsure: true};
     const constant = this.step.launch.constants.find((known) => known.name === name);
     if (constant) return {text: constant.value, type: constant.arithmetic};
     if (macros.get(name)) return {text: macros.get(name), isUnsure: !macroIsSure(name)};
@@ -195,7 +206,7 @@ function testFact({tokens, test}, names) {
   const value = evaluate(tokens, names), numbers = substituted(tokens, names);
   const guesses = tokens.some((token) => names.variable(token.text)?.isUnsure);
   if (!value || guesses || /\d\.|\de/.test(numbers)) return null;
-  return {verb: test, chain: withoutRepeats([textOf(tokens), numbers]), verdict: isTrue(value)};
+  return {verb: test === "for" ? "goes on if" : test, chain: withoutRepeats([textOf(tokens), numbers]), verdict: isTrue(value)};
 }
 
 // A definition under #ifndef may have given way to the command line's.
@@ -212,8 +223,8 @@ function explainStep(thread, step) {
   const changed = new Set(step.changes
     .filter((change) => hasLane(change.lanes, lane) && change.depth === step.depth)
     .map((change) => change.variable).filter((variable) => names.variables.includes(variable)));
-  const loopStarts = step.warp.steps.slice(0, step.position).reverse()
-    .find((earlier) => hasLane(earlier.lanes, lane) && earlier.depth <= step.depth)?.line < statement.first;
+  const previous = previousStep(thread, step), isEntry = !previous || previous.depth < step.depth;
+  const loopStarts = isEntry || previous.line < statement.first;
   const facts = [];
 
   function explainAccess(subscript, isTarget) {
@@ -230,7 +241,8 @@ function explainStep(thread, step) {
       const fact = explainAccess(element, true);
       const chain = fact?.value && element.end === target.length &&
                     working(value, names, fact.value, fact.access.buffer.arithmetic);
-      if (chain?.length === 3) fact.value = withoutRepeats(chain).join(" = ");
+      const isCopy = subscriptAt(value, 0)?.end === value.length;
+      if (chain?.length === 3 && !isCopy) fact.working = withoutRepeats(chain);
       return;
     }
     const variable = names.find(target[0]?.text);
@@ -252,23 +264,29 @@ function explainStep(thread, step) {
     if (clause.test && isTested) facts.push(testFact(clause, names));
   }
   for (const access of accesses) facts.push(accessFact(access, lane));
+  const given = [...changed].filter((variable) => variable.isParameter && isEntry);
+  const stated = (variable) => [variable.name, `${names.recorded(variable, step.number)}`];
+  if (given.length && step.depth)
+    facts.unshift({verb: "enters", chain: [`${step.scope.function}(${given.map((v) => stated(v).join(" = ")).join(", ")})`]});
   for (const variable of changed)
-    facts.push({variable, chain: [variable.name, `${names.recorded(variable, step.number)}`]});
+    if (!given.includes(variable)) facts.push({variable, chain: stated(variable)});
   return facts.filter(Boolean);
 }
 
 function factNode(fact) {
-  const chain = (texts, joint) =>
-    texts.map((text, i) => [i > 0 && joint, i === texts.length - 1 ? make("b", text) : text]);
+  const chain = (texts, joint) => texts.map((text, i) =>
+    make("span", i > 0 && joint, i === texts.length - 1 ? make("b", text) : text));
   if (fact.verdict !== undefined)
     return make("div.fact", make("span.verb", `${fact.verb} `),
                 make("code", chain([...fact.chain, `${fact.verdict}`], " → ")));
-  if (!fact.access) return make("div.fact", make("code", chain(fact.chain, " = ")));
+  if (!fact.access)
+    return make("div.fact", fact.verb && make("span.verb", `${fact.verb} `), make("code", chain(fact.chain, " = ")));
   const {buffer, kind} = fact.access;
   return make("div.fact", make(`i.cell.${TOUCH_MARKS[kind.touch]}`), make("span.verb", `${fact.verb} `),
               make("code", chain(fact.chain, " = ")),
-              fact.value !== "" && [kind.touch === READ ? ", which holds " : ", which becomes ",
-                                    make("code", fact.value)],
+              fact.value !== "" &&
+                [", ", make("span.phrase", kind.touch === READ ? "which holds " : "which becomes "),
+                 make("code", chain(fact.working ?? [fact.value], " = "))],
               fact.isStray && make("strong.alarm",
                 ` ✕ out of bounds: ${buffer.name} has ${counted(buffer.count, "element")}`));
 }

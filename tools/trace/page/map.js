@@ -2,6 +2,8 @@
 // is shown as cells. A click moves the window.
 "use strict";
 
+const MAP_SIDE = 100; // pixels
+
 class BufferMap {
   constructor(owner) {
     const {buffer, shape} = owner, isFlat = !buffer.rowLength;
@@ -9,12 +11,10 @@ class BufferMap {
     const width = shape.across * (shape.size + 1);
     this.columns = isFlat ? buffer.count : shape.columns;
     this.rows = isFlat ? 1 : shape.rows;
-    const scale = Math.min(width / this.columns, 80 / this.rows);
+    const scale = MAP_SIDE / Math.max(this.columns, this.rows);
     this.canvas.width = isFlat ? width : Math.max(24, Math.round(this.columns * scale));
-    this.canvas.height = isFlat ? 12 : Math.max(12, Math.round(this.rows * scale));
+    this.canvas.height = isFlat ? 9 : Math.max(12, Math.round(this.rows * scale));
     this.canvas.title = "The whole buffer. Click to look at another part.";
-    this.caption = make("span.index");
-    this.node = make("div.whole", this.canvas, this.caption);
     this.canvas.addEventListener("click", (event) => {
       const at = (offset, pixels, count) => clamp(Math.floor(offset / pixels * count), 0, count - 1);
       const element = at(event.offsetY, this.canvas.height, this.rows) * this.columns +
@@ -50,12 +50,13 @@ class BufferMap {
     const {owner, canvas, buffer} = this, context = canvas.getContext("2d");
     const style = getComputedStyle(document.documentElement);
     const colour = (name) => style.getPropertyValue(`--${name}`);
-    if (this.background?.ink !== colour("ink")) {
+    const look = `${colour("ink")} ${Boolean(view.step)}`;
+    if (this.background?.look !== look) {
       const {spans, sureBelow} = owner.writes;
       context.clearRect(0, 0, canvas.width, canvas.height);
-      this.fillSpans(context, spans, colour("written"), 1);
-      if (spans.length) this.fillSpans(context, gapsIn(spans, sureBelow).filter(([a, b]) => a <= b), colour("hatch"), 2);
-      this.background = {ink: colour("ink"), image: context.getImageData(0, 0, canvas.width, canvas.height)};
+      if (!view.step) this.fillSpans(context, spans, colour("written"), 1);
+      if (spans.length) this.fillSpans(context, gapsIn(spans, sureBelow), colour("hatch"), 2);
+      this.background = {look, image: context.getImageData(0, 0, canvas.width, canvas.height)};
     }
     context.putImageData(this.background.image, 0, 0);
     for (const [touch, name] of [[READ, "read"], [WRITE, "write"]]) {
@@ -67,8 +68,5 @@ class BufferMap {
     context.strokeStyle = colour("ink");
     context.strokeRect(...(this.isFlat ? this.box(first, 0, last - first + 1, 1, 3)
                                        : this.box(left, top, across, down, 3)));
-    setText(this.caption, this.isFlat
-      ? `Shown below: elements ${first - buffer.origin}–${last - buffer.origin}`
-      : `Shown below: rows ${top}–${top + down - 1}, columns ${left}–${left + across - 1}`);
   }
 }

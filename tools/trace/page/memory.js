@@ -3,19 +3,21 @@
 "use strict";
 
 const MOST_STRAYS_DRAWN = 48;
-const SPACE_NAMES = {global: "", shared: "shared", constant: "constant"};
 
 let bufferViews = [];
 
 // Columns and rows of the whole and of the window, and a cell's size in pixels.
 function shapeOf({count, rowLength}) {
-  const columns = rowLength || (count <= 64 ? Math.min(count, 16) : count <= 256 ? 32 : 64) || 1;
-  const rows = Math.ceil(count / columns), hasValues = columns <= 16 && count <= (rowLength ? 160 : 64);
-  const across = Math.min(columns, rowLength ? 40 : 64), down = Math.min(rows, rowLength ? 34 : 8);
-  const room = byId("memory").clientWidth / (rowLength ? 2 : 1) - 80;
-  const size = hasValues ? clamp(Math.floor((room + (rowLength ? 20 : 40)) / columns) - 1, 30, 44)
-                         : clamp(Math.floor(room / across) - 1, 7, 18);
-  return {columns, rows, across, down: rows > down && rowLength ? 24 : down, hasValues, size};
+  const columns = rowLength || (count <= 64 ? Math.min(count, 16) : count <= 128 ? 32 : 64) || 1;
+  const rows = Math.ceil(count / columns);
+  const hasValues = columns <= 16 && rows <= 16 && count <= (rowLength ? 160 : 64);
+  const fits = rowLength ? columns <= 64 && rows <= 34 && count <= 1200 : rows <= 8;
+  const [across, down] = fits ? [columns, rows]
+    : rowLength ? [Math.min(columns, 16), Math.min(rows, 10)] : [columns, 4];
+  const room = byId("memory").clientWidth - 64, half = room / 2 - 32;
+  const size = hasValues ? clamp(Math.floor((rowLength ? half : room + 32) / columns) - 1, 30, 46)
+    : clamp(Math.floor(Math.min((rowLength ? half : room) / across, 170 / down)) - 1, 7, fits ? 16 : 10);
+  return {columns, rows, across, down, hasValues, size};
 }
 
 // A long value must not pass for a shorter one.
@@ -57,7 +59,7 @@ class BufferView {
     const {buffer, launch} = this, {blockIndex} = threadInView();
     const isUsed = buffer.read.length || buffer.written.length || buffer.accesses.length;
     const notes = [
-      buffer.isShared ? `shared by block ${indexText(blockIndex, launch.grid)}` : SPACE_NAMES[buffer.space],
+      buffer.isShared ? `shared by block ${indexText(blockIndex, launch.grid)}` : buffer.space === "constant" && "constant",
       ...buffer.aliases,
       !isUsed && launch.sawEverything && "no thread touched it",
     ];
@@ -83,7 +85,7 @@ class BufferView {
     grid.style.gridTemplateColumns = `${isLabelled ? "" : "auto"} repeat(${across}, var(--cell))`;
     if (!isLabelled)
       grid.append(make("span"), ...sequence(across).map((x) =>
-        make("span.index", x % (hasValues ? 1 : 4) === 0 && `${buffer.rowLength ? "" : "+"}${left + x}`)));
+        make("span.index", (hasValues || (left + x) % (left < 1000 ? 4 : 8) === 0) && `${buffer.rowLength ? "" : "+"}${left + x}`)));
     for (let y = top; y < top + down; y++) {
       if (!isLabelled)
         grid.append(make("span.index.row", (y - top) % (buffer.rowLength ? every : Math.min(every, 2)) === 0 &&
@@ -113,11 +115,13 @@ class BufferView {
     const before = sorted.filter((element) => element < 0), after = sorted.slice(before.length);
     const inside = make(this.shape.hasValues ? "div.valued" : "div", this.windowNode());
     inside.style.setProperty("--cell", `${this.shape.size}px`);
-    fill(this.body, this.straysNode(before, "before the start"), make("div", this.map?.node, inside),
+    fill(this.body, this.straysNode(before, "before the start"),
+         make(buffer.rowLength ? "div.beside" : "div", this.map?.canvas, inside),
          this.straysNode(after, "past the end"));
     const first = this.top * this.shape.columns, last = first + this.shape.down * this.shape.columns;
     for (const access of accesses) {
-      if (!strays.size && (access.highest < first || access.lowest >= last)) continue;
+      const isStray = access.lowest < 0 || access.highest >= buffer.count;
+      if (!isStray && (access.highest < first || access.lowest >= last)) continue;
       access.forEach((element) => {
         const cell = this.cells.get(element);
         if (!cell) return;
@@ -138,14 +142,12 @@ class BufferView {
     this.isStale = true;
   }
 
-  // Unless every writer's steps were recorded, the last recorded value may not be the final one.
   valueAt(cell, element, now) {
+    if (now === Infinity && !this.block?.isWhole) return this.buffer.final[element];
     const access = cell.accesses[lastUpTo(cell.accesses, now)];
     let value = this.buffer.initial[element];
     access?.forEach((visited, lane, part) => visited === element && (value = access.valueOf(lane, part)));
-    const isHidden = now === Infinity && cell.firstWrite === undefined && this.writes.spans.length &&
-                     (spansHold(this.writes.spans, element) || element >= this.writes.sureBelow);
-    return isHidden ? null : value;
+    return value;
   }
 
   stateOf(cell, element, now) {
@@ -208,13 +210,14 @@ function paintMemory() {
   if (lead && !view.pointed && !about.thread) reveal(byId("memory"), lead);
   const who = about.step ? "in this step" : about.blockIndex ? "by this block" : "by this thread";
   const meanings = {written: view.step ? "written so far" : "written by some thread",
-                    unwritten: "written by nobody", unknown: "not known: its writer may be unrecorded",
+                    unwritten: "written by nobody", unknown: "no recorded thread wrote it",
                     stray: "out of bounds"};
   fill(byId("memory-legend"), bufferViews.length > 0 && legendOf([
-    ["cell.read", `read ${who}`], ["cell.write", `written ${who}`],
+    ...(about.buffer ? [] : [["cell.read", `read ${who}`], ["cell.write", `written ${who}`]]),
     ...Object.entries(meanings).filter(([state]) => shown.has(state))
       .map(([state, meaning]) => [`cell.${state}`, meaning]),
-  ]));
+  ]), bufferViews.some(({map}) => map) &&
+      make("span", "Large buffers have a map; its frame is the part shown."));
 }
 
 followMouse(byId("memory"), chooseElement);

@@ -63,17 +63,24 @@ function sourceLine(source, line) {
 // One instruction's visit to one buffer, by some lanes of a warp.
 class Access {
   constructor(step, buffers, [buffer, kind, size, site, lanes, offsets, taken, needed, parts]) {
-    Object.assign(this, {step, size, site, lanes, taken, needed, parts});
+    const {elementSize} = buffers[buffer];
+    let lowest = Infinity, highest = -Infinity;
+    for (const item of offsets) {
+      const first = item[0] ?? item, last = item.length ? first + item[1] * (item[2] - 1) : first;
+      lowest = Math.min(lowest, first, last);
+      highest = Math.max(highest, first, last);
+    }
+    Object.assign(this, {step, size, site, lanes, taken, needed, parts, packedOffsets: offsets});
     this.buffer = buffers[buffer];
     this.kind = ACCESS_KINDS[kind];
-    this.offsets = unpackSeries(offsets, lanes);
-    this.span = Math.ceil(size / this.buffer.elementSize);
-    this.lowest = Infinity;
-    this.highest = -Infinity;
-    this.forEach((element) => {
-      if (element < this.lowest) this.lowest = element;
-      if (element > this.highest) this.highest = element;
-    });
+    this.span = Math.ceil(size / elementSize);
+    this.lowest = Math.floor(lowest / elementSize);
+    this.highest = Math.floor(highest / elementSize) + this.span - 1;
+  }
+
+  // In bytes, for each lane.
+  get offsets() {
+    return (this.unpackedOffsets ??= unpackSeries(this.packedOffsets, this.lanes));
   }
 
   elementOf(lane) {
@@ -227,7 +234,7 @@ function gapsIn(spans, count) {
   const gaps = [];
   let at = 0;
   for (const [first, last] of [...spans, [count, count]]) {
-    if (first > at) gaps.push([at, Math.min(first, count) - 1]);
+    if (Math.min(first, count) > at) gaps.push([at, Math.min(first, count) - 1]);
     at = last + 1;
   }
   return gaps;
@@ -237,6 +244,7 @@ function unpackBuffer(launch, buffer) {
   buffer.accesses = [];
   buffer.isShared = buffer.space === "shared";
   buffer.initial = unpackSeries(buffer.initial[0] ?? []);
+  buffer.final = unpackSeries(buffer.final[0] ?? []);
   buffer.read = unpackRuns(buffer.read);
   buffer.written = unpackRuns(buffer.written);
   buffer.strays = buffer.strays.map(([element, kind, x, y, z, thread]) =>

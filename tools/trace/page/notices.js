@@ -35,10 +35,26 @@ function showProblem(problem) {
 
 const blocksOption = (index, grid) => `--blocks ${index.slice(0, rankOf(grid)).join(":")}`;
 
+// An overrun, in the kernel's own names.
+function strayText(problem, {launch, key, lane}) {
+  if (!problem.message.startsWith("out-of-bounds")) return null;
+  const step = launch.steps[launch.stepForRecorded[problem.step]];
+  const strays = step
+    ? step.accesses.filter(({lanes}) => hasLane(lanes, lane))
+        .map((access) => ({buffer: access.buffer, kind: access.kind, element: access.elementOf(lane)}))
+    : launch.buffers.flatMap((buffer) => buffer.strays.filter(({thread}) => thread.key === key)
+        .map((stray) => ({buffer, ...stray})));
+  const found = strays.filter(({buffer, element}) => !isInside(buffer, element)).map(({buffer, kind, element}) =>
+    `${kind.does} ${elementName(buffer, element)}, but ${buffer.name} ` +
+    (element < 0 ? `starts at ${elementName(buffer, 0)}` : `ends at ${elementName(buffer, buffer.count - 1)}`));
+  return found.length ? `A thread ${[...new Set(found)].slice(0, 2).join("; it ")}.` : null;
+}
+
 function problemNotice(problem) {
   const place = problem.source >= 0 && `${recording.sources[problem.source].name}:${problem.line}: `;
   const thread = problem.block && new Thread(view.launch, problem.block, problem.thread);
-  return make("li.problem", make("b", "✕ ", place), problem.message,
+  const plain = thread && strayText(problem, thread);
+  return make("li.problem", make("b", "✕ ", place), plain || problem.message,
               thread && [" ", link(`Show ${thread.name}`, () => showProblem(problem))]);
 }
 
@@ -50,7 +66,7 @@ function unwrittenNotice(launch, buffer) {
   const indices = spansText(gaps.map((gap) => gap.map((element) => element - buffer.origin)));
   return count > 0 && make("li.unwritten-note", make("i.cell.unwritten"),
     ` No thread of this launch wrote ${grouped(count)} of the ${grouped(buffer.count)} elements of `,
-    make("code", buffer.name), `: ${indices}. `,
+    make("code", buffer.name), `: ${indices} `,
     link("Show", () => chooseElement({buffer, element: gaps[0][0]})));
 }
 
@@ -59,10 +75,10 @@ function cutsOf(launch) {
   const cutWarps = launch.blocks.reduce((sum, block) => sum + lanesOf(block.cutWarps).length, 0);
   if (launch.outcome === "failed") cuts.push("This launch failed, so some threads never finished.");
   if (launch.outcome === "unfinished") cuts.push("The program ended while this launch was running.");
-  if (stepped < launch.blockCount && launch.outcome === "finished") {
+  if (stepped < launch.blockCount) {
     cuts.push(`Steps were recorded for ${grouped(stepped)} of ${counted(launch.blockCount, "block")}; ` +
               "--blocks picks others.");
-    cuts.push(launch.sawEverything
+    cuts.push(launch.outcome !== "finished" ? null : launch.sawEverything
       ? "The marks for unwritten and out-of-bounds elements cover all blocks."
       : `Only ${counted(launch.watched, "block was", "blocks were")} watched, so the page cannot tell ` +
         "which elements nobody wrote.");

@@ -29,6 +29,7 @@ function buildSource(launch, source) {
   }
   const {ran, numbers} = linesToShow(launch, source), position = recording.launches.indexOf(launch);
   const laneCount = Math.min(WARP_SIZE, launch.threadCount);
+  byId("source").style.setProperty("--bar", `${clamp(Math.floor(96 / laneCount) - 1, 2, 9)}px`);
   fill(byId("source"), numbers.map((line, i) => {
     const isTroubled = recording.problems.some((problem) =>
       problem.launch === position && problem.source === source && problem.line === line);

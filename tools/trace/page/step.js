@@ -27,7 +27,7 @@ function splitText(step) {
     return !next ? null : next.line === step.line ? "on with this line" : `to ${lineText(next)}`;
   });
   const parts = ways.map(([way, lanes]) => `${threadsText(step.warp, lanes)} ${lanes.length > 1 ? "go" : "goes"} ${way}`);
-  return ways.length > 1 ? `${parts.join("; ")}. It runs one way at a time.` : "its threads go different ways.";
+  return ways.length > 1 ? `${parts.join("; ")}. One way runs, then the other.` : "its threads go different ways.";
 }
 
 function eventsOf(step, states) {
@@ -47,6 +47,7 @@ function eventsOf(step, states) {
     step.splits && [make("b", "The warp splits: "), splitText(step)],
     step.atBarrier && [make("b", "A barrier: "), "these threads wait until the rest of the block arrives."],
     step.syncsWarp && "These threads meet in a warp-wide operation.",
+    !step.position && "The warp starts.",
     step.exits && "These threads finish.",
     warp.isCut && step.position === warp.steps.length - 1 &&
       make("b", "The recording of this warp stops here, though the warp went on."),
@@ -68,7 +69,7 @@ function lanesTable(step, states) {
   for (const variable of variablesAt(step)) {
     const values = lanes.map((lane) => warp.valueOf(variable, step.depth, lane, step.number));
     const changed = step.changes.find((change) => change.variable === variable)?.lanes ?? 0;
-    if (values.every((value) => value === undefined)) continue;
+    if (values.every((value) => value === undefined || value === `&${variable.name}[0]`)) continue;
     if (values.every((value) => value === values[0]) && warp.size > 1) {
       common.push(make(changed ? "code.changed" : "code", `${variable.name} = ${values[0]}`));
       continue;
@@ -80,7 +81,9 @@ function lanesTable(step, states) {
     row.title = `${variable.type} ${variable.name}`;
     rows.push(row);
   }
-  return [make("div.lanes", make("table", make("tr", make("th", "threadIdx"), head), rows)),
+  const table = make("table", make("tr", make("th", "threadIdx"), head), rows);
+  table.style.setProperty("--lane", warp.size > 16 && rankOf(launch.block) === 1 ? "16px" : "30px");
+  return [make("div.lanes", table),
           common.length > 0 && make("p.common", "The same in every thread: ", common)];
 }
 
@@ -94,7 +97,7 @@ function stepDetails(step) {
             make("p", "Every thread that it waited for has arrived or finished, so they all go on. " +
                       "What any of them wrote before it, all can now read.")];
   const states = warp.statesAt(step), count = lanesOf(step.lanes).length;
-  const facts = hasLane(step.lanes, thread.lane) ? explainStep(thread, step).filter((fact) => !fact.variable?.isParameter || fact.chain.length > 2) : null;
+  const facts = hasLane(step.lanes, thread.lane) ? explainStep(thread, step) : null;
   const more = step.accesses.length - MOST_ACCESSES_SHOWN;
   return [
     make("h3", `Warp ${warp.number} of ${block} runs ${lineText(step)} `,

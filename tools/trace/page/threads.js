@@ -14,21 +14,23 @@ const THREAD_STATES = {
   unrecorded: "not recorded",
 };
 
-const threadsPane = {blocks: [], tiles: [], opened: null, holder: null};
+const threadsPane = {blocks: [], tiles: [], opened: null, holder: null, fields: []};
 
 // Sizes in pixels. Threads are numbered where there is room.
 function threadCellSize(launch, isWhole) {
   const [width, height, depth] = launch.block;
-  if (rankOf(launch.block) === 1) return launch.threadCount <= 16 ? 26 : 18;
+  if (rankOf(launch.block) === 1)
+    return width <= 16 ? 32 : clamp(Math.floor((byId("threads").clientWidth - 90) / WARP_SIZE) - 1, 12, 22);
   const across = isWhole ? width * launch.grid[0] : width, down = isWhole ? height * launch.grid[1] : height;
   const room = byId("threads").clientWidth * (isWhole ? 0.7 : 0.55);
-  return clamp(Math.floor(Math.min(room / across / depth, 190 / down)), 9, 26);
+  return clamp(Math.floor(Math.min(room / across / depth, (isWhole ? 200 : 170) / down)), 9, 30);
 }
 
 function threadCell(launch, blockIndex, number, size) {
   const thread = new Thread(launch, blockIndex, number), [width] = launch.block;
-  const fits = size >= 18 && rankOf(launch.block) === 1 || size >= 24;
-  const cell = make("i", fits && thread.index.slice(0, Math.min(2, rankOf(launch.block))).join());
+  const label = thread.index.slice(0, Math.min(2, rankOf(launch.block))).join();
+  const longest = launch.block.slice(0, Math.min(2, rankOf(launch.block))).map((length) => length - 1).join();
+  const cell = make("i", longest.length * 5 <= size && size >= 12 && label);
   cell.target = {thread};
   cell.dataset.thread = thread.key;
   cell.shape = `cell thread points${thread.warpNumber % 2 ? " odd" : ""}`;
@@ -84,18 +86,33 @@ function gridNode(launch, most, nodeAt) {
     if (z === null) return gap();
     const nodes = ys.map((y) => xs.map((x) => (x === null || y === null ? gap() : nodeAt([x, y, z]))));
     const layer = make(rankOf(launch.grid) > 1 ? "div.grid" : "div.grid.flat", nodes);
+    layer.classList.toggle("crowded", isCrowded(launch) && Boolean(threadsPane.holder));
     layer.style.gridTemplateColumns = `repeat(${xs.length}, max-content)`;
     return make("div", launch.grid[2] > 1 && make("div.caption", `blockIdx.z = ${z}`), layer);
   }));
 }
 
+const isCrowded = (launch) => launch.blockCount > (rankOf(launch.grid) === 1 ? 22 : 64);
+
 function tileNode(launch, index) {
-  const tile = make("i", rankOf(launch.grid) === 1 && `${index[0]}`);
+  const tile = make("i", rankOf(launch.grid) === 1 && !isCrowded(launch) && `${index[0]}`);
   tile.target = {blockIndex: index};
   tile.dataset.block = index.join();
   tile.shape = `cell tile points${launch.blockAt.has(index.join()) ? "" : " unrecorded"}`;
   threadsPane.tiles.push(tile);
   return tile;
+}
+
+// Reaches the blocks that have no tile.
+function blockField(launch, axis) {
+  const field = Object.assign(make("input"), {type: "number", min: 0, max: launch.grid[axis] - 1});
+  field.setAttribute("aria-label", `blockIdx.${AXES[axis]}`);
+  field.addEventListener("change", () => {
+    const index = [...view.thread.blockIndex];
+    field.value = index[axis] = clamp(Math.floor(field.valueAsNumber) || 0, 0, launch.grid[axis] - 1);
+    chooseThread(new Thread(launch, index, view.thread.number));
+  });
+  return field;
 }
 
 function buildThreads(launch) {
@@ -105,10 +122,11 @@ function buildThreads(launch) {
     fill(byId("threads"), gridNode(launch, launch.grid, (index) => blockNode(launch, index, size)));
     return;
   }
-  const most = [[80, 1, 1], [16, 12, 1], [8, 8, 4]][rankOf(launch.grid) - 1];
+  const most = [[90, 1, 1], [13, 12, 1], [6, 6, 3]][rankOf(launch.grid) - 1];
   threadsPane.holder = make("div");
+  threadsPane.fields = sequence(rankOf(launch.grid)).map((axis) => blockField(launch, axis));
   fill(byId("threads"), make("div.slices",
-    make("div", make("div.caption", `The grid: click a block`),
+    make("div", make("div.caption", "The grid. Block", threadsPane.fields),
          gridNode(launch, most, (index) => tileNode(launch, index))),
     threadsPane.holder));
 }
@@ -140,6 +158,7 @@ function paintThreads() {
   const {launch, step, thread: chosen} = view, opened = chosen.blockIndex.join();
   if (threadsPane.holder && threadsPane.opened !== opened) {
     Object.assign(threadsPane, {blocks: [], opened});
+    threadsPane.fields.forEach((field, axis) => (field.value = chosen.blockIndex[axis]));
     fill(threadsPane.holder, blockNode(launch, chosen.blockIndex, threadCellSize(launch, false)));
   }
   const touches = touchesByThread(), shown = new Set();
@@ -166,7 +185,7 @@ function paintThreads() {
     ...Object.entries(meanings).filter(([state]) => shown.has(state))
       .map(([state, meaning]) => [`cell.thread.${state}`, meaning]),
     ...(touches.size ? [["cell.read", "read the element"], ["cell.write", "wrote it"]] : []),
-  ]));
+  ]), make("span", `A warp is up to ${WARP_SIZE} threads of a block that run together.`));
 }
 
 followMouse(byId("threads"), ({thread, blockIndex}) =>

@@ -33,8 +33,10 @@ function forEachMarkedAccess(visit) {
     for (const access of accesses) visit(access, thread ? 1 << thread.lane : access.lanes);
 }
 
-// A thread whose numbers are not all zero makes the better first example.
+// The first with a problem; or else one whose numbers are not all zero, which shows more.
 function exampleThread(launch) {
+  const problem = recording.problems.find((one) => recording.launches[one.launch] === launch);
+  if (problem) return new Thread(launch, problem.block, problem.thread);
   const block = launch.blocks[Math.min(1, launch.blocks.length - 1)];
   const number = Math.min(rankOf(launch.block) > 1 ? launch.block[0] + 2 : 2, launch.threadCount - 1);
   const candidates = [block, launch.blocks[0]].filter(Boolean)

@@ -48,6 +48,9 @@ int command_trace(Words words) {
   if (status) return status;
   if (!watch_pass_output("output", output)) return EXIT_FAILURE;
   watch_pass("name", request.name);
+  struct stat built;
+  bool is_built = request.prebuilt && stat(request.prebuilt, &built) == 0;
+  watch_pass("built", is_built ? string_printf("%lld", (long long)built.st_mtime) : NULL);
   const char *program = watch_build(&request);
   if (!program) return EXIT_BUILD_FAILED;
   bool unwatched;

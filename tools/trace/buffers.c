@@ -10,7 +10,7 @@
 
 enum {
   MOST_COVERED = 1 << 26, // elements of one buffer whose reads and writes are noted
-  MOST_CONTENTS = 1024, // and whose values before and after the launch are kept
+  MOST_CONTENTS = 1024,   // and whose values before and after the launch are kept
   MOST_STRAYS = 128,
   ITEMS_OF_AN_ELEMENT = 6,
 };

@@ -16,12 +16,13 @@
 
 enum {
   MOST_WARPS = 32,
-  MOST_BLOCKS = 1024, // whose steps are recorded
+  MOST_BLOCKS = 256, // whose steps are recorded
   MOST_BUFFERS = 48,
   MOST_DIMENSIONS = 4,
   MOST_SCOPES = 1024,
   MOST_FRAMES = 4, // a callee can change the variables of this many calls
   MOST_STORES = 32,
+  MOST_REGISTERS = 128,
 };
 
 // An allocation, a variable or a shared array.
@@ -76,7 +77,8 @@ typedef struct {
   unsigned frame_count;
   uint64_t locals_end; // of those frames
   LocalStore stores[MOST_STORES];
-  unsigned store_count, access_count;
+  uint32_t registers[MOST_REGISTERS]; // those written; nvcc keeps variables there
+  unsigned store_count, register_count, access_count;
   Json accesses;
   PendingAccess pending[WARP_LANES]; // those of the latest instruction, one for each buffer
   unsigned pending_count;
@@ -111,7 +113,7 @@ typedef struct LaunchRecord {
 
   size_t allowance, largest_block; // in bytes of steps
   uint64_t work;                   // warp instructions that were watched
-  uint64_t blocks_ignored, blocks_ended;
+  uint64_t blocks_ignored, blocks_covered, blocks_ended;
 
   OpenStep step;
   Json steps;

@@ -7,12 +7,14 @@
 
 #include "support/files.h"
 #include "tools/trace/packing.h"
+#include "tools/watch/tool.h"
 
 enum { MOST_SOURCES = 256, LINES_AROUND = 12, LONGEST_LINE = 400, MOST_BYTES = 1 << 20 };
 
 typedef struct {
   char *path;
   Text text;
+  bool is_newer; // than the program, if that was built already
   uint32_t line_count;
   bool *is_wanted; // by line; null if the file cannot be read
 } Source;
@@ -22,6 +24,10 @@ static int source_count;
 
 static void read_source(Source *source) {
   if (!is_file(source->path) || !file_read(source->path, &source->text)) return;
+  const char *built = tool_option("built");
+  struct stat status;
+  source->is_newer =
+      built && stat(source->path, &status) == 0 && status.st_mtime > strtoll(built, NULL, 10);
   source->line_count = 1;
   for (size_t i = 0; i < source->text.length; i++) {
     source->line_count += source->text.bytes[i] == '\n';
@@ -76,6 +82,7 @@ void sources_pack(Json *json) {
     // The folders would only tell the page's readers about its author's machine.
     json_string(json, "name", path_name(sources[i].path));
     if (sources[i].is_wanted) pack_lines(json, &sources[i], end_at);
+    json_boolean(json, "isNewer", sources[i].is_newer);
     json_boolean(json, "isCut", json->text.length >= end_at);
     pack_close(json, "}");
   }

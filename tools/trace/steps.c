@@ -106,7 +106,7 @@ static void open_step(OpenStep *step, const WarpEvent *event) {
   memcpy(step->frames, calls + first, step->frame_count * sizeof *calls);
   step->locals_end =
       count ? LOCAL_WINDOW + STACK_BASE + calls[first].base + calls[first].code->visible_bytes : 0;
-  step->store_count = step->access_count = 0;
+  step->store_count = step->register_count = step->access_count = 0;
 }
 
 OpenStep *step_of(const WarpEvent *event) {
@@ -158,6 +158,7 @@ void step_take_instruction(const WarpEvent *event) {
     if (at > step->highest) step->highest = at;
     if (!is_jump(at)) step->worker = at;
     step->latest = at;
+    variables_note_result(step, at);
   }
   // Afterwards the variables would be gone.
   if (exits || (is_own && is_opcode(at, "ret"))) {

@@ -67,7 +67,8 @@ static LaunchRecord *create_record(WatchedLaunch *launch) {
   Json *json = &record->head;
   pack_open(json, NULL, "{");
   json_integer(json, "number", (int64_t)tool_launch_number());
-  json_string(json, "kernel", launch->kernel->plain_name);
+  const DebugScope *debug = launch->source->debug; // which knows a template's arguments
+  json_string(json, "kernel", debug ? debug->function : launch->kernel->plain_name);
   pack_triple(json, "grid", launch->spec->grid);
   pack_triple(json, "block", launch->spec->block);
   json_integer(json, "sharedBytes", launch->spec->dynamic_shared_bytes);
@@ -87,6 +88,8 @@ static void complete_record(LaunchRecord *record, const char *outcome) {
   Json *json = &record->head;
   json_string(json, "outcome", outcome);
   json_integer(json, "watched", (int64_t)record->blocks_ended);
+  json_boolean(json, "skipsBlocks", record->blocks_ignored || record->blocks_covered);
+  is_cut |= record->blocks_ignored || record->blocks_covered;
   pack_open(json, "blocks", "[");
   for (uint32_t i = 0; i < record->block_count; i++) {
     pack_open(json, NULL, "{");
@@ -123,7 +126,7 @@ static bool begin_block(WatchedBlock *block) {
   size_t allowance;
   BlockTreatment treatment = budget_admit_block(block, &allowance);
   record->blocks_ignored += treatment == BLOCK_IGNORED;
-  is_cut |= treatment != BLOCK_STEPPED;
+  record->blocks_covered += treatment == BLOCK_COVERED;
   if (treatment == BLOCK_STEPPED) {
     BlockRecord *own = block->data[TOOL_SLOT] = &record->blocks[record->block_count];
     own->position = record->block_count++;

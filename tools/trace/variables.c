@@ -169,6 +169,12 @@ void variables_note_store(OpenStep *step, const AccessEvent *event, uint32_t lan
   if (step->store_count < MOST_STORES) step->stores[step->store_count++] = store;
 }
 
+void variables_note_result(OpenStep *step, const PtxInstruction *instruction) {
+  if (instruction->operand_count && instruction->operands->kind == PTX_REGISTER &&
+      step->register_count < MOST_REGISTERS)
+    step->registers[step->register_count++] = instruction->operands->index;
+}
+
 typedef struct {
   LaunchRecord *record;
   Json *json;
@@ -177,40 +183,66 @@ typedef struct {
   bool is_entered; // by this step
 } Changes;
 
-// Says where the variable is, and returns the lanes in which it has a new value.
-static uint32_t find_change(const Changes *changes, const DebugVariable *variable,
-                            SourceValue *value) {
+static const DebugPlace *place_at(const DebugVariable *variable, const PtxInstruction *at,
+                                  uint32_t ahead) {
+  uint32_t index = (uint32_t)(at - at->function->instructions.items) + ahead;
+  for (uint32_t i = 0; i < variable->places.count; i++) {
+    const DebugPlace *place = &variable->places.items[i];
+    if (index >= place->range.begin && index < place->range.end) return place;
+  }
+  return NULL;
+}
+
+// For a variable that moves between registers and constants, where it is once the step has run.
+static const DebugPlace *moved_place(const Changes *changes, const DebugVariable *variable) {
   const OpenStep *step = &changes->record->step;
-  const DebugPlace *place = variable->places.items;
-  if (variable->places.count != 1 || place->kind == DEBUG_IN_REGISTER) return 0;
+  const DebugPlace *place =
+      changes->depth == step->depth ? place_at(variable, step->worker, 1) : NULL;
+  if (!place || place->kind == DEBUG_IN_MEMORY) return NULL;
+  for (unsigned i = 0; place->kind == DEBUG_IN_REGISTER && i < step->register_count; i++)
+    if (step->registers[i] == place->value) return place;
+  return place != place_at(variable, step->first, 0) ? place : NULL;
+}
+
+// Returns the lanes in which the variable has a new value, and says where that is.
+static uint32_t find_change(const Changes *changes, const DebugVariable *variable,
+                            const DebugPlace **found) {
+  const OpenStep *step = &changes->record->step;
+  const DebugPlace *place = *found = variable->places.items;
+  if (!variable->places.count) return 0;
   uint32_t on_entry = changes->is_entered ? step->lanes : 0, lanes = 0;
-  *value = (SourceValue){.type = variable->type, .kind = SOURCE_IN_BITS, .where = place->value};
-  if (place->kind == DEBUG_CONSTANT) return on_entry;
+  if (place->kind == DEBUG_CONSTANT && variable->places.count == 1) return on_entry;
+  if (place->kind != DEBUG_IN_MEMORY)
+    return (*found = moved_place(changes, variable)) ? step->lanes : 0;
   PtxSpace space = place->variable->space;
   if (space != PTX_LOCAL && space != PTX_PARAM) return 0;
-  value->kind = SOURCE_IN_MEMORY;
-  value->where += inspector->address_of(step->block, changes->call, place->variable);
+  uint64_t address =
+      inspector->address_of(step->block, changes->call, place->variable) + place->value;
   for (unsigned i = 0; i < step->store_count; i++)
-    if (step->stores[i].begin < value->where + variable->type->size &&
-        step->stores[i].end > value->where)
+    if (step->stores[i].begin < address + variable->type->size && step->stores[i].end > address)
       lanes |= step->stores[i].lanes;
   return space == PTX_PARAM ? lanes | on_entry : lanes;
 }
 
 // A reference is shown as an address, since what it refers to may change behind it.
-static void pack_values(const Changes *changes, SourceValue value, uint32_t lanes) {
+static void pack_values(const Changes *changes, DebugVariable variable, DebugPlace place,
+                        uint32_t lanes) {
   const OpenStep *step = &changes->record->step;
   const ValueStyle style = {.most_items = ITEMS_OF_A_VARIABLE, .pointer = format_buffer_pointer};
-  DebugType pointer = *type_plain(value.type);
+  DebugType pointer = *type_plain(variable.type);
   if (pointer.kind == DEBUG_REFERENCE) {
     pointer.kind = DEBUG_POINTER;
-    value.type = &pointer;
+    variable.type = &pointer;
   }
+  place.range = (DebugRange){0, UINT32_MAX};
+  variable.places.items = &place;
+  variable.places.count = 1;
   Series series = series_begin(changes->json);
   FOR_EACH_LANE (lane, lanes) {
-    SourceFrame frame = {.block = step->block, .thread = step->warp * WARP_LANES + lane};
+    SourceFrame frame = {
+        .block = step->block, .thread = step->warp * WARP_LANES + lane, .call = *changes->call};
     Text text = {0};
-    format_value(&text, &frame, value, style);
+    format_value(&text, &frame, value_of_variable(&frame, &variable), style);
     series_add_text(&series, text_string(&text));
     text_free(&text);
   }
@@ -220,14 +252,14 @@ static void pack_values(const Changes *changes, SourceValue value, uint32_t lane
 static void pack_scope(const Changes *changes, const DebugScope *scope) {
   if (!scope || (scope->function && scope->in_library)) return;
   for (uint32_t i = 0; i < scope->variables.count; i++) {
-    SourceValue value;
-    uint32_t lanes = find_change(changes, &scope->variables.items[i], &value);
+    const DebugPlace *place;
+    uint32_t lanes = find_change(changes, &scope->variables.items[i], &place);
     int position = lanes ? scope_position(changes->record, scope) : -1;
     if (position < 0) continue;
     pack_open(changes->json, NULL, "[");
     PACK_INTEGERS(changes->json, changes->record->known_scopes[position].first_variable + i,
                   changes->depth, (int32_t)lanes);
-    pack_values(changes, value, lanes);
+    pack_values(changes, scope->variables.items[i], *place, lanes);
     pack_close(changes->json, "]");
   }
   for (uint32_t i = 0; i < scope->children.count; i++)
@@ -240,6 +272,6 @@ void variables_pack_changes(LaunchRecord *record, Json *json) {
     const ThreadFrame *call = &step->frames[i];
     Changes changes = {record, json, call, step->depth - i,
                        i == 0 && step->first == call->function->instructions.items};
-    if (step->store_count || changes.is_entered) pack_scope(&changes, call->function->debug);
+    if (step->store_count || i == 0) pack_scope(&changes, call->function->debug);
   }
 }

@@ -12,6 +12,7 @@ void variables_begin_launch(LaunchRecord *record);
 int scope_position(LaunchRecord *record, const DebugScope *scope);
 
 void variables_note_store(OpenStep *step, const AccessEvent *event, uint32_t lanes);
+void variables_note_result(OpenStep *step, const PtxInstruction *instruction);
 // Adds a change for each variable that the open step has given a value.
 void variables_pack_changes(LaunchRecord *record, Json *json);
 

@@ -36,7 +36,10 @@ function threadDetails(thread) {
     if (!step) return [make("span"), make("p.quiet", `… ${counted(steps.length - MOST_STEPS_TOLD, "more step")} …`)];
     const facts = explainStep(thread, step);
     spellsItOut ||= facts.some(({chain}) => chain.length > 2 && /threadIdx/.test(chain.join()));
-    return (facts.length > 0 || step.atBarrier) && storyRow(step, thread, facts.map(factNode),
+    const problems = facts.some(({isStray}) => isStray) ? []
+      : launch.problems.filter(({at, culprit}) => at === step && culprit.key === thread.key);
+    return (facts.length + problems.length > 0 || step.atBarrier) && storyRow(step, thread,
+      facts.map(factNode), problems.map(problemNode),
       step.atBarrier && make("div.fact.verb", "waits at the barrier"));
   });
   return [
@@ -57,7 +60,6 @@ function blockDetails(blockIndex) {
     make("h3", `Block ${indexText(blockIndex, launch.grid)}`, make("small",
       ` ${counted(launch.threadCount, "thread")} in ${counted(Math.ceil(launch.threadCount / WARP_SIZE), "warp")}`)),
     indicesNode(launch, [["blockIdx", blockIndex], ["blockDim", launch.block], ["gridDim", launch.grid]]),
-    make("p", `A warp is up to ${WARP_SIZE} threads of a block that run each line together.`),
     launch.blockAt.has(blockIndex.join()) ? make("p", "What its threads read and wrote is marked in memory.")
                                           : unrecordedNote(launch, blockIndex),
   ];

@@ -19,7 +19,7 @@ class BufferMap {
       const at = (offset, pixels, count) => clamp(Math.floor(offset / pixels * count), 0, count - 1);
       const element = at(event.offsetY, this.canvas.height, this.rows) * this.columns +
                       at(event.offsetX, this.canvas.width, this.columns);
-      owner.bringIn(Math.min(element, buffer.count - 1));
+      owner.bringIn(element);
       paint();
     });
   }

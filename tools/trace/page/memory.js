@@ -131,9 +131,10 @@ class BufferView {
     }
   }
 
-  // Moves the window, if need be, so that it holds the element.
-  bringIn(element) {
-    if (!this.map || !isInside(this.buffer, element)) return;
+  // Moves the window, if need be, so that it holds the element, or the nearest one in bounds.
+  bringIn(wanted) {
+    if (!this.map) return;
+    const element = clamp(wanted, 0, this.buffer.count - 1);
     const {columns, rows, across, down} = this.shape;
     const x = element % columns, y = Math.floor(element / columns);
     if (x >= this.left && x < this.left + across && y >= this.top && y < this.top + down) return;
@@ -145,7 +146,9 @@ class BufferView {
   valueAt(cell, element, now) {
     if (now === Infinity && !this.block?.isWhole) return this.buffer.final[element];
     const access = cell.accesses[lastUpTo(cell.accesses, now)];
-    let value = this.buffer.initial[element];
+    const isNeverWritten = cell.firstWrite === undefined && element < this.writes.sureBelow &&
+                           !spansHold(this.writes.spans, element);
+    let value = this.buffer.initial[element] ?? (isNeverWritten ? this.buffer.final[element] : null);
     access?.forEach((visited, lane, part) => visited === element && (value = access.valueOf(lane, part)));
     return value;
   }
@@ -168,8 +171,10 @@ class BufferView {
     }
     const lead = about.buffer === buffer ? about.element : [...own][0] ?? marks.keys().next().value;
     const leadKey = `${about.thread?.key} ${about.step?.number} ${lead}`;
-    if (lead !== undefined && leadKey !== this.leadKey) this.bringIn(lead);
-    this.leadKey = leadKey;
+    if (lead !== undefined && leadKey !== this.leadKey && !view.pointed?.buffer) {
+      this.bringIn(lead);
+      this.leadKey = leadKey;
+    }
     if (this.isStale) {
       this.buildHeading();
       this.buildCells();

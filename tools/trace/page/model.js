@@ -184,7 +184,7 @@ function unpackStep(launch, [block, warp, lanes, source, line, scope, depth, fla
   STEP_FLAGS.forEach((flag, bit) => (step[flag] = hasLane(flags, bit)));
   step.block = launch.blocks[block];
   step.scope = launch.scopes[scope];
-  if (!isWorthShowing(step)) return;
+  if (!isWorthShowing(step)) return null;
   const [accesses = [], changes = []] = rest;
   step.accesses = accesses.map((fields) => new Access(step, launch.buffers, fields));
   step.changes = changes.map(([variable, depth, lanes, series]) =>
@@ -192,7 +192,7 @@ function unpackStep(launch, [block, warp, lanes, source, line, scope, depth, fla
   launch.steps.push(step);
   if (step.opensBarrier) {
     step.block.openings.push(step);
-    return;
+    return step;
   }
   step.warp = step.block.warps[warp];
   step.position = step.warp.steps.push(step) - 1;
@@ -210,6 +210,7 @@ function unpackStep(launch, [block, warp, lanes, source, line, scope, depth, fla
     if (!step.warp.changes.has(key)) step.warp.changes.set(key, []);
     step.warp.changes.get(key).push(change);
   }
+  return step;
 }
 
 // Runs alternate between elements that are left out and elements that are in.
@@ -273,10 +274,12 @@ function unpackLaunch(launch) {
     .map(({thread}) => thread.blockIndex.join()));
   const packed = launch.steps;
   launch.steps = [];
-  launch.stepForRecorded = packed.map((fields) => {
-    unpackStep(launch, fields);
-    return launch.steps.length - 1;
-  });
+  const unpacked = packed.map((fields) => unpackStep(launch, fields));
+  launch.problems = recording.problems.filter((one) => recording.launches[one.launch] === launch);
+  for (const problem of launch.problems) {
+    problem.at = unpacked[problem.step];
+    problem.culprit = new Thread(launch, problem.block, problem.thread);
+  }
   for (const buffer of launch.buffers) buffer.rowLength = rowLengthOf(launch, buffer);
   return launch;
 }

@@ -1,7 +1,7 @@
 // The top of the page: which launch this is, what went wrong in it, and what the recording lacks.
 "use strict";
 
-const sizeText = (size) => size.slice(0, rankOf(size)).join(" × ");
+const sizeText = (size) => size.slice(0, rankOf(size)).map(grouped).join(" × ");
 
 function launchText({kernel, grid, block, sharedBytes}) {
   const shape = (size) => (rankOf(size) > 1 ? `dim3${indexText(size, size)}` : size[0]);
@@ -27,10 +27,8 @@ function buildSummary(launch) {
 }
 
 function showProblem(problem) {
-  const {launch} = view;
   view.isChosen = true;
-  showStep(launch.steps[launch.stepForRecorded[problem.step]],
-           new Thread(launch, problem.block, problem.thread));
+  showStep(problem.at, problem.culprit);
 }
 
 const blocksOption = (index, grid) => `--blocks ${index.slice(0, rankOf(grid)).join(":")}`;
@@ -38,7 +36,7 @@ const blocksOption = (index, grid) => `--blocks ${index.slice(0, rankOf(grid)).j
 // An overrun, in the kernel's own names.
 function strayText(problem, {launch, key, lane}) {
   if (!problem.message.startsWith("out-of-bounds")) return null;
-  const step = launch.steps[launch.stepForRecorded[problem.step]];
+  const step = problem.at;
   const strays = step
     ? step.accesses.filter(({lanes}) => hasLane(lanes, lane))
         .map((access) => ({buffer: access.buffer, kind: access.kind, element: access.elementOf(lane)}))
@@ -52,7 +50,7 @@ function strayText(problem, {launch, key, lane}) {
 
 function problemNotice(problem) {
   const place = problem.source >= 0 && `${recording.sources[problem.source].name}:${problem.line}: `;
-  const thread = problem.block && new Thread(view.launch, problem.block, problem.thread);
+  const thread = problem.culprit;
   const plain = thread && strayText(problem, thread);
   return make("li.problem", make("b", "✕ ", place), plain || problem.message,
               thread && [" ", link(`Show ${thread.name}`, () => showProblem(problem))]);
@@ -64,28 +62,28 @@ function unwrittenNotice(launch, buffer) {
   const gaps = gapsIn(spans, buffer.count);
   const count = gaps.reduce((sum, [first, last]) => sum + last - first + 1, 0);
   const indices = spansText(gaps.map((gap) => gap.map((element) => element - buffer.origin)));
+  const which = buffer.lengths.length > 1 ? buffer.name : `${buffer.name}[${indices}]`;
   return count > 0 && make("li.unwritten-note", make("i.cell.unwritten"),
-    ` No thread of this launch wrote ${grouped(count)} of the ${grouped(buffer.count)} elements of `,
-    make("code", buffer.name), `: ${indices} `,
-    link("Show", () => chooseElement({buffer, element: gaps[0][0]})));
+    `This launch left ${grouped(count)} of ${grouped(buffer.count)} elements unwritten: `,
+    make("code", which), ". ", link("Show", () => chooseElement({buffer, element: gaps[0][0]})));
 }
 
 function cutsOf(launch) {
-  const cuts = [], stepped = launch.blocks.length;
-  const cutWarps = launch.blocks.reduce((sum, block) => sum + lanesOf(block.cutWarps).length, 0);
-  if (launch.outcome === "failed") cuts.push("This launch failed, so some threads never finished.");
-  if (launch.outcome === "unfinished") cuts.push("The program ended while this launch was running.");
-  if (stepped < launch.blockCount) {
-    cuts.push(`Steps were recorded for ${grouped(stepped)} of ${counted(launch.blockCount, "block")}; ` +
-              "--blocks picks others.");
-    cuts.push(launch.outcome !== "finished" ? null : launch.sawEverything
+  const {outcome, blocks, blockCount} = launch;
+  const cutWarps = blocks.reduce((sum, block) => sum + lanesOf(block.cutWarps).length, 0);
+  const isCut = launch.skipsBlocks || (outcome === "finished" && blocks.length < blockCount);
+  return [
+    outcome === "failed" && "This launch failed, so some threads never finished.",
+    outcome === "unfinished" && "The program ended while this launch was running.",
+    isCut && `Steps were recorded for ${grouped(blocks.length)} of ${counted(blockCount, "block")}; ` +
+             "trace with --blocks to pick others.",
+    isCut && outcome === "finished" && (launch.sawEverything
       ? "The marks for unwritten and out-of-bounds elements cover all blocks."
-      : `Only ${counted(launch.watched, "block was", "blocks were")} watched, so the page cannot tell ` +
-        "which elements nobody wrote.");
-  }
-  if (cutWarps)
-    cuts.push(`${counted(cutWarps, "warp")} ran for longer than the recording shows; --limit raises its size.`);
-  return cuts;
+      : "The rest ran unwatched, so the page cannot tell which elements nobody wrote, " +
+        "or whether those blocks went wrong."),
+    cutWarps > 0 && `${counted(cutWarps, "warp")} ran for longer than the recording shows; ` +
+                    "trace with --limit to allow a larger file.",
+  ];
 }
 
 function cutsOfRun() {
@@ -93,28 +91,30 @@ function cutsOfRun() {
   return [
     recording.selection !== null && `Only ${recording.selection} was recorded, as asked.`,
     omitted.length > 0 && `Launches left out to keep this file small: ${omitted.join(", ")}; ` +
-                          "--kernel and --launch pick others.",
+                          "trace with --kernel or --launch to pick others.",
     recording.hasMoreProblems && "There were more problems than the page lists.",
   ];
 }
 
 function missingFrom(launch) {
-  const unread = new Set(launch.steps.map((step) => recording.sources[step.source])
-    .filter((source) => source && (!source.lines || source.isCut)));
+  const sources = [...new Set(launch.steps.map((step) => recording.sources[step.source]))];
   return [
     !launch.hasDebugInformation &&
       "This program was built without debug information, so the names and values of variables are " +
       "missing, and lines may run out of order. Give cuemu trace the source, or build with -G.",
-    ...[...unread].map(({name, lines}) =>
-      (lines ? `The source ${name} is too long to show whole.` : `The source ${name} could not be read.`)),
+    ...sources.filter(Boolean).flatMap(({name, lines, isCut, isNewer}) => [
+      !lines && `The source ${name} could not be read.`,
+      isCut && `The source ${name} is too long to show whole.`,
+      isNewer && `The source ${name} is newer than the program, so its lines may not match.`,
+    ]),
   ];
 }
 
 function buildNotices(launch) {
-  const position = recording.launches.indexOf(launch);
   const notes = (texts) => texts.some(Boolean) && make("li.cut", texts.filter(Boolean).join(" "));
   fill(byId("notices"),
-       recording.problems.filter((problem) => [position, -1].includes(problem.launch)).map(problemNotice),
+       [...(launch?.problems ?? []), ...recording.problems.filter((problem) => problem.launch < 0)]
+         .map(problemNotice),
        launch?.buffers.map((buffer) => unwrittenNotice(launch, buffer)),
        launch ? notes(missingFrom(launch)) : notes(["No kernel launch was recorded."]),
        notes([...(launch ? cutsOf(launch) : []), ...cutsOfRun()]));

@@ -27,12 +27,11 @@ function buildSource(launch, source) {
                                                              : "No step of this launch was recorded."));
     return;
   }
-  const {ran, numbers} = linesToShow(launch, source), position = recording.launches.indexOf(launch);
+  const {ran, numbers} = linesToShow(launch, source);
   const laneCount = Math.min(WARP_SIZE, launch.threadCount);
   byId("source").style.setProperty("--bar", `${clamp(Math.floor(96 / laneCount) - 1, 2, 9)}px`);
   fill(byId("source"), numbers.map((line, i) => {
-    const isTroubled = recording.problems.some((problem) =>
-      problem.launch === position && problem.source === source && problem.line === line);
+    const isTroubled = launch.problems.some((problem) => problem.source === source && problem.line === line);
     const mask = make("span.mask", sequence(laneCount).map(() => make("i")));
     const row = make("div.line", mask, make("span.number", isTroubled && make("span.alarm", "✕"), `${line}`),
                      make("code", sourceLine(source, line) ?? ""));

@@ -87,17 +87,18 @@ function lanesTable(step, states) {
           common.length > 0 && make("p.common", "The same in every thread: ", common)];
 }
 
+const problemNode = ({message}) => make("p.alarm", `✕ ${message}`);
+
 function stepDetails(step) {
   const {launch, warp} = step, {thread} = view, block = `block ${indexText(step.block.index, launch.grid)}`;
-  const problems = recording.problems.filter((problem) =>
-    recording.launches[problem.launch] === launch && launch.stepForRecorded[problem.step] === step.number)
-    .map(({message}) => make("p.alarm", `✕ ${message}`));
+  const problems = launch.problems.filter(({at}) => at === step).map(problemNode);
   if (step.opensBarrier)
     return [make("h3", `The barrier opens for ${block}`), problems,
             make("p", "Every thread that it waited for has arrived or finished, so they all go on. " +
                       "What any of them wrote before it, all can now read.")];
   const states = warp.statesAt(step), count = lanesOf(step.lanes).length;
-  const facts = hasLane(step.lanes, thread.lane) ? explainStep(thread, step) : null;
+  const runs = hasLane(step.lanes, thread.lane), example = runs ? thread : threadOf(step, lanesOf(step.lanes)[0]);
+  const facts = explainStep(example, step);
   const more = step.accesses.length - MOST_ACCESSES_SHOWN;
   return [
     make("h3", `Warp ${warp.number} of ${block} runs ${lineText(step)} `,
@@ -106,9 +107,12 @@ function stepDetails(step) {
     problems,
     eventsOf(step, states).map((event) => make("p.event", event)),
     lanesTable(step, states),
-    facts?.length !== 0 && make("div.own-facts", make("h4", `For thread ${indexText(thread.index, launch.block)}`),
-      facts ? facts.map(factNode) : make("p.quiet", "It does not run this step. Click another thread above.")),
+    facts.length > 0 && make("div.own-facts",
+      make("h4", `For thread ${indexText(example.index, launch.block)}`,
+           !runs && make("small", ` since thread ${indexText(thread.index, launch.block)} sits this step out`)),
+      facts.map(factNode)),
     step.accesses.slice(0, MOST_ACCESSES_SHOWN).map(trafficNode),
+    trafficNotes(step.accesses),
     more > 0 && make("p.quiet", `And ${counted(more, "more access", "more accesses")}.`),
   ];
 }

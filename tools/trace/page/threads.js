@@ -147,10 +147,11 @@ function touchesByThread() {
 const touchClass = (touch) => (touch ? ` ${TOUCH_MARKS[touch].replace(".", " ")}` : "");
 
 // Before any stepping, a thread is marked by what it did in the end.
-function stateInOverview({warp, lane, block}) {
+function stateInOverview({launch, warp, lane, block, key}) {
+  if (warp && hasLane(warp.strayLanes, lane)) return "stray";
+  if (launch.problems.some(({culprit}) => culprit.key === key)) return "troubled";
   if (!warp) return "unrecorded";
-  if (hasLane(warp.strayLanes, lane)) return "stray";
-  const isIdle = view.launch.buffers.length && block.isWhole && !hasLane(warp.busyLanes, lane);
+  const isIdle = launch.buffers.length && block.isWhole && !hasLane(warp.busyLanes, lane);
   return isIdle ? "idle" : "";
 }
 
@@ -179,7 +180,8 @@ function paintThreads() {
       if (thread.key === chosen.key && step && !view.pointed) reveal(byId("threads"), cell);
     });
   }
-  const meanings = {...THREAD_STATES, idle: "touched no memory", stray: "went out of bounds"};
+  const meanings = {...THREAD_STATES, idle: "touched no memory", stray: "went out of bounds",
+                    troubled: "met a problem"};
   fill(byId("thread-legend"), legendOf([
     ["cell.thread.chosen", "chosen"],
     ...Object.entries(meanings).filter(([state]) => shown.has(state))

@@ -20,8 +20,7 @@ function sectorsNode(access) {
     ? make("strong", `, where ${access.needed} would do if the threads' elements lay side by side.`)
     : ", the fewest possible.";
   return [
-    make("p", `Memory moves in sectors of ${SECTOR_BYTES} bytes. This takes `,
-         make("b", counted(access.taken, "sector")), verdict),
+    make("p", "This takes ", make("b", counted(access.taken, "sector")), verdict),
     make("div.sectors", sorted.map((sector, i) => [
       i > 0 && sorted[i - 1] + 1 < sector && make("span.gap", "…"),
       make("span.sector", sequence(SECTOR_BYTES / slot).map((at) => make(sectors.get(sector).has(at) ? "i.on" : "i"))),
@@ -40,10 +39,9 @@ function banksNode(access) {
   const verdict = access.taken > access.needed
     ? make("strong", `, where ${access.needed} would do: a bank conflict.`) : ": no bank conflict.";
   return [
-    make("p", `Each of the ${BANK_COUNT} banks serves one word a turn. This takes `,
-         make("b", counted(access.taken, "turn")), verdict),
+    make("p", "This takes ", make("b", counted(access.taken, "turn")), verdict),
     make("div.banks", make("span.index", "words"),
-         banks.map(({size}) => make(`i.cell${size > access.needed ? ".write" : size ? ".written" : ""}`, size > 0 && `${size}`)),
+         banks.map(({size}) => make(`i.cell${size > access.needed ? ".conflict" : size ? ".used" : ""}`, size > 0 && `${size}`)),
          make("span.index", "bank"), banks.map((_, bank) => make("span.index", `${bank}`))),
   ];
 }
@@ -57,4 +55,13 @@ function trafficNode(access) {
   return make("div.traffic",
     make("h4", make(`i.cell.${TOUCH_MARKS[kind.touch]}`), `The warp ${kind.does} `, make("code", which)),
     buffer.isShared ? banksNode(access) : buffer.space === "global" && sectorsNode(access));
+}
+
+function trafficNotes(accesses) {
+  const uses = (space) => accesses.some(({buffer}) => buffer.space === space);
+  return accesses.length > 0 && make("p", make("small",
+    uses("global") && `Global memory moves whole sectors of ${SECTOR_BYTES} bytes: each box is one, ` +
+                      "filled where the warp uses it. ",
+    uses("shared") && `Shared memory has ${BANK_COUNT} banks, and each serves one word of ` +
+                      `${BANK_BYTES} bytes a turn.`));
 }

@@ -35,8 +35,7 @@ function forEachMarkedAccess(visit) {
 
 // The first with a problem; or else one whose numbers are not all zero, which shows more.
 function exampleThread(launch) {
-  const problem = recording.problems.find((one) => recording.launches[one.launch] === launch);
-  if (problem) return new Thread(launch, problem.block, problem.thread);
+  if (launch.problems.length) return launch.problems[0].culprit;
   const block = launch.blocks[Math.min(1, launch.blocks.length - 1)];
   const number = Math.min(rankOf(launch.block) > 1 ? launch.block[0] + 2 : 2, launch.threadCount - 1);
   const candidates = [block, launch.blocks[0]].filter(Boolean)
@@ -118,6 +117,7 @@ function followMouse(pane, choose) {
   let last = null;
   pane.addEventListener("mousemove", (event) => {
     const target = targetOf(event);
+    if (!target && event.target.matches(".cells")) return; // in the gap between two cells
     if (target === last && Boolean(target) === Boolean(view.pointed)) return;
     point(last = target);
   });

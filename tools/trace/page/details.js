@@ -72,9 +72,9 @@ function elementVerdict(buffer, element, visits) {
     return make("p.alarm", `✕ Out of bounds: ${buffer.name} runs from ${elementName(buffer, 0)} to ` +
                            `${elementName(buffer, buffer.count - 1)}.`);
   const unseen = (what) => `It was ${what} in a part of the launch whose steps were not recorded. `;
-  if (spansHold(spans, element)) return !recorded(WRITE) && make("p", unseen("written"));
+  if (spanHolding(spans, element)) return !recorded(WRITE) && make("p", unseen("written"));
   if (recorded(WRITE)) return null;
-  return make("p", !recorded(READ) && spansHold(buffer.read, element) && unseen("read"),
+  return make("p", !recorded(READ) && spanHolding(buffer.read, element) && unseen("read"),
     element < sureBelow ? make(spans.length ? "strong" : "span",
                                `No thread of this ${buffer.isShared ? "block" : "launch"} wrote it.`)
                         : "No recorded thread wrote it, but not all were recorded.");

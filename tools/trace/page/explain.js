@@ -137,14 +137,17 @@ class Names {
   variable(name) {
     const [whole, member, deeper] = name.split("."), variable = this.find(whole);
     const value = variable && this.recorded(variable, this.step.number - !this.assigned.has(variable));
-    if (variable && !member && value === undefined) return null;
     if (value !== undefined && !deeper) {
       if (!member) return {text: `${value}`, type: variable.arithmetic};
       const text = /^{[^{]*$/.test(value) && new RegExp(`[{ ]${member} = ([^,}]*)`).exec(value)?.[1];
       return text ? {text, isUnsure: true} : null;
     }
+    const scalar = this.accesses.find(({buffer}) => buffer.isScalar && buffer.name === name);
+    if (scalar?.kind.touch === READ)
+      return {text: `${scalar.valueOf(this.thread.lane)}`, type: scalar.buffer.arithmetic};
     const argument = member && this.step.launch.parameters.find((known) => known.name === name);
     if (argument) return {text: argument.value, isUnsure: true};
+    if (variable) return null;
     const constant = this.step.launch.constants.find((known) => known.name === name);
     if (constant) return {text: constant.value, type: constant.arithmetic};
     if (macros.get(name)) return {text: macros.get(name), isUnsure: !macroIsSure(name)};
@@ -227,6 +230,10 @@ function explainStep(thread, step) {
   const loopStarts = isEntry || previous.line < statement.first;
   const facts = [];
 
+  // nvcc's code also moves a variable from one register to another.
+  const isAsBefore = (variable) =>
+    names.recorded(variable, step.number) === names.recorded(variable, step.number - 1);
+
   function explainAccess(subscript, isTarget) {
     const access = names.accessesFor(subscript)
       .find((one) => accesses.has(one) && isTarget === (one.kind.touch === WRITE));
@@ -249,7 +256,7 @@ function explainStep(thread, step) {
     if (!changed.has(variable)) return;
     const result = `${names.recorded(variable, step.number)}`;
     const chain = working(value, names, result, variable.arithmetic);
-    if (!chain) return;
+    if (!chain || (chain.length < 3 && isAsBefore(variable))) return;
     facts.push({variable, chain: withoutRepeats([variable.name, ...chain])});
     changed.delete(variable);
     names.assigned.add(variable);
@@ -257,8 +264,8 @@ function explainStep(thread, step) {
 
   for (const clause of statement.clauses) {
     if (loopStarts ? clause.repeats : clause.starts) continue;
-    for (const subscript of clause.tokens.map((_, at) => subscriptAt(clause.tokens, at)))
-      if (subscript) explainAccess(subscript, false);
+    const subscripts = clause.tokens.map((_, at) => subscriptAt(clause.tokens, at)).filter(Boolean);
+    for (const subscript of subscripts.sort((a, b) => a.end - b.end)) explainAccess(subscript, false);
     if (clause.target) explainAssignment(clause);
     const isTested = clause.test === "for" ? names.assigned.size && !changed.size : steps.length === 1;
     if (clause.test && isTested) facts.push(testFact(clause, names));
@@ -269,7 +276,7 @@ function explainStep(thread, step) {
   if (given.length && step.depth)
     facts.unshift({verb: "enters", chain: [`${step.scope.function}(${given.map((v) => stated(v).join(" = ")).join(", ")})`]});
   for (const variable of changed)
-    if (!given.includes(variable)) facts.push({variable, chain: stated(variable)});
+    if (!given.includes(variable) && !isAsBefore(variable)) facts.push({variable, chain: stated(variable)});
   return facts.filter(Boolean);
 }
 
@@ -285,7 +292,7 @@ function factNode(fact) {
   return make("div.fact", make(`i.cell.${TOUCH_MARKS[kind.touch]}`), make("span.verb", `${fact.verb} `),
               make("code", chain(fact.chain, " = ")),
               fact.value !== "" &&
-                [", ", make("span.phrase", kind.touch === READ ? "which holds " : "which becomes "),
+                [", ", make("span.phrase", kind.leaves),
                  make("code", chain(fact.working ?? [fact.value], " = "))],
               fact.isStray && make("strong.alarm",
                 ` ✕ out of bounds: ${buffer.name} has ${counted(buffer.count, "element")}`));

@@ -147,7 +147,7 @@ class BufferView {
     if (now === Infinity && !this.block?.isWhole) return this.buffer.final[element];
     const access = cell.accesses[lastUpTo(cell.accesses, now)];
     const isNeverWritten = cell.firstWrite === undefined && element < this.writes.sureBelow &&
-                           !spansHold(this.writes.spans, element);
+                           !spanHolding(this.writes.spans, element);
     let value = this.buffer.initial[element] ?? (isNeverWritten ? this.buffer.final[element] : null);
     access?.forEach((visited, lane, part) => visited === element && (value = access.valueOf(lane, part)));
     return value;
@@ -157,8 +157,8 @@ class BufferView {
     const {spans, sureBelow} = this.writes;
     if (!isInside(this.buffer, element)) return "stray";
     if (cell.firstWrite !== undefined) return cell.firstWrite <= now ? "written" : "";
-    if (spansHold(spans, element)) return now === Infinity ? "written" : "";
-    if (!spans.length) return "";
+    if (spanHolding(spans, element)) return now === Infinity ? "written" : "";
+    if (!spans.length || element < this.buffer.origin) return "";
     return element < sureBelow ? "unwritten" : "unknown";
   }
 

@@ -8,9 +8,9 @@ const WARP_SIZE = 32;
 const AXES = ["x", "y", "z"];
 const READ = 1, WRITE = 2;
 const ACCESS_KINDS = [
-  {touch: READ, does: "reads", did: "read"},
-  {touch: WRITE, does: "writes", did: "wrote"},
-  {touch: READ | WRITE, does: "atomically updates", did: "atomically updated"},
+  {touch: READ, does: "reads", did: "read", leaves: "which holds "},
+  {touch: WRITE, does: "writes", did: "wrote", leaves: "which becomes "},
+  {touch: READ | WRITE, does: "atomically updates", did: "atomically updated", leaves: "which the warp leaves at "},
 ];
 const STEP_FLAGS = ["atBarrier", "opensBarrier", "exits", "syncsWarp", "splits", "onlyJumps"];
 
@@ -221,14 +221,14 @@ function unpackRuns(runs) {
   return spans;
 }
 
-function spansHold(spans, number) {
+function spanHolding(spans, number) {
   let low = 0, high = spans.length;
   while (low < high) {
     const middle = low + high >> 1;
     if (spans[middle][1] < number) low = middle + 1;
     else high = middle;
   }
-  return low < spans.length && spans[low][0] <= number;
+  return spans[low]?.[0] <= number ? spans[low] : null;
 }
 
 function gapsIn(spans, count) {

@@ -59,11 +59,15 @@ function problemNotice(problem) {
 function unwrittenNotice(launch, buffer) {
   const {spans, sureBelow} = writesTo(launch, buffer);
   if (buffer.isShared || !spans.length || sureBelow < buffer.count) return null;
-  const gaps = gapsIn(spans, buffer.count);
+  const gaps = gapsIn([[0, buffer.origin - 1], ...spans.filter(([, last]) => last >= buffer.origin)],
+                      buffer.count);
+  // A kernel that reads an element and leaves it as it is, as a sort does, has not missed it.
+  const isRead = ([first, last]) => spanHolding(buffer.read, first)?.[1] >= last;
+  if (gaps.every(isRead)) return null;
   const count = gaps.reduce((sum, [first, last]) => sum + last - first + 1, 0);
   const indices = spansText(gaps.map((gap) => gap.map((element) => element - buffer.origin)));
   const which = buffer.lengths.length > 1 ? buffer.name : `${buffer.name}[${indices}]`;
-  return count > 0 && make("li.unwritten-note", make("i.cell.unwritten"),
+  return make("li.unwritten-note", make("i.cell.unwritten"),
     `This launch left ${grouped(count)} of ${grouped(buffer.count)} elements unwritten: `,
     make("code", which), ". ", link("Show", () => chooseElement({buffer, element: gaps[0][0]})));
 }

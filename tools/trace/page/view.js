@@ -38,8 +38,8 @@ function exampleThread(launch) {
   if (launch.problems.length) return launch.problems[0].culprit;
   const block = launch.blocks[Math.min(1, launch.blocks.length - 1)];
   const number = Math.min(rankOf(launch.block) > 1 ? launch.block[0] + 2 : 2, launch.threadCount - 1);
-  const candidates = [block, launch.blocks[0]].filter(Boolean)
-    .map(({index}) => new Thread(launch, index, number));
+  const candidates = [[block, number], [launch.blocks[0], number], [launch.blocks[0], 0]]
+    .filter(([recorded]) => recorded).map(([{index}, thread]) => new Thread(launch, index, thread));
   return candidates.find(({warp, lane}) => hasLane(warp.busyLanes, lane)) ?? candidates[0] ??
          new Thread(launch, [0, 0, 0], 0);
 }

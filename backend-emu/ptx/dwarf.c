@@ -198,11 +198,26 @@ static const DebugScope *read_scope(Dwarf *d, const Entry *entry, const PtxFunct
   return scope;
 }
 
+// clang gives no place for a struct that is only read where it was passed. Hidden parameters come
+// first, so the two lists are paired from their ends.
+static void place_passed_structs(Dwarf *d, const PtxFunction *function) {
+  const DebugScope *body = function->debug;
+  uint32_t position = function->parameters.count;
+  for (uint32_t i = body->variables.count; i-- > 0 && position;) {
+    DebugVariable *variable = &body->variables.items[i];
+    if (!variable->is_parameter) continue;
+    const PtxVariable *passed = function->parameters.items[--position];
+    if (!variable->places.count && passed->type->bits == 8 && passed->size == variable->type->size)
+      LIST_ADD(d->zone, variable->places) = (DebugPlace){DEBUG_IN_MEMORY, body->range, passed, 0};
+  }
+}
+
 static void read_function(Dwarf *d, const Entry *entry) {
   const InnerName *start = label_at(d, entry, AT_LOW_PC);
   if (!start || start->function->error || start->function->debug) return;
   index_registers(d, start->function);
   start->function->debug = read_scope(d, entry, start->function, NULL);
+  place_passed_structs(d, start->function);
 }
 
 static bool is_in_function(Dwarf *d, const Entry *entry) {

@@ -89,7 +89,8 @@ static void after(Outcome outcome) {
 static void start(Packet command) {
   if (child_state() != CHILD_ABSENT) say("Starting the program again.\n");
   after(child_start(program, command));
-  if (child_state() == CHILD_ABSENT && command.command == COMMAND_CONTINUE && !points_can_stop())
+  if (child_state() == CHILD_ABSENT && command.command == COMMAND_CONTINUE && !points_can_stop() &&
+      terminal_is_interactive())
     say("To stop in a kernel, set a breakpoint with `break`, or begin with `start`.\n");
 }
 

@@ -3,6 +3,8 @@
 #include "tools/step/expression.h"
 #include "tools/step/front/front.h"
 
+enum { HITS_BEFORE_ADVICE = 3 };
+
 typedef struct {
   PointKind kind;
   bool deleted;
@@ -156,7 +158,11 @@ bool points_can_stop(void) {
 
 void points_note_hit(uint32_t number) {
   Point *point = numbered(number);
-  if (point) point->hits++;
+  if (point && ++point->hits == HITS_BEFORE_ADVICE && point->kind == POINT_BREAK &&
+      !*point->expression && terminal_is_interactive())
+    say(STYLE_FAINT "Every warp stops here. `delete %u` ends that; `help break` shows how to pick "
+                    "one." STYLE_OFF "\n",
+        number);
   if (point && point->kind == POINT_BREAK_ONCE) remove_point(point);
 }
 

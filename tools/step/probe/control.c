@@ -136,7 +136,7 @@ static void stop(const WatchedBlock *block, unsigned warp, unsigned lane, const 
   focus_on(block, warp, lane == NO_LANE && is_goal ? goal.chosen_lane : lane);
   if (lane == NO_LANE) focus_on_active_lane();
   show_focus(*reason || !is_goal || goal.kind == GOAL_SEEK);
-  if (!*reason && is_goal && goal.repeats > 1)
+  if (!*reason && is_goal && goal.repeats > 1 && !is_interrupted(true))
     aim_at_focus(goal.kind, goal.repeats - 1);
   else
     converse();

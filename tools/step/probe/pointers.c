@@ -8,38 +8,49 @@ enum { NULL_PAGE = 1 << 20, MOST_VARIABLES = 256, MOST_FRAMES = 16 };
 
 // Something with a name, whose element 0 is at `address`.
 typedef struct {
-  const char *name;
+  const char *name, *member;
   const DebugType *type, *element; // of a variable; of the buffer that a parameter points at
   uint64_t address;
 } Anchor;
 
-static bool find_parameter(const SourceFrame *frame, const Region *region, uint64_t address,
+// Several may point into one allocation; the nearest below is the likeliest.
+static void consider_pointer(Anchor candidate, const DebugType *type, const char *bytes,
+                             const Region *region, uint64_t address, Anchor *best) {
+  type = type_plain(type);
+  if (type->kind != DEBUG_POINTER) return;
+  memcpy(&candidate.address, bytes, sizeof candidate.address);
+  candidate.element = type->target;
+  if (candidate.address - region->base < region->size &&
+      (!best->name || address - candidate.address < address - best->address))
+    *best = candidate;
+}
+
+static bool find_parameter(const WatchedLaunch *launch, const Region *region, uint64_t address,
                            Anchor *anchor) {
-  const WatchedLaunch *launch = frame->block->launch;
   const DebugScope *kernel = launch->source->debug;
-  bool found = false;
+  *anchor = (Anchor){0};
   for (uint32_t i = 0, position = 0; kernel && i < kernel->variables.count; i++) {
     const DebugVariable *variable = &kernel->variables.items[i];
     if (!variable->is_parameter || position == launch->kernel->parameter_count) continue;
     const ExecParameter *parameter = &launch->kernel->parameters[position++];
-    uint64_t value;
-    if (type_plain(variable->type)->kind != DEBUG_POINTER || parameter->size != sizeof value)
-      continue;
-    memcpy(&value, (const char *)launch->spec->parameters + parameter->offset, sizeof value);
-    // Several may point into one allocation; the nearest below is the likeliest.
-    if (value - region->base >= region->size || !*variable->name ||
-        (found && address - value >= address - anchor->address))
-      continue;
-    *anchor = (Anchor){variable->name, NULL, type_plain(variable->type)->target, value};
-    found = true;
+    if (!*variable->name || parameter->size < sizeof address) continue;
+    const char *bytes = (const char *)launch->spec->parameters + parameter->offset;
+    const DebugType *type = type_plain(variable->type);
+    consider_pointer((Anchor){.name = variable->name}, type, bytes, region, address, anchor);
+    for (uint32_t k = 0; k < type->members.count; k++) {
+      const DebugMember *member = &type->members.items[k];
+      if (member->name && member->offset <= parameter->size - sizeof address)
+        consider_pointer((Anchor){.name = variable->name, .member = member->name}, member->type,
+                         bytes + member->offset, region, address, anchor);
+    }
   }
-  return found;
+  return anchor->name;
 }
 
 static bool holds(const SourceFrame *frame, const DebugVariable *variable, const Region *region,
                   uint64_t address, Anchor *anchor) {
   SourceValue value = value_of_variable(frame, variable);
-  *anchor = (Anchor){variable->name, value.type, NULL, value.where};
+  *anchor = (Anchor){.name = variable->name, .type = value.type, .address = value.where};
   return value.kind == SOURCE_IN_MEMORY && type_plain(variable->type)->kind != DEBUG_REFERENCE &&
          (region ? value.where == region->base : address - value.where < value.type->size);
 }
@@ -98,7 +109,7 @@ bool format_element(Text *text, const SourceFrame *frame, const DebugType *type,
   if (!region && !address_is_local(address)) return false;
   if (!type->size) type = basic_type("char");
   Anchor anchor;
-  if (!(region && find_parameter(frame, region, address, &anchor)) &&
+  if (!(region && find_parameter(frame->block->launch, region, address, &anchor)) &&
       !find_variable(frame, region, address, &anchor))
     return false;
   DebugType buffer = {.kind = DEBUG_ARRAY,
@@ -106,7 +117,9 @@ bool format_element(Text *text, const SourceFrame *frame, const DebugType *type,
   Text path = {0};
   bool named = format_path(&path, anchor.type ? anchor.type : &buffer, type,
                            (int64_t)(address - anchor.address));
-  if (named) text_printf(text, "%s%s", anchor.name, text_string(&path));
+  if (named)
+    text_printf(text, "%s%s%s%s", anchor.name, anchor.member ? "." : "",
+                anchor.member ? anchor.member : "", text_string(&path));
   text_free(&path);
   return named;
 }

@@ -253,13 +253,17 @@ static void read_module(Dwarf *d) {
 static int try_module(Dwarf *d) {
   jmp_buf escape;
   d->zone->escape = d->scratch.escape = &escape;
+  int outcome;
   switch (setjmp(escape)) {
-    case 0: break;
-    case PARSE_FAILED: return PARSE_FAILED;
-    default: return ZONE_EXHAUSTED;
+    case 0:
+      read_module(d);
+      outcome = 0;
+      break;
+    case PARSE_FAILED: outcome = PARSE_FAILED; break;
+    default: outcome = ZONE_EXHAUSTED;
   }
-  read_module(d);
-  return 0;
+  d->zone->escape = d->scratch.escape = NULL;
+  return outcome;
 }
 
 // section = name "{" ... "}"

@@ -74,7 +74,7 @@ static bool is_character(const DebugType *type) {
   return type->size == 1 && type->name && strcmp(type->name, "char") == 0;
 }
 
-static void format_character(Text *text, unsigned char character, char quote) {
+static void format_character(Text *text, unsigned char character, unsigned char quote) {
   if (character == '\n' || character == '\t')
     text_add(text, character == '\n' ? "\\n" : "\\t");
   else if (character < ' ' || character > '~')

@@ -22,7 +22,7 @@ __global__ void sum(const float *in, float *out, int n) {
   tile[threadIdx.x] = p.x;
   __syncthreads();
   for (int s = BLOCK / 2; s > 0; s /= 2) {
-    if (threadIdx.x < s) tile[threadIdx.x] += tile[threadIdx.x + s];
+    if (threadIdx.x < s && i + s < n) tile[threadIdx.x] += tile[threadIdx.x + s];
     __syncthreads();
   }
   if (threadIdx.x == 0) out[blockIdx.x] = tile[0];

@@ -211,7 +211,7 @@ void format_warps(Text *text, const WatchedBlock *block, unsigned marked_warp) {
   Text texts[WARP_LANES] = {0};
   unsigned count = (threads_in_block(block->launch) + WARP_LANES - 1) / WARP_LANES;
   for (unsigned warp = 0; warp < count; warp++) format_warp(&texts[warp], block, warp);
-  for (uint32_t left = UINT32_MAX >> (WARP_LANES - count), alike; left; left &= ~alike) {
+  for (uint32_t left = (uint32_t)((1ULL << count) - 1), alike; left; left &= ~alike) {
     unsigned first = first_lane(left);
     alike = 1U << first;
     FOR_EACH_LANE (warp, left)

@@ -77,6 +77,21 @@ void problem_add_block_fault(const WatchedBlock *block, const char *message) {
   add(problem, message);
 }
 
+void problem_add_refusal(const HostEvent *event) {
+  Problem problem = problem_in(NULL);
+  SourceLine site;
+  if (has_more) return;
+  if (event->site && call_site_resolve(event->site, &site)) {
+    problem.source = source_use(site.file, site.line);
+    problem.line = site.line;
+  }
+  for (unsigned i = 0; i < problem_count; i++)
+    if (same_line(&problems[i], &problem)) return;
+  char message[LONGEST_MESSAGE];
+  snprintf(message, sizeof message, "%s failed: %s", event->function, event->reason);
+  add(problem, message);
+}
+
 void problem_add_finding(const ToolFinding *finding) {
   Problem problem = problem_at(finding->where);
   problem.source = source_use(finding->file, finding->line);

@@ -50,6 +50,7 @@ typedef enum {
   STEP_SYNCS_WARP = 8,
   STEP_SPLITS = 16,
   STEP_ONLY_JUMPS = 32,
+  STEP_USES_TEXTURE = 64,
 } StepFlag;
 
 // Some lanes' stores to their local variables.

@@ -17,6 +17,11 @@ static bool is_jump(const PtxInstruction *instruction) {
   return instruction->guard == PTX_NONE && is_opcode(instruction, "bra");
 }
 
+static bool uses_texture(const PtxInstruction *instruction) {
+  return is_opcode(instruction, "tex") || is_opcode(instruction, "tld4") ||
+         is_opcode(instruction, "suld") || is_opcode(instruction, "sust");
+}
+
 static void pack_access(OpenStep *step, const PendingAccess *access, int64_t buffer_position) {
   const Buffer *buffer = access->buffer;
   Json *json = &step->accesses;
@@ -152,6 +157,7 @@ void step_take_instruction(const WarpEvent *event) {
     open_step(step, event);
   }
   if (!is_jump(at)) step->flags &= ~STEP_ONLY_JUMPS;
+  if (uses_texture(at)) step->flags |= STEP_USES_TEXTURE;
   bool is_own = event->call_depth == step->depth, exits = is_opcode(at, "exit");
   if (is_own) {
     if (at < step->lowest) step->lowest = at;

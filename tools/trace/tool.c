@@ -233,6 +233,12 @@ static bool take_block_fault(WatchedBlock *block, ExecStatus status, const char 
   return false;
 }
 
+static void take_host_event(const HostEvent *event) {
+  if (event->kind != HOST_REFUSAL || !enter()) return;
+  problem_add_refusal(event);
+  leave();
+}
+
 static void take_finding(const ToolFinding *finding) {
   if (!enter()) return;
   problem_add_finding(finding);
@@ -295,7 +301,8 @@ static int finish(void) {
 
 const Tool trace_tool = {
     .start = start,
-    .observer = {.launch_begin = begin_launch,
+    .observer = {.host = take_host_event,
+                 .launch_begin = begin_launch,
                  .launch_end = end_launch,
                  .block_begin = begin_block,
                  .block_end = end_block,

@@ -49,13 +49,15 @@ class Browser {
   }
 
   reply(key) {
-    return new Promise((pass, fail) => this.waiting.set(key, ({result, error}) =>
-      (error ? fail(new Error(error.message)) : pass(result))));
+    return new Promise(
+        (pass, fail) => this.waiting.set(
+            key, ({result, error}) => (error ? fail(new Error(error.message)) : pass(result))));
   }
 
   send(method, params = {}) {
     const id = ++this.lastId;
-    this.process.stdio[3].write(`${JSON.stringify({id, method, params, sessionId: this.sessionId})}\0`);
+    this.process.stdio[3].write(
+        `${JSON.stringify({id, method, params, sessionId: this.sessionId})}\0`);
     return this.reply(id);
   }
 
@@ -69,7 +71,7 @@ class Browser {
   async call(action, ...values) {
     const expression = `(${action})(...${JSON.stringify(values)})`;
     const {result, exceptionDetails} =
-      await this.send("Runtime.evaluate", {expression, returnByValue: true, awaitPromise: true});
+        await this.send("Runtime.evaluate", {expression, returnByValue: true, awaitPromise: true});
     if (this.errors.length) throw new Error(this.errors.splice(0).join("\n"));
     if (exceptionDetails) throw new Error(`${result.description}\nwith ${values}`);
     return result.value;
@@ -81,8 +83,9 @@ class Browser {
 
   // A data attribute of each match, or its text.
   all(selector, attribute) {
-    return this.call((s, name) => [...document.querySelectorAll(s)]
-      .map((node) => (name ? node.dataset[name] : node.textContent)), selector, attribute);
+    return this.call((s, name) => [...document.querySelectorAll(s)].map(
+                         (node) => (name ? node.dataset[name] : node.textContent)),
+                     selector, attribute);
   }
 
   // `across` is how far along its width.
@@ -105,7 +108,8 @@ class Browser {
 
   async press(key, times = 1) {
     for (let i = 0; i < times; i++)
-      for (const type of ["keyDown", "keyUp"]) await this.send("Input.dispatchKeyEvent", {type, key});
+      for (const type of ["keyDown", "keyUp"])
+        await this.send("Input.dispatchKeyEvent", {type, key});
   }
 
   async screenshot(path) {

@@ -17,7 +17,8 @@ async function says(selector, ...phrases) {
 }
 
 async function marked(buffer, mark, ...indices) {
-  assert.deepEqual((await page.all(`[data-buffer="${buffer}"] .cell.${mark}`, "element")).map(Number), indices);
+  assert.deepEqual(
+      (await page.all(`[data-buffer="${buffer}"] .cell.${mark}`, "element")).map(Number), indices);
 }
 
 async function threadsMarked(mark, ...keys) {
@@ -25,7 +26,8 @@ async function threadsMarked(mark, ...keys) {
 }
 
 const valuesOf = async (name) => (await page.all(`[data-variable=${name}] td`)).join(" ");
-const rowLengths = () => page.call(() => [...document.querySelectorAll(".buffer input")].map((f) => f.value));
+const rowLengths = () =>
+    page.call(() => [...document.querySelectorAll(".buffer input")].map((f) => f.value));
 
 const checks = {
   async "pointing at a thread gives its arithmetic and its elements"() {
@@ -68,7 +70,8 @@ const checks = {
     await open(4);
     assert.deepEqual(await rowLengths(), ["7", "5"]);
     await page.point(thread("1,1,0", 5));
-    await says("#details", "Thread (1, 1) of block (1, 1)", "in[y * width + x] = in[4 * 7 + 5] = in[33]");
+    await says("#details", "Thread (1, 1) of block (1, 1)",
+               "in[y * width + x] = in[4 * 7 + 5] = in[33]");
     await marked("out", "write", 29);
   },
 
@@ -88,7 +91,7 @@ const checks = {
     assert.equal(await valuesOf("v"), "0 4 1 10 2 16 3 22");
     await page.click("#slider", 0.99);
     await says("#position", "step 7 of 7");
-    await page.click('[data-line="23"]');
+    await page.click("[data-line=\"23\"]");
     assert.equal(await valuesOf("v"), "0 1 2 3 4 5 6 7");
   },
 
@@ -116,18 +119,22 @@ const checks = {
 
   async "arithmetic follows C, and is silent about what it cannot read"() {
     await open(1);
-    const worked = (text) => page.call((source) =>
-      String(evaluate(tokensOf(source), {variable: () => null, element: () => null})?.number), text);
-    const cases = [["-7 / 2 + 7 % -4", "0"], ["0u - 1", "4294967295"], ["-1 < 1u", "0"],
-                   ["1 << 2 + 1 | 1", "9"], ["(int)2.9f * 2", "4"], ["0 && x", "0"],
-                   ["1 ? min(3, 4) : 5", "3"], ["1 / 0", "undefined"], ["f(1)", "undefined"],
-                   ["010", "undefined"], ["1 +", "undefined"]];
+    const worked = (text) => page.call(
+        (source) =>
+            String(evaluate(tokensOf(source), {variable: () => null, element: () => null})?.number),
+        text);
+    const cases = [
+      ["-7 / 2 + 7 % -4", "0"], ["0u - 1", "4294967295"], ["-1 < 1u", "0"], ["1 << 2 + 1 | 1", "9"],
+      ["(int)2.9f * 2", "4"], ["0 && x", "0"], ["1 ? min(3, 4) : 5", "3"], ["1 / 0", "undefined"],
+      ["f(1)", "undefined"], ["010", "undefined"], ["1 +", "undefined"]
+    ];
     for (const [text, value] of cases) assert.equal(await worked(text), value, text);
   },
 
   async "a cut is stated, and calls nothing unwritten"() {
     await page.open("chosen.html");
-    await says("#notices", "blocks 1 of launch 1 of kernel add", "cannot tell which elements nobody wrote");
+    await says("#notices", "blocks 1 of launch 1 of kernel add",
+               "cannot tell which elements nobody wrote");
     await marked("c", "unwritten");
     await marked("c", "written", 4, 5, 6, 7);
     await page.point(thread("2,0,0", 1));
@@ -141,7 +148,8 @@ const checks = {
 
   async "mistakes are found in blocks whose steps are cut"() {
     await page.open("wide.html");
-    await says("#notices", "of 2,000 blocks", "writes out[255990]", "left 1 of 255,990 elements unwritten");
+    await says("#notices", "of 2,000 blocks", "writes out[255990]",
+               "left 1 of 255,990 elements unwritten");
     await page.click(".unwritten-note .link");
     await marked("out", "unwritten", 127995);
     await page.point(element("out", 127994));
@@ -167,6 +175,15 @@ const checks = {
     await says("#details", "runs line 21 with 1 of its 8 threads", "null pointer");
   },
 
+  async "so is a finding of the checker, and a refused launch is explained"() {
+    await page.open("race.html");
+    await says("#notices", "extremes.cu:32", "in no fixed order");
+    await page.click("#notices .problem:last-child .link");
+    await says("#details", "Warp 1 of block 0 runs line 32", "in no fixed order");
+    await page.open("refused.html");
+    await says("#notices", "extremes.cu:", "2048", "No kernel launch was recorded");
+  },
+
   async "the page says what is missing"() {
     await page.open("prebuilt.html", "#launch=1");
     await says("#notices", "without debug information", "newer than the program");
@@ -181,22 +198,25 @@ const checks = {
   async "text stays text"() {
     await page.open("markup.html");
     await says("h1", "<b>&amp;");
-    await says("#source", "</script><!--<script> <img src=x onerror=alert(1)> \ufffd\ufffd @RECORDING@");
+    await says("#source",
+               "</script><!--<script> <img src=x onerror=alert(1)> \ufffd\ufffd @RECORDING@");
     await says("#details", "60 '<'");
     assert.deepEqual(await page.all("img, h1 b"), []);
   },
 
   async "it is dark on request, and its marks differ by more than colour"() {
     const background = () => page.call(() => getComputedStyle(document.body).backgroundColor);
-    await page.send("Emulation.setEmulatedMedia", {features: [{name: "prefers-color-scheme", value: "dark"}]});
+    await page.send("Emulation.setEmulatedMedia",
+                    {features: [{name: "prefers-color-scheme", value: "dark"}]});
     await open(2);
     const dark = await background();
     await page.click("#theme");
     assert.ok(Number(/\d+/.exec(dark)) < 64 && Number(/\d+/.exec(await background())) > 192);
-    const shapes = await page.call(() => ["read", "write", "unwritten", "stray", "unknown"].map((mark) => {
-      const style = getComputedStyle(document.body.appendChild(make(`i.cell.${mark}`)));
-      return `${style.borderRadius} ${style.borderStyle} ${style.backgroundImage !== "none"}`;
-    }));
+    const shapes =
+        await page.call(() => ["read", "write", "unwritten", "stray", "unknown"].map((mark) => {
+          const style = getComputedStyle(document.body.appendChild(make(`i.cell.${mark}`)));
+          return `${style.borderRadius} ${style.borderStyle} ${style.backgroundImage !== "none"}`;
+        }));
     assert.equal(new Set(shapes).size, shapes.length);
   },
 };

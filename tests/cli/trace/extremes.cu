@@ -27,6 +27,12 @@ __global__ void forever(volatile int *flags) {
   }
 }
 
+__global__ void reverse(int *out) {
+  __shared__ int staged[64];
+  staged[threadIdx.x] = 1;
+  out[threadIdx.x] = staged[63 - threadIdx.x];
+}
+
 template <typename T> static T *allocate(size_t count) {
   T *values;
   cudaMallocManaged(&values, count * sizeof(T));
@@ -42,6 +48,8 @@ int main(int argc, char **argv) {
   if (is("long")) churn<<<1, 64>>>(allocate<float>(64), 20000);
   for (int i = 0; is("many") && i < 500; i++) churn<<<2, 64>>>(allocate<float>(64), 100);
   if (is("many") || is("crash")) fill<<<1, 32>>>(ints, 31);
+  if (is("refused")) fill<<<1, 2048>>>(ints, 31);
+  if (is("race")) reverse<<<1, 64>>>(allocate<int>(64));
   if (is("fault")) wild<<<2, 8>>>(ints, nullptr);
   if (is("interrupt")) {
     forever<<<1, 1>>>(ints);

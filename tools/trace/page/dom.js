@@ -49,9 +49,10 @@ function legendOf(entries) {
 
 const sequence = (count) => Array.from({length: count}, (_, i) => i);
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 const grouped = (number) => number.toLocaleString("en-US");
 const counted = (count, noun, nouns = `${noun}s`) =>
-  `${grouped(count)} ${count === 1 ? noun : nouns}`;
+    `${grouped(count)} ${count === 1 ? noun : nouns}`;
 
 // [[0, 3], [7, 7]] becomes "0–3, 7".
 function spansText(spans, most = 4) {
@@ -63,8 +64,10 @@ function spansOf(sortedNumbers) {
   const spans = [];
   for (const number of sortedNumbers) {
     const last = spans[spans.length - 1];
-    if (last && last[1] + 1 === number) last[1] = number;
-    else spans.push([number, number]);
+    if (last && last[1] + 1 === number)
+      last[1] = number;
+    else
+      spans.push([number, number]);
   }
   return spans;
 }

@@ -12,7 +12,8 @@ function statementAround(source, line) {
   const isEnd = (number) => {
     const tokens = tokensOf(sourceLine(source, number) ?? ""), text = textOf(tokens);
     const open = /^(} ?)?(else )?(if|for|while)\b/.test(text)
-      ? tokens.findIndex((token) => token.text === "(") : -1;
+                     ? tokens.findIndex((token) => token.text === "(")
+                     : -1;
     return /^$|^#|[;{}]$|^(} ?)?else$|^(case|default)\b.*:$/.test(text) ||
            (open >= 0 && closingOf(tokens, open) === tokens.length - 1);
   };
@@ -37,7 +38,8 @@ function assignmentsIn(tokens) {
     if (operator) {
       const isSum = findOutside(value, (text) => /^[-+?&|^<>]/.test(text)) >= 0;
       const binds = value.length === 1 || (/[-+]/.test(operator) && !isSum);
-      value = tokensOf(`${textOf(target)} ${operator} ${binds ? textOf(value) : `(${textOf(value)})`}`);
+      value =
+          tokensOf(`${textOf(target)} ${operator} ${binds ? textOf(value) : `(${textOf(value)})`}`);
     }
     return {tokens: part, target, element, value};
   });
@@ -52,7 +54,8 @@ function clausesIn(tokens) {
     if (/^(if|while|for)$/.test(word) && tokens[1]?.text === "(") {
       end = closingOf(tokens, 1);
       const inner = tokens.slice(2, end), [start, test, next] = splitOutside(inner, ";");
-      if (word !== "for") clauses.push({tokens: inner, test: word});
+      if (word !== "for")
+        clauses.push({tokens: inner, test: word});
       else if (next)
         clauses.push(...assignmentsIn(start).map((clause) => ({...clause, starts: true})),
                      ...assignmentsIn(next).map((clause) => ({...clause, repeats: true})),
@@ -91,9 +94,12 @@ for (const source of recording.sources) {
 
 function builtInValue(thread, name) {
   const {launch} = thread, [, vector, axis] = /^(\w+)\.([xyz])$/.exec(name) ?? [];
-  const vectors = new Map([["threadIdx", thread.index], ["blockIdx", thread.blockIndex],
-                           ["blockDim", launch.block], ["gridDim", launch.grid]]);
-  if (vectors.has(vector)) return {text: `${vectors.get(vector)[AXES.indexOf(axis)]}`, type: "unsigned"};
+  const vectors = new Map([
+    ["threadIdx", thread.index], ["blockIdx", thread.blockIndex], ["blockDim", launch.block],
+    ["gridDim", launch.grid]
+  ]);
+  if (vectors.has(vector))
+    return {text: `${vectors.get(vector)[AXES.indexOf(axis)]}`, type: "unsigned"};
   return name === "warpSize" ? {text: `${WARP_SIZE}`, type: "int"} : null;
 }
 
@@ -103,7 +109,9 @@ function stepsOfStatement(thread, step, {first, last}) {
   for (let i = step.position; i >= 0 && step.position - i < 64; i--) {
     const earlier = step.warp.steps[i];
     if (!hasLane(earlier.lanes, thread.lane) || earlier.depth > step.depth) continue;
-    if (earlier.depth < step.depth || earlier.source !== step.source || earlier.line < first || earlier.line > last) break;
+    if (earlier.depth < step.depth || earlier.source !== step.source || earlier.line < first ||
+        earlier.line > last)
+      break;
     steps.push(earlier);
   }
   return steps;
@@ -122,7 +130,8 @@ function previousStep(thread, step) {
 class Names {
   constructor(thread, step, steps) {
     Object.assign(this, {thread, step, variables: variablesAt(step), assigned: new Set()});
-    this.accesses = steps.flatMap((one) => one.accesses).filter((a) => hasLane(a.lanes, thread.lane));
+    this.accesses =
+        steps.flatMap((one) => one.accesses).filter((a) => hasLane(a.lanes, thread.lane));
   }
 
   find(name) {
@@ -136,10 +145,12 @@ class Names {
   // The value before the step, unless an earlier clause of the line has assigned it.
   variable(name) {
     const [whole, member, deeper] = name.split("."), variable = this.find(whole);
-    const value = variable && this.recorded(variable, this.step.number - !this.assigned.has(variable));
+    const value =
+        variable && this.recorded(variable, this.step.number - !this.assigned.has(variable));
     if (value !== undefined && !deeper) {
       if (!member) return {text: `${value}`, type: variable.arithmetic};
-      const text = /^{[^{]*$/.test(value) && new RegExp(`[{ ]${member} = ([^,}]*)`).exec(value)?.[1];
+      const text =
+          /^{[^{]*$/.test(value) && new RegExp(`[{ ]${member} = ([^,}]*)`).exec(value)?.[1];
       return text ? {text, isUnsure: true} : null;
     }
     const scalar = this.accesses.find(({buffer}) => buffer.isScalar && buffer.name === name);
@@ -161,7 +172,8 @@ class Names {
     const pointer = /^&(.*)\[(-?\d+)\]$/.exec(this.variable(name)?.text ?? "");
     return this.accesses.filter((access) => {
       const {buffer} = access, at = access.elementOf(this.thread.lane) - buffer.origin;
-      const flat = values.reduce((sum, {number}, i) => sum * (buffer.lengths[i] ?? 0) + Number(number), 0);
+      const flat =
+          values.reduce((sum, {number}, i) => sum * (buffer.lengths[i] ?? 0) + Number(number), 0);
       if (pointer && pointer[1] === buffer.name) return flat + Number(pointer[2]) === at;
       return flat === at && (buffer.name === name || (!buffer.isNamed && !pointer));
     });
@@ -183,7 +195,8 @@ function agrees(value, text, type) {
   return Math.abs(Number(value.number) - recorded.number) <= 1e-4 * Math.abs(recorded.number);
 }
 
-const withoutRepeats = (texts) => texts.filter((text, i) => text && !texts.slice(0, i).includes(text));
+const withoutRepeats = (texts) =>
+    texts.filter((text, i) => text && !texts.slice(0, i).includes(text));
 
 // [expression, with numbers, result]; null if the numbers contradict the result.
 function working(value, names, result, type) {
@@ -200,8 +213,13 @@ function accessFact(access, lane, subscript, names) {
   const forms = subscript ? [textOf(subscript.tokens), subscript.name + withNumbers] : [];
   const values = sequence(access.parts.length).map((part) => access.valueOf(lane, part));
   const isStray = !isInside(buffer, element) || !isInside(buffer, element + access.span - 1);
-  return {access, verb: access.kind.does, isStray, value: values.includes(null) ? "" : values.join(", "),
-          chain: [...withoutRepeats(forms).filter((form) => form !== name), name]};
+  return {
+    access,
+    verb: access.kind.does,
+    isStray,
+    value: values.includes(null) ? "" : values.join(", "),
+    chain: [...withoutRepeats(forms).filter((form) => form !== name), name]
+  };
 }
 
 // Only a test of whole numbers is judged: the recording has no result to hold it to.
@@ -209,13 +227,18 @@ function testFact({tokens, test}, names) {
   const value = evaluate(tokens, names), numbers = substituted(tokens, names);
   const guesses = tokens.some((token) => names.variable(token.text)?.isUnsure);
   if (!value || guesses || /\d\.|\de/.test(numbers)) return null;
-  return {verb: test === "for" ? "goes on if" : test, chain: withoutRepeats([textOf(tokens), numbers]), verdict: isTrue(value)};
+  return {
+    verb: test === "for" ? "goes on if" : test,
+    chain: withoutRepeats([textOf(tokens), numbers]),
+    verdict: isTrue(value)
+  };
 }
 
 // A definition under #ifndef may have given way to the command line's.
 function macroIsSure(name) {
   const asks = new RegExp(`^\\s*#\\s*(if|elif).*\\b${name}\\b`);
-  return !recording.sources.some(({lines}) => Object.values(lines ?? {}).some((line) => asks.test(line)));
+  return !recording.sources.some(({lines}) =>
+                                     Object.values(lines ?? {}).some((line) => asks.test(line)));
 }
 
 // A list of facts: {verb, chain, ...}, where the chain's parts are equal to each other.
@@ -223,20 +246,21 @@ function explainStep(thread, step) {
   const {lane} = thread, statement = statementAt(step.source, step.line);
   const steps = stepsOfStatement(thread, step, statement), names = new Names(thread, step, steps);
   const accesses = new Set(step.accesses.filter((access) => hasLane(access.lanes, lane)));
-  const changed = new Set(step.changes
-    .filter((change) => hasLane(change.lanes, lane) && change.depth === step.depth)
-    .map((change) => change.variable).filter((variable) => names.variables.includes(variable)));
+  const changed = new Set(
+      step.changes.filter((change) => hasLane(change.lanes, lane) && change.depth === step.depth)
+          .map((change) => change.variable)
+          .filter((variable) => names.variables.includes(variable)));
   const previous = previousStep(thread, step), isEntry = !previous || previous.depth < step.depth;
   const loopStarts = isEntry || previous.line < statement.first;
   const facts = [];
 
   // nvcc's code also moves a variable from one register to another.
   const isAsBefore = (variable) =>
-    names.recorded(variable, step.number) === names.recorded(variable, step.number - 1);
+      names.recorded(variable, step.number) === names.recorded(variable, step.number - 1);
 
   function explainAccess(subscript, isTarget) {
-    const access = names.accessesFor(subscript)
-      .find((one) => accesses.has(one) && isTarget === (one.kind.touch === WRITE));
+    const access = names.accessesFor(subscript).find(
+        (one) => accesses.has(one) && isTarget === (one.kind.touch === WRITE));
     if (!access) return null;
     accesses.delete(access);
     facts.push(accessFact(access, lane, subscript, names));
@@ -265,35 +289,38 @@ function explainStep(thread, step) {
   for (const clause of statement.clauses) {
     if (loopStarts ? clause.repeats : clause.starts) continue;
     const subscripts = clause.tokens.map((_, at) => subscriptAt(clause.tokens, at)).filter(Boolean);
-    for (const subscript of subscripts.sort((a, b) => a.end - b.end)) explainAccess(subscript, false);
+    for (const subscript of subscripts.sort((a, b) => a.end - b.end))
+      explainAccess(subscript, false);
     if (clause.target) explainAssignment(clause);
-    const isTested = clause.test === "for" ? names.assigned.size && !changed.size : steps.length === 1;
+    const isTested =
+        clause.test === "for" ? names.assigned.size && !changed.size : steps.length === 1;
     if (clause.test && isTested) facts.push(testFact(clause, names));
   }
   for (const access of accesses) facts.push(accessFact(access, lane));
   const given = [...changed].filter((variable) => variable.isParameter && isEntry);
   const stated = (variable) => [variable.name, `${names.recorded(variable, step.number)}`];
-  if (given.length && step.depth)
-    facts.unshift({verb: "enters", chain: [`${step.scope.function}(${given.map((v) => stated(v).join(" = ")).join(", ")})`]});
+  const passed = given.map((variable) => stated(variable).join(" = ")).join(", ");
+  if (passed && step.depth)
+    facts.unshift({verb: "enters", chain: [`${step.scope.function}(${passed})`]});
   for (const variable of changed)
-    if (!given.includes(variable) && !isAsBefore(variable)) facts.push({variable, chain: stated(variable)});
+    if (!given.includes(variable) && !isAsBefore(variable))
+      facts.push({variable, chain: stated(variable)});
   return facts.filter(Boolean);
 }
 
 function factNode(fact) {
-  const chain = (texts, joint) => texts.map((text, i) =>
-    make("span", i > 0 && joint, i === texts.length - 1 ? make("b", text) : text));
+  const chain = (texts, joint) => texts.map(
+      (text, i) => make("span", i > 0 && joint, i === texts.length - 1 ? make("b", text) : text));
   if (fact.verdict !== undefined)
     return make("div.fact", make("span.verb", `${fact.verb} `),
                 make("code", chain([...fact.chain, `${fact.verdict}`], " → ")));
   if (!fact.access)
-    return make("div.fact", fact.verb && make("span.verb", `${fact.verb} `), make("code", chain(fact.chain, " = ")));
-  const {buffer, kind} = fact.access;
-  return make("div.fact", make(`i.cell.${TOUCH_MARKS[kind.touch]}`), make("span.verb", `${fact.verb} `),
+    return make("div.fact", fact.verb && make("span.verb", `${fact.verb} `),
+                make("code", chain(fact.chain, " = ")));
+  const {buffer, kind} = fact.access, size = counted(buffer.count, "element");
+  const value = make("code", chain(fact.working ?? [fact.value], " = "));
+  return make("div.fact", touchMark(kind), make("span.verb", `${fact.verb} `),
               make("code", chain(fact.chain, " = ")),
-              fact.value !== "" &&
-                [", ", make("span.phrase", kind.leaves),
-                 make("code", chain(fact.working ?? [fact.value], " = "))],
-              fact.isStray && make("strong.alarm",
-                ` ✕ out of bounds: ${buffer.name} has ${counted(buffer.count, "element")}`));
+              fact.value !== "" && [", ", make("span.phrase", kind.leaves), value],
+              fact.isStray && make("strong.alarm", ` ✕ out of bounds: ${buffer.name} has ${size}`));
 }

@@ -2,11 +2,17 @@
 // Whatever is not understood has no value; explain.js then shows less.
 "use strict";
 
-const TOKEN = new RegExp([
-  /\/\/.*|\/\*[^]*?(?:\*\/|$)/, /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/,
-  /(?:threadIdx|blockIdx|blockDim|gridDim)\.[xyz]\b/, /[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*/,
-  /\.?\d(?:[eE][+-]|[\w.])*/, /<<=|>>=|[-+*\/%&|^<>=!]=|<<|>>|&&|\|\||\+\+|--|->|\S/,
-].map((part) => part.source).join("|"), "g");
+const TOKEN = new RegExp(
+    [
+      /\/\/.*|\/\*[^]*?(?:\*\/|$)/,
+      /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/,
+      /(?:threadIdx|blockIdx|blockDim|gridDim)\.[xyz]\b/,
+      /[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*/,
+      /\.?\d(?:[eE][+-]|[\w.])*/,
+      /<<=|>>=|[-+*\/%&|^<>=!]=|<<|>>|&&|\|\||\+\+|--|->|\S/,
+    ].map((part) => part.source)
+        .join("|"),
+    "g");
 
 const isName = (token) => /^[A-Za-z_]/.test(token?.text ?? "");
 const isOpening = (token) => token.text === "(" || token.text === "[";
@@ -14,12 +20,12 @@ const isClosing = (token) => token.text === ")" || token.text === "]";
 
 function tokensOf(text) {
   return [...text.matchAll(TOKEN)]
-    .filter(([word]) => !/^\/[\/*]/.test(word))
-    .map((match) => ({text: match[0], spaced: /\s/.test(text[match.index - 1] ?? "")}));
+      .filter(([word]) => !/^\/[\/*]/.test(word))
+      .map((match) => ({text: match[0], spaced: /\s/.test(text[match.index - 1] ?? "")}));
 }
 
 const textOf = (tokens) =>
-  tokens.map((token, i) => (i && token.spaced ? " " : "") + token.text).join("");
+    tokens.map((token, i) => (i && token.spaced ? " " : "") + token.text).join("");
 
 // The position of the bracket that closes the one at `open`; past the end if none does.
 function closingOf(tokens, open) {
@@ -42,7 +48,8 @@ function findOutside(tokens, test) {
 
 function splitOutside(tokens, separator) {
   const at = findOutside(tokens, (text) => text === separator);
-  return at < 0 ? [tokens] : [tokens.slice(0, at), ...splitOutside(tokens.slice(at + 1), separator)];
+  return at < 0 ? [tokens]
+                : [tokens.slice(0, at), ...splitOutside(tokens.slice(at + 1), separator)];
 }
 
 // Reads `name[i][j]` at a position: the name, each index's tokens, and where it ends.
@@ -88,13 +95,17 @@ function parseValue(text, type) {
     return converted({number}, type || PROMOTION[(isWide ? 2 : 0) + (isUnsigned ? 1 : 0)]);
   }
   return /^-?(\d+\.\d*|\.\d+|\d+(?=e))(e[-+]?\d+)?f?$/i.test(text)
-    ? {number: parseFloat(text), type: "float"} : null;
+             ? {number: parseFloat(text), type: "float"}
+             : null;
 }
 
 // From the loosest binding to the tightest.
 const BINARY_OPERATORS = [
-  {"||": (a, b) => Boolean(a || b)}, {"&&": (a, b) => Boolean(a && b)},
-  {"|": (a, b) => a | b}, {"^": (a, b) => a ^ b}, {"&": (a, b) => a & b},
+  {"||": (a, b) => Boolean(a || b)},
+  {"&&": (a, b) => Boolean(a && b)},
+  {"|": (a, b) => a | b},
+  {"^": (a, b) => a ^ b},
+  {"&": (a, b) => a & b},
   {"==": (a, b) => a === b, "!=": (a, b) => a !== b},
   {"<": (a, b) => a < b, "<=": (a, b) => a <= b, ">": (a, b) => a > b, ">=": (a, b) => a >= b},
   {"<<": (a, b) => a << (b & 63n), ">>": (a, b) => a >> (b & 63n)},
@@ -103,13 +114,25 @@ const BINARY_OPERATORS = [
 ].map((level) => new Map(Object.entries(level)));
 
 const FUNCTIONS = new Map(Object.entries({
-  min: (a, b) => (a < b ? a : b), max: (a, b) => (a > b ? a : b), abs: (a) => (a < 0 ? -a : a),
-  fminf: Math.min, fmaxf: Math.max, fabsf: Math.abs, sqrtf: Math.sqrt, expf: Math.exp,
+  min: (a, b) => (a < b ? a : b),
+  max: (a, b) => (a > b ? a : b),
+  abs: (a) => (a < 0 ? -a : a),
+  fminf: Math.min,
+  fmaxf: Math.max,
+  fabsf: Math.abs,
+  sqrtf: Math.sqrt,
+  expf: Math.exp,
 }));
 
 const CASTS = new Map(Object.entries({
-  int: "int", unsigned: "unsigned", "unsigned int": "unsigned", long: "long", "long long": "long",
-  size_t: "size_t", float: "float", double: "float",
+  int: "int",
+  unsigned: "unsigned",
+  "unsigned int": "unsigned",
+  long: "long",
+  "long long": "long",
+  size_t: "size_t",
+  float: "float",
+  double: "float",
 }));
 
 // Applies an operation after C's usual conversions. Null stands for an unknown value.
@@ -148,7 +171,8 @@ function evaluate(tokens, names) {
       return valueOf(names.element(subscript));
     }
     const token = tokens[at++];
-    if (tokens[at]?.text !== "(") return parseValue(token.text) ?? valueOf(names.variable(token.text));
+    if (tokens[at]?.text !== "(")
+      return parseValue(token.text) ?? valueOf(names.variable(token.text));
     const operands = splitOutside(bracketed(), ",").map((operand) => evaluate(operand, names));
     return FUNCTIONS.has(token.text) ? apply(FUNCTIONS.get(token.text), operands) : null;
   }
@@ -185,7 +209,8 @@ function substituted(tokens, names) {
   const result = [];
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at], subscript = subscriptAt(tokens, at);
-    const found = subscript ? names.element(subscript) : isName(token) && names.variable(token.text);
+    const found =
+        subscript ? names.element(subscript) : isName(token) && names.variable(token.text);
     if (!found || !parseValue(found.text, found.type)) {
       result.push(token);
       continue;

@@ -16,7 +16,8 @@ function build() {
 function paintControls() {
   const position = positionInReach(), count = stepsInReach().length;
   Object.assign(byId("slider"), {max: count, value: position});
-  byId("position").value = position ? `step ${grouped(position)} of ${grouped(count)}` : counted(count, "step");
+  byId("position").value =
+      position ? `step ${grouped(position)} of ${grouped(count)}` : counted(count, "step");
   byId("back").disabled = byId("overview").disabled = !view.step;
   byId("forward").disabled = position === count;
   byId("one-warp").checked = view.oneWarp;
@@ -34,8 +35,10 @@ function paint() {
 function setPlaying(isPlaying) {
   clearInterval(player);
   player = !isPlaying ? null : setInterval(() => {
-    if (positionInReach() < stepsInReach().length) move(1);
-    else setPlaying(false);
+    if (positionInReach() < stepsInReach().length)
+      move(1);
+    else
+      setPlaying(false);
   }, PLAY_MILLISECONDS);
   paintControls();
 }
@@ -53,7 +56,8 @@ function setTheme(isDark) {
 
 function moveThread(distance) {
   const {launch, thread} = view;
-  chooseThread(new Thread(launch, thread.blockIndex, clamp(thread.number + distance, 0, launch.threadCount - 1)));
+  chooseThread(new Thread(launch, thread.blockIndex,
+                          clamp(thread.number + distance, 0, launch.threadCount - 1)));
 }
 
 const KEYS = new Map(Object.entries({
@@ -91,6 +95,13 @@ function connectControls() {
     KEYS.get(event.key)();
   });
   addEventListener("hashchange", showAddress);
+  let width = innerWidth; // a phone's keyboard changes only the height
+  addEventListener("resize", () => {
+    if (width === innerWidth) return;
+    width = innerWidth;
+    build();
+    paint();
+  });
 }
 
 // replay.html#launch=2&step=14 opens there. Otherwise the first launch with a problem opens.
@@ -105,7 +116,8 @@ function start() {
   document.title = `${recording.program} · cuemu replay`;
   byId("program").textContent = recording.program;
   setTheme(matchMedia("(prefers-color-scheme: dark)").matches);
-  byId("theme").addEventListener("click", () => setTheme(document.documentElement.dataset.theme !== "dark"));
+  byId("theme").addEventListener("click",
+                                 () => setTheme(document.documentElement.dataset.theme !== "dark"));
   if (!recording.launches.length) {
     document.body.className = "empty";
     buildNotices(null);

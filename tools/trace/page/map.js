@@ -16,7 +16,8 @@ class BufferMap {
     this.canvas.height = isFlat ? 9 : Math.max(12, Math.round(this.rows * scale));
     this.canvas.title = "The whole buffer. Click to look at another part.";
     this.canvas.addEventListener("click", (event) => {
-      const at = (offset, pixels, count) => clamp(Math.floor(offset / pixels * count), 0, count - 1);
+      const at = (offset, pixels, count) =>
+          clamp(Math.floor(offset / pixels * count), 0, count - 1);
       const element = at(event.offsetY, this.canvas.height, this.rows) * this.columns +
                       at(event.offsetX, this.canvas.width, this.columns);
       owner.bringIn(element);
@@ -31,8 +32,12 @@ class BufferMap {
   // In elements; nothing is drawn too small to see.
   box(x, y, across, down, least = 1) {
     const {width, height} = this.canvas;
-    const w = Math.max(least, across * width / this.columns), h = Math.max(least, down * height / this.rows);
-    return [Math.min(x * width / this.columns, width - w), Math.min(y * height / this.rows, height - h), w, h];
+    const w = Math.max(least, across * width / this.columns),
+          h = Math.max(least, down * height / this.rows);
+    return [
+      Math.min(x * width / this.columns, width - w), Math.min(y * height / this.rows, height - h),
+      w, h
+    ];
   }
 
   fillSpans(context, spans, colour, least) {
@@ -60,7 +65,8 @@ class BufferMap {
     }
     context.putImageData(this.background.image, 0, 0);
     for (const [touch, name] of [[READ, "read"], [WRITE, "write"]]) {
-      const elements = [...marks].filter(([element, how]) => how & touch && isInside(buffer, element));
+      const elements =
+          [...marks].filter(([element, how]) => how & touch && isInside(buffer, element));
       this.fillSpans(context, spansOf(elements.map(([element]) => element)), colour(name), 2);
     }
     const {top, left, shape: {columns, across, down}} = owner, first = top * columns;

@@ -12,11 +12,14 @@ function shapeOf({count, rowLength}) {
   const rows = Math.ceil(count / columns);
   const hasValues = columns <= 16 && rows <= 16 && count <= (rowLength ? 160 : 64);
   const fits = rowLength ? columns <= 64 && rows <= 34 && count <= 1200 : rows <= 8;
-  const [across, down] = fits ? [columns, rows]
-    : rowLength ? [Math.min(columns, 16), Math.min(rows, 10)] : [columns, 4];
+  const [across, down] = fits        ? [columns, rows]
+                         : rowLength ? [Math.min(columns, 16), Math.min(rows, 10)]
+                                     : [columns, 4];
   const room = byId("memory").clientWidth - 64, half = room / 2 - 32;
-  const size = hasValues ? clamp(Math.floor((rowLength ? half : room + 32) / columns) - 1, 30, 46)
-    : clamp(Math.floor(Math.min((rowLength ? half : room) / across, 170 / down)) - 1, 7, fits ? 16 : 10);
+  const size = hasValues
+                   ? clamp(Math.floor((rowLength ? half : room + 32) / columns) - 1, 30, 46)
+                   : clamp(Math.floor(Math.min((rowLength ? half : room) / across, 170 / down)) - 1,
+                           7, fits ? 16 : 10);
   return {columns, rows, across, down, hasValues, size};
 }
 
@@ -59,14 +62,17 @@ class BufferView {
     const {buffer, launch} = this, {blockIndex} = threadInView();
     const isUsed = buffer.read.length || buffer.written.length || buffer.accesses.length;
     const notes = [
-      buffer.isShared ? `shared by block ${indexText(blockIndex, launch.grid)}` : buffer.space === "constant" && "constant",
+      buffer.isShared ? `shared by block ${indexText(blockIndex, launch.grid)}`
+                      : buffer.space === "constant" && "constant",
       ...buffer.aliases,
       !isUsed && launch.sawEverything && "no thread touched it",
     ];
-    fill(this.heading, make("code", buffer.name), make("small",
-      ` ${buffer.type ? `${grouped(buffer.count)} × ${buffer.type}` : counted(buffer.count, "byte")}`,
-      buffer.count > 16 || buffer.rowLength ? this.rowLengthField() : null,
-      notes.filter(Boolean).map((note) => ` · ${note}`)));
+    const size =
+        buffer.type ? `${grouped(buffer.count)} × ${buffer.type}` : counted(buffer.count, "byte");
+    const hasRows = buffer.count > 16 || buffer.rowLength > 0;
+    fill(this.heading, make("code", buffer.name),
+         make("small", ` ${size}`, hasRows && this.rowLengthField(),
+              notes.filter(Boolean).map((note) => ` · ${note}`)));
   }
 
   cellFor(element, hasLabel) {
@@ -84,12 +90,16 @@ class BufferView {
     const grid = make("div.cells");
     grid.style.gridTemplateColumns = `${isLabelled ? "" : "auto"} repeat(${across}, var(--cell))`;
     if (!isLabelled)
-      grid.append(make("span"), ...sequence(across).map((x) =>
-        make("span.index", (hasValues || (left + x) % (left < 1000 ? 4 : 8) === 0) && `${buffer.rowLength ? "" : "+"}${left + x}`)));
+      grid.append(
+          make("span"),
+          ...sequence(across).map(
+              (x) => make("span.index", (hasValues || (left + x) % (left < 1000 ? 4 : 8) === 0) &&
+                                            `${buffer.rowLength ? "" : "+"}${left + x}`)));
     for (let y = top; y < top + down; y++) {
       if (!isLabelled)
-        grid.append(make("span.index.row", (y - top) % (buffer.rowLength ? every : Math.min(every, 2)) === 0 &&
-                                           `${buffer.rowLength ? y : y * columns - buffer.origin}`));
+        grid.append(make("span.index.row",
+                         (y - top) % (buffer.rowLength ? every : Math.min(every, 2)) === 0 &&
+                             `${buffer.rowLength ? y : y * columns - buffer.origin}`));
       for (let x = left; x < left + across && y * columns + x < buffer.count; x++)
         grid.append(this.cellFor(y * columns + x, isLabelled));
     }
@@ -98,10 +108,10 @@ class BufferView {
 
   straysNode(elements, caption) {
     const more = elements.length - MOST_STRAYS_DRAWN;
-    return elements.length > 0 && make("div.strays.valued",
-      make("span.alarm", caption),
-      elements.slice(0, MOST_STRAYS_DRAWN).map((element) => this.cellFor(element, true)),
-      more > 0 && make("span.alarm", "and more"));
+    return elements.length > 0 &&
+           make("div.strays.valued", make("span.alarm", caption),
+                elements.slice(0, MOST_STRAYS_DRAWN).map((element) => this.cellFor(element, true)),
+                more > 0 && make("span.alarm", "and more"));
   }
 
   buildCells() {
@@ -118,7 +128,8 @@ class BufferView {
     fill(this.body, this.straysNode(before, "before the start"),
          make(buffer.rowLength ? "div.beside" : "div", this.map?.canvas, inside),
          this.straysNode(after, "past the end"));
-    const first = this.top * this.shape.columns, last = first + this.shape.down * this.shape.columns;
+    const first = this.top * this.shape.columns,
+          last = first + this.shape.down * this.shape.columns;
     for (const access of accesses) {
       const isStray = access.lowest < 0 || access.highest >= buffer.count;
       if (!isStray && (access.highest < first || access.lowest >= last)) continue;
@@ -148,8 +159,10 @@ class BufferView {
     const access = cell.accesses[lastUpTo(cell.accesses, now)];
     const isNeverWritten = cell.firstWrite === undefined && element < this.writes.sureBelow &&
                            !spanHolding(this.writes.spans, element);
-    let value = this.buffer.initial[element] ?? (isNeverWritten ? this.buffer.final[element] : null);
-    access?.forEach((visited, lane, part) => visited === element && (value = access.valueOf(lane, part)));
+    let value =
+        this.buffer.initial[element] ?? (isNeverWritten ? this.buffer.final[element] : null);
+    access?.forEach((visited, lane, part) =>
+                        visited === element && (value = access.valueOf(lane, part)));
     return value;
   }
 
@@ -165,8 +178,10 @@ class BufferView {
   paint(marks, own, shown) {
     const {buffer} = this, block = buffer.isShared ? threadInView().block : null;
     const about = subject(), now = view.step?.number ?? Infinity;
-    if (block !== this.block || !this.writes) {
-      Object.assign(this, {block, isStale: true, writes: writesTo(this.launch, buffer, block)});
+    const owner = buffer.isShared ? threadInView().blockIndex.join() : "";
+    if (owner !== this.owner) {
+      Object.assign(this,
+                    {owner, block, isStale: true, writes: writesTo(this.launch, buffer, block)});
       this.map?.forget();
     }
     const lead = about.buffer === buffer ? about.element : [...own][0] ?? marks.keys().next().value;
@@ -184,9 +199,11 @@ class BufferView {
       const state = this.stateOf(cell, element, now);
       const isChosen = about.buffer === buffer ? about.element === element : own.has(element);
       shown.add(state);
-      setClass(cell, `cell points ${state}${touchClass(marks.get(element))}${isChosen ? " chosen" : ""}`);
+      setClass(cell,
+               `cell points ${state}${touchClass(marks.get(element))}${isChosen ? " chosen" : ""}`);
       if (this.shape.hasValues && state !== "stray")
-        setText(cell, shortValue(this.valueAt(cell, element, now), Math.floor(this.shape.size / 7)));
+        setText(cell,
+                shortValue(this.valueAt(cell, element, now), Math.floor(this.shape.size / 7)));
     }
     this.map?.paint(marks);
     return this.cells.get(lead);
@@ -210,19 +227,26 @@ function paintMemory() {
       if (about.step && lane === view.thread.lane) own.add(element);
     }, lanes);
   });
-  const leads = bufferViews.map((one) => one.paint(marks.get(one.buffer).all, marks.get(one.buffer).own, shown));
+  const leads = bufferViews.map(
+      (one) => one.paint(marks.get(one.buffer).all, marks.get(one.buffer).own, shown));
   const lead = leads.find(Boolean);
   if (lead && !view.pointed && !about.thread) reveal(byId("memory"), lead);
   const who = about.step ? "in this step" : about.blockIndex ? "by this block" : "by this thread";
-  const meanings = {written: view.step ? "written so far" : "written by some thread",
-                    unwritten: "written by nobody", unknown: "no recorded thread wrote it",
-                    stray: "out of bounds"};
-  fill(byId("memory-legend"), bufferViews.length > 0 && legendOf([
-    ...(about.buffer ? [] : [["cell.read", `read ${who}`], ["cell.write", `written ${who}`]]),
-    ...Object.entries(meanings).filter(([state]) => shown.has(state))
-      .map(([state, meaning]) => [`cell.${state}`, meaning]),
-  ]), bufferViews.some(({map}) => map) &&
-      make("span", "Large buffers have a map; its frame is the part shown."));
+  const meanings = {
+    written: view.step ? "written so far" : "written by some thread",
+    unwritten: "written by nobody",
+    unknown: "no recorded thread wrote it",
+    stray: "out of bounds"
+  };
+  fill(byId("memory-legend"),
+       bufferViews.length > 0 && legendOf([
+         ...(about.buffer ? [] : [["cell.read", `read ${who}`], ["cell.write", `written ${who}`]]),
+         ...Object.entries(meanings)
+             .filter(([state]) => shown.has(state))
+             .map(([state, meaning]) => [`cell.${state}`, meaning]),
+       ]),
+       bufferViews.some(({map}) => map) &&
+           make("span", "Large buffers have a map; its frame is the part shown."));
 }
 
 followMouse(byId("memory"), chooseElement);

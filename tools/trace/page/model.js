@@ -10,9 +10,15 @@ const READ = 1, WRITE = 2;
 const ACCESS_KINDS = [
   {touch: READ, does: "reads", did: "read", leaves: "which holds "},
   {touch: WRITE, does: "writes", did: "wrote", leaves: "which becomes "},
-  {touch: READ | WRITE, does: "atomically updates", did: "atomically updated", leaves: "which the warp leaves at "},
+  {
+    touch: READ | WRITE,
+    does: "atomically updates",
+    did: "atomically updated",
+    leaves: "which the warp leaves at "
+  },
 ];
-const STEP_FLAGS = ["atBarrier", "opensBarrier", "exits", "syncsWarp", "splits", "onlyJumps"];
+const STEP_FLAGS =
+    ["atBarrier", "opensBarrier", "exits", "syncsWarp", "splits", "onlyJumps", "usesTexture"];
 
 const volume = (size) => size[0] * size[1] * size[2];
 const rankOf = (size) => (size[2] > 1 ? 3 : size[1] > 1 ? 2 : 1);
@@ -39,8 +45,10 @@ function unpackSeries(series, mask = -1) {
     values[lane++] = value;
   };
   for (const item of series) {
-    if (!Array.isArray(item)) put(item);
-    else for (let i = 0; i < item[2]; i++) put(item[1] ? item[0] + i * item[1] : item[0]);
+    if (!Array.isArray(item))
+      put(item);
+    else
+      for (let i = 0; i < item[2]; i++) put(item[1] ? item[0] + i * item[1] : item[0]);
   }
   return values;
 }
@@ -50,8 +58,10 @@ function lastUpTo(items, stepNumber) {
   let low = 0, high = items.length;
   while (low < high) {
     const middle = low + high >> 1;
-    if ((items[middle].step || items[middle]).number <= stepNumber) low = middle + 1;
-    else high = middle;
+    if ((items[middle].step || items[middle]).number <= stepNumber)
+      low = middle + 1;
+    else
+      high = middle;
   }
   return low - 1;
 }
@@ -103,7 +113,8 @@ class Access {
 
 class Warp {
   constructor(block, number, threadCount) {
-    Object.assign(this, {block, number, steps: [], changes: new Map(), busyLanes: 0, strayLanes: 0});
+    Object.assign(this,
+                  {block, number, steps: [], changes: new Map(), busyLanes: 0, strayLanes: 0});
     this.size = Math.min(WARP_SIZE, threadCount - number * WARP_SIZE);
     this.lanes = -1 >>> WARP_SIZE - this.size;
     this.isCut = hasLane(block.cutWarps, number);
@@ -128,7 +139,8 @@ class Warp {
       let missing = this.lanes;
       for (let i = from; missing && this.steps[i]; i += direction) {
         const step = this.steps[i];
-        if (step.lanes & missing) for (const lane of lanesOf(step.lanes & missing)) found[lane] = step;
+        if (step.lanes & missing)
+          for (const lane of lanesOf(step.lanes & missing)) found[lane] = step;
         missing &= ~step.lanes;
       }
     };
@@ -142,8 +154,12 @@ class Warp {
         return {state: "barrier", at: before};
       if (!after) return {state: before?.exits ? "finished" : "unrecorded", at: before};
       if (!before) return {state: "unstarted", at: after};
-      return {state: hasLane(this.steps[position].lanes, lane) && now.warp !== this ||
-                     before.atBarrier ? "ready" : "aside", at: after};
+      return {
+        state: hasLane(this.steps[position].lanes, lane) && now.warp !== this || before.atBarrier
+                   ? "ready"
+                   : "aside",
+        at: after
+      };
     });
   }
 }
@@ -171,7 +187,7 @@ class Thread {
 }
 
 const threadOf = (step, lane) =>
-  new Thread(step.launch, step.block.index, step.warp.number * WARP_SIZE + lane);
+    new Thread(step.launch, step.block.index, step.warp.number * WARP_SIZE + lane);
 
 // A closing brace that only jumps would be a step in which nothing happens.
 function isWorthShowing(step) {
@@ -187,8 +203,9 @@ function unpackStep(launch, [block, warp, lanes, source, line, scope, depth, fla
   if (!isWorthShowing(step)) return null;
   const [accesses = [], changes = []] = rest;
   step.accesses = accesses.map((fields) => new Access(step, launch.buffers, fields));
-  step.changes = changes.map(([variable, depth, lanes, series]) =>
-    ({step, variable: launch.variables[variable], depth, lanes, series}));
+  step.changes =
+      changes.map(([variable, depth, lanes, series]) =>
+                      ({step, variable: launch.variables[variable], depth, lanes, series}));
   launch.steps.push(step);
   if (step.opensBarrier) {
     step.block.openings.push(step);
@@ -225,8 +242,10 @@ function spanHolding(spans, number) {
   let low = 0, high = spans.length;
   while (low < high) {
     const middle = low + high >> 1;
-    if (spans[middle][1] < number) low = middle + 1;
-    else high = middle;
+    if (spans[middle][1] < number)
+      low = middle + 1;
+    else
+      high = middle;
   }
   return spans[low]?.[0] <= number ? spans[low] : null;
 }
@@ -248,8 +267,9 @@ function unpackBuffer(launch, buffer) {
   buffer.final = unpackSeries(buffer.final[0] ?? []);
   buffer.read = unpackRuns(buffer.read);
   buffer.written = unpackRuns(buffer.written);
-  buffer.strays = buffer.strays.map(([element, kind, x, y, z, thread]) =>
-    ({element, kind: ACCESS_KINDS[kind], thread: new Thread(launch, [x, y, z], thread)}));
+  buffer.strays = buffer.strays.map(
+      ([element, kind, x, y, z, thread]) =>
+          ({element, kind: ACCESS_KINDS[kind], thread: new Thread(launch, [x, y, z], thread)}));
 }
 
 function unpackLaunch(launch) {
@@ -262,16 +282,17 @@ function unpackLaunch(launch) {
     block.openings = [];
     block.isWhole = block.ended && !block.cutWarps;
     block.warps = sequence(Math.ceil(launch.threadCount / WARP_SIZE))
-      .map((number) => new Warp(block, number, launch.threadCount));
+                      .map((number) => new Warp(block, number, launch.threadCount));
   }
+  launch.isWhole = launch.blocks.filter(({isWhole}) => isWhole).length === launch.blockCount;
   for (const scope of launch.scopes) scope.variables = [];
   launch.variables.forEach((variable, id) => {
     variable.id = id;
     launch.scopes[variable.scope].variables.push(variable);
   });
   for (const buffer of launch.buffers) unpackBuffer(launch, buffer);
-  launch.strayBlocks = new Set(launch.buffers.flatMap(({strays}) => strays)
-    .map(({thread}) => thread.blockIndex.join()));
+  launch.strayBlocks = new Set(
+      launch.buffers.flatMap(({strays}) => strays).map(({thread}) => thread.blockIndex.join()));
   const packed = launch.steps;
   launch.steps = [];
   const unpacked = packed.map((fields) => unpackStep(launch, fields));
@@ -290,7 +311,7 @@ function variablesAt(step) {
   for (let scope = step.scope; scope; scope = step.launch.scopes[scope.parent]) {
     const hidden = new Set(visible.map((variable) => variable.name));
     const declared = (variable) => variable.isParameter || variable.line <= step.line ||
-      step.changes.some((change) => change.variable === variable);
+                                   step.changes.some((change) => change.variable === variable);
     visible = [...scope.variables.filter((v) => declared(v) && !hidden.has(v.name)), ...visible];
   }
   return visible;
@@ -324,7 +345,10 @@ function writesTo(launch, buffer, block) {
   for (const access of accessesTo(buffer, block))
     if (access.kind.touch & WRITE) access.forEach((element) => elements.add(element));
   const inside = [...elements].filter((element) => isInside(buffer, element));
-  return {spans: spansOf(inside.sort((a, b) => a - b)), sureBelow: block?.isWhole ? buffer.count : 0};
+  return {
+    spans: spansOf(inside.sort((a, b) => a - b)),
+    sureBelow: block?.isWhole ? buffer.count : 0
+  };
 }
 
 // Every recorded visit to an element, in order.
@@ -332,7 +356,8 @@ function visitsTo(buffer, element, block) {
   const visits = [];
   for (const access of accessesTo(buffer, block)) {
     if (element < access.lowest || element > access.highest) continue;
-    access.forEach((visited, lane, part) => visited === element && visits.push({access, lane, part}));
+    access.forEach((visited, lane, part) =>
+                       visited === element && visits.push({access, lane, part}));
   }
   return visits;
 }

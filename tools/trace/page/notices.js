@@ -10,19 +10,20 @@ function launchText({kernel, grid, block, sharedBytes}) {
 
 function buildLaunchList() {
   const troubled = new Set(recording.problems.map((problem) => problem.launch));
-  fill(byId("launches"), recording.launches.map((launch, position) => make("option",
-    `${troubled.has(position) ? "✕ " : ""}Launch ${launch.number}: `,
-    launchText(launch))));
+  fill(byId("launches"),
+       recording.launches.map(
+           (launch, position) =>
+               make("option", `${troubled.has(position) ? "✕ " : ""}Launch ${launch.number}: `,
+                    launchText(launch))));
 }
 
 function buildSummary(launch) {
   const values = launch.parameters.map(({name, value}) => `${name} = ${value}`).join(", ");
   const many = (size, noun) => `${sizeText(size)} ${noun}${volume(size) > 1 ? "s" : ""}`;
+  const total = [...launch.grid, ...launch.block].reduce((product, n) => product * BigInt(n), 1n);
   byId("launches").selectedIndex = recording.launches.indexOf(launch);
   fill(byId("summary"), `${many(launch.grid, "block")} of ${many(launch.block, "thread")}`,
-       (launch.blockCount > 1 || rankOf(launch.block) > 1) &&
-         ` = ${grouped(BigInt(launch.grid[0]) * BigInt(launch.grid[1] * launch.grid[2]) *
-                       BigInt(launch.threadCount))} threads`,
+       total > launch.block[0] && ` = ${grouped(total)} threads`,
        values && [", with ", make("code", values)]);
 }
 
@@ -37,19 +38,28 @@ const blocksOption = (index, grid) => `--blocks ${index.slice(0, rankOf(grid)).j
 function strayText(problem, {launch, key, lane}) {
   if (!problem.message.startsWith("out-of-bounds")) return null;
   const step = problem.at;
-  const strays = step
-    ? step.accesses.filter(({lanes}) => hasLane(lanes, lane))
-        .map((access) => ({buffer: access.buffer, kind: access.kind, element: access.elementOf(lane)}))
-    : launch.buffers.flatMap((buffer) => buffer.strays.filter(({thread}) => thread.key === key)
-        .map((stray) => ({buffer, ...stray})));
-  const found = strays.filter(({buffer, element}) => !isInside(buffer, element)).map(({buffer, kind, element}) =>
-    `${kind.does} ${elementName(buffer, element)}, but ${buffer.name} ` +
-    (element < 0 ? `starts at ${elementName(buffer, 0)}` : `ends at ${elementName(buffer, buffer.count - 1)}`));
+  const strays =
+      step
+          ? step.accesses.filter(({lanes}) => hasLane(lanes, lane)).map((access) => ({
+                                                                          buffer: access.buffer,
+                                                                          kind: access.kind,
+                                                                          element:
+                                                                              access.elementOf(lane)
+                                                                        }))
+          : launch.buffers.flatMap((buffer) =>
+                                       buffer.strays.filter(({thread}) => thread.key === key)
+                                           .map((stray) => ({buffer, ...stray})));
+  const found = strays.filter(({buffer, element}) => !isInside(buffer, element))
+                    .map(({buffer, kind, element}) =>
+                             `${kind.does} ${elementName(buffer, element)}, but ${buffer.name} ` +
+                             (element < 0 ? `starts at ${elementName(buffer, 0)}`
+                                          : `ends at ${elementName(buffer, buffer.count - 1)}`));
   return found.length ? `A thread ${[...new Set(found)].slice(0, 2).join("; it ")}.` : null;
 }
 
 function problemNotice(problem) {
-  const place = problem.source >= 0 && `${recording.sources[problem.source].name}:${problem.line}: `;
+  const place =
+      problem.source >= 0 && `${recording.sources[problem.source].name}:${problem.line}: `;
   const thread = problem.culprit;
   const plain = thread && strayText(problem, thread);
   return make("li.problem", make("b", "✕ ", place), plain || problem.message,
@@ -59,8 +69,8 @@ function problemNotice(problem) {
 function unwrittenNotice(launch, buffer) {
   const {spans, sureBelow} = writesTo(launch, buffer);
   if (buffer.isShared || !spans.length || sureBelow < buffer.count) return null;
-  const gaps = gapsIn([[0, buffer.origin - 1], ...spans.filter(([, last]) => last >= buffer.origin)],
-                      buffer.count);
+  const gaps = gapsIn(
+      [[0, buffer.origin - 1], ...spans.filter(([, last]) => last >= buffer.origin)], buffer.count);
   // A kernel that reads an element and leaves it as it is, as a sort does, has not missed it.
   const isRead = ([first, last]) => spanHolding(buffer.read, first)?.[1] >= last;
   if (gaps.every(isRead)) return null;
@@ -68,8 +78,9 @@ function unwrittenNotice(launch, buffer) {
   const indices = spansText(gaps.map((gap) => gap.map((element) => element - buffer.origin)));
   const which = buffer.lengths.length > 1 ? buffer.name : `${buffer.name}[${indices}]`;
   return make("li.unwritten-note", make("i.cell.unwritten"),
-    `This launch left ${grouped(count)} of ${grouped(buffer.count)} elements unwritten: `,
-    make("code", which), ". ", link("Show", () => chooseElement({buffer, element: gaps[0][0]})));
+              `This launch left ${grouped(count)} of ${grouped(buffer.count)} elements unwritten: `,
+              make("code", which), ". ",
+              link("Show", () => chooseElement({buffer, element: gaps[0][0]})));
 }
 
 function cutsOf(launch) {
@@ -79,14 +90,16 @@ function cutsOf(launch) {
   return [
     outcome === "failed" && "This launch failed, so some threads never finished.",
     outcome === "unfinished" && "The program ended while this launch was running.",
-    isCut && `Steps were recorded for ${grouped(blocks.length)} of ${counted(blockCount, "block")}; ` +
-             "trace with --blocks to pick others.",
-    isCut && outcome === "finished" && (launch.sawEverything
-      ? "The marks for unwritten and out-of-bounds elements cover all blocks."
-      : "The rest ran unwatched, so the page cannot tell which elements nobody wrote, " +
-        "or whether those blocks went wrong."),
+    isCut &&
+        `Steps were recorded for ${grouped(blocks.length)} of ${counted(blockCount, "block")}; ` +
+            "trace with --blocks to pick others.",
+    isCut && outcome === "finished" &&
+        (launch.sawEverything
+             ? "The marks for unwritten and out-of-bounds elements cover all blocks."
+             : "The rest ran unwatched, so the page cannot tell which elements nobody wrote, " +
+                   "or whether those blocks went wrong."),
     cutWarps > 0 && `${counted(cutWarps, "warp")} ran for longer than the recording shows; ` +
-                    "trace with --limit to allow a larger file.",
+                        "trace with --limit to allow a larger file.",
   ];
 }
 
@@ -95,30 +108,35 @@ function cutsOfRun() {
   return [
     recording.selection !== null && `Only ${recording.selection} was recorded, as asked.`,
     omitted.length > 0 && `Launches left out to keep this file small: ${omitted.join(", ")}; ` +
-                          "trace with --kernel or --launch to pick others.",
+                              "trace with --kernel or --launch to pick others.",
     recording.hasMoreProblems && "There were more problems than the page lists.",
   ];
+}
+
+function missingFromSource({name, lines, isCut, isNewer}) {
+  if (!lines) return `The source ${name} could not be read.`;
+  if (isNewer) return `The source ${name} is newer than the program, so its lines may not match.`;
+  return isCut && `The source ${name} is too long to show whole.`;
 }
 
 function missingFrom(launch) {
   const sources = [...new Set(launch.steps.map((step) => recording.sources[step.source]))];
   return [
     !launch.hasDebugInformation &&
-      "This program was built without debug information, so the names and values of variables are " +
-      "missing, and lines may run out of order. Give cuemu trace the source, or build with -G.",
-    ...sources.filter(Boolean).flatMap(({name, lines, isCut, isNewer}) => [
-      !lines && `The source ${name} could not be read.`,
-      isCut && `The source ${name} is too long to show whole.`,
-      isNewer && `The source ${name} is newer than the program, so its lines may not match.`,
-    ]),
+        "This program was built without debug information, so the names and values of " +
+            "variables are missing, and lines may run out of order. Give cuemu trace the " +
+            "source, or build with -G.",
+    launch.steps.some(({usesTexture}) => usesTexture) && "Textures and surfaces are not shown.",
+    ...sources.filter(Boolean).map(missingFromSource),
   ];
 }
 
 function buildNotices(launch) {
   const notes = (texts) => texts.some(Boolean) && make("li.cut", texts.filter(Boolean).join(" "));
   fill(byId("notices"),
-       [...(launch?.problems ?? []), ...recording.problems.filter((problem) => problem.launch < 0)]
-         .map(problemNotice),
+       [
+         ...(launch?.problems ?? []), ...recording.problems.filter((problem) => problem.launch < 0)
+       ].map(problemNotice),
        launch?.buffers.map((buffer) => unwrittenNotice(launch, buffer)),
        launch ? notes(missingFrom(launch)) : notes(["No kernel launch was recorded."]),
        notes([...(launch ? cutsOf(launch) : []), ...cutsOfRun()]));

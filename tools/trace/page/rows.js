@@ -16,7 +16,8 @@ function stridesOf(launch, buffer) {
   for (const access of buffer.accesses.slice(0, ACCESSES_SAMPLED)) {
     for (const lane of lanesOf(access.lanes)) {
       const thread = indexOf(access.step.warp.number * WARP_SIZE + lane, launch.block);
-      const place = thread.map((at, axis) => access.step.block.index[axis] * launch.block[axis] + at);
+      const place =
+          thread.map((at, axis) => access.step.block.index[axis] * launch.block[axis] + at);
       const key = `${access.site} ${place}`;
       if (!visits.has(key)) visits.set(key, {access, place, elements: []});
       visits.get(key).elements.push(access.elementOf(lane));

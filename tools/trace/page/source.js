@@ -2,11 +2,16 @@
 "use strict";
 
 const LINES_AROUND = 2;
-const sourcePane = {source: null, rows: new Map(), note: null};
+const sourcePane = {
+  source: null,
+  rows: new Map(),
+  note: null
+};
 
 // The lines that ran and those between them, with long stretches of others left out.
 function linesToShow(launch, source) {
-  const ran = new Set(launch.steps.filter((step) => step.source === source && step.line).map((step) => step.line));
+  const ran = new Set(
+      launch.steps.filter((step) => step.source === source && step.line).map((step) => step.line));
   const shown = new Set();
   const sorted = [...ran].sort((a, b) => a - b);
   sorted.forEach((line, i) => {
@@ -15,7 +20,8 @@ function linesToShow(launch, source) {
     for (let at = Math.max(1, line - LINES_AROUND); at <= last; at++) shown.add(at);
   });
   const numbers = [...shown];
-  while (!ran.has(numbers[0]) && numbers.length && !/^\s*(\/\/|template|__)/.test(sourceLine(source, numbers[0]) ?? ""))
+  while (!ran.has(numbers[0]) && numbers.length &&
+         !/^\s*(\/\/|template|__)/.test(sourceLine(source, numbers[0]) ?? ""))
     numbers.shift();
   return {ran, numbers};
 }
@@ -23,17 +29,20 @@ function linesToShow(launch, source) {
 function buildSource(launch, source) {
   Object.assign(sourcePane, {source, rows: new Map()});
   if (!recording.sources[source]) {
-    fill(byId("source"), make("p.quiet", launch.steps.length ? "The program has no line numbers."
-                                                             : "No step of this launch was recorded."));
+    fill(byId("source"),
+         make("p.quiet", launch.steps.length ? "The program has no line numbers."
+                                             : "No step of this launch was recorded."));
     return;
   }
   const {ran, numbers} = linesToShow(launch, source);
   const laneCount = Math.min(WARP_SIZE, launch.threadCount);
   byId("source").style.setProperty("--bar", `${clamp(Math.floor(96 / laneCount) - 1, 2, 9)}px`);
   fill(byId("source"), numbers.map((line, i) => {
-    const isTroubled = launch.problems.some((problem) => problem.source === source && problem.line === line);
+    const isTroubled =
+        launch.problems.some((problem) => problem.source === source && problem.line === line);
     const mask = make("span.mask", sequence(laneCount).map(() => make("i")));
-    const row = make("div.line", mask, make("span.number", isTroubled && make("span.alarm", "✕"), `${line}`),
+    const row = make("div.line", mask,
+                     make("span.number", isTroubled && make("span.alarm", "✕"), `${line}`),
                      make("code", sourceLine(source, line) ?? ""));
     row.dataset.line = line;
     row.shape = ran.has(line) ? "line ran" : "line";
@@ -48,7 +57,8 @@ function masksByLine(warp, source) {
   const masks = new Map();
   for (const step of warp?.steps ?? []) {
     if (view.step && step.number > view.step.number) break;
-    if (step.source === source) masks.set(step.line, step.lanes | (view.step ? 0 : masks.get(step.line)));
+    if (step.source === source)
+      masks.set(step.line, step.lanes | (view.step ? 0 : masks.get(step.line)));
   }
   return masks;
 }
@@ -58,13 +68,17 @@ function paintSource() {
   const source = (step ?? launch.steps[0])?.source ?? -1;
   if (sourcePane.source !== source) buildSource(launch, source);
   const name = recording.sources[source]?.name;
-  fill(byId("source-name"), name && `${name} · the bars show which threads of warp ` +
-       `${thread.warpNumber} in block ${indexText(thread.blockIndex, launch.grid)} ran each line`);
+  const warp = `warp ${thread.warpNumber} in block ${indexText(thread.blockIndex, launch.grid)}`;
+  fill(byId("source-name"),
+       name && `${name} · the bars show which threads of ${warp} ran each line`);
   const masks = masksByLine(thread.warp, source);
   for (const [line, {row, mask}] of sourcePane.rows) {
     setClass(row, row.shape + (line === step?.line ? " current" : ""));
-    [...mask.children].forEach((bar, lane) => setClass(bar, !masks.has(line) || lane >= thread.warp.size ? ""
-      : `${hasLane(masks.get(line), lane) ? "on" : "off"}${lane === thread.lane ? " own" : ""}`));
+    [...mask.children].forEach((bar, lane) => {
+      const look =
+          (hasLane(masks.get(line), lane) ? "on" : "off") + (lane === thread.lane ? " own" : "");
+      setClass(bar, masks.has(line) && lane < thread.warp.size ? look : "");
+    });
   }
   const current = sourcePane.rows.get(step?.line)?.row;
   if (current) reveal(byId("source"), current, 24);

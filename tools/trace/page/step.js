@@ -5,17 +5,17 @@ const MOST_ACCESSES_SHOWN = 12;
 const lineText = (step) => (step.line ? `line ${step.line}` : "code without a line number");
 
 function threadsText(warp, lanes) {
-  const {block} = warp.steps[0].launch, numbers = lanes.map((lane) => warp.number * WARP_SIZE + lane);
+  const {block} = warp.steps[0].launch,
+        numbers = lanes.map((lane) => warp.number * WARP_SIZE + lane);
   if (rankOf(block) > 1 || spansOf(numbers).length > 4) return counted(lanes.length, "thread");
   return `thread${lanes.length > 1 ? "s" : ""} ${spansText(spansOf(numbers))}`;
 }
 
-const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
-
 // Lanes in groups that share a description.
 function groupLanes(lanes, describe) {
   const groups = new Map();
-  for (const lane of lanes) groups.set(describe(lane), [...(groups.get(describe(lane)) ?? []), lane]);
+  for (const lane of lanes)
+    groups.set(describe(lane), [...(groups.get(describe(lane)) ?? []), lane]);
   groups.delete(null);
   return [...groups];
 }
@@ -26,8 +26,11 @@ function splitText(step) {
     const next = later.find(({lanes}) => hasLane(lanes, lane));
     return !next ? null : next.line === step.line ? "on with this line" : `to ${lineText(next)}`;
   });
-  const parts = ways.map(([way, lanes]) => `${threadsText(step.warp, lanes)} ${lanes.length > 1 ? "go" : "goes"} ${way}`);
-  return ways.length > 1 ? `${parts.join("; ")}. One way runs, then the other.` : "its threads go different ways.";
+  const parts =
+      ways.map(([way, lanes]) =>
+                   `${threadsText(step.warp, lanes)} ${lanes.length > 1 ? "go" : "goes"} ${way}`);
+  return ways.length > 1 ? `${parts.join("; ")}. One way runs, then the other.`
+                         : "its threads go different ways.";
 }
 
 function eventsOf(step, states) {
@@ -41,16 +44,17 @@ function eventsOf(step, states) {
                                : `switched off, waiting at ${lineText(at)}`;
   });
   return [
-    joined.length > 0 && [make("b", "The warp rejoins: "),
-      `${threadsText(warp, joined)} waited here, and ${joined.length > 1 ? "run" : "runs"} again.`],
-    ...others.map(([state, lanes]) => sentence(`${threadsText(warp, lanes)}: ${state}`)),
+    joined.length > 0 &&
+        [make("b", "The warp rejoins: "), `${threadsText(warp, joined)} waited here.`],
+    ...others.map(([state, lanes]) => capitalised(`${threadsText(warp, lanes)}: ${state}.`)),
     step.splits && [make("b", "The warp splits: "), splitText(step)],
-    step.atBarrier && [make("b", "A barrier: "), "these threads wait until the rest of the block arrives."],
+    step.atBarrier &&
+        [make("b", "A barrier: "), "these threads wait until the rest of the block arrives."],
     step.syncsWarp && "These threads meet in a warp-wide operation.",
     !step.position && "The warp starts.",
     step.exits && "These threads finish.",
     warp.isCut && step.position === warp.steps.length - 1 &&
-      make("b", "The recording of this warp stops here, though the warp went on."),
+        make("b", "The recording of this warp stops here, though the warp went on."),
   ].filter(Boolean);
 }
 
@@ -59,8 +63,9 @@ function lanesTable(step, states) {
   const own = (lane) => (lane === view.thread.lane ? ".own" : "");
   const head = lanes.map((lane) => {
     const thread = threadOf(step, lane);
-    const cell = make(`i.cell.thread.${states[lane].state}${lane === view.thread.lane ? ".chosen" : ""}`,
-                      thread.index.slice(0, rankOf(launch.block)).join());
+    const cell =
+        make(`i.cell.thread.${states[lane].state}${lane === view.thread.lane ? ".chosen" : ""}`,
+             thread.index.slice(0, rankOf(launch.block)).join());
     cell.title = `${thread.name}: ${THREAD_STATES[states[lane].state]}`;
     cell.addEventListener("click", () => chooseThread(thread));
     return make(`th${own(lane)}`, cell);
@@ -74,30 +79,39 @@ function lanesTable(step, states) {
       common.push(make(changed ? "code.changed" : "code", `${variable.name} = ${values[0]}`));
       continue;
     }
-    const row = make("tr", make("th", make("code", variable.name)), lanes.map((lane) =>
-      make(`td${own(lane)}${hasLane(changed, lane) ? ".changed" : ""}${hasLane(step.lanes, lane) ? "" : ".quiet"}`,
-           `${values[lane] ?? ""}`)));
+    const look = (lane) => (hasLane(changed, lane)      ? ".changed"
+                            : hasLane(step.lanes, lane) ? ""
+                                                        : ".quiet");
+    const cells = lanes.map((lane) => make(`td${own(lane)}${look(lane)}`, `${values[lane] ?? ""}`));
+    const row = make("tr", make("th", make("code", variable.name)), cells);
     row.dataset.variable = variable.name;
     row.title = `${variable.type} ${variable.name}`;
     rows.push(row);
   }
   const table = make("table", make("tr", make("th", "threadIdx"), head), rows);
   table.style.setProperty("--lane", warp.size > 16 && rankOf(launch.block) === 1 ? "16px" : "30px");
-  return [make("div.lanes", table),
-          common.length > 0 && make("p.common", "The same in every thread: ", common)];
+  return [
+    make("div.lanes", table),
+    common.length > 0 && make("p.common", "The same in every thread: ", common)
+  ];
 }
 
 const problemNode = ({message}) => make("p.alarm", `✕ ${message}`);
 
 function stepDetails(step) {
-  const {launch, warp} = step, {thread} = view, block = `block ${indexText(step.block.index, launch.grid)}`;
+  const {launch, warp} = step, {thread} = view;
+  const nameOf = ({index}) => `thread ${indexText(index, launch.block)}`;
+  const block = `block ${indexText(step.block.index, launch.grid)}`;
   const problems = launch.problems.filter(({at}) => at === step).map(problemNode);
   if (step.opensBarrier)
-    return [make("h3", `The barrier opens for ${block}`), problems,
-            make("p", "Every thread that it waited for has arrived or finished, so they all go on. " +
-                      "What any of them wrote before it, all can now read.")];
+    return [
+      make("h3", `The barrier opens for ${block}`), problems,
+      make("p", "Every thread that it waited for has arrived or finished, so they all go on. " +
+                    "What any of them wrote before it, all can now read.")
+    ];
   const states = warp.statesAt(step), count = lanesOf(step.lanes).length;
-  const runs = hasLane(step.lanes, thread.lane), example = runs ? thread : threadOf(step, lanesOf(step.lanes)[0]);
+  const runs = hasLane(step.lanes, thread.lane);
+  const example = runs ? thread : threadOf(step, lanesOf(step.lanes)[0]);
   const facts = explainStep(example, step);
   const more = step.accesses.length - MOST_ACCESSES_SHOWN;
   return [
@@ -107,10 +121,11 @@ function stepDetails(step) {
     problems,
     eventsOf(step, states).map((event) => make("p.event", event)),
     lanesTable(step, states),
-    facts.length > 0 && make("div.own-facts",
-      make("h4", `For thread ${indexText(example.index, launch.block)}`,
-           !runs && make("small", ` since thread ${indexText(thread.index, launch.block)} sits this step out`)),
-      facts.map(factNode)),
+    facts.length > 0 &&
+        make("div.own-facts",
+             make("h4", `For ${nameOf(example)}`,
+                  !runs && make("small", ` since ${nameOf(thread)} sits this step out`)),
+             facts.map(factNode)),
     step.accesses.slice(0, MOST_ACCESSES_SHOWN).map(trafficNode),
     trafficNotes(step.accesses),
     more > 0 && make("p.quiet", `And ${counted(more, "more access", "more accesses")}.`),

@@ -14,14 +14,23 @@ const THREAD_STATES = {
   unrecorded: "not recorded",
 };
 
-const threadsPane = {blocks: [], tiles: [], opened: null, holder: null, fields: []};
+const threadsPane = {
+  blocks: [],
+  tiles: [],
+  opened: null,
+  holder: null,
+  fields: []
+};
 
 // Sizes in pixels. Threads are numbered where there is room.
 function threadCellSize(launch, isWhole) {
   const [width, height, depth] = launch.block;
   if (rankOf(launch.block) === 1)
-    return width <= 16 ? 32 : clamp(Math.floor((byId("threads").clientWidth - 90) / WARP_SIZE) - 1, 12, 22);
-  const across = isWhole ? width * launch.grid[0] : width, down = isWhole ? height * launch.grid[1] : height;
+    return width <= 16
+               ? 32
+               : clamp(Math.floor((byId("threads").clientWidth - 90) / WARP_SIZE) - 1, 12, 22);
+  const across = isWhole ? width * launch.grid[0] : width,
+        down = isWhole ? height * launch.grid[1] : height;
   const room = byId("threads").clientWidth * (isWhole ? 0.7 : 0.55);
   return clamp(Math.floor(Math.min(room / across / depth, (isWhole ? 200 : 170) / down)), 9, 30);
 }
@@ -29,12 +38,14 @@ function threadCellSize(launch, isWhole) {
 function threadCell(launch, blockIndex, number, size) {
   const thread = new Thread(launch, blockIndex, number), [width] = launch.block;
   const label = thread.index.slice(0, Math.min(2, rankOf(launch.block))).join();
-  const longest = launch.block.slice(0, Math.min(2, rankOf(launch.block))).map((length) => length - 1).join();
+  const longest =
+      launch.block.slice(0, Math.min(2, rankOf(launch.block))).map((length) => length - 1).join();
   const cell = make("i", longest.length * 5 <= size && size >= 12 && label);
   cell.target = {thread};
   cell.dataset.thread = thread.key;
   cell.shape = `cell thread points${thread.warpNumber % 2 ? " odd" : ""}`;
-  const isUnderAnotherWarp = thread.index[1] > 0 && Math.floor((number - width) / WARP_SIZE) !== thread.warpNumber;
+  const isUnderAnotherWarp =
+      thread.index[1] > 0 && Math.floor((number - width) / WARP_SIZE) !== thread.warpNumber;
   if (isUnderAnotherWarp) cell.shape += " warp-top";
   return cell;
 }
@@ -55,11 +66,13 @@ function sliceNode(launch, cells, columns) {
 
 function blockNode(launch, index, size) {
   const [width, height, depth] = launch.block;
-  const cells = sequence(launch.threadCount).map((number) => threadCell(launch, index, number, size));
+  const cells =
+      sequence(launch.threadCount).map((number) => threadCell(launch, index, number, size));
   const columns = rankOf(launch.block) === 1 ? Math.min(width, WARP_SIZE) : width;
-  const slices = sequence(depth).map((z) => make("div",
-    depth > 1 && make("div.caption", `threadIdx.z = ${z}`),
-    sliceNode(launch, cells.slice(z * width * height, (z + 1) * width * height), columns)));
+  const slices = sequence(depth).map(
+      (z) => make(
+          "div", depth > 1 && make("div.caption", `threadIdx.z = ${z}`),
+          sliceNode(launch, cells.slice(z * width * height, (z + 1) * width * height), columns)));
   const title = make("div.caption.points", `block ${indexText(index, launch.grid)}`);
   title.target = {blockIndex: index};
   const node = make("div.block", title, make("div.slices", slices));
@@ -75,8 +88,9 @@ function coordinatesAlong(launch, axis, most) {
   const kept = new Set([0, length - 1]);
   for (const at of [...launch.blocks.map((block) => block.index[axis]), ...sequence(most)])
     if (kept.size < most - 1) kept.add(at);
-  return [...kept].sort((a, b) => a - b)
-    .flatMap((at, i, all) => (i && all[i - 1] + 1 < at ? [null, at] : [at]));
+  return [...kept]
+      .sort((a, b) => a - b)
+      .flatMap((at, i, all) => (i && all[i - 1] + 1 < at ? [null, at] : [at]));
 }
 
 function gridNode(launch, most, nodeAt) {
@@ -84,7 +98,8 @@ function gridNode(launch, most, nodeAt) {
   const gap = () => make("span.gap", "…");
   return make("div.slices", zs.map((z) => {
     if (z === null) return gap();
-    const nodes = ys.map((y) => xs.map((x) => (x === null || y === null ? gap() : nodeAt([x, y, z]))));
+    const nodes =
+        ys.map((y) => xs.map((x) => (x === null || y === null ? gap() : nodeAt([x, y, z]))));
     const layer = make(rankOf(launch.grid) > 1 ? "div.grid" : "div.grid.flat", nodes);
     layer.classList.toggle("crowded", isCrowded(launch) && Boolean(threadsPane.holder));
     layer.style.gridTemplateColumns = `repeat(${xs.length}, max-content)`;
@@ -109,7 +124,8 @@ function blockField(launch, axis) {
   field.setAttribute("aria-label", `blockIdx.${AXES[axis]}`);
   field.addEventListener("change", () => {
     const index = [...view.thread.blockIndex];
-    field.value = index[axis] = clamp(Math.floor(field.valueAsNumber) || 0, 0, launch.grid[axis] - 1);
+    field.value = index[axis] =
+        clamp(Math.floor(field.valueAsNumber) || 0, 0, launch.grid[axis] - 1);
     chooseThread(new Thread(launch, index, view.thread.number));
   });
   return field;
@@ -117,7 +133,8 @@ function blockField(launch, axis) {
 
 function buildThreads(launch) {
   Object.assign(threadsPane, {blocks: [], tiles: [], opened: null, holder: null});
-  if (launch.blockCount <= MOST_BLOCKS_DRAWN && launch.blockCount * launch.threadCount <= MOST_THREADS_DRAWN) {
+  if (launch.blockCount <= MOST_BLOCKS_DRAWN &&
+      launch.blockCount * launch.threadCount <= MOST_THREADS_DRAWN) {
     const size = threadCellSize(launch, true);
     fill(byId("threads"), gridNode(launch, launch.grid, (index) => blockNode(launch, index, size)));
     return;
@@ -126,9 +143,9 @@ function buildThreads(launch) {
   threadsPane.holder = make("div");
   threadsPane.fields = sequence(rankOf(launch.grid)).map((axis) => blockField(launch, axis));
   fill(byId("threads"), make("div.slices",
-    make("div", make("div.caption", "The grid. Block", threadsPane.fields),
-         gridNode(launch, most, (index) => tileNode(launch, index))),
-    threadsPane.holder));
+                             make("div", make("div.caption", "The grid. Block", threadsPane.fields),
+                                  gridNode(launch, most, (index) => tileNode(launch, index))),
+                             threadsPane.holder));
 }
 
 // How each thread and each block touched the element in view.
@@ -140,11 +157,10 @@ function touchesByThread() {
   if (!buffer) return touches;
   for (const {access, lane} of visitsTo(buffer, element, view.thread.block))
     note(threadOf(access.step, lane), access.kind);
-  for (const stray of buffer.strays) if (stray.element === element) note(stray.thread, stray.kind);
+  for (const stray of buffer.strays)
+    if (stray.element === element) note(stray.thread, stray.kind);
   return touches;
 }
-
-const touchClass = (touch) => (touch ? ` ${TOUCH_MARKS[touch].replace(".", " ")}` : "");
 
 // Before any stepping, a thread is marked by what it did in the end.
 function stateInOverview({launch, warp, lane, block, key}) {
@@ -166,7 +182,7 @@ function paintThreads() {
   for (const tile of threadsPane.tiles) {
     const key = tile.dataset.block, strays = launch.strayBlocks.has(key);
     setClass(tile, tile.shape + (strays ? " stray" : "") + touchClass(touches.get(key)) +
-                   (key === opened ? " chosen" : ""));
+                       (key === opened ? " chosen" : ""));
     if (!launch.blockAt.has(key)) shown.add("unrecorded");
     if (strays) shown.add("stray");
   }
@@ -176,19 +192,26 @@ function paintThreads() {
       const {thread} = cell.target, state = states ? states[number].state : stateInOverview(thread);
       shown.add(state);
       setClass(cell, `${cell.shape} ${state}${touchClass(touches.get(thread.key))}` +
-                     (thread.key === chosen.key ? " chosen" : ""));
+                         (thread.key === chosen.key ? " chosen" : ""));
       if (thread.key === chosen.key && step && !view.pointed) reveal(byId("threads"), cell);
     });
   }
-  const meanings = {...THREAD_STATES, idle: "touched no memory", stray: "went out of bounds",
-                    troubled: "met a problem"};
+  const meanings = {
+    ...THREAD_STATES,
+    idle: "touched no buffer",
+    stray: "went out of bounds",
+    troubled: "met a problem"
+  };
   fill(byId("thread-legend"), legendOf([
-    ["cell.thread.chosen", "chosen"],
-    ...Object.entries(meanings).filter(([state]) => shown.has(state))
-      .map(([state, meaning]) => [`cell.thread.${state}`, meaning]),
-    ...(touches.size ? [["cell.read", "read the element"], ["cell.write", "wrote it"]] : []),
-  ]), make("span", `A warp is up to ${WARP_SIZE} threads of a block that run together.`));
+         ["cell.thread.chosen", "chosen"],
+         ...Object.entries(meanings)
+             .filter(([state]) => shown.has(state))
+             .map(([state, meaning]) => [`cell.thread.${state}`, meaning]),
+         ...(touches.size ? [["cell.read", "read the element"], ["cell.write", "wrote it"]] : []),
+       ]),
+       make("span", `A warp is up to ${WARP_SIZE} threads of a block that run together.`));
 }
 
-followMouse(byId("threads"), ({thread, blockIndex}) =>
-  chooseThread(thread ?? new Thread(view.launch, blockIndex, view.thread.number)));
+followMouse(byId("threads"),
+            ({thread, blockIndex}) =>
+                chooseThread(thread ?? new Thread(view.launch, blockIndex, view.thread.number)));

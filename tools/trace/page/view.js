@@ -1,15 +1,16 @@
 // What the reader is looking at, and the moves that change it. Each move ends in paint().
 "use strict";
 
-const TOUCH_MARKS = ["", "read", "write", "read.write"];
+const touchClass = (touch) => (touch & READ ? " read" : "") + (touch & WRITE ? " write" : "");
+const touchMark = ({touch}) => make(`i.cell${touchClass(touch)}`);
 
 const view = {
   launch: null,
-  step: null,       // null in the overview, which shows the launch as it ended
-  thread: null,     // the chosen one; during a step, one of that step's block
-  isChosen: false,  // whether the reader picked it
-  element: null,    // {buffer, element}, once one is clicked
-  pointed: null,    // {thread}, {blockIndex} or {buffer, element} under the mouse
+  step: null,      // null in the overview, which shows the launch as it ended
+  thread: null,    // the chosen one; during a step, one of that step's block
+  isChosen: false, // whether the reader picked it
+  element: null,   // {buffer, element}, once one is clicked
+  pointed: null,   // {thread}, {blockIndex} or {buffer, element} under the mouse
   tab: "thread",
   oneWarp: false,
 };
@@ -22,7 +23,11 @@ function subject() {
 }
 
 // The thread whose block's shared arrays are shown.
-const threadInView = () => view.pointed?.thread ?? view.thread;
+function threadInView() {
+  const {thread, blockIndex} = view.pointed ?? {};
+  return blockIndex ? new Thread(view.launch, blockIndex, view.thread.number)
+                    : thread ?? view.thread;
+}
 
 // Calls back with each access that is to be marked, and the lanes of it that count.
 function forEachMarkedAccess(visit) {
@@ -37,17 +42,26 @@ function forEachMarkedAccess(visit) {
 function exampleThread(launch) {
   if (launch.problems.length) return launch.problems[0].culprit;
   const block = launch.blocks[Math.min(1, launch.blocks.length - 1)];
-  const number = Math.min(rankOf(launch.block) > 1 ? launch.block[0] + 2 : 2, launch.threadCount - 1);
+  const number =
+      Math.min(rankOf(launch.block) > 1 ? launch.block[0] + 2 : 2, launch.threadCount - 1);
   const candidates = [[block, number], [launch.blocks[0], number], [launch.blocks[0], 0]]
-    .filter(([recorded]) => recorded).map(([{index}, thread]) => new Thread(launch, index, thread));
+                         .filter(([recorded]) => recorded)
+                         .map(([{index}, thread]) => new Thread(launch, index, thread));
   return candidates.find(({warp, lane}) => hasLane(warp.busyLanes, lane)) ?? candidates[0] ??
          new Thread(launch, [0, 0, 0], 0);
 }
 
 function showLaunch(position) {
   const launch = unpackLaunch(recording.launches[position]);
-  Object.assign(view, {launch, step: null, thread: exampleThread(launch), isChosen: false,
-                       element: null, pointed: null, tab: "thread"});
+  Object.assign(view, {
+    launch,
+    step: null,
+    thread: exampleThread(launch),
+    isChosen: false,
+    element: null,
+    pointed: null,
+    tab: "thread"
+  });
   build();
   paint();
 }
@@ -77,8 +91,10 @@ function showPosition(position) {
 // From the overview, stepping begins with the thread that the reader picked.
 function move(distance) {
   const first = !view.step && view.isChosen && distance > 0 && view.thread.warp?.steps[0];
-  if (first) showStep(first);
-  else showPosition(positionInReach() + distance);
+  if (first)
+    showStep(first);
+  else
+    showPosition(positionInReach() + distance);
 }
 
 // To the next step of the chosen thread's warp at a line, or else of any warp.

@@ -49,9 +49,7 @@ static struct {
   uint64_t count;
 } latest; // instruction
 
-// The checker and the emulator may both report one thing, and each lane reports its own.
-static uint64_t count_at_latest_trouble = UINT64_MAX;
-static bool launch_has_failed;
+uint64_t instructions_seen(void) { return latest.count; }
 
 static void set_goal(GoalKind kind, uint32_t repeats) {
   free((char *)goal.place.name);
@@ -108,7 +106,7 @@ bool resume(const Packet *command) {
 
 bool seek(WarpName warp, unsigned lane) {
   SourceFrame frame;
-  if (launch_has_failed || !focus_frame(&frame)) {
+  if (launch_has_failed() || !focus_frame(&frame)) {
     decline("that warp has not started, and this launch cannot get to it");
     return false;
   }
@@ -128,7 +126,7 @@ static void mention_overtakers(void) {
   text_free(&warps);
 }
 
-static void stop(const WatchedBlock *block, unsigned warp, unsigned lane, const char *reason) {
+void stop_in_warp(const WatchedBlock *block, unsigned warp, unsigned lane, const char *reason) {
   bool is_goal = goal.kind >= GOAL_STEP && is_warp(goal.warp, block, warp);
   announce_launch(block->launch);
   if (is_goal) mention_overtakers();
@@ -236,12 +234,11 @@ void see_barrier_release(WatchedBlock *block, uint32_t barrier) {
 
 void see_block_end(const WatchedBlock *block) {
   if (latest.block == block) latest.block = NULL;
-  if (goal.kind >= GOAL_STEP && !launch_has_failed && is_warp(goal.warp, block, goal.warp.warp))
+  if (goal.kind >= GOAL_STEP && !launch_has_failed() && is_warp(goal.warp, block, goal.warp.warp))
     give_up_on_finished_warp();
 }
 
 void see_launch_end(const WatchedLaunch *launch, ExecStatus status) {
-  launch_has_failed = false;
   if (goal.kind >= GOAL_STEP && goal.warp.launch == launch->number) set_goal(GOAL_ANY_LINE, 1);
   if (goal.kind == GOAL_ANY_LINE && launch_was_announced(launch))
     tell("The launch of %s has %s.\n", launch->kernel->plain_name,
@@ -258,7 +255,7 @@ static bool stops_for_interrupt(const WarpEvent *event, const Stop *at) {
   if (!source_backtrace(event->block, event->warp * WARP_LANES + first_lane(event->lanes), &frame,
                         1))
     return false;
-  stop(event->block, event->warp, NO_LANE, STYLE_BOLD "Interrupted" STYLE_OFF "\n");
+  stop_in_warp(event->block, event->warp, NO_LANE, STYLE_BOLD "Interrupted" STYLE_OFF "\n");
   return true;
 }
 
@@ -278,7 +275,7 @@ static void consider_stop(const WarpEvent *event, const Stop *at, bool is_goal) 
       table_format(&reason, &goal.results, "Returned value", UINT32_MAX, (TableStyle){0});
   }
   if (stops || goal.kind == GOAL_ANY_LINE)
-    stop(event->block, event->warp, lane, text_string(&reason));
+    stop_in_warp(event->block, event->warp, lane, text_string(&reason));
   text_free(&reason);
 }
 
@@ -290,62 +287,4 @@ void see_instruction(const WarpEvent *event) {
   bool is_goal = goal.kind >= GOAL_STEP && is_warp(goal.warp, event->block, event->warp);
   if (at->allowed) consider_stop(event, at, is_goal);
   if (is_goal && goal.kind <= GOAL_NEXT) explain_printf(event->instruction);
-}
-
-static void stop_at_trouble(const WatchedBlock *block, unsigned warp, unsigned lane,
-                            const char *kind, const char *what, const char *details) {
-  if (count_at_latest_trouble == latest.count) return;
-  count_at_latest_trouble = latest.count;
-  Text reason = {0};
-  text_printf(&reason, STYLE_BAD "%s:" STYLE_OFF " %s\n%s", kind, what, details);
-  stop(block, warp, lane, text_string(&reason));
-  text_free(&reason);
-}
-
-// An overrun that the launch survives is likely to come again with every warp.
-static bool is_first_at_line(const PtxInstruction *instruction) {
-  static Text seen;
-  Text key = {0};
-  text_printf(&key, "\n%s:%u\n", instruction->user_file ? instruction->user_file : "",
-              instruction->user_line);
-  bool is_first = !strstr(text_string(&seen), text_string(&key));
-  if (is_first) text_add(&seen, text_string(&key));
-  text_free(&key);
-  return is_first;
-}
-
-bool stop_at_fault(const FaultEvent *event) {
-  const WarpEvent *warp = &event->warp;
-  launch_has_failed |= event->status != EXEC_OK;
-  if (event->status != EXEC_OK || is_first_at_line(warp->instruction))
-    stop_at_trouble(warp->block, warp->warp, first_lane(warp->lanes), "Fault", event->message, "");
-  return false;
-}
-
-void stop_at_finding(const ToolFinding *finding) {
-  const WarpEvent *warp = finding->where;
-  if (warp)
-    stop_at_trouble(warp->block, warp->warp, first_lane(warp->lanes), finding->kind,
-                    finding->message, "");
-}
-
-// Threads at a barrier are seldom the cause.
-bool stop_at_block_fault(WatchedBlock *block, ExecStatus status, const char *what) {
-  (void)status;
-  launch_has_failed = true;
-  unsigned threads = threads_in_block(block->launch), suspect = threads;
-  for (unsigned thread = threads; thread-- > 0;) {
-    ThreadState state = inspector->state(block, thread);
-    if (state == THREAD_EXITED || state == THREAD_NOT_STARTED) continue;
-    if (suspect == threads || state != THREAD_AT_BARRIER ||
-        inspector->state(block, suspect) == state)
-      suspect = thread;
-  }
-  if (suspect == threads) return false;
-  Text report = {0};
-  format_warps(&report, block, suspect / WARP_LANES);
-  stop_at_trouble(block, suspect / WARP_LANES, suspect % WARP_LANES, "Fault", what,
-                  text_string(&report));
-  text_free(&report);
-  return false;
 }

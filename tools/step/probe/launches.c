@@ -47,6 +47,7 @@ bool begin_launch(WatchedLaunch *launch) {
 
 void end_launch(WatchedLaunch *launch, ExecStatus status) {
   see_launch_end(launch, status);
+  forget_failure(launch);
   LaunchNotes *notes = notes_on(launch);
   while (notes->functions) {
     KnownFunction *known = notes->functions;
@@ -67,6 +68,7 @@ bool begin_block(WatchedBlock *block) {
 }
 
 void end_block(WatchedBlock *block) {
+  stop_at_failure_in(block);
   see_block_end(block);
   watchpoints_end_block(block);
   LaunchNotes *notes = notes_on(block->launch);

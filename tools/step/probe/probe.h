@@ -51,14 +51,22 @@ void see_instruction(const WarpEvent *event);
 void see_barrier_release(WatchedBlock *block, uint32_t barrier);
 void see_block_end(const WatchedBlock *block);
 void see_launch_end(const WatchedLaunch *launch, ExecStatus status);
-bool stop_at_fault(const FaultEvent *event);
-bool stop_at_block_fault(WatchedBlock *block, ExecStatus status, const char *what);
-void stop_at_finding(const ToolFinding *finding);
+uint64_t instructions_seen(void);
+// Says the reason, which may be empty, and returns once the user resumes. The lane may be NO_LANE.
+void stop_in_warp(const WatchedBlock *block, unsigned warp, unsigned lane, const char *reason);
 // Whether this is the last instruction of the whole warp.
 bool ends_warp(const WarpEvent *event);
 // These return whether the program is to run on.
 bool resume(const Packet *command);
 bool seek(WarpName warp, unsigned lane);
+
+// trouble.c
+bool stop_at_fault(const FaultEvent *event);
+bool stop_at_block_fault(WatchedBlock *block, ExecStatus status, const char *what);
+void stop_at_finding(const ToolFinding *finding);
+void stop_at_failure_in(const WatchedBlock *block);
+bool launch_has_failed(void);
+void forget_failure(const WatchedLaunch *launch);
 
 // focus.c
 extern Focus focus;

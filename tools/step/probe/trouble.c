@@ -1,0 +1,90 @@
+// Stops at faults, deadlocks and the checker's findings.
+#include <string.h>
+
+#include "tools/step/probe/probe.h"
+
+// The checker and the emulator may both report one thing, and each lane reports its own.
+static uint64_t count_at_latest_trouble = UINT64_MAX;
+
+static struct {
+  const WatchedLaunch *launch;
+  WarpEvent where; // of a stop that is still to come
+  Text message;
+} failure;
+
+static void stop_at_trouble(const WatchedBlock *block, unsigned warp, unsigned lane,
+                            const char *kind, const char *what, const char *details) {
+  if (count_at_latest_trouble == instructions_seen()) return;
+  count_at_latest_trouble = instructions_seen();
+  Text reason = {0};
+  text_printf(&reason, STYLE_BAD "%s:" STYLE_OFF " %s\n%s", kind, what, details);
+  stop_in_warp(block, warp, lane, text_string(&reason));
+  text_free(&reason);
+}
+
+// An overrun that the launch survives is likely to come again with every warp.
+static bool is_first_at_line(const PtxInstruction *instruction) {
+  static Text seen;
+  Text key = {0};
+  text_printf(&key, "\n%s:%u\n", instruction->user_file ? instruction->user_file : "",
+              instruction->user_line);
+  bool is_first = !strstr(text_string(&seen), text_string(&key));
+  if (is_first) text_add(&seen, text_string(&key));
+  text_free(&key);
+  return is_first;
+}
+
+bool stop_at_fault(const FaultEvent *event) {
+  const WarpEvent *warp = &event->warp;
+  if (event->status != EXEC_OK) {
+    failure.launch = warp->block->launch;
+    failure.where = *warp;
+    text_add(&failure.message, event->message);
+  } else if (is_first_at_line(warp->instruction)) {
+    stop_at_trouble(warp->block, warp->warp, first_lane(warp->lanes), "Fault", event->message, "");
+  }
+  return false;
+}
+
+// A failed block ends with its threads as they were, and by then the emulator has given its report.
+void stop_at_failure_in(const WatchedBlock *block) {
+  if (failure.where.block != block) return;
+  stop_at_trouble(block, failure.where.warp, first_lane(failure.where.lanes), "Fault",
+                  text_string(&failure.message), "");
+  failure.where.block = NULL;
+  text_free(&failure.message);
+}
+
+bool launch_has_failed(void) { return failure.launch; }
+
+void forget_failure(const WatchedLaunch *launch) {
+  if (failure.launch == launch) failure.launch = NULL;
+}
+
+void stop_at_finding(const ToolFinding *finding) {
+  const WarpEvent *warp = finding->where;
+  if (warp)
+    stop_at_trouble(warp->block, warp->warp, first_lane(warp->lanes), finding->kind,
+                    finding->message, "");
+}
+
+// Threads at a barrier are seldom the cause.
+bool stop_at_block_fault(WatchedBlock *block, ExecStatus status, const char *what) {
+  (void)status;
+  failure.launch = block->launch;
+  unsigned threads = threads_in_block(block->launch), suspect = threads;
+  for (unsigned thread = threads; thread-- > 0;) {
+    ThreadState state = inspector->state(block, thread);
+    if (state == THREAD_EXITED || state == THREAD_NOT_STARTED) continue;
+    if (suspect == threads || state != THREAD_AT_BARRIER ||
+        inspector->state(block, suspect) == state)
+      suspect = thread;
+  }
+  if (suspect == threads) return false;
+  Text report = {0};
+  format_warps(&report, block, suspect / WARP_LANES);
+  stop_at_trouble(block, suspect / WARP_LANES, suspect % WARP_LANES, "Fault", what,
+                  text_string(&report));
+  text_free(&report);
+  return false;
+}

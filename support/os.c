@@ -26,6 +26,14 @@ void os_unmap(void *start, size_t size) { munmap(start, size); }
 bool os_commit(void *start, size_t size) { return map_pages(start, size, PROT_READ | PROT_WRITE); }
 void os_decommit(void *start, size_t size) { map_pages(start, size, PROT_NONE); }
 
+void os_expect_dense(void *start, size_t size) {
+#ifdef MADV_HUGEPAGE
+  madvise(start, size, MADV_HUGEPAGE);
+#else
+  (void)start, (void)size;
+#endif
+}
+
 bool os_is_mapped(uint64_t address) {
   return msync((void *)(uintptr_t)(address & -(uint64_t)os_page_size()), 1, MS_ASYNC) == 0;
 }

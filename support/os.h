@@ -11,6 +11,8 @@ size_t os_page_size(void);
 void *os_reserve(size_t size);
 // Zeroed pages that cost memory only once touched. Null on failure.
 void *os_map(size_t size);
+// Advises that all of some mapped pages will be touched, so that huge ones may serve.
+void os_expect_dense(void *start, size_t size);
 void os_unmap(void *start, size_t size);
 // Turns reserved pages into zeroed usable ones, and back.
 bool os_commit(void *start, size_t size);

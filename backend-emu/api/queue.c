@@ -300,7 +300,9 @@ void queues_keep_in_step(void) {
     if (round < YIELDS_BEFORE_SLEEPING)
       sched_yield();
     else
-      nanosleep(&(struct timespec){.tv_nsec = SPIN_NANOSECONDS}, NULL);
+      nanosleep(&(struct timespec){.tv_nsec = SPIN_NANOSECONDS *
+                                              (round < 2 * YIELDS_BEFORE_SLEEPING ? 1L : 10L)},
+                NULL);
     emu_lock();
   }
 }

@@ -7,6 +7,8 @@
 #include "tools/check/order.h"
 #include "tools/check/unset.h"
 
+enum { CELLS_PER_CACHE_LINE = 8 };
+
 // What is certainly ordered before the access: all before `floor`, and within the block's present
 // turn what precedes its barrier or is the thread's own.
 typedef struct {
@@ -31,115 +33,136 @@ typedef struct {
   Certain certain;
 } Run;
 
-LANE_INLINE Stamp stamp_at(const Run *run, unsigned i) {
-  return run->first_stamp + (i >> run->cells_per_lane_bits);
+LANE_INLINE Stamp stamp_at(Run run, size_t i) {
+  return run.first_stamp + (i >> run.cells_per_lane_bits);
 }
 
-LANE_INLINE unsigned lane_at(const Run *run, unsigned i) {
-  return run->first_lane + (i >> run->cells_per_lane_bits);
+LANE_INLINE unsigned lane_at(Run run, unsigned i) {
+  return run.first_lane + (i >> run.cells_per_lane_bits);
 }
 
-LANE_INLINE bool layer_is_certain(const Run *run, Layer layer) {
-  if (!run->page->layers[layer]) return true;
-  const Stamp *cells = run->page->layers[layer] + run->first_cell;
-  Stamp newest = 0, all = UINT64_MAX;
-  for (unsigned i = 0; i < run->cells; i++) newest |= run->certain.floor - 1 - cells[i];
-  if (!(newest >> 63)) return true;
-  for (unsigned i = 0; i < run->cells; i++)
-    all &= certainty(run->certain, cells[i], stamp_at(run, i));
+LANE_INLINE bool are_certain(Run run, const Stamp *cells) {
+  Stamp old = UINT64_MAX, all = UINT64_MAX;
+  for (size_t i = 0; i < run.cells; i++) old &= cells[i] - run.certain.floor;
+  if (old >> 63) return true;
+  for (size_t i = 0; i < run.cells; i++) all &= certainty(run.certain, cells[i], stamp_at(run, i));
   return all >> 63;
 }
 
-LANE_INLINE Stamp *cells_of(Access *access, const Run *run, Layer layer) {
-  Stamp *cells = run->page->layers[layer];
-  return (cells ? cells : page_add_layer(access->shadow, run->page, layer)) + run->first_cell;
+LANE_INLINE bool layer_is_certain(Run run, Layer layer) {
+  return !run.page->layers[layer] || are_certain(run, run.page->layers[layer] + run.first_cell);
 }
 
-static void consider_cell(Access *access, const Run *run, Layer layer, unsigned i) {
-  Stamp other = run->page->layers[layer] ? run->page->layers[layer][run->first_cell + i] : 0;
-  if (!is_certain(run->certain, other, stamp_at(run, i)))
+// The next block mostly goes on where this one ends, but too late for the CPU to see that.
+LANE_INLINE Stamp *cells_of(Access *access, Run run, Layer layer) {
+  Stamp *cells = run.page->layers[layer];
+  cells = (cells ? cells : page_add_layer(access->shadow, run.page, layer)) + run.first_cell;
+  for (size_t i = 0; run.cells > 1 && i < run.cells; i += CELLS_PER_CACHE_LINE)
+    __builtin_prefetch(
+        (const void *)((uintptr_t)cells + (2 * (size_t)run.cells + i) * sizeof(Stamp)), 1);
+  return cells;
+}
+
+LANE_INLINE void stamp_all(Run run, Stamp *cells) {
+  for (size_t i = 0; i < run.cells; i++) cells[i] = stamp_at(run, i);
+}
+
+LANE_INLINE void consider_cell(Access *access, Run run, Layer layer, unsigned i) {
+  Stamp other = run.page->layers[layer] ? run.page->layers[layer][run.first_cell + i] : 0;
+  if (!is_certain(run.certain, other, stamp_at(run, i)))
     race_consider(access, lane_at(run, i), other);
 }
 
-LANE_INLINE void consider_layer(Access *access, const Run *run, Layer layer) {
+LANE_INLINE void consider_layer(Access *access, Run run, Layer layer) {
   if (layer_is_certain(run, layer)) return;
-  for (unsigned i = 0; i < run->cells; i++) consider_cell(access, run, layer, i);
+  for (unsigned i = 0; i < run.cells; i++) consider_cell(access, run, layer, i);
 }
 
-static bool is_from_ordered_task(Access *access, Stamp other) {
+static void forget_ordered_tasks(Access *access, Stamp *cells, unsigned count) {
   Actor actor;
-  return is_ordered(access->block, 0, other, false, &actor);
+  for (unsigned i = 0; i < count; i++)
+    if (cells[i] >= access->block->launch->floor && cells[i] < access->block->launch->began &&
+        is_ordered(access->block, 0, cells[i], false, &actor))
+      cells[i] = 0;
 }
 
 // Reads and updates keep the oldest that is not ordered before them, and the newest.
-LANE_INLINE void join_pair(Access *access, const Run *run, Layer oldest_layer) {
-  Stamp *oldest = cells_of(access, run, oldest_layer), *newest = NULL;
-  Stamp began = access->block->launch->began;
-  for (unsigned i = 0; i < run->cells; i++) {
-    Stamp mine = stamp_at(run, i);
-    if (is_certain(run->certain, oldest[i], mine) ||
-        (oldest[i] < began && is_from_ordered_task(access, oldest[i]))) {
-      oldest[i] = mine;
-      continue;
-    }
-    if (!newest) newest = cells_of(access, run, oldest_layer + 1);
-    newest[i] = mine;
+LANE_INLINE void join_pair(Access *access, Run run, Layer oldest_layer) {
+  Stamp *restrict oldest = cells_of(access, run, oldest_layer);
+  const Launch *launch = access->block->launch;
+  if (launch->floor < launch->began && !access->in_shared)
+    forget_ordered_tasks(access, oldest, run.cells);
+  if (!run.page->layers[oldest_layer + 1] && are_certain(run, oldest)) {
+    stamp_all(run, oldest);
+    return;
+  }
+  Stamp *restrict newest = cells_of(access, run, oldest_layer + 1);
+  for (size_t i = 0; i < run.cells; i++) {
+    Stamp mine = stamp_at(run, i), replaces = -(certainty(run.certain, oldest[i], mine) >> 63);
+    oldest[i] = (mine & replaces) | (oldest[i] & ~replaces);
+    newest[i] = (newest[i] & replaces) | (mine & ~replaces);
   }
 }
 
-LANE_INLINE void check_write(Access *access, const Run *run) {
-  bool certain = true;
-  for (Layer layer = 0; layer < LAYER_COUNT; layer++)
-    certain = certain && layer_is_certain(run, layer);
-  Stamp *cells = cells_of(access, run, LAST_WRITE);
-  unsigned bits = cell_bits(run->page);
-  for (unsigned i = 0; !certain && i < run->cells; i++) {
-    uint64_t address = access->event->addresses[run->first_lane] + ((uint64_t)i << bits);
-    if (!is_certain(run->certain, cells[i], stamp_at(run, i)) &&
+static void consider_write(Access *access, Run run, const Stamp *cells) {
+  unsigned bits = cell_bits(run.page);
+  for (unsigned i = 0; i < run.cells; i++) {
+    uint64_t address = access->event->addresses[run.first_lane] + ((uint64_t)i << bits);
+    if (!is_certain(run.certain, cells[i], stamp_at(run, i)) &&
         race_consider_writes(access, lane_at(run, i), cells[i], address, 1U << bits))
       continue;
     for (Layer layer = OLDEST_READ; layer < LAYER_COUNT; layer++)
       consider_cell(access, run, layer, i);
   }
-  for (unsigned i = 0; i < run->cells; i++) cells[i] = stamp_at(run, i);
+}
+
+LANE_INLINE bool is_write(SiteKind kind) { return kind == PLAIN_WRITE || kind == VOLATILE_WRITE; }
+
+LANE_INLINE void check_run(Access *access, SiteKind kind, Run run) {
+  if (is_write(kind)) {
+    Stamp *cells = cells_of(access, run, LAST_WRITE);
+    bool certain = true;
+    for (Layer layer = 0; certain && layer < LAYER_COUNT; layer++)
+      certain = layer_is_certain(run, layer);
+    if (!certain) consider_write(access, run, cells);
+    stamp_all(run, cells);
+    return;
+  }
+  consider_layer(access, run, LAST_WRITE);
+  if (kind == UPDATE || kind == PLAIN_READ) {
+    consider_layer(access, run, kind == UPDATE ? OLDEST_READ : OLDEST_UPDATE);
+    consider_layer(access, run, kind == UPDATE ? NEWEST_READ : NEWEST_UPDATE);
+  }
+  join_pair(access, run, kind == UPDATE ? OLDEST_UPDATE : OLDEST_READ);
+}
+
+LANE_INLINE Certain certain_for(const Access *access) {
+  const Block *block = access->block;
+  return access->in_shared ? (Certain){block->barrier, 0, 0}
+                           : (Certain){block->launch->floor, block->turn, block->barrier};
+}
+
+LANE_INLINE Stamp stamp_of(const Access *access, unsigned lane) {
+  return checker.now | (Stamp)access->site << THREAD_BITS | thread_of(&access->event->warp, lane);
 }
 
 static void check_order(Access *access, SiteKind kind, unsigned lane, unsigned lanes,
                         uint64_t offset) {
-  const Block *block = access->block;
   unsigned size = access->event->size;
   Page *page = &access->shadow->pages[offset / PAGE_BYTES];
   if (size < 1U << cell_bits(page)) page_split(page, size);
   unsigned per_lane = first_lane(size) - cell_bits(page);
-  Run run = {page,
-             lane,
-             (unsigned)(offset % PAGE_BYTES) >> cell_bits(page),
-             lanes << per_lane,
-             per_lane,
-             checker.now | (Stamp)access->site << THREAD_BITS |
-                 thread_of(&access->event->warp, lane),
-             access->in_shared ? (Certain){block->barrier, 0, 0}
-                               : (Certain){block->launch->floor, block->turn, block->barrier}};
-  if (kind == PLAIN_WRITE || kind == VOLATILE_WRITE) {
-    check_write(access, &run);
-    return;
-  }
-  consider_layer(access, &run, LAST_WRITE);
-  if (kind == UPDATE || kind == PLAIN_READ) {
-    consider_layer(access, &run, kind == UPDATE ? OLDEST_READ : OLDEST_UPDATE);
-    consider_layer(access, &run, kind == UPDATE ? NEWEST_READ : NEWEST_UPDATE);
-  }
-  join_pair(access, &run, kind == UPDATE ? OLDEST_UPDATE : OLDEST_READ);
+  check_run(access, kind,
+            (Run){page, lane, (unsigned)(offset % PAGE_BYTES) >> cell_bits(page), lanes << per_lane,
+                  per_lane, stamp_of(access, lane), certain_for(access)});
 }
 
 static void check_setting(Access *access, uint32_t lanes, uint64_t offset, unsigned size) {
   Page *page = &access->shadow->pages[offset / PAGE_BYTES];
   AccessKind kind = access->event->kind;
-  if (page->set_bytes < PAGE_BYTES && kind != ACCESS_STORE &&
-      !page_is_set(page, offset % PAGE_BYTES, size))
-    unset_read(access, lanes);
-  if (kind == ACCESS_LOAD) return;
-  if (page->set_bytes < PAGE_BYTES) page_mark(page, offset % PAGE_BYTES, size, true);
+  if (page_is_set(page, offset % PAGE_BYTES, size)) return;
+  if (kind != ACCESS_STORE) unset_read(access, lanes);
+  if (kind != ACCESS_LOAD) page_mark(page, offset % PAGE_BYTES, size, true);
 }
 
 // A flag orders what follows it, so its lanes go one by one.
@@ -152,51 +175,75 @@ static void check_flag(Access *access, SiteKind kind, unsigned lane, uint64_t of
     signal_release(access->block, thread, address);
 }
 
-static unsigned run_length(uint32_t continuing, unsigned lane) {
+LANE_INLINE unsigned run_length(uint32_t continuing, unsigned lane) {
   return 1 + (unsigned)__builtin_ctzll(~((uint64_t)continuing >> (lane + 1)));
 }
 
+LANE_INLINE uint64_t reach_of(const Region *region, const AccessEvent *event) {
+  return event->kind == ACCESS_LOAD ? region->readable : region->writable;
+}
+
+LANE_INLINE bool fits(uint64_t address, uint64_t base, uint64_t limit, unsigned size) {
+  return address - base < limit && address - base + size <= limit && !(address & (size - 1));
+}
+
 static bool holds(const Region *region, const AccessEvent *event, uint64_t address) {
-  uint64_t offset = address - region->base;
-  uint64_t limit = event->kind == ACCESS_LOAD ? region->readable : region->writable;
-  return offset < limit && offset + event->size <= limit && !(address & (event->size - 1));
+  return fits(address, region->base, reach_of(region, event), event->size);
 }
 
 // Returns the lanes that are not in the object.
-static uint32_t check_object(Access *access, uint32_t lanes) {
+LANE_INLINE uint32_t check_lanes(Access *access, uint32_t lanes, SiteKind kind, bool is_flag) {
   const AccessEvent *event = access->event;
-  const Region *region = access->region;
-  SiteKind kind = site_of(access->site)->kind;
-  bool is_flag = kind != PLAIN_READ && kind != PLAIN_WRITE && kind != VOLATILE_WRITE &&
-                 (signals_exist() || access->block->fenced_at[WITHIN_BLOCK]);
-  bool tracks_setting = shadow_tracks_setting(access->shadow);
+  const uint64_t base = access->region->base, limit = reach_of(access->region, event),
+                 origin = access->origin;
+  const unsigned size = event->size, size_bits = first_lane(size);
+  const Certain certain = certain_for(access);
+  const Stamp stamp = stamp_of(access, 0);
+  const bool tracks_setting = shadow_tracks_setting(access->shadow),
+             has_transfers = access->shadow->transfers;
   uint32_t adjacent = is_flag ? 0 : event->adjacent & lanes, elsewhere = 0;
-  uint32_t repeated =
-      is_flag || kind == PLAIN_WRITE || kind == VOLATILE_WRITE ? 0 : event->repeated & lanes;
+  uint32_t repeated = is_flag || is_write(kind) ? 0 : event->repeated & lanes;
   for (uint32_t waiting = lanes, taken; waiting; waiting &= ~taken) {
-    unsigned lane = first_lane(waiting), count = run_length(adjacent, lane);
-    uint64_t address = event->addresses[lane], offset = address - access->origin;
+    unsigned lane = first_lane(waiting), count = 1, sharers = 1;
+    uint64_t address = event->addresses[lane], offset = address - origin,
+             in_page = offset % PAGE_BYTES;
     taken = 1U << lane;
-    if (!holds(region, event, address) || offset % PAGE_BYTES + event->size > PAGE_BYTES) {
+    if (!fits(address, base, limit, size) || in_page + size > PAGE_BYTES) {
       elsewhere |= taken;
       continue;
     }
-    uint64_t room =
-        earlier(PAGE_BYTES - offset % PAGE_BYTES, region->base + region->size - address);
-    count = smaller(count, (unsigned)room >> first_lane(event->size));
-    unsigned sharers = count == 1 ? run_length(repeated, lane) : 1, bytes = count * event->size;
-    taken = ALL_LANES >> (WARP_LANES - count * sharers) << lane;
-
-    if (tracks_setting) check_setting(access, taken, offset, bytes);
-    if (access->shadow->transfers) transfers_check_access(access, taken, offset, bytes);
+    if ((adjacent | repeated) & taken << 1) {
+      uint64_t room = earlier(PAGE_BYTES - in_page, base + limit - address);
+      count = smaller(run_length(adjacent, lane), (unsigned)room >> size_bits);
+      sharers = count == 1 ? run_length(repeated, lane) : 1;
+      taken = ALL_LANES >> (WARP_LANES - count * sharers) << lane;
+    }
+    Page *page = &access->shadow->pages[offset / PAGE_BYTES];
+    if (tracks_setting && page->set_bytes < PAGE_BYTES)
+      check_setting(access, taken, offset, count * size);
+    if (has_transfers) transfers_check_access(access, taken, offset, (uint64_t)count * size);
     if (is_flag)
       check_flag(access, kind, lane, offset);
+    else if (count == 1 && size_bits == cell_bits(page))
+      check_run(access, kind,
+                (Run){page, lane, (unsigned)in_page >> size_bits, 1, 0, stamp + lane, certain});
     else
       check_order(access, kind, lane, count, offset);
     // The first and the last stand for all that share an address.
     if (sharers > 1) check_order(access, kind, lane + sharers - 1, 1, offset);
   }
-  if (event->kind == ACCESS_STORE && access->block->warps[event->warp.warp].taints)
+  return elsewhere;
+}
+
+static uint32_t check_object(Access *access, uint32_t lanes) {
+  SiteKind kind = site_of(access->site)->kind;
+  bool may_signal = signals_exist() || access->block->fenced_at[WITHIN_BLOCK];
+  uint32_t elsewhere = kind == PLAIN_READ ? check_lanes(access, lanes, PLAIN_READ, false)
+                       : is_write(kind)   ? check_lanes(access, lanes, PLAIN_WRITE, false)
+                       : kind == UPDATE && !may_signal
+                           ? check_lanes(access, lanes, UPDATE, false)
+                           : check_lanes(access, lanes, kind, may_signal);
+  if (access->event->kind == ACCESS_STORE && access->block->warps[access->event->warp.warp].taints)
     unset_write(access, lanes & ~elsewhere);
   return elsewhere;
 }

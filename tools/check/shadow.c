@@ -5,7 +5,7 @@
 
 #include "support/os.h"
 
-enum { MAPPED_FROM = 64 << 10, SLAB_BYTES = 4 << 20, BITMAP_WORDS = PAGE_BYTES / 64 };
+enum { MAPPED_FROM = 64 << 10, SLAB_BYTES = 16 << 20, BITMAP_WORDS = PAGE_BYTES / 64 };
 
 static Shadow *of_regions, *in_use;
 static uint64_t unwatched_runs = 1;
@@ -22,7 +22,9 @@ static Stamp *fresh_layer(unsigned splits) {
   static size_t left;
   size_t size = layer_size(splits);
   if (left < size) {
+    bool is_first = !next;
     if (!(next = os_map(SLAB_BYTES))) checker_runs_out();
+    if (!is_first) os_expect_dense(next, SLAB_BYTES);
     left = SLAB_BYTES;
   }
   next += size;

@@ -144,8 +144,10 @@ static bool begin_block(WatchedBlock *watched) {
   for (unsigned i = 0; i * WARP_LANES < threads; i++)
     block->warps[i] = (Warp){
         .present = ALL_LANES >> (WARP_LANES - smaller(WARP_LANES, threads - i * WARP_LANES))};
-  shadow_mark(block->shared, 0, (block->shared->size + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES,
-              false);
+  // With the rest of its last page set, that page too is soon known to be set as a whole.
+  uint64_t size = block->shared->size, padded = (size + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+  shadow_mark(block->shared, size, padded - size, true);
+  shadow_mark(block->shared, 0, size, false);
   return true;
 }
 

@@ -1,15 +1,30 @@
 // The reports to an observer that take work for each lane.
 #include "backend-emu/exec/simd/simd.h"
 
-// The lanes whose address lies this far after that of the lane before, both being active.
-LANE_INLINE u32 lanes_after(const u64 *addresses, u32 active, u64 distance) {
+enum { HALF_WARP = WARP_LANES / 2 };
+
+// Whether each half of the warp steps through memory by a distance of 1 << shift.
+LANE_INLINE bool halves_are_lines(const u64 *addresses, u32 active, unsigned shift) {
+  u32 lanes = 0;
+#pragma GCC unroll 16
+  for (unsigned lane = 0; lane < WARP_LANES; lane += WIDE_LANES) {
+    WideVector steps = *(const WideVector *)&wide_numbers[lane % HALF_WARP] << shift;
+    lanes |= wide_equal(*(const WideVector *)&addresses[lane], steps + addresses[lane & HALF_WARP])
+             << lane;
+  }
+  return !(active & ~lanes);
+}
+
+// The lanes whose address lies this far after that of the lane before. Its loads straddle the
+// stores that made the addresses, which is slow, so the usual case is tried first.
+LANE_INLINE u32 lanes_after(const u64 *addresses, u64 distance) {
   typedef u64 Unaligned __attribute__((vector_size(VECTOR_BYTES), aligned(8)));
   u32 lanes = 0;
   for (unsigned lane = 0; lane < WARP_LANES; lane += WIDE_LANES)
     lanes |= wide_equal(*(const WideVector *)&addresses[lane] + distance,
                         *(const Unaligned *)&addresses[lane + 1])
              << lane;
-  return (lanes & active) << 1 & active;
+  return lanes << 1;
 }
 
 static const Step *report_access(Warp *w, const Step *step) {
@@ -29,12 +44,19 @@ static const Step *report_access(Warp *w, const Step *step) {
   AccessKind kind = op->kind == IR_LOAD    ? ACCESS_LOAD
                     : op->kind == IR_STORE ? ACCESS_STORE
                                            : ACCESS_ATOMIC;
+  u32 in_pairs = w->active & w->active << 1, adjacent, repeated = 0;
+  if (halves_are_lines(addresses, w->active, first_lane(size))) {
+    adjacent = ~((u32)(addresses[HALF_WARP] != addresses[HALF_WARP - 1] + size) << HALF_WARP);
+  } else {
+    adjacent = lanes_after(addresses, size);
+    repeated = lanes_after(addresses, 0);
+  }
   Reply reply = {0};
   exec_observer->access(&(AccessEvent){.warp = warp_event(w, op, w->active),
                                        .kind = kind,
                                        .size = size,
-                                       .adjacent = lanes_after(addresses, w->active, size),
-                                       .repeated = lanes_after(addresses, w->active, 0),
+                                       .adjacent = adjacent & in_pairs,
+                                       .repeated = repeated & in_pairs,
                                        .addresses = addresses,
                                        .object = region_for(w, addresses[first_lane(w->active)]),
                                        .reply = &reply});

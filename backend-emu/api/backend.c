@@ -56,7 +56,10 @@ static cudaError_t begin(ApiCall *call) {
 
 static void end(ApiCall *call) {
   error_record(call);
-  if (!stranded) queues_keep_in_step();
+  if (exec_observer && !stranded) {
+    queues_keep_in_step();
+    observe_host(&(HostEvent){.kind = HOST_RETURN});
+  }
   this_thread.call = NULL;
   emu_unlock();
 }

@@ -2,6 +2,7 @@
 //
 // The report is not async-signal-safe. It is made only for addresses in the arena, which the C
 // library never holds in its own state, and the process is about to end.
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -25,15 +26,16 @@ static void explain(const CallSite *site, const Region *region, uint64_t address
                             "allocate it with cudaMallocManaged");
 }
 
-static void report(uint64_t address, const void *context) {
+// Returns whether the program can go on.
+static bool report(uint64_t address, const void *context) {
   CallSite site;
   call_site_capture_signal(&site, context);
   const Region *region = region_near(address);
-  observe_host(
-      &(HostEvent){.kind = HOST_FAULT, .site = &site, .region = region, .source = address});
-  if (exec_observer && exec_observer->judges_host) return;
+  bool resumes = false;
+  observe_host(&(HostEvent){.kind = HOST_FAULT, .site = &site, .region = region, .source = address, .resumes = &resumes});
+  if (resumes || (exec_observer && exec_observer->judges_host)) return resumes;
   explain(&site, region, address);
-  if (!setting_number(SETTING_STRICT)) return;
+  if (!setting_number(SETTING_STRICT)) return false;
   fflush(NULL);
   _exit(EXIT_FINDINGS);
 }
@@ -45,9 +47,12 @@ static void on_fault(int number, siginfo_t *info, void *context) {
     // A second thread must not end the process in the middle of the first one's report.
     reporting = true;
     pthread_mutex_lock(&one_at_a_time);
-    report((uintptr_t)info->si_addr, context);
+    int saved_errno = errno;
+    bool resumes = report((uintptr_t)info->si_addr, context);
+    errno = saved_errno;
     pthread_mutex_unlock(&one_at_a_time);
     reporting = false;
+    if (resumes) return;
   }
 
   const struct sigaction *earlier = number == SIGSEGV ? &earlier_segv : &earlier_bus;

@@ -191,6 +191,7 @@ static cudaError_t run_on_host(const Operation *operation, Task *task) {
   const HostOperation *host = (const HostOperation *)operation;
   cudaError_t status = task->stream->device->fault;
   device_flush(task->stream->device);
+  observe_host(&(HostEvent){.kind = HOST_CALLBACK});
   emu_unlock();
   this_thread.in_callback = true;
   if (host->function)

@@ -22,9 +22,11 @@ typedef enum {
   HOST_REFUSAL,     // reason: why the call is about to fail
   HOST_ERROR_SET,   // error; reason is its name
   HOST_ERROR_READ,  // error
-  HOST_FAULT,       // source: the device address that the host touched
+  HOST_FAULT,       // source: the address that the host touched; region, resumes
   // These come from any thread, and have no function or site.
   HOST_RUN,     // ticket: its turn has come; a launch's launch_begin follows at once
+  HOST_CALLBACK, // one of the program's host functions is about to run
+  HOST_RETURN, // a call is about to return to the program
   HOST_VIEW,    // region: host code may now write it directly
   HOST_DISCARD, // region: one that has a shadow is about to be destroyed
 } HostEventKind;
@@ -55,6 +57,7 @@ typedef struct {
   const ExecLaunch *launch;
   int error;
   const char *reason;
+  bool *resumes; // the observer sets it if it had closed the page, and has opened it again
 } HostEvent;
 
 // The checker can watch beside one other tool, and each has a pointer of its own.

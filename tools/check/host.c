@@ -6,6 +6,7 @@
 
 #include "tools/check/access.h"
 #include "tools/check/faults.h"
+#include "tools/check/guards.h"
 #include "tools/check/naming.h"
 #include "tools/check/order.h"
 #include "tools/check/sources.h"
@@ -38,7 +39,17 @@ static bool last_call_failed;
 
 Task *host_current_task(void) { return current_task; }
 
+// Host threads may wait for each other unseen, and one may be copying while another returns.
+static void notice_thread(void) {
+  static pthread_t first_thread;
+  static bool has_first;
+  if (!has_first) first_thread = pthread_self();
+  has_first = true;
+  if (checker.companion || !pthread_equal(first_thread, pthread_self())) guards_abandon();
+}
+
 static void enqueue(const HostEvent *event) {
+  notice_thread();
   Queued *work = ZONE_NEW(&checker.epoch, Queued, 1);
   *work = (Queued){streams_enqueue(event), *event};
   if (event->kind == HOST_FREE) {
@@ -63,6 +74,7 @@ static void end_epoch(void) {
   shadows_end_epoch();
   signals_end_epoch();
   streams_end_epoch();
+  checker.epoch_began = tick();
   queued = (Table){0};
   zone_free(&checker.epoch);
   checker.epoch.give_up = checker_runs_out;
@@ -105,7 +117,13 @@ static void note_reading(const HostEvent *event) {
   unread_count = kept;
 }
 
+static void return_to_program(void) {
+  notice_thread();
+  if (!unrun_count && !checker.open_launches) guards_raise();
+}
+
 void host_observe(const HostEvent *event) {
+  if (event->kind == HOST_RUN || event->kind == HOST_SYNCHRONIZE || event->kind == HOST_VIEW || event->kind == HOST_DISCARD) guards_lower();
   if (event->kind <= HOST_ERROR_SET) last_call_failed = event->kind == HOST_ERROR_SET;
   switch (event->kind) {
     case HOST_ALLOCATE: note_allocation(event); break;
@@ -127,7 +145,11 @@ void host_observe(const HostEvent *event) {
       break;
     case HOST_ERROR_SET: note_error(event); break;
     case HOST_ERROR_READ: note_reading(event); break;
-    case HOST_FAULT: faults_report_host(event); break;
+    case HOST_FAULT:
+      if (!(*event->resumes = guards_catch(event)) && !checker.companion) faults_report_host(event);
+      break;
+    case HOST_CALLBACK: guards_abandon(); break;
+    case HOST_RETURN: return_to_program(); break;
     case HOST_VIEW: shadow_of(event->region)->trusted_after = 0; break;
     case HOST_DISCARD:
       shadow_destroy(event->region->shadow);
@@ -172,6 +194,7 @@ static void report_leak(const Shadow *shadow) {
 
 // Nothing can be freed once a kernel has failed, and a program that gives up on an error need not.
 void host_conclude(bool exited) {
+  guards_abandon();
   for (unsigned i = 0; i < unread_count; i++) report_error(&unread[i]);
   if (!exited || checker.device_failed || last_call_failed) return;
   LIST(const Shadow *) leaks = {0};

@@ -24,7 +24,7 @@ void order_fence(Block *block, unsigned warp, uint32_t lanes, Scope scope) {
   Warp *w = &block->warps[warp];
   WarpDetails *details = &block->details[warp];
   if (!w->has_fences) memset(details->fences, 0, sizeof details->fences);
-  w->has_fences = true;
+  w->has_fences = block->launch->task->has_fenced = true;
   Stamp now = tick();
   for (Scope covered = WITHIN_BLOCK; covered <= scope; covered++) {
     block->fenced_at[covered] = w->fenced_at[covered] = now;

@@ -95,12 +95,15 @@ Shadow *shadow_of(const Region *region) {
   if (region->shadow) return region->shadow;
   Shadow *shadow =
       shadow_create(region->size, region->kind == REGION_DEVICE || region->kind == REGION_HEAP);
+  if (region->kind == REGION_MANAGED || region->kind == REGION_PINNED) shadow->in_place = region->host;
   shadow->link = &of_regions;
   if ((shadow->next = of_regions)) of_regions->link = &shadow->next;
   return ((Region *)region)->shadow = of_regions = shadow;
 }
 
 Shadow *shadows_first(void) { return of_regions; }
+
+Shadow *shadows_in_use(void) { return in_use; }
 
 bool shadow_tracks_setting(const Shadow *shadow) {
   return !shadow->link || shadow->trusted_after == unwatched_runs;

@@ -54,6 +54,9 @@ typedef struct Shadow {
   Transfer *transfers;
   ClearBytes clear[2]; // for reading, and for writing
 
+  unsigned char *in_place; // the bytes of managed or pinned memory
+  bool is_guarded;
+
   const Region *allocation; // until the program frees it
   const char *allocator;
   struct Shadow *next, **link;
@@ -67,6 +70,7 @@ void shadow_destroy(Shadow *shadow);
 Shadow *shadow_of(const Region *region);
 // Those of regions, newest first.
 Shadow *shadows_first(void);
+Shadow *shadows_in_use(void);
 
 // Whether unset bytes can be told. They cannot once a block has run unwatched.
 bool shadow_tracks_setting(const Shadow *shadow);

@@ -52,7 +52,8 @@ typedef struct {
   Clock after;      // what is ordered before it
   const char *name; // the kernel's or the function's
   CallSite site;
-  uint32_t grid[3], block[3];
+  uint32_t grid[3], block[3]; // zero unless it is a launch that is watched
+  bool has_fenced;
   Turn *turns; // null once forgotten
   size_t turn_count, turn_capacity;
 } Task;
@@ -137,7 +138,7 @@ typedef struct Block {
 typedef struct {
   Zone zone;  // lasts for ever
   Zone epoch; // lasts until the host has waited for everything
-  Stamp now;
+  Stamp now, epoch_began;
   const Block *running;
   unsigned open_launches;
   LIST(Site) sites;

@@ -31,6 +31,10 @@ static uint64_t first_touched(const Transfer *transfer, uint64_t offset) {
   return low == row_count(transfer) ? UINT64_MAX : later(offset, row_start(transfer, low));
 }
 
+bool transfer_touches(const Transfer *transfer, uint64_t offset) {
+  return first_touched(transfer, offset) == offset;
+}
+
 static const char *verb_of(const Transfer *transfer) {
   return transfer->frees ? "frees" : transfer->writes ? "writes" : "reads";
 }

@@ -22,6 +22,7 @@ static void after_fork_in_child(void) {
 
 static void start(void) {
   devices_start();
+  if (exec_observer) host_faults_explain(); // it may close pages, and must hear of their faults
   pthread_atfork(emu_lock, emu_unlock, after_fork_in_child);
 }
 

@@ -32,7 +32,8 @@ static bool report(uint64_t address, const void *context) {
   call_site_capture_signal(&site, context);
   const Region *region = region_near(address);
   bool resumes = false;
-  observe_host(&(HostEvent){.kind = HOST_FAULT, .site = &site, .region = region, .source = address, .resumes = &resumes});
+  observe_host(&(HostEvent){
+      .kind = HOST_FAULT, .site = &site, .region = region, .source = address, .resumes = &resumes});
   if (resumes || (exec_observer && exec_observer->judges_host)) return resumes;
   explain(&site, region, address);
   if (!setting_number(SETTING_STRICT)) return false;

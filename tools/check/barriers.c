@@ -177,6 +177,7 @@ void masks_arrive(Block *block, const WarpEvent *event, const uint32_t masks[WAR
   }
   Warp *warp = &block->warps[event->warp];
   WarpDetails *details = &block->details[event->warp];
+  warp->named = named;
   if (!(named & warp->present & ~event->lanes)) return;
   warp->has_awaited = true;
   details->awaited = named & warp->present & ~event->lanes;

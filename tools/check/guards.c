@@ -24,7 +24,9 @@ typedef struct {
 // A kernel that fences may be handing its results to the host by a flag.
 static Use use_in_layer(const Shadow *shadow, uint64_t offset, Layer layer) {
   const Page *page = &shadow->pages[offset / PAGE_BYTES];
-  Stamp stamp = page->layers[layer] ? page->layers[layer][offset % PAGE_BYTES >> cell_bits(page)] : 0, from, to;
+  Stamp stamp =
+            page->layers[layer] ? page->layers[layer][offset % PAGE_BYTES >> cell_bits(page)] : 0,
+        from, to;
   if (stamp < checker.epoch_began || !stamp) return (Use){0};
   const Task *task = task_of_stamp(stamp, &from, &to);
   const Site *site = site_of(stamp_site(stamp));
@@ -36,9 +38,11 @@ static Use use_in_layer(const Shadow *shadow, uint64_t offset, Layer layer) {
 static Use use_of(const Shadow *shadow, uint64_t offset) {
   static const Layer writes_first[] = {LAST_WRITE, OLDEST_UPDATE, OLDEST_READ};
   Use use = {0};
-  for (size_t i = 0; i < COUNT_OF(writes_first) && !use.task; i++) use = use_in_layer(shadow, offset, writes_first[i]);
+  for (size_t i = 0; i < COUNT_OF(writes_first) && !use.task; i++)
+    use = use_in_layer(shadow, offset, writes_first[i]);
   const Transfer *transfer = shadow->transfers;
-  for (unsigned i = 0; transfer && i < LATEST_TRANSFERS && !use.writes; i++, transfer = transfer->earlier)
+  for (unsigned i = 0; transfer && i < LATEST_TRANSFERS && !use.writes;
+       i++, transfer = transfer->earlier)
     if (!host_follows(transfer->task) && !transfer->frees && transfer_touches(transfer, offset))
       use = (Use){transfer->task, NO_LINE, transfer->writes};
   return use;
@@ -55,7 +59,9 @@ static void guard(Shadow *shadow) {
   uint64_t page_size = os_page_size();
   for (uint64_t start = 0, end; start < shadow->size && range_count < MOST_RANGES; start = end) {
     int protection = protection_for(shadow, start, page_size);
-    for (end = start + page_size; end < shadow->size && protection_for(shadow, end, page_size) == protection;) end += page_size;
+    for (end = start + page_size;
+         end < shadow->size && protection_for(shadow, end, page_size) == protection;)
+      end += page_size;
     if (protection == OPEN) continue;
     shadow->is_guarded = true;
     range_count++;
@@ -77,7 +83,8 @@ void guards_raise(void) {
 }
 
 void guards_lower(void) {
-  for (Shadow *shadow = raised ? shadows_in_use() : NULL; shadow; shadow = shadow->next_in_use) unguard(shadow);
+  for (Shadow *shadow = raised ? shadows_in_use() : NULL; shadow; shadow = shadow->next_in_use)
+    unguard(shadow);
   raised = false;
 }
 
@@ -90,15 +97,22 @@ static void report(const HostEvent *fault, Use use) {
   const Task *task = use.task;
   const char *verb = use.writes ? "writes" : "reads";
   Line queued_at = line_of_call(&task->site);
-  Finding *finding = finding_open(FOUND_STREAM_RACE, use.line.file ? task->name : NULL, line_of_call(fault->site), queued_at);
+  Finding *finding = finding_open(FOUND_STREAM_RACE, use.line.file ? task->name : NULL,
+                                  line_of_call(fault->site), queued_at);
   if (!finding) return;
   Text text = {0};
-  text_printf(&text, "host code %s byte %" PRIu64 " of ", use.writes ? "uses" : "writes", fault->source - fault->region->base);
+  text_printf(&text, "host code %s byte %" PRIu64 " of ", use.writes ? "uses" : "writes",
+              fault->source - fault->region->base);
   name_region(&text, fault->region);
-  text_printf(&text, task->block[0] ? " without waiting for kernel '%s', which %s it" : " without waiting for %s, which %s it", task->name, verb);
+  text_printf(&text,
+              task->block[0] ? " without waiting for kernel '%s', which %s it"
+                             : " without waiting for %s, which %s it",
+              task->name, verb);
   finding_add(finding, use.line, "the kernel %s it here", verb);
   finding_add(finding, queued_at, "this returns before the work is done");
-  finding_close(finding, &text, "call cudaDeviceSynchronize or cudaStreamSynchronize before the host uses the memory", NULL);
+  finding_close(
+      finding, &text,
+      "call cudaDeviceSynchronize or cudaStreamSynchronize before the host uses the memory", NULL);
   findings_flush();
 }
 
@@ -109,7 +123,8 @@ bool guards_catch(const HostEvent *fault) {
   uint64_t offset = fault->source - fault->region->base, page_size = os_page_size();
   if (offset < shadow->size) {
     Use use = use_of(shadow, offset);
-    if (use.writes || (use.task && protection_for(shadow, offset & -page_size, page_size) == PROT_READ))
+    if (use.writes ||
+        (use.task && protection_for(shadow, offset & -page_size, page_size) == PROT_READ))
       report(fault, use);
   }
   unguard(shadow);

@@ -123,7 +123,9 @@ static void return_to_program(void) {
 }
 
 void host_observe(const HostEvent *event) {
-  if (event->kind == HOST_RUN || event->kind == HOST_SYNCHRONIZE || event->kind == HOST_VIEW || event->kind == HOST_DISCARD) guards_lower();
+  if (event->kind == HOST_RUN || event->kind == HOST_SYNCHRONIZE || event->kind == HOST_VIEW ||
+      event->kind == HOST_DISCARD)
+    guards_lower();
   if (event->kind <= HOST_ERROR_SET) last_call_failed = event->kind == HOST_ERROR_SET;
   switch (event->kind) {
     case HOST_ALLOCATE: note_allocation(event); break;

@@ -4,10 +4,10 @@
 
 #include "tools/check/streams.h"
 
-void order_sync_warp(Block *block, unsigned warp, uint32_t lanes, uint32_t alive) {
+void order_sync_warp(Block *block, unsigned warp, uint32_t lanes) {
   Warp *w = &block->warps[warp];
   Stamp now = tick(), known[WARP_LANES] = {0};
-  if (lanes == alive) {
+  if (!(w->present & ~lanes)) {
     w->synced_at = now;
     return;
   }

@@ -13,7 +13,7 @@ typedef struct {
 } Actor;
 
 // order.c
-void order_sync_warp(Block *block, unsigned warp, uint32_t lanes, uint32_t alive);
+void order_sync_warp(Block *block, unsigned warp, uint32_t lanes);
 void order_fence(Block *block, unsigned warp, uint32_t lanes, Scope scope);
 bool has_fenced(const Block *block, unsigned thread);
 // Of a stamp that is the block's own.

@@ -95,7 +95,9 @@ Shadow *shadow_of(const Region *region) {
   if (region->shadow) return region->shadow;
   Shadow *shadow =
       shadow_create(region->size, region->kind == REGION_DEVICE || region->kind == REGION_HEAP);
-  if (region->kind == REGION_MANAGED || region->kind == REGION_PINNED) shadow->in_place = region->host;
+  // A __managed__ variable may share its pages with the host's own.
+  if ((region->kind == REGION_MANAGED && !region->name) || region->kind == REGION_PINNED)
+    shadow->in_place = region->host;
   shadow->link = &of_regions;
   if ((shadow->next = of_regions)) of_regions->link = &shadow->next;
   return ((Region *)region)->shadow = of_regions = shadow;

@@ -54,7 +54,7 @@ typedef struct Shadow {
   Transfer *transfers;
   ClearBytes clear[2]; // for reading, and for writing
 
-  unsigned char *in_place; // the bytes of managed or pinned memory
+  unsigned char *in_place; // the bytes of a managed or pinned allocation
   bool is_guarded;
 
   const Region *allocation; // until the program frees it

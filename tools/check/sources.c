@@ -103,7 +103,9 @@ static const char *before_name(const char *start, const char *at) {
 static bool is_read_later(const char *name, size_t length, const char *from) {
   const char *end = after_lines(from, LINES_TO_FIND_A_USE);
   for (const char *at = from; at + length <= end; at++) {
-    if (memcmp(at, name, length) != 0 || is_name_part(at[-1]) || is_name_part(at[length])) continue;
+    if (at[0] == '/' && at[1] == '/') at += strcspn(at, "\n") - 1;
+    if (strncmp(at, name, length) != 0 || is_name_part(at[-1]) || is_name_part(at[length]))
+      continue;
     const char *next = at + length + strspn(at + length, " \t");
     return *next != '=' || next[1] == '=';
   }

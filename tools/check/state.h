@@ -90,9 +90,11 @@ typedef struct {
 enum { AGREEMENTS = 4 };
 
 typedef struct {
-  Stamp synced_at; // all its living lanes, with each other
+  Stamp synced_at; // all its lanes, with each other
   Stamp fenced_at[SCOPE_COUNT];
   uint32_t present, arrived; // at the block's previous barrier, and at the next
+
+  uint32_t named; // by the masks of its latest warp operation
 
   // The last access of `latest_lanes`; that of the others is in the details.
   const PtxInstruction *latest_access;

@@ -189,7 +189,8 @@ static void on_warp_sync(const WarpEvent *event, const uint32_t masks[WARP_LANES
 
 static void on_warp_release(WatchedBlock *watched, uint32_t warp, uint32_t lanes, uint32_t alive) {
   Block *block = enter(watched);
-  order_sync_warp(block, warp, lanes, alive);
+  // A lane that the mask names counts as having come, once it has exited.
+  order_sync_warp(block, warp, lanes | (block->warps[warp].named & ~alive));
   masks_release(block, warp, alive);
 }
 

@@ -30,8 +30,7 @@ int main(int, char **arguments) {
   int *out;
   cudaMalloc(&out, 70 * sizeof(int));
   cudaMemset(out, 0, 70 * sizeof(int));
-  if (!strcmp(which, "input"))
-    puts(getchar() == '4' && getchar() == '2' ? "read 42" : "read nothing");
+  if (!strcmp(which, "input")) puts(getchar() == EOF ? "read nothing" : "read something");
   puts("launching");
   fflush(stdout);
   if (!strcmp(which, "overrun")) overrun<<<4, 32>>>(out);

@@ -20,6 +20,12 @@ typedef struct {
 static CodeLine *lines;
 static size_t line_count;
 static Words files;
+static uint64_t *change_times; // of the files, when the session began
+
+static uint64_t change_time(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 ? file_change_time(&status) : 0;
+}
 
 static void add_function(const PtxFunction *function) {
   char plain[PLAIN_NAME_SIZE];
@@ -52,6 +58,17 @@ void catalog_load(const char *program) {
     for (uint32_t i = 0; i < module->functions.count; i++) add_function(module->functions.items[i]);
   }
   text_free(&file);
+  change_times = allocate((files.count + 1) * sizeof *change_times);
+  for (size_t i = 0; i < files.count; i++) change_times[i] = change_time(files.items[i]);
+}
+
+void catalog_mention_edits(void) {
+  for (size_t i = 0; i < files.count; i++)
+    if (change_times[i] != change_time(files.items[i]))
+      say(STYLE_WAITING
+          "%s has changed, but this is the program as it was; `quit` and start anew." STYLE_OFF
+          "\n",
+          path_name(files.items[i]));
 }
 
 // Each after a space, with commas between; not too many.
@@ -73,9 +90,18 @@ Words catalog_functions(bool only_kernels) {
 }
 
 SourcePlace catalog_first_kernel(void) {
-  for (size_t i = 0; i < line_count; i++)
-    if (lines[i].in_kernel) return (SourcePlace){lines[i].place.name, lines[i].declared_at};
-  return (SourcePlace){0};
+  SourcePlace first = {0};
+  for (const CodeLine *code = lines; code < lines + line_count; code++) {
+    SourcePlace declaration = {code->place.name, code->declared_at};
+    if (code->in_kernel && equal(path_suffix(declaration.name), ".cu")) return declaration;
+    if (code->in_kernel && !first.name) first = declaration;
+  }
+  return first;
+}
+
+void catalog_name_kernels(void) {
+  Words names = catalog_functions(true);
+  if (names.count) say(STYLE_BOLD "Kernels:" STYLE_OFF "%s\n", joined(&names, NULL));
 }
 
 void catalog_show_kernels(void) {

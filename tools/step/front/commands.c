@@ -88,6 +88,7 @@ static void after(Outcome outcome) {
 
 static void start(Packet command) {
   if (child_state() != CHILD_ABSENT) say("Starting the program again.\n");
+  catalog_mention_edits();
   after(child_start(program, command));
   if (child_state() == CHILD_ABSENT && command.command == COMMAND_CONTINUE && !points_can_stop() &&
       terminal_is_interactive())
@@ -177,13 +178,8 @@ static void obey(StepCommand command, const char *argument) {
 }
 
 static void greet(void) {
-  SourcePlace first = catalog_first_kernel();
-  if (first.name) {
-    say(STYLE_BOLD "Kernels:" STYLE_OFF "\n");
-    catalog_show_kernels();
-  }
-  say("`start` stops at the first line of the first kernel. Then try `next`, `print EXPR` and "
-      "`help`.\n");
+  catalog_name_kernels();
+  say("`start` stops in the first kernel. Then try `next`, `print EXPR` and `help`.\n");
 }
 
 int step_session(const Debuggee *debuggee) {

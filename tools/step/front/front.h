@@ -47,10 +47,12 @@ void catalog_load(const char *program);
 bool catalog_read_place(const char *text, SourcePlace *place, SourcePlace *line);
 // Moves a line down to the next that has code in its function.
 bool catalog_find_code(SourcePlace *place);
-// The first kernel's declaration; its name is null if there is none.
+// The first kernel's declaration, in a .cu file if any is; its name is null if there is none.
 SourcePlace catalog_first_kernel(void);
 Words catalog_functions(bool only_kernels);
+void catalog_name_kernels(void);
 void catalog_show_kernels(void);
+void catalog_mention_edits(void);
 
 // points.c
 typedef enum { POINT_BREAK, POINT_BREAK_ONCE, POINT_WATCH, POINT_DISPLAY } PointKind;

@@ -128,6 +128,8 @@ typedef struct Observer {
   // host waits after each launch until the kernel has finished or spins.
   bool thread_safe;
   bool interactive; // it may stop for as long as it likes, and the terminal is its own
+  // Accesses come without `adjacent`, `repeated` and `object`, which take time to work out.
+  bool addresses_suffice;
   bool judges_host; // it reports unread errors and the host's faults, so the emulator does not
 
   void (*host)(const HostEvent *event);

@@ -81,6 +81,7 @@ static int finish(void) {
 
 const Tool profile_tool = {.start = start,
                            .observer = {.thread_safe = true,
+                                        .addresses_suffice = true,
                                         .launch_begin = begin_launch,
                                         .launch_end = end_launch,
                                         .block_begin = begin_block,

@@ -27,6 +27,20 @@ LANE_INLINE u32 lanes_after(const u64 *addresses, u64 distance) {
   return lanes << 1;
 }
 
+LANE_INLINE void describe_addresses(const Warp *w, AccessEvent *event) {
+  const u64 *addresses = event->addresses;
+  u32 size = event->size, in_pairs = w->active & w->active << 1, adjacent, repeated = 0;
+  if (halves_are_lines(addresses, w->active, first_lane(size))) {
+    adjacent = ~((u32)(addresses[HALF_WARP] != addresses[HALF_WARP - 1] + size) << HALF_WARP);
+  } else {
+    adjacent = lanes_after(addresses, size);
+    repeated = lanes_after(addresses, 0);
+  }
+  event->adjacent = adjacent & in_pairs;
+  event->repeated = repeated & in_pairs;
+  event->object = region_for(w, addresses[first_lane(w->active)]);
+}
+
 static const Step *report_access(Warp *w, const Step *step) {
   const IrOp *op = step->op;
   _Alignas(ROW_ALIGNMENT) u64 addresses[WARP_LANES + 1];
@@ -39,27 +53,27 @@ static const Step *report_access(Warp *w, const Step *step) {
   } else {
     const s32 *indices = row_at(w, step->row[IR_INDEX]);
     u64 kept = (u64)(s64)step->index_sign | UINT32_MAX;
-    FOR_ALL_LANES (lane) addresses[lane] = origin + ((u64)(s64)indices[lane] & kept) * scale;
+    if (scale && !(scale & (scale - 1))) { // few vector units multiply 64 bits in one step
+      u64 shift = first_lane((u32)scale);
+      FOR_ALL_LANES (lane) addresses[lane] = origin + (((u64)(s64)indices[lane] & kept) << shift);
+    } else {
+      FOR_ALL_LANES (lane) addresses[lane] = origin + ((u64)(s64)indices[lane] & kept) * scale;
+    }
   }
   AccessKind kind = op->kind == IR_LOAD    ? ACCESS_LOAD
                     : op->kind == IR_STORE ? ACCESS_STORE
                                            : ACCESS_ATOMIC;
-  u32 in_pairs = w->active & w->active << 1, adjacent, repeated = 0;
-  if (halves_are_lines(addresses, w->active, first_lane(size))) {
-    adjacent = ~((u32)(addresses[HALF_WARP] != addresses[HALF_WARP - 1] + size) << HALF_WARP);
-  } else {
-    adjacent = lanes_after(addresses, size);
-    repeated = lanes_after(addresses, 0);
-  }
   Reply reply = {0};
-  exec_observer->access(&(AccessEvent){.warp = warp_event(w, op, w->active),
-                                       .kind = kind,
-                                       .size = size,
-                                       .adjacent = adjacent & in_pairs,
-                                       .repeated = repeated & in_pairs,
-                                       .addresses = addresses,
-                                       .object = region_for(w, addresses[first_lane(w->active)]),
-                                       .reply = &reply});
+  AccessEvent event; // not initialised as a whole, which gcc does with a slow string instruction
+  event.warp = warp_event(w, op, w->active);
+  event.kind = kind;
+  event.size = size;
+  event.addresses = addresses;
+  event.adjacent = event.repeated = 0;
+  event.object = NULL;
+  event.reply = &reply;
+  if (!exec_observer->addresses_suffice) describe_addresses(w, &event);
+  exec_observer->access(&event);
   return reply.refused || reply.follow ? obey_reply(w, step, reply) : step + 1;
 }
 

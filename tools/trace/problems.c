@@ -102,7 +102,9 @@ void problem_add_finding(const ToolFinding *finding) {
     problem.is_fault = true;
     problem_count--;
   }
-  add(problem, finding->message);
+  char message[LONGEST_MESSAGE];
+  snprintf(message, sizeof message, "%s [%s]", finding->message, finding->kind);
+  add(problem, message);
 }
 
 void problems_pack(Json *json) {

@@ -51,6 +51,7 @@ typedef enum {
   STEP_SPLITS = 16,
   STEP_ONLY_JUMPS = 32,
   STEP_USES_TEXTURE = 64,
+  STEP_IS_LATE = 128, // a lone write, after the warp's recording was cut
 } StepFlag;
 
 // Some lanes' stores to their local variables.
@@ -97,6 +98,7 @@ typedef struct {
   uint32_t position, cut_warps;
   bool ended;
   AwaitedBarrier barrier;
+  uint8_t late_steps[MOST_WARPS];
   size_t warp_allowance, warp_bytes[MOST_WARPS];
 } BlockRecord;
 

@@ -76,10 +76,11 @@ void step_close(LaunchRecord *record) {
   size_t start = json->text.length;
   int source = source_use(step->file, step->line);
   if (step->flags & STEP_AT_BARRIER) block->barrier = (AwaitedBarrier){true, source, step->line};
+  int scope = step->flags & STEP_IS_LATE ? -1 : scope_position(record, scope_at(step->worker));
   pack_pending(record);
   pack_open(json, NULL, "[");
-  PACK_INTEGERS(json, block->position, step->warp, (int32_t)step->lanes, source, step->line,
-                scope_position(record, scope_at(step->worker)), step->depth, step->flags);
+  PACK_INTEGERS(json, block->position, step->warp, (int32_t)step->lanes, source, step->line, scope,
+                step->depth, step->flags);
   pack_list(json, NULL, &step->accesses);
   pack_open(json, NULL, "[");
   variables_pack_changes(record, json);
@@ -171,6 +172,20 @@ void step_take_instruction(const WarpEvent *event) {
     if (exits || !step->depth) step->flags |= STEP_EXITS;
     step_close(record);
   }
+}
+
+OpenStep *step_open_late(const AccessEvent *event) {
+  enum { MOST_LATE_STEPS = 4 };
+  LaunchRecord *record = launch_record(event->warp.block);
+  uint8_t *count = &block_record(event->warp.block)->late_steps[event->warp.warp];
+  if (*count == MOST_LATE_STEPS || record->steps.text.length > record->allowance / 8 * 9)
+    return NULL;
+  ++*count;
+  step_close(record);
+  open_step(&record->step, &event->warp);
+  record->step.flags = STEP_IS_LATE;
+  record->step.frame_count = 0;
+  return &record->step;
 }
 
 void step_open_barrier(WatchedBlock *block) {

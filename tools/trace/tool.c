@@ -165,9 +165,12 @@ static bool is_stepped(const WarpEvent *event) {
 }
 
 static void take_instruction(const WarpEvent *event) {
-  launch_record(event->block)->work++;
-  if (!is_stepped(event) || !enter()) return;
-  step_take_instruction(event);
+  LaunchRecord *record = launch_record(event->block);
+  record->work++;
+  bool follows_late_step = record->step.block && record->step.flags & STEP_IS_LATE;
+  if ((!is_stepped(event) && !follows_late_step) || !enter()) return;
+  if (follows_late_step) step_close(record);
+  if (is_stepped(event)) step_take_instruction(event);
   leave();
 }
 
@@ -181,8 +184,12 @@ static void take_access(const AccessEvent *event) {
   if (step && sets_locals) variables_note_store(step, event, local);
   for (uint32_t lanes = left; left; lanes = left &= ~lanes) {
     Buffer *buffer = buffer_of_access(event, &lanes);
-    if (buffer) buffer_note_access(buffer, event, lanes);
-    if (buffer && step) step_take_access(step, event, buffer, lanes);
+    if (!buffer) continue;
+    buffer_note_access(buffer, event, lanes);
+    if (!step && block_record(event->warp.block) && event->kind != ACCESS_LOAD &&
+        buffer->kind != REGION_SHARED)
+      step = step_open_late(event);
+    if (step) step_take_access(step, event, buffer, lanes);
   }
   leave();
 }

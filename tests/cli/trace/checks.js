@@ -58,7 +58,7 @@ const checks = {
 
   async "too many go out of bounds, and the page opens there"() {
     await page.open("classroom.html");
-    await says("#notices", "classroom.cu:13", "reads in[10], but in ends at in[9]");
+    await says("#notices", "classroom.cu:13", "reads in[10], but the last element is in[9]");
     await marked("out", "stray", 10, 11);
     await threadsMarked("stray", "2,0,0 2", "2,0,0 3");
     await page.click("#notices .link");
@@ -117,6 +117,18 @@ const checks = {
                "square(x = 5)", "3 < 3 → false", "volume.cells[59], which becomes sum = 50");
   },
 
+  async "references, structs and recursion are told truly"() {
+    await open(8);
+    await page.point(thread("0,0,0", 1));
+    await says("#details", "enters factorial(n = 3)", "enters factorial(n = 1)",
+               "r = factorial(threadIdx.x + 2) = 6",
+               "pairs[1], which becomes {first = 7, second = 0.5}");
+    assert.doesNotMatch(await page.text("#details"),
+                        /x \+ 1|pairs\[1\], which becomes.*pairs\[1\], which becomes/);
+    await page.press("End");
+    assert.equal(await valuesOf("r"), "3 7");
+  },
+
   async "arithmetic follows C, and is silent about what it cannot read"() {
     await open(1);
     const worked = (text) => page.call(
@@ -160,7 +172,12 @@ const checks = {
     await page.open("long.html");
     await says("#notices", "2 warps ran for longer");
     await marked("out", "unwritten");
+    await page.point(thread("0,0,0", 40));
+    await marked("out", "write", 40);
     await page.press("End");
+    await says("#details", "runs line 16", "The steps around this write were left out");
+    await page.press("w");
+    await page.press("ArrowLeft");
     await says("#details", "The recording of this warp stops here");
     await page.open("many.html", "#launch=501");
     await says("#notices", "476 of churn");
@@ -212,10 +229,11 @@ const checks = {
     const dark = await background();
     await page.click("#theme");
     assert.ok(Number(/\d+/.exec(dark)) < 64 && Number(/\d+/.exec(await background())) > 192);
-    const shapes =
-        await page.call(() => ["read", "write", "unwritten", "stray", "unknown"].map((mark) => {
+    const shapes = await page.call(
+        () => ["read", "write", "written", "unwritten", "stray", "unknown"].map((mark) => {
           const style = getComputedStyle(document.body.appendChild(make(`i.cell.${mark}`)));
-          return `${style.borderRadius} ${style.borderStyle} ${style.backgroundImage !== "none"}`;
+          return `${style.borderRadius} ${style.borderStyle} ${
+              style.backgroundImage.split("(")[0]}`;
         }));
     assert.equal(new Set(shapes).size, shapes.length);
   },

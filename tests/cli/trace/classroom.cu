@@ -53,6 +53,20 @@ __global__ void cube(Volume volume) {
   volume.cells[at] = sum;
 }
 
+struct Pair {
+  int first;
+  float second;
+};
+
+__device__ int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
+__device__ void bump(int &x) { x++; }
+
+__global__ void calls(Pair *pairs) {
+  int r = factorial(threadIdx.x + 2);
+  bump(r);
+  pairs[threadIdx.x] = Pair{r, 0.5F};
+}
+
 template <typename T> static T *counting(int count, T step) {
   T *values;
   cudaMallocManaged(&values, count * sizeof(T));
@@ -69,5 +83,6 @@ int main() {
   collatz<<<1, 8>>>(counting(8, 1));
   banks<<<1, 64>>>(counting(512, 0));
   cube<<<dim3(1, 1, 2), dim3(4, 4, 2)>>>(Volume{counting(64, 0), 4});
+  calls<<<1, 2>>>((Pair *)counting(4, 0));
   printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
 }

@@ -66,7 +66,10 @@ function threadDetails(thread) {
     indicesNode(launch, {threadIdx: thread.index, blockIdx: blockIndex}),
     storyOfThread(thread),
     !warp && unrecordedNote(launch, blockIndex),
-    warp?.isCut && make("p.quiet", "The recording stops here, though the thread may have gone on."),
+    warp?.isCut &&
+        make(
+            "p.quiet",
+            "This warp ran for longer than the recording shows. Of the rest, only a few writes are kept."),
     stateInOverview(thread) === "idle" && make("p", "It touches none of the buffers."),
   ];
 }

@@ -241,22 +241,41 @@ function macroIsSure(name) {
                                      Object.values(lines ?? {}).some((line) => asks.test(line)));
 }
 
+// A struct is copied a member at a time; the last access stands for them all.
+function wholeAccesses(step, lane) {
+  const own = step.accesses.filter((access) => hasLane(access.lanes, lane));
+  const isSame = (a, b) =>
+      a.buffer === b.buffer && a.kind === b.kind && a.elementOf(lane) === b.elementOf(lane);
+  return own.filter((access, i) => access.size >= access.buffer.elementSize ||
+                                   !own.slice(i + 1).some((later) => isSame(access, later)));
+}
+
 // A list of facts: {verb, chain, ...}, where the chain's parts are equal to each other.
 function explainStep(thread, step) {
   const {lane} = thread, statement = statementAt(step.source, step.line);
   const steps = stepsOfStatement(thread, step, statement), names = new Names(thread, step, steps);
-  const accesses = new Set(step.accesses.filter((access) => hasLane(access.lanes, lane)));
+  const accesses = new Set(wholeAccesses(step, lane));
   const changed = new Set(
       step.changes.filter((change) => hasLane(change.lanes, lane) && change.depth === step.depth)
           .map((change) => change.variable)
           .filter((variable) => names.variables.includes(variable)));
   const previous = previousStep(thread, step), isEntry = !previous || previous.depth < step.depth;
   const loopStarts = isEntry || previous.line < statement.first;
+  const clauses =
+      statement.clauses.filter((clause) => !(loopStarts ? clause.repeats : clause.starts));
   const facts = [];
 
   // nvcc's code also moves a variable from one register to another.
   const isAsBefore = (variable) =>
       names.recorded(variable, step.number) === names.recorded(variable, step.number - 1);
+
+  // Without numbers to check, a result is put down to an assignment only if nothing else explains
+  // it.
+  function isSoleCause(variable) {
+    const sets = ({target}) => target?.[0]?.text.split(".")[0] === variable.name;
+    return !isAsBefore(variable) && !variable.type.endsWith("&") &&
+           clauses.filter(sets).length === 1;
+  }
 
   function explainAccess(subscript, isTarget) {
     const access = names.accessesFor(subscript).find(
@@ -280,14 +299,13 @@ function explainStep(thread, step) {
     if (!changed.has(variable)) return;
     const result = `${names.recorded(variable, step.number)}`;
     const chain = working(value, names, result, variable.arithmetic);
-    if (!chain || (chain.length < 3 && isAsBefore(variable))) return;
+    if (!chain || (chain.length < 3 && !isSoleCause(variable))) return;
     facts.push({variable, chain: withoutRepeats([variable.name, ...chain])});
     changed.delete(variable);
     names.assigned.add(variable);
   }
 
-  for (const clause of statement.clauses) {
-    if (loopStarts ? clause.repeats : clause.starts) continue;
+  for (const clause of clauses) {
     const subscripts = clause.tokens.map((_, at) => subscriptAt(clause.tokens, at)).filter(Boolean);
     for (const subscript of subscripts.sort((a, b) => a.end - b.end))
       explainAccess(subscript, false);

@@ -17,8 +17,9 @@ const ACCESS_KINDS = [
     leaves: "which the warp leaves at "
   },
 ];
-const STEP_FLAGS =
-    ["atBarrier", "opensBarrier", "exits", "syncsWarp", "splits", "onlyJumps", "usesTexture"];
+const STEP_FLAGS = [
+  "atBarrier", "opensBarrier", "exits", "syncsWarp", "splits", "onlyJumps", "usesTexture", "isLate"
+];
 
 const volume = (size) => size[0] * size[1] * size[2];
 const rankOf = (size) => (size[2] > 1 ? 3 : size[1] > 1 ? 2 : 1);
@@ -148,7 +149,7 @@ class Warp {
     search(next, position + 1, 1);
     const opened = this.block.openings[lastUpTo(this.block.openings, now.number)]?.number ?? -1;
     return sequence(this.size).map((lane) => {
-      const before = last[lane], after = next[lane];
+      const before = last[lane], after = next[lane]?.isLate ? undefined : next[lane];
       if (before === now) return {state: "running", at: now};
       if (before?.atBarrier && before.number > opened && (after || !this.isCut))
         return {state: "barrier", at: before};

@@ -49,11 +49,12 @@ function strayText(problem, {launch, key, lane}) {
           : launch.buffers.flatMap((buffer) =>
                                        buffer.strays.filter(({thread}) => thread.key === key)
                                            .map((stray) => ({buffer, ...stray})));
-  const found = strays.filter(({buffer, element}) => !isInside(buffer, element))
-                    .map(({buffer, kind, element}) =>
-                             `${kind.does} ${elementName(buffer, element)}, but ${buffer.name} ` +
-                             (element < 0 ? `starts at ${elementName(buffer, 0)}`
-                                          : `ends at ${elementName(buffer, buffer.count - 1)}`));
+  const describe = ({buffer, kind, element}) => {
+    const [which, limit] = element < 0 ? ["first", 0] : ["last", buffer.count - 1];
+    return `${kind.does} ${elementName(buffer, element)}, ` +
+           `but the ${which} element is ${elementName(buffer, limit)}`;
+  };
+  const found = strays.filter(({buffer, element}) => !isInside(buffer, element)).map(describe);
   return found.length ? `A thread ${[...new Set(found)].slice(0, 2).join("; it ")}.` : null;
 }
 
@@ -98,6 +99,9 @@ function cutsOf(launch) {
              ? "The marks for unwritten and out-of-bounds elements cover all blocks."
              : "The rest ran unwatched, so the page cannot tell which elements nobody wrote, " +
                    "or whether those blocks went wrong."),
+    ...launch.buffers.filter(({known, count}) => launch.sawEverything && known < count)
+        .map((buffer) => `Which elements were written is not known from ${
+                 elementName(buffer, buffer.known)} on.`),
     cutWarps > 0 && `${counted(cutWarps, "warp")} ran for longer than the recording shows; ` +
                         "trace with --limit to allow a larger file.",
   ];

@@ -2,7 +2,7 @@
 // next thread down touches the element 150 further on, a row is 150 long.
 "use strict";
 
-const ACCESSES_SAMPLED = 600;
+const ACCESSES_SAMPLED = 200;
 
 function commonest(numbers) {
   const votes = new Map();
@@ -10,10 +10,21 @@ function commonest(numbers) {
   return [...votes].sort((a, b) => b[1] - a[1] || a[0] - b[0])[0]?.[0];
 }
 
+// Two rounds of a loop tell as much as all of them.
+function sampleOf(buffer) {
+  const rounds = new Map(), sample = [];
+  for (const access of buffer.accesses) {
+    const {block, warp} = access.step, key = `${block.index} ${warp.number} ${access.site}`;
+    rounds.set(key, (rounds.get(key) ?? 0) + 1);
+    if (rounds.get(key) <= 2 && sample.push(access) === ACCESSES_SAMPLED) break;
+  }
+  return sample;
+}
+
 // The distance in elements between neighbours in x, neighbours in y, and the rounds of a loop.
 function stridesOf(launch, buffer) {
   const visits = new Map();
-  for (const access of buffer.accesses.slice(0, ACCESSES_SAMPLED)) {
+  for (const access of sampleOf(buffer)) {
     for (const lane of lanesOf(access.lanes)) {
       const thread = indexOf(access.step.warp.number * WARP_SIZE + lane, launch.block);
       const place =

@@ -34,6 +34,10 @@ function splitText(step) {
 }
 
 function eventsOf(step, states) {
+  if (step.isLate)
+    return [
+      "The steps around this write were left out to keep the file small, so it has no variables."
+    ];
   const {warp} = step, earlier = warp.steps[step.position - 1];
   const joined = earlier && step.lanes & earlier.lanes ? lanesOf(step.lanes & ~earlier.lanes) : [];
   const others = groupLanes(sequence(warp.size), (lane) => {
@@ -53,7 +57,7 @@ function eventsOf(step, states) {
     step.syncsWarp && "These threads meet in a warp-wide operation.",
     !step.position && "The warp starts.",
     step.exits && "These threads finish.",
-    warp.isCut && step.position === warp.steps.length - 1 &&
+    warp.isCut && (warp.steps[step.position + 1]?.isLate ?? true) &&
         make("b", "The recording of this warp stops here, though the warp went on."),
   ].filter(Boolean);
 }

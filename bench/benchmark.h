@@ -4,6 +4,7 @@
 #define CUEMU_BENCH_BENCHMARK_H
 
 #include <cuda_runtime.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #ifdef __cplusplus
@@ -23,6 +24,7 @@ typedef struct {
 typedef struct {
   const char *name;
   const void *kernel;
+  bool is_small; // set beforehand, for a peer that would take hours on the full size
   dim3 grid, block;
   // The share of elements that may disagree, for kernels in which one rounding changes the result.
   double outliers;

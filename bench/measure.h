@@ -1,10 +1,11 @@
-// What every benchmark program needs: clocks, and giving up with a reason.
+// What every benchmark program needs: clocks, peak memory, and giving up with a reason.
 #ifndef CUEMU_BENCH_MEASURE_H
 #define CUEMU_BENCH_MEASURE_H
 
 #include <cuda_runtime.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #define FAIL(...) (fprintf(stderr, "bench: error: " __VA_ARGS__), fputc('\n', stderr), exit(1))
@@ -24,6 +25,16 @@ static inline double seconds_on(clockid_t clock) {
   struct timespec now;
   clock_gettime(clock, &now);
   return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static inline double peak_mebibytes(void) {
+  struct rusage usage;
+  getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+  return (double)usage.ru_maxrss / (1 << 20);
+#else
+  return (double)usage.ru_maxrss / (1 << 10);
+#endif
 }
 
 #endif

@@ -2,8 +2,6 @@
 // barely touched. The peak should follow the data touched, and so hardly move.
 #include "measure.h"
 
-#include <sys/resource.h>
-
 // The first thread of each block marks one byte.
 __global__ void mark(char *bytes, size_t stride) {
   if (threadIdx.x == 0) bytes[blockIdx.x * stride] = 1;
@@ -16,15 +14,7 @@ static void run(const char *label, unsigned blocks, size_t size, size_t stride) 
   CUDA(cudaMemcpy(&last, bytes + (blocks - 1) * stride, 1, cudaMemcpyDeviceToHost));
   if (last != 1) FAIL("the last block did not run");
   CUDA(cudaFree(bytes));
-
-  rusage usage;
-  getrusage(RUSAGE_SELF, &usage);
-#ifdef __APPLE__
-  const double units_per_mib = 1 << 20;
-#else
-  const double units_per_mib = 1 << 10;
-#endif
-  printf("%-44s %8.1f MiB\n", label, (double)usage.ru_maxrss / units_per_mib);
+  printf("%-44s %8.1f MiB\n", label, peak_mebibytes());
 }
 
 int main() {

@@ -19,7 +19,7 @@ typedef struct {
   void *buffers[MAX_ARGUMENTS], *parameters[MAX_ARGUMENTS];
 } Loaded;
 
-void load(const Entry *entry, Loaded *loaded);
+void load(const Entry *entry, bool is_small, Loaded *loaded);
 void unload(Loaded *loaded);
 
 typedef struct {

@@ -21,7 +21,7 @@ static void require(cl_int status, const char *step) {
   if (status != CL_SUCCESS) FAIL("OpenCL gave error %d when %s", status, step);
 }
 
-static cl_platform_id find_pocl(void) {
+static cl_platform_id find_platform(const Peer *peer) {
   enum { MAX_PLATFORMS = 16 };
   cl_platform_id platforms[MAX_PLATFORMS];
   cl_uint count = 0;
@@ -29,22 +29,25 @@ static cl_platform_id find_pocl(void) {
   for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++) {
     char name[256] = "";
     clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL);
-    if (strstr(name, "Portable Computing Language")) return platforms[i];
+    if (strstr(name, peer->platform)) return platforms[i];
   }
-  FAIL("PoCL is not installed; `./bootstrap bench` installs it");
+  FAIL("OpenCL does not find %s", peer->name);
 }
 
-const char *twin_start_pocl(unsigned threads) {
+const char *twin_start(const Peer *peer, unsigned threads) {
   char count[16];
   snprintf(count, sizeof count, "%u", threads);
   setenv("POCL_MAX_PTHREAD_COUNT", count, 1); // until PoCL 3
   setenv("POCL_CPU_MAX_CU_COUNT", count, 1);
+  setenv("OCLGRIND_NUM_THREADS", count, 1);
+  setenv("OCLGRIND_COMPUTE_UNITS", count, 1);
 
-  cl_platform_id platform = find_pocl();
+  cl_platform_id platform = find_platform(peer);
   require(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL), "finding the CPU");
   cl_uint units = 0;
   clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
-  if (units != threads) FAIL("PoCL uses %u threads, not the %u asked for", units, threads);
+  if (units != threads)
+    FAIL("%s uses %u threads, not the %u asked for", peer->name, units, threads);
 
   cl_int status;
   context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);

@@ -1,4 +1,4 @@
-// Runs a benchmark's OpenCL twin on PoCL.
+// Runs a benchmark's OpenCL twin on the peer.
 #ifndef CUEMU_BENCH_TWIN_H
 #define CUEMU_BENCH_TWIN_H
 
@@ -6,8 +6,15 @@
 
 typedef struct Twin Twin;
 
-// Opens PoCL's CPU device, which must have this many threads, and returns PoCL's version.
-const char *twin_start_pocl(unsigned threads);
+// An OpenCL implementation to measure against.
+typedef struct {
+  const char *name, *platform;
+  bool needs_small_sizes;
+  int ratio_digits;
+} Peer;
+
+// Opens the peer's CPU device, which must have this many threads, and returns the peer's version.
+const char *twin_start(const Peer *peer, unsigned threads);
 
 // Builds FOLDER/NAME.cl and uploads the arguments.
 Twin *twin_open(const Benchmark *benchmark, const char *folder);

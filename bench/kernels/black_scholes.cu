@@ -24,7 +24,7 @@ __global__ void black_scholes(int n, float rate, float volatility, const float *
 }
 
 BENCHMARK(black_scholes) {
-  const int n = 1 << 20;
+  const int n = b->is_small ? 1 << 14 : 1 << 20;
   b->block = dim3(256);
   b->grid = dim3(n / 256);
   pass_number(b, ELEMENT_INT, n);

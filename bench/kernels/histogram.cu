@@ -15,7 +15,7 @@ __global__ void histogram(int n, const unsigned char *values, int *bins) {
 }
 
 BENCHMARK(histogram) {
-  const int n = 1 << 23;
+  const int n = b->is_small ? 1 << 17 : 1 << 23;
   b->block = dim3(BINS);
   b->grid = dim3(n / BINS / 16);
   pass_number(b, ELEMENT_INT, n);

@@ -18,7 +18,7 @@ __global__ void mandelbrot(int width, int height, int limit, int *counts) {
 }
 
 BENCHMARK(mandelbrot) {
-  const int side = 640, pixels = side * side;
+  const int side = b->is_small ? 64 : 640, pixels = side * side;
   b->block = dim3(16, 16);
   b->grid = dim3(side / 16, side / 16);
   b->outliers = 0.005; // on the set's edge, the count depends on which products are fused

@@ -19,7 +19,7 @@ __global__ void nbody(int n, const float4 *bodies, float4 *accelerations) {
 }
 
 BENCHMARK(nbody) {
-  const int n = 4096, floats = 4 * n;
+  const int n = b->is_small ? 256 : 4096, floats = 4 * n;
   b->block = dim3(256);
   b->grid = dim3(n / 256);
   pass_number(b, ELEMENT_INT, n);

@@ -17,7 +17,7 @@ __global__ void reduce(int n, const float *in, float *sums) {
 }
 
 BENCHMARK(reduce) {
-  const int n = 1 << 21;
+  const int n = b->is_small ? 1 << 15 : 1 << 21;
   b->block = dim3(BLOCK);
   b->grid = dim3(n / BLOCK);
   pass_number(b, ELEMENT_INT, n);

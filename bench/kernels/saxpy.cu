@@ -7,7 +7,7 @@ __global__ void saxpy(int n, float a, const float *x, float *y) {
 }
 
 BENCHMARK(saxpy) {
-  const int n = 1 << 26;
+  const int n = b->is_small ? 1 << 17 : 1 << 26;
   b->block = dim3(256);
   b->grid = dim3(n / 256);
   pass_number(b, ELEMENT_INT, n);

@@ -19,7 +19,7 @@ __global__ void sgemm(int n, const float *a, const float *b, float *c) {
 }
 
 BENCHMARK(sgemm) {
-  const int n = 256, elements = n * n;
+  const int n = b->is_small ? 64 : 256, elements = n * n;
   b->block = dim3(TILE, TILE);
   b->grid = dim3(n / TILE, n / TILE);
   pass_number(b, ELEMENT_INT, n);

@@ -11,7 +11,7 @@ __global__ void stencil(int width, int height, const float *in, float *out) {
 }
 
 BENCHMARK(stencil) {
-  const int side = 7680, elements = side * side;
+  const int side = b->is_small ? 256 : 7680, elements = side * side;
   b->block = dim3(16, 16);
   b->grid = dim3(side / 16, side / 16);
   pass_number(b, ELEMENT_INT, side);

@@ -1,7 +1,7 @@
 // Times the kernels linked into this program beside their OpenCL twins, turn and turn about, so
 // that both sides meet the same noise.
 //
-// usage: versus-pocl TWIN_FOLDER THREADS LAUNCHES [NAME...]
+// usage: versus PoCL|Oclgrind TWIN_FOLDER THREADS LAUNCHES
 #include "measure.h"
 #include "timing.h"
 #include "twin.h"
@@ -11,6 +11,10 @@
 #include <string.h>
 
 static const double TOLERANCE = 1e-4;
+
+static const Peer peers[] = {{"PoCL", "Portable Computing Language", false, 2},
+                             {"Oclgrind", "Oclgrind", true, 4}};
+static const Peer *peer;
 
 // Differences are judged against the buffer's typical value too, since sums can cancel to nothing.
 static size_t count_disagreements(const Argument *argument, const void *ours, const void *theirs) {
@@ -39,18 +43,18 @@ static void require_agreement(const Benchmark *benchmark, void *const *buffers, 
     wrote_something |= memcmp(ours, argument->data, size) != 0;
     size_t wrong = memcmp(ours, theirs, size) ? count_disagreements(argument, ours, theirs) : 0;
     if ((double)wrong > benchmark->outliers * (double)argument->count)
-      FAIL("%s: %zu of the %zu elements of argument %u differ from PoCL's", benchmark->name, wrong,
-           argument->count, i + 1);
+      FAIL("%s: %zu of the %zu elements of argument %u differ from %s's", benchmark->name, wrong,
+           argument->count, i + 1, peer->name);
     free(ours);
     free(theirs);
   }
   if (!wrote_something) FAIL("%s wrote nothing", benchmark->name);
 }
 
-// Prints a row, and returns our times divided by PoCL's.
+// Prints a row, and returns our times divided by the peer's.
 static Times measure(const Entry *entry, const char *twin_folder, long launches) {
   Loaded loaded;
-  load(entry, &loaded);
+  load(entry, peer->needs_small_sizes, &loaded);
   Twin *twin = twin_open(&loaded.benchmark, twin_folder);
 
   const Times none = {INFINITY, INFINITY};
@@ -68,41 +72,34 @@ static Times measure(const Entry *entry, const char *twin_folder, long launches)
   twin_close(twin);
   unload(&loaded);
   Times ratio = {ours.wall / theirs.wall, ours.cpu / theirs.cpu};
-  printf("%-16s %8.1f %8.1f %6.2f   %8.1f %8.1f %6.2f\n", entry->name, ours.wall * 1e3,
-         theirs.wall * 1e3, ratio.wall, ours.cpu * 1e3, theirs.cpu * 1e3, ratio.cpu);
+  printf("%-16s %8.1f %8.1f %6.*f   %8.1f %8.1f %6.*f\n", entry->name, ours.wall * 1e3,
+         theirs.wall * 1e3, peer->ratio_digits, ratio.wall, ours.cpu * 1e3, theirs.cpu * 1e3,
+         peer->ratio_digits, ratio.cpu);
   fflush(stdout);
   return ratio;
 }
 
-static bool is_selected(const char *name, char **names) {
-  if (!*names) return true;
-  for (; *names; names++)
-    if (strcmp(name, *names) == 0) return true;
-  return false;
-}
-
 int main(int argc, char **argv) {
-  long threads = argc > 3 ? strtol(argv[2], NULL, 10) : 0;
-  long launches = argc > 3 ? strtol(argv[3], NULL, 10) : 0;
-  if (threads < 1 || launches < 1) FAIL("usage: %s TWIN_FOLDER THREADS LAUNCHES [NAME...]", *argv);
+  for (size_t i = 0; argc == 5 && i < sizeof peers / sizeof *peers; i++)
+    if (strcmp(argv[1], peers[i].name) == 0) peer = &peers[i];
+  long threads = peer ? strtol(argv[3], NULL, 10) : 0;
+  long launches = peer ? strtol(argv[4], NULL, 10) : 0;
+  if (threads < 1 || launches < 1)
+    FAIL("usage: %s PoCL|Oclgrind TWIN_FOLDER THREADS LAUNCHES", *argv);
 
-  printf("PoCL %s, %ld threads on each side, best of %ld warm launches\n\n",
-         twin_start_pocl((unsigned)threads), threads, launches);
+  printf("%s (%s), %ld threads on each side, best of %ld warm launches\n\n", peer->name,
+         twin_start(peer, (unsigned)threads), threads, launches);
   printf("%-16s %24s   %24s\n", "", "wall time, ms", "CPU time, ms");
-  printf("%-16s %8s %8s %6s   %8s %8s %6s\n", "kernel", "cuemu", "PoCL", "ratio", "cuemu", "PoCL",
-         "ratio");
+  printf("%-16s %8s %8s %6s   %8s %8s %6s\n", "kernel", "cuemu", peer->name, "ratio", "cuemu",
+         peer->name, "ratio");
 
   Times logarithms = {0, 0};
-  int count = 0;
   for (int i = 0; i < entry_count; i++) {
-    if (!is_selected(entries[i].name, argv + 4)) continue;
-    Times ratio = measure(&entries[i], argv[1], launches);
+    Times ratio = measure(&entries[i], argv[2], launches);
     logarithms.wall += log(ratio.wall);
     logarithms.cpu += log(ratio.cpu);
-    count++;
   }
-  if (!count) FAIL("no kernel has that name");
-  printf("%-16s %24.2f   %24.2f\n", "geometric mean", exp(logarithms.wall / count),
-         exp(logarithms.cpu / count));
+  printf("%-16s %24.*f   %24.*f\n", "geometric mean", peer->ratio_digits,
+         exp(logarithms.wall / entry_count), peer->ratio_digits, exp(logarithms.cpu / entry_count));
   return 0;
 }

@@ -17,6 +17,16 @@ static bool is_jump(const PtxInstruction *instruction) {
   return instruction->guard == PTX_NONE && is_opcode(instruction, "bra");
 }
 
+// clang sets a constant up before its statement's line begins, so under the line of the one before.
+static bool is_stray_move(const PtxInstruction *instruction) {
+  bool moves_constant = is_opcode(instruction, "mov") && instruction->operand_count == 2 &&
+                        instruction->operands[1].kind != PTX_REGISTER;
+  const PtxLocation *location = instruction->location;
+  return (moves_constant || is_opcode(instruction, "cvta")) &&
+         instruction != instruction->function->instructions.items &&
+         (!location || !location->line || location == instruction[-1].location);
+}
+
 static bool uses_texture(const PtxInstruction *instruction) {
   return is_opcode(instruction, "tex") || is_opcode(instruction, "tld4") ||
          is_opcode(instruction, "suld") || is_opcode(instruction, "sust");
@@ -150,6 +160,7 @@ void step_take_instruction(const WarpEvent *event) {
   if (step->pending_count) pack_pending(record);
   if (!step_of(event) || !continues(step, event)) {
     step_close(record);
+    if (is_stray_move(at)) return;
     if (block->warp_bytes[event->warp] > block->warp_allowance ||
         record->steps.text.length > record->allowance) {
       block->cut_warps |= 1U << event->warp;
@@ -157,7 +168,7 @@ void step_take_instruction(const WarpEvent *event) {
     }
     open_step(step, event);
   }
-  if (!is_jump(at)) step->flags &= ~STEP_ONLY_JUMPS;
+  if (!is_jump(at) && !is_stray_move(at)) step->flags &= ~STEP_ONLY_JUMPS;
   if (uses_texture(at)) step->flags |= STEP_USES_TEXTURE;
   bool is_own = event->call_depth == step->depth, exits = is_opcode(at, "exit");
   if (is_own) {

@@ -129,6 +129,17 @@ const checks = {
     assert.equal(await valuesOf("r"), "3 7");
   },
 
+  async "lines come in the order in which they run, with none between"() {
+    await open(9);
+    const lines = [];
+    for (let step = 0; step < 9; step++) {
+      await page.press("ArrowRight");
+      lines.push(...await page.all(".line.current", "line"));
+    }
+    assert.equal(lines.join(" "), "70 71 72 73 75 77 77 78 79"); // a barrier is reached, then opens
+    await says("#position", "step 9 of 9");
+  },
+
   async "arithmetic follows C, and is silent about what it cannot read"() {
     await open(1);
     const worked = (text) => page.call(

@@ -67,6 +67,17 @@ __global__ void calls(Pair *pairs) {
   pairs[threadIdx.x] = Pair{r, 0.5F};
 }
 
+__global__ void constants(int *out) {
+  if (threadIdx.x == 0) {
+    int five = 5;
+    out[0] = five;
+  } else {
+    out[1] = 6;
+  }
+  __syncthreads();
+  out[threadIdx.x] = 7;
+}
+
 template <typename T> static T *counting(int count, T step) {
   T *values;
   cudaMallocManaged(&values, count * sizeof(T));
@@ -84,5 +95,6 @@ int main() {
   banks<<<1, 64>>>(counting(512, 0));
   cube<<<dim3(1, 1, 2), dim3(4, 4, 2)>>>(Volume{counting(64, 0), 4});
   calls<<<1, 2>>>((Pair *)counting(4, 0));
+  constants<<<1, 2>>>(counting(2, 0));
   printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
 }

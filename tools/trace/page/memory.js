@@ -23,9 +23,9 @@ function shapeOf({count, rowLength}) {
   return {columns, rows, across, down, hasValues, size};
 }
 
-// A long value must not pass for a shorter one.
+// A long value must not pass for a shorter one. Of "88 'X'", the letter says more.
 function shortValue(value, most) {
-  const text = `${value ?? ""}`;
+  const text = `${value ?? ""}`.replace(/^\d+ (?=')/, "");
   if (text.length <= most) return text;
   const rounded = /^-?\d+\.\d+$/.test(text) && text.indexOf(".") < most - 1;
   return rounded ? `${text.slice(0, most - 1)}…` : "…";

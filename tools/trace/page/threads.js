@@ -32,7 +32,9 @@ function threadCellSize(launch, isWhole) {
   const across = isWhole ? width * launch.grid[0] : width,
         down = isWhole ? height * launch.grid[1] : height;
   const room = byId("threads").clientWidth * (isWhole ? 0.7 : 0.55);
-  return clamp(Math.floor(Math.min(room / across / depth, (isWhole ? 200 : 170) / down)), 9, 30);
+  return clamp(Math.floor(Math.min(room / across / depth,
+                                   (isWhole ? 250 - 32 * launch.grid[1] : 170) / down)),
+               9, 30);
 }
 
 function threadCell(launch, blockIndex, number, size) {

@@ -123,6 +123,8 @@ typedef struct {
   bool on_host;         // the address is one of the host's own
 } FaultEvent;
 
+enum { HEAP_GAP = 32 };
+
 typedef struct Observer {
   // If not, no two callbacks overlap and runs repeat exactly: kernels run on one worker, and the
   // host waits after each launch until the kernel has finished or spins.
@@ -156,7 +158,10 @@ typedef struct Observer {
   // Lanes shuffle; those of `strays` fetch from one that takes no part. Returns as Reply.follow.
   bool (*shuffle)(const WarpEvent *event, const uint32_t sources[32], uint32_t strays);
   void (*fence)(const WarpEvent *event, bool within_block);
-  void (*heap_allocation)(uint64_t address, uint64_t size);
+  // One lane has called malloc or free. With the first, HEAP_GAP unused bytes follow each
+  // allocation.
+  void (*heap_allocation)(const WarpEvent *event, uint64_t address, uint64_t size);
+  void (*heap_free)(const WarpEvent *event, uint64_t address);
   // Before each operation of a warp that is followed, and before its other callbacks.
   void (*operation)(const WarpEvent *event);
 

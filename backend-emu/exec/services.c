@@ -135,22 +135,34 @@ static PtxSpace space_of(const Warp *w, uint64_t address) {
   return region && region->kind == REGION_CONSTANT ? PTX_CONST : PTX_GLOBAL;
 }
 
+static uint64_t allocate_for(Warp *w, const IrOp *op, unsigned lane, uint64_t size) {
+  Heap *heap = &w->kernel->context->heap;
+  if (!w->kernel->observer || !exec_observer->heap_allocation) return heap_allocate(heap, size);
+  uint64_t address = size > UINT64_MAX - HEAP_GAP ? 0 : heap_allocate(heap, size + HEAP_GAP);
+  WarpEvent event = warp_event(w, op, 1U << lane);
+  if (address) exec_observer->heap_allocation(&event, address, size);
+  return address;
+}
+
+static bool free_for(Warp *w, const IrOp *op, unsigned lane, uint64_t address) {
+  if (!heap_free(&w->kernel->context->heap, address)) return false;
+  if (!w->kernel->observer || !exec_observer->heap_free) return true;
+  WarpEvent event = warp_event(w, op, 1U << lane);
+  exec_observer->heap_free(&event, address);
+  return true;
+}
+
 static bool serve_lane(Warp *w, const Step *step, unsigned lane) {
   const IrOp *op = step->op;
   uint64_t argument = get_value(w, op->in[0], lane), result = 0;
-  Heap *heap = &w->kernel->context->heap;
   switch (op->service) {
     case SERVICE_PRINTF:
       if (!device_printf(w, step, lane, argument, get_value(w, op->in[1], lane), &result))
         return false;
       break;
-    case SERVICE_MALLOC:
-      result = heap_allocate(heap, argument);
-      if (result && w->kernel->observer && exec_observer->heap_allocation)
-        exec_observer->heap_allocation(result, argument);
-      break;
+    case SERVICE_MALLOC: result = allocate_for(w, op, lane, argument); break;
     case SERVICE_FREE:
-      if (!argument || heap_free(heap, argument)) return true;
+      if (!argument || free_for(w, op, lane, argument)) return true;
       fault(w, op, lane, EXEC_TRAP,
             "free of 0x%llx, which no kernel's malloc returned, or which was freed before",
             (unsigned long long)argument);

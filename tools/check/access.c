@@ -4,6 +4,7 @@
 
 #include "tools/check/barriers.h"
 #include "tools/check/code.h"
+#include "tools/check/heap.h"
 #include "tools/check/order.h"
 #include "tools/check/unset.h"
 
@@ -287,6 +288,7 @@ void check_access(Block *block, const AccessEvent *event) {
       access.in_shared = region->kind == REGION_SHARED;
       access.shadow = access.in_shared ? block->shared : shadow_of(region);
       access.origin = region->base - (access.in_shared ? shared_offset(region->base) : 0);
+      if (region->kind == REGION_HEAP) lanes &= ~heap_check(&access, lanes);
       lanes = check_object(&access, lanes);
     }
     lanes &= ~first;

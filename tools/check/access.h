@@ -39,6 +39,7 @@ bool race_consider_writes(Access *access, unsigned lane, Stamp other, uint64_t c
 
 // transfers.c
 void transfers_check_access(Access *access, uint32_t lanes, uint64_t offset, uint64_t size);
+uint64_t transfer_end(const Transfer *transfer);
 bool transfer_touches(const Transfer *transfer, uint64_t offset);
 // A copy, a fill or a free has its turn.
 void transfer_run(Task *task, const HostEvent *event);

@@ -46,12 +46,22 @@ static bool same_path(const CodePath *a, const CodePath *b) {
   return a->depth == b->depth;
 }
 
-// Whether an access comes after a place, and not in a loop with it.
-static bool lies_beyond(Launch *launch, const CodePath *path, const PtxInstruction *access) {
-  for (unsigned i = 0; access && i < path->depth; i++)
-    if (path->at[i]->function == access->function)
-      return can_reach(launch, path->at[i], access) && !can_reach(launch, access, path->at[i]);
-  return false;
+// Something that a thread must have done beyond a place, given its last access or barrier, before
+// it exited; null if it may simply have returned. The optimiser merges exits with other code, so
+// there only the access counts.
+static const PtxInstruction *work_beyond(Launch *launch, const CodePath *path,
+                                         const PtxInstruction *last) {
+  for (unsigned i = path->depth; i-- > 0;) {
+    const PtxInstruction *place = path->at[i];
+    const PtxFunction *function = place->function;
+    bool is_here = last && last->function == function;
+    if (is_here && lies_beyond(launch, place, last)) return last;
+    if (!function->debug) return NULL;
+    const Exits *exits = exits_from(launch, is_here ? last : function->instructions.items, place);
+    if (exits->before) return NULL;
+    if (!exits->through) return exits->work;
+  }
+  return NULL;
 }
 
 static void report_skippers(Block *block, FindingKind kind, const CodePath *path, unsigned warp,
@@ -59,9 +69,10 @@ static void report_skippers(Block *block, FindingKind kind, const CodePath *path
   const PtxInstruction *examined = NULL;
   FOR_EACH_LANE (lane, exited) {
     const PtxInstruction *access = last_access(block, warp, lane);
-    if (access == examined) continue;
+    if (access == examined && lane != first_lane(exited)) continue;
     examined = access;
-    if (!lies_beyond(block->launch, path, access)) continue;
+    const PtxInstruction *work = work_beyond(block->launch, path, access);
+    if (!work) continue;
     unsigned thread = warp * WARP_LANES + lane;
     Finding *finding = finding_open_at(kind, block, thread, line_of_path(path), NO_LINE);
     if (!finding) return;
@@ -73,7 +84,7 @@ static void report_skippers(Block *block, FindingKind kind, const CodePath *path
                thread, block->launch->task->block);
     text_add(&text, kind == FOUND_WARP_MASK ? ", which the mask names but which goes past"
                                             : " goes past it");
-    finding_add(finding, line_of_path(&(CodePath){{access}, 1, thread}),
+    finding_add(finding, line_of_path(&(CodePath){{work}, 1, thread}),
                 "that thread goes on to here");
     finding_close(finding, &text, kind == FOUND_WARP_MASK ? MASK_CURE : BARRIER_CURE, NULL);
     return;
@@ -121,6 +132,7 @@ void barriers_arrive(Block *block, const WarpEvent *event) {
   block->warps[event->warp].arrived |= event->lanes;
   block->barriers_are_unpaired |= !is_syncthreads(event);
   if (block->barriers_are_unpaired) return;
+  barriers_note_access(block, event);
   CodePath path;
   take_path(block->has_arrivals ? &path : &block->arrival, event);
   if (block->has_arrivals && !same_path(&block->arrival, &path)) {

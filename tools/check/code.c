@@ -65,6 +65,56 @@ static bool is_frame_slot(const PtxInstruction *at, const PtxOperand *operand) {
   return operand->kind == PTX_ADDRESS && operand->count && is_frame_pointer(at, &operand->items[0]);
 }
 
+bool lies_beyond(Launch *launch, const PtxInstruction *place, const PtxInstruction *at) {
+  return can_reach(launch, place, at) && !can_reach(launch, at, place);
+}
+
+static bool is_work(const PtxInstruction *at) {
+  if (is(at, "st")) return !has(at, "param") && !is_frame_slot(at, &at->operands[0]);
+  return is(at, "call") || (is(at, "bra") && at->guard != PTX_NONE);
+}
+
+static bool finds_exit(Launch *launch, const PtxInstruction *from, const PtxInstruction *place,
+                       bool may_pass, const PtxInstruction **work) {
+  uint32_t count = from->function->instructions.count, waiting = 0;
+  bool *seen = checker_allocate(count), found = false;
+  uint32_t *stack = checker_allocate((count + 1) * sizeof *stack);
+  for (stack[waiting++] = index_of(from); waiting && !found;) {
+    const PtxInstruction *at = instruction_at(from->function, stack[--waiting]);
+    if (at == place && at != from && !may_pass) continue;
+    if (is_work(at) && lies_beyond(launch, place, at) && at != place) {
+      *work = at;
+      continue;
+    }
+    found = is(at, "ret") || is(at, "exit");
+    const PtxInstruction *next[] = {fall_through(at), branch_target(at)};
+    for (unsigned i = 0; i < 2; i++) {
+      if (!next[i] || seen[index_of(next[i])]) continue;
+      seen[index_of(next[i])] = true;
+      stack[waiting++] = index_of(next[i]);
+    }
+  }
+  free(stack);
+  free(seen);
+  return found;
+}
+
+const Exits *exits_from(Launch *launch, const PtxInstruction *from, const PtxInstruction *place) {
+  struct {
+    const PtxInstruction *from;
+    Exits exits;
+  } *known = table_find(&launch->exits, &from, sizeof(PtxInstruction *), (uintptr_t)place);
+  if (known) return &known->exits;
+  known = ZONE_NEW(&launch->zone, __typeof__(*known), 1);
+  known->from = from;
+  table_set(&launch->exits, &launch->zone, &known->from, sizeof(PtxInstruction *), (uintptr_t)place,
+            known);
+  Exits *exits = &known->exits;
+  exits->before = finds_exit(launch, from, place, false, &exits->work);
+  exits->through = finds_exit(launch, from, place, true, &exits->work);
+  return exits;
+}
+
 // Registers and slots of the frame that hold something computed from one value.
 typedef struct {
   int64_t names[MOST_DEPENDENTS];
@@ -172,22 +222,79 @@ static const PtxInstruction *definition_of(Launch *launch, const PtxFunction *fu
   return instruction_at(function, places[operand->index] - 1);
 }
 
+#define NO_ROOT ((AddressRoot){.kind = ROOT_UNKNOWN})
+
+static bool loads_pointer(const PtxInstruction *at) {
+  return at && is(at, "ld") && at->type_count && at->types[0]->bits == 64 &&
+         at->operand_count > 1 && at->operands[1].kind == PTX_ADDRESS && at->operands[1].count;
+}
+
 static AddressRoot root_of(Launch *launch, const PtxFunction *function, const PtxOperand *operand,
                            unsigned depth) {
   const PtxInstruction *at = definition_of(launch, function, operand);
-  if (!at || at->operand_count < 2 || depth == DEEPEST_SUM) return (AddressRoot){ROOT_UNKNOWN, 0};
+  if (!at || at->operand_count < 2 || depth == DEEPEST_SUM) return NO_ROOT;
   const PtxOperand *first = &at->operands[1];
-  if (is(at, "ld") && at->type_count && at->types[0]->bits == 64 && is_frame_slot(at, first))
-    return (AddressRoot){ROOT_POINTER, (uint64_t)first->value};
+  if (loads_pointer(at) && is_frame_slot(at, first))
+    return (AddressRoot){.kind = ROOT_POINTER, .offset = (uint64_t)first->value};
+  if (loads_pointer(at)) {
+    const PtxInstruction *holder = definition_of(launch, function, &first->items[0]);
+    if (!loads_pointer(holder) || !is_frame_slot(holder, &holder->operands[1])) return NO_ROOT;
+    return (AddressRoot){.kind = ROOT_MEMBER,
+                         .offset = (uint64_t)holder->operands[1].value,
+                         .member = (uint64_t)first->value};
+  }
+  bool adds = is(at, "add") || is(at, "or");
   if (is(at, "add") && is_frame_pointer(at, first) && at->operands[2].kind == PTX_INTEGER)
-    return (AddressRoot){ROOT_VARIABLE, (uint64_t)at->operands[2].value};
-  bool keeps_root = is(at, "add") || is(at, "or") || is(at, "mov") || is(at, "cvta");
-  return keeps_root ? root_of(launch, function, first, depth + 1) : (AddressRoot){ROOT_UNKNOWN, 0};
+    return (AddressRoot){.kind = ROOT_VARIABLE, .offset = (uint64_t)at->operands[2].value};
+  if (!adds && !is(at, "mov") && !is(at, "cvta")) return NO_ROOT;
+  AddressRoot root = root_of(launch, function, first, depth + 1);
+  if (adds && at->operands[2].kind == PTX_INTEGER) root.displacement += at->operands[2].value;
+  return root;
+}
+
+// What a function does with a pointer in its frame.
+typedef struct {
+  unsigned steps, assignments; // as in `p++`, and any other way of setting it
+  AddressRoot source;          // of the last assignment
+} PointerUses;
+
+static PointerUses uses_of(Launch *launch, const PtxFunction *function, uint64_t slot) {
+  PointerUses uses = {0};
+  for (uint32_t i = 0; i < function->instructions.count; i++) {
+    const PtxInstruction *at = instruction_at(function, i);
+    // Once its address is taken, anything may set it.
+    if (is(at, "add") && is_frame_pointer(at, &at->operands[1]) &&
+        (uint64_t)at->operands[2].value == slot)
+      uses.assignments += 2;
+    if (!is(at, "st") || !is_frame_slot(at, &at->operands[0]) ||
+        (uint64_t)at->operands[0].value != slot)
+      continue;
+    AddressRoot source = root_of(launch, function, &at->operands[1], 0);
+    bool steps = source.kind == ROOT_POINTER && source.offset == slot;
+    uses.steps += steps;
+    uses.assignments += !steps;
+    if (!steps) uses.source = source;
+  }
+  return uses;
+}
+
+// A pointer that walks along an array may have left it, so where it began tells which is meant.
+static AddressRoot start_of_walk(Launch *launch, const PtxFunction *function, AddressRoot root) {
+  PointerUses uses = uses_of(launch, function, root.offset);
+  if (!uses.steps || uses.assignments != 1) return root;
+  if (uses.source.kind == ROOT_VARIABLE) return uses.source;
+  if (uses.source.kind != ROOT_POINTER) return root;
+  PointerUses of_source = uses_of(launch, function, uses.source.offset);
+  return !of_source.steps && of_source.assignments == 1 ? uses.source : root;
 }
 
 AddressRoot address_root(Launch *launch, const PtxInstruction *access) {
-  for (uint32_t i = 0; i < access->operand_count; i++)
-    if (access->operands[i].kind == PTX_ADDRESS && !is_frame_slot(access, &access->operands[i]))
-      return root_of(launch, access->function, &access->operands[i].items[0], 0);
-  return (AddressRoot){ROOT_UNKNOWN, 0};
+  for (uint32_t i = 0; i < access->operand_count; i++) {
+    const PtxOperand *address = &access->operands[i];
+    if (address->kind != PTX_ADDRESS || is_frame_slot(access, address)) continue;
+    AddressRoot root = root_of(launch, access->function, &address->items[0], 0);
+    root.displacement += address->value;
+    return root.kind == ROOT_POINTER ? start_of_walk(launch, access->function, root) : root;
+  }
+  return NO_ROOT;
 }

@@ -13,11 +13,25 @@ SiteId access_site(Facts *facts, const WarpEvent *event, bool after_fence);
 // Whether some path within their function leads from just after one instruction to the other.
 bool can_reach(Launch *launch, const PtxInstruction *from, const PtxInstruction *to);
 
+// Whether an instruction comes after a place, and not in a loop with it.
+bool lies_beyond(Launch *launch, const PtxInstruction *place, const PtxInstruction *at);
+
+// The ways from an instruction out of its function that do no work beyond a place.
+typedef struct {
+  bool before, through;       // whether there is one that avoids the place, and one that passes it
+  const PtxInstruction *work; // some that stands in the way
+} Exits;
+
+const Exits *exits_from(Launch *launch, const PtxInstruction *from, const PtxInstruction *place);
+
 // Where an access's address comes from in unoptimised code.
 typedef struct {
-  enum { ROOT_UNKNOWN, ROOT_VARIABLE, ROOT_POINTER } kind;
+  // The last is a pointer behind a pointer: an object's member, or what a lambda has captured.
+  enum { ROOT_UNKNOWN, ROOT_VARIABLE, ROOT_POINTER, ROOT_MEMBER } kind;
   // In the frame: of the variable that is indexed, or of the pointer that is followed.
   uint64_t offset;
+  uint64_t member;      // the second pointer's offset behind the first
+  int64_t displacement; // the constants that are added to the root
 } AddressRoot;
 
 AddressRoot address_root(Launch *launch, const PtxInstruction *access);

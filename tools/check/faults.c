@@ -15,6 +15,10 @@ void describe_overrun(Text *text, AccessKind kind, int64_t offset) {
               offset < 0 ? "before the start" : "past the end");
 }
 
+void describe_use_of_freed(Text *text, AccessKind kind) {
+  text_printf(text, "%s of freed memory: ", access_nouns[kind]);
+}
+
 static FindingKind kind_of(const FaultEvent *event) {
   const Region *object = event->object;
   if (object && object->freed) return FOUND_USE_AFTER_FREE;
@@ -38,7 +42,7 @@ static const char *cure_for(FindingKind kind, const FaultEvent *event) {
            "structs";
   if (!object)
     return "see that the pointer was set by a cudaMalloc that succeeded, and that the index is in "
-           "range";
+           "range; an unsigned one such as threadIdx.x - 1 wraps round below zero";
   if (is_dynamic_shared(event))
     return "the launch's third number gives the size of an extern __shared__ array, in bytes";
   if (object->kind == REGION_SHARED)
@@ -52,7 +56,8 @@ static const char *cure_for(FindingKind kind, const FaultEvent *event) {
 static void describe_wild(Text *text, const FaultEvent *event, Line line) {
   enum { NULL_PAGE = 1 << 20 };
   text_printf(text, "%s through ", access_nouns[event->kind]);
-  if (!name_pointer(text, &event->warp, first_lane(event->warp.lanes), line, event->address))
+  if (!name_pointer(text, &event->warp, first_lane(event->warp.lanes), line, event->address,
+                    !event->on_host && event->address >= NULL_PAGE))
     text_add(text, "a pointer");
   text_add(text, event->on_host               ? ", which points to the host's memory"
                  : event->address < NULL_PAGE ? ", which is null"
@@ -74,7 +79,7 @@ static void describe(Text *text, FindingKind kind, const FaultEvent *event, Line
   if (kind == FOUND_OUT_OF_BOUNDS)
     describe_overrun(text, event->kind, (int64_t)offset);
   else if (kind == FOUND_USE_AFTER_FREE)
-    text_printf(text, "%s of freed memory: ", access_nouns[event->kind]);
+    describe_use_of_freed(text, event->kind);
   else
     text_printf(text, "%s of %u bytes at byte %" PRId64 ", which is no multiple of %u: ",
                 access_nouns[event->kind], event->size, (int64_t)offset, event->size);
@@ -176,6 +181,7 @@ bool faults_report_deadlock(Block *block) {
 }
 
 void faults_report_host(const HostEvent *event) {
+  enum { MALLOC_HEADER = 16 };
   const Region *region = event->region;
   bool on_device = !region || (region->kind != REGION_MANAGED && region->kind != REGION_PINNED);
   FindingKind kind = on_device       ? FOUND_DEVICE_POINTER
@@ -193,10 +199,13 @@ void faults_report_host(const HostEvent *event) {
     name_region(&text, region);
     finding_add_history(finding, region);
   }
+  // The C library looks for its own header just before what it is asked to free.
+  bool frees = on_device && region && region->base - event->source - 1 < MALLOC_HEADER;
   finding_close(
       finding, &text,
-      on_device ? "only kernels can use device memory: copy it with cudaMemcpy, or allocate it "
-                  "with cudaMallocManaged"
+      frees       ? "memory from cudaMalloc goes back with cudaFree, not with free or delete"
+      : on_device ? "only kernels can use device memory: copy it with cudaMemcpy, or allocate it "
+                    "with cudaMallocManaged"
       : region->freed
           ? "free the memory only after its last use"
           : "compare the index with the allocation's length, and see that its size is in bytes",

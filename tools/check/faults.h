@@ -11,5 +11,6 @@ void faults_report_host(const HostEvent *event);
 
 // Appends "write past the end: " or the like.
 void describe_overrun(Text *text, AccessKind kind, int64_t offset);
+void describe_use_of_freed(Text *text, AccessKind kind);
 
 #endif

@@ -14,6 +14,12 @@ enum { LATEST_TRANSFERS = 16, MOST_RANGES = 256, OPEN = PROT_READ | PROT_WRITE }
 static bool raised, abandoned;
 static unsigned range_count;
 
+// Guards go up after every call, so a long run of calls with no wait may look at only so many
+// pages.
+enum { MOST_LOOKS = 1 << 21 };
+static uint64_t looks;
+static Stamp looks_began;
+
 // Work that the host has not waited for, and what it does to one byte.
 typedef struct {
   const Task *task;
@@ -48,19 +54,44 @@ static Use use_of(const Shadow *shadow, uint64_t offset) {
   return use;
 }
 
+// The host may hand the rest of a page to a system call, which a guard would make fail. So a page
+// is closed only if the work spans it, but for a border such as a stencil leaves.
 static int protection_for(const Shadow *shadow, uint64_t offset, uint64_t page_size) {
+  enum { BORDER_PARTS = 8 };
+  uint64_t length = earlier(page_size, shadow->size - offset), end = offset + length - 1;
+  uint64_t border = shadow->with_layers ? length / BORDER_PARTS : 0;
+  looks++;
   Use first = use_of(shadow, offset);
+  if (!first.task && border) first = use_of(shadow, offset + border);
   if (!first.task) return OPEN;
-  Use last = use_of(shadow, earlier(offset + page_size, shadow->size) - 1);
+  Use last = use_of(shadow, end);
+  if (!last.task && border) last = use_of(shadow, end - border);
   return !last.task ? OPEN : first.writes && last.writes ? PROT_NONE : PROT_READ;
 }
 
+static void find_used_part(const Shadow *shadow, uint64_t *from, uint64_t *to) {
+  *from = shadow->size;
+  *to = 0;
+  const Transfer *transfer = shadow->transfers;
+  for (unsigned i = 0; transfer && i < LATEST_TRANSFERS; i++, transfer = transfer->earlier) {
+    *from = earlier(*from, transfer->offset);
+    *to = later(*to, transfer_end(transfer));
+  }
+  for (const Page *page = shadow->with_layers; page; page = page->next_with_layers) {
+    uint64_t offset = (uint64_t)(page - shadow->pages) * PAGE_BYTES;
+    *from = earlier(*from, offset);
+    *to = later(*to, offset + PAGE_BYTES);
+  }
+  *to = earlier(*to, shadow->size);
+}
+
 static void guard(Shadow *shadow) {
-  uint64_t page_size = os_page_size();
-  for (uint64_t start = 0, end; start < shadow->size && range_count < MOST_RANGES; start = end) {
+  uint64_t page_size = os_page_size(), from, to;
+  find_used_part(shadow, &from, &to);
+  for (uint64_t start = from & -page_size, end; start < to && range_count < MOST_RANGES;
+       start = end) {
     int protection = protection_for(shadow, start, page_size);
-    for (end = start + page_size;
-         end < shadow->size && protection_for(shadow, end, page_size) == protection;)
+    for (end = start + page_size; end < to && protection_for(shadow, end, page_size) == protection;)
       end += page_size;
     if (protection == OPEN) continue;
     shadow->is_guarded = true;
@@ -75,7 +106,9 @@ static void unguard(Shadow *shadow) {
 }
 
 void guards_raise(void) {
-  if (raised || abandoned) return;
+  if (looks_began != checker.epoch_began) looks = 0;
+  looks_began = checker.epoch_began;
+  if (raised || abandoned || looks > MOST_LOOKS) return;
   raised = true;
   range_count = 0;
   for (Shadow *shadow = shadows_in_use(); shadow; shadow = shadow->next_in_use)

@@ -7,6 +7,7 @@
 #include "tools/check/access.h"
 #include "tools/check/faults.h"
 #include "tools/check/guards.h"
+#include "tools/check/heap.h"
 #include "tools/check/naming.h"
 #include "tools/check/order.h"
 #include "tools/check/sources.h"
@@ -203,4 +204,6 @@ void host_conclude(bool exited) {
   for (const Shadow *shadow = shadows_first(); shadow; shadow = shadow->next)
     if (shadow->allocation) LIST_ADD(&checker.zone, leaks) = shadow;
   while (leaks.count) report_leak(leaks.items[--leaks.count]);
+  for (const Shadow *shadow = shadows_first(); shadow; shadow = shadow->next)
+    heap_report_leaks(shadow);
 }

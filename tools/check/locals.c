@@ -1,5 +1,7 @@
 // The bounds of local arrays. They lie side by side in the stack, so the address alone cannot tell
 // which one was meant; unoptimised code can, and the debug information gives its size.
+#include <string.h>
+
 #include "tools/check/access.h"
 #include "tools/check/code.h"
 #include "tools/check/faults.h"
@@ -19,6 +21,8 @@ typedef struct LocalBounds {
   uint64_t pointer;
   uint32_t frame_base;
   Extent extent;
+  const DebugMember *member; // an array within it at which the access starts, or null
+  uint64_t member_start;
 } LocalBounds;
 
 static Extent find_in_scope(const WatchedBlock *block, const ThreadFrame *frame,
@@ -70,18 +74,58 @@ static LocalBounds *bounds_of(Launch *launch, const WarpEvent *event) {
   return bounds;
 }
 
+// Null in a union, whose members may be meant to overlap.
+static const DebugMember *member_at(const DebugType *type, uint64_t offset) {
+  const DebugMember *found = NULL;
+  for (uint32_t i = 0; type->kind == DEBUG_STRUCT && i < type->members.count; i++) {
+    const DebugMember *member = &type->members.items[i];
+    if (offset - member->offset >= type_plain(member->type)->size) continue;
+    if (found) return NULL;
+    found = member;
+  }
+  return found;
+}
+
+// Without its index, an access to `s.items[i]` lies in the first element.
+static void find_member(LocalBounds *bounds) {
+  enum { DEEPEST_MEMBER = 4 };
+  uint64_t address = bounds->pointer + bounds->root.displacement, start = bounds->extent.start;
+  const DebugType *type =
+      bounds->extent.variable ? type_plain(bounds->extent.variable->type) : NULL;
+  bounds->member = NULL;
+  for (unsigned depth = 0; type && depth < DEEPEST_MEMBER; depth++) {
+    const DebugMember *member = member_at(type, address - start);
+    if (!member) return;
+    start += member->offset;
+    type = type_plain(member->type);
+    if (type->kind != DEBUG_ARRAY || type->length < 2 || !member->name ||
+        address - start >= type_plain(type->target)->size)
+      continue;
+    bounds->member = member;
+    bounds->member_start = start;
+  }
+}
+
+static uint64_t pointer_at(const WarpEvent *event, unsigned lane, uint64_t address) {
+  uint64_t pointer;
+  bool readable =
+      inspector->read(event->block, thread_of(event, lane), address, &pointer, sizeof pointer);
+  return readable ? pointer : 0;
+}
+
 // The address that the access started from, and the variable there.
 static void follow_root(LocalBounds *bounds, const WarpEvent *event, unsigned lane) {
   uint64_t pointer =
       LOCAL_WINDOW + STACK_BASE + event->frame_base + bounds->frame_offset + bounds->root.offset;
-  if (bounds->root.kind == ROOT_POINTER &&
-      !inspector->read(event->block, thread_of(event, lane), pointer, &pointer, sizeof pointer))
-    pointer = 0;
+  if (bounds->root.kind != ROOT_VARIABLE) pointer = pointer_at(event, lane, pointer);
+  if (bounds->root.kind == ROOT_MEMBER)
+    pointer = pointer_at(event, lane, pointer + bounds->root.member);
   if (pointer == bounds->pointer && event->frame_base == bounds->frame_base) return;
   bounds->pointer = pointer;
   bounds->frame_base = event->frame_base;
   bounds->extent =
       address_is_local(pointer) ? variable_at(event, lane, pointer) : (Extent){NULL, 0};
+  find_member(bounds);
 }
 
 static void report(Block *block, const AccessEvent *event, unsigned lane, Extent extent) {
@@ -102,6 +146,31 @@ static void report(Block *block, const AccessEvent *event, unsigned lane, Extent
       &where);
 }
 
+static bool leaves_member(const LocalBounds *bounds, uint64_t address) {
+  return bounds->member && address - bounds->member_start >= type_plain(bounds->member->type)->size;
+}
+
+// A struct may also be gone through byte by byte, or as one array; such a line names no member.
+static bool check_member(Block *block, const AccessEvent *event, unsigned lane,
+                         LocalBounds *bounds) {
+  if (!leaves_member(bounds, event->addresses[lane])) return false;
+  Text line = {0}, subscript = {0};
+  quote_line(line_of_event(&event->warp), &line);
+  text_printf(&subscript, "%s[", bounds->member->name);
+  bool is_named = event->warp.instruction->user_file &&
+                  line_mentions(text_string(&line), bounds->member->name) &&
+                  strstr(text_string(&line), text_string(&subscript));
+  text_free(&line);
+  text_free(&subscript);
+  if (!is_named) {
+    bounds->member = NULL;
+    return false;
+  }
+  DebugVariable member = {.name = bounds->member->name, .type = bounds->member->type};
+  report(block, event, lane, (Extent){&member, bounds->member_start});
+  return true;
+}
+
 uint32_t locals_check(Block *block, const AccessEvent *event, uint32_t lanes) {
   LocalBounds *bounds = bounds_of(block->launch, &event->warp);
   if (bounds->root.kind == ROOT_UNKNOWN) return 0;
@@ -109,11 +178,16 @@ uint32_t locals_check(Block *block, const AccessEvent *event, uint32_t lanes) {
   follow_root(bounds, &event->warp, first_lane(lanes));
   FOR_EACH_LANE (lane, bounds->extent.variable ? lanes : 0) {
     uint64_t address = event->addresses[lane];
-    if (is_within(bounds->extent, address, event->size)) continue;
+    if (is_within(bounds->extent, address, event->size) && !leaves_member(bounds, address))
+      continue;
     follow_root(bounds, &event->warp, lane);
+    if (check_member(block, event, lane, bounds)) {
+      strays |= 1U << lane;
+      continue;
+    }
     if (!bounds->extent.variable || is_within(bounds->extent, address, event->size)) continue;
     // A pointer may be one past the end of the variable before, or have just been moved there.
-    if (bounds->root.kind == ROOT_POINTER) {
+    if (bounds->root.kind != ROOT_VARIABLE) {
       Extent meant = variable_at(&event->warp, lane, address);
       if (is_within(meant, address, event->size) &&
           type_plain(meant.variable->type)->kind >= DEBUG_ARRAY &&

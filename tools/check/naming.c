@@ -24,7 +24,7 @@ typedef struct {
   uint64_t start;
 } Search;
 
-static bool mentions(const char *line, const char *word) {
+bool line_mentions(const char *line, const char *word) {
   size_t length = strlen(word);
   for (const char *at = line; length && (at = strstr(at, word)); at++) {
     bool starts = at == line || !(isalnum((unsigned char)at[-1]) || at[-1] == '_');
@@ -37,7 +37,7 @@ static void offer(Search *search, const char *name, const DebugType *type, bool 
                   uint64_t start) {
   const Region *region = search->region;
   if (start - region->base > region->size || !type) return;
-  int score = 1 + MENTIONED * mentions(text_string(&search->line), name) +
+  int score = 1 + MENTIONED * line_mentions(text_string(&search->line), name) +
               AT_THE_START * (start == region->base) + !is_pointer;
   // Of several pointers into one buffer, the nearest below the address is most likely in use.
   if (score < search->best_score ||
@@ -50,19 +50,37 @@ static void offer(Search *search, const char *name, const DebugType *type, bool 
   search->start = start;
 }
 
+static void consider_members(Search *search, const SourceFrame *frame, const char *name,
+                             const char *separator, SourceValue value, unsigned depth);
+
 static void consider(Search *search, const SourceFrame *frame, const char *name, SourceValue value,
                      unsigned depth) {
   const DebugType *type = type_plain(value.type);
   uint64_t pointer;
   if (!depth && value.kind == SOURCE_IN_MEMORY && value.where == search->region->base)
     offer(search, name, value.type, false, value.where);
-  if (type->kind == DEBUG_POINTER && value_read(frame, value, &pointer))
+  if (type->kind == DEBUG_POINTER && value_read(frame, value, &pointer)) {
     offer(search, name, type->target, true, pointer);
+    if (!depth && type->target)
+      consider_members(search, frame, name, "->",
+                       (SourceValue){type->target, SOURCE_IN_MEMORY, pointer, 0, 0}, depth);
+  }
+  consider_members(search, frame, name, ".", value, depth);
+}
+
+// A method names its own members without `this`.
+static void consider_members(Search *search, const SourceFrame *frame, const char *name,
+                             const char *separator, SourceValue value, unsigned depth) {
+  const DebugType *type = type_plain(value.type);
+  bool is_bare = strcmp(name, "this") == 0;
   for (uint32_t i = 0;
        type->kind == DEBUG_STRUCT && depth < DEEPEST_MEMBER && i < type->members.count; i++) {
     const DebugMember *member = &type->members.items[i];
     char path[LONGEST_NAME];
-    snprintf(path, sizeof path, member->name ? "%s.%s" : "%s", name, member->name);
+    if (!member->name || is_bare)
+      snprintf(path, sizeof path, "%s", member->name ? member->name : name);
+    else
+      snprintf(path, sizeof path, "%s%s%s", name, separator, member->name);
     consider(search, frame, path, value_of_member(frame, value, member), depth + 1);
   }
 }
@@ -80,7 +98,7 @@ static void search_variables(Search *search, const WarpEvent *event, unsigned la
   const DebugModule *module = depth ? frames[0].call.function->module->debug : NULL;
   for (uint32_t i = 0; module && i < module->variables.count; i++) {
     const DebugVariable *variable = &module->variables.items[i];
-    if (mentions(text_string(&search->line), variable->name))
+    if (line_mentions(text_string(&search->line), variable->name))
       consider(search, &frames[0], variable->name, value_of_variable(&frames[0], variable), 0);
   }
 }
@@ -177,8 +195,9 @@ void name_address(Text *text, const WarpEvent *event, unsigned lane, Line line,
   }
 }
 
-bool name_pointer(Text *text, const WarpEvent *event, unsigned lane, Line line, uint64_t address) {
-  const uint64_t reach = 1ULL << 31;
+bool name_pointer(Text *text, const WarpEvent *event, unsigned lane, Line line, uint64_t address,
+                  bool with_index) {
+  const uint64_t reach = 1ULL << 36; // an unsigned index that has wrapped round is within it
   uint64_t lowest = address > reach ? address - reach : 0;
   Search search = {.region = &(Region){.base = lowest, .size = address - lowest},
                    .address = address};
@@ -187,6 +206,7 @@ bool name_pointer(Text *text, const WarpEvent *event, unsigned lane, Line line, 
   text_free(&search.line);
   if (search.best_score < MENTIONED || !search.is_pointer) return false;
   text_add(text, search.name);
+  if (with_index) add_indices(text, search.type, (int64_t)(address - search.start));
   return true;
 }
 

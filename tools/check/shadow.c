@@ -76,6 +76,7 @@ void shadow_destroy(Shadow *shadow) {
     free(shadow->pages[i].set_bits);
     free(shadow->pages[i].origins);
   }
+  free(shadow->units);
   size_t bytes = page_count(shadow) * sizeof(Page);
   if (bytes < MAPPED_FROM)
     free(shadow->pages);
@@ -110,6 +111,8 @@ Shadow *shadows_in_use(void) { return in_use; }
 bool shadow_tracks_setting(const Shadow *shadow) {
   return !shadow->link || shadow->trusted_after == unwatched_runs;
 }
+
+bool shadows_have_lost_track(void) { return unwatched_runs > 1; }
 
 void shadows_lose_track(void) { unwatched_runs++; }
 

@@ -57,6 +57,8 @@ typedef struct Shadow {
   unsigned char *in_place; // the bytes of a managed or pinned allocation
   bool is_guarded;
 
+  struct HeapUnit *units; // of the device's heap; see heap.c
+
   const Region *allocation; // until the program frees it
   const char *allocator;
   struct Shadow *next, **link;
@@ -75,6 +77,7 @@ Shadow *shadows_in_use(void);
 // Whether unset bytes can be told. They cannot once a block has run unwatched.
 bool shadow_tracks_setting(const Shadow *shadow);
 void shadows_lose_track(void);
+bool shadows_have_lost_track(void);
 // A bit for each of up to 32 aligned bytes that is not set.
 uint32_t page_unset_bytes(const Page *page, unsigned offset, unsigned size);
 bool page_is_set(const Page *page, unsigned offset, unsigned size);

@@ -129,6 +129,6 @@ bool source_uses_result(Line line, const char *function) {
     if (name == name_end || (outside > file && outside[-1] == '(')) return true;
     return is_read_later(name, (size_t)(name_end - name), call);
   }
-  if (strchr(on_earlier_line ? "(=" : "(=!,&|?", end[-1])) return true;
+  if (strchr(on_earlier_line ? "(=" : "(=!,&|?<", end[-1])) return true;
   return !on_earlier_line && strncmp(before_name(file, end), "return", 6) == 0;
 }

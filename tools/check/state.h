@@ -72,10 +72,10 @@ typedef struct {
   const WatchedLaunch *watched;
   Task *task;
   Stamp began;
-  Stamp floor;                    // all that happened before is ordered before the launch
-  Stamp ordered_from, ordered_to; // and so is this stretch, the latest that was looked up
-  Facts *facts;                   // for each operation
-  Table definitions, paths;       // see code.c
+  Stamp floor;                     // all that happened before is ordered before the launch
+  Stamp ordered_from, ordered_to;  // and so is this stretch, the latest that was looked up
+  Facts *facts;                    // for each operation
+  Table definitions, paths, exits; // see code.c
   struct Block *spare_blocks;
 } Launch;
 
@@ -96,7 +96,7 @@ typedef struct {
 
   uint32_t named; // by the masks of its latest warp operation
 
-  // The last access of `latest_lanes`; that of the others is in the details.
+  // The last access or barrier of `latest_lanes`; that of the others is in the details.
   const PtxInstruction *latest_access;
   uint32_t latest_lanes;
 

@@ -11,6 +11,7 @@
 #include "tools/check/barriers.h"
 #include "tools/check/check.h"
 #include "tools/check/faults.h"
+#include "tools/check/heap.h"
 #include "tools/check/host.h"
 #include "tools/check/order.h"
 #include "tools/check/sources.h"
@@ -204,13 +205,6 @@ static void on_fence(const WarpEvent *event, bool within_block) {
               within_block ? WITHIN_BLOCK : WITHIN_DEVICE);
 }
 
-// The bytes may have been another thread's before.
-static void on_heap_allocation(uint64_t address, uint64_t size) {
-  const Region *heap = inspector->object_near(NULL, address);
-  shadow_mark(shadow_of(heap), address - heap->base, size, false);
-  shadow_forget_accesses(shadow_of(heap), address - heap->base, size);
-}
-
 static bool on_block_fault(WatchedBlock *watched, ExecStatus status, const char *reason) {
   (void)reason;
   return status == EXEC_DEADLOCK && faults_report_deadlock(enter(watched));
@@ -237,7 +231,8 @@ const Tool check_tool = {
                  .warp_release = on_warp_release,
                  .shuffle = on_shuffle,
                  .fence = on_fence,
-                 .heap_allocation = on_heap_allocation,
+                 .heap_allocation = heap_note_allocation,
+                 .heap_free = heap_note_free,
                  .operation = on_operation,
                  .fault = on_fault,
                  .block_fault = on_block_fault},

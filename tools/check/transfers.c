@@ -7,6 +7,9 @@
 #include "tools/check/sources.h"
 #include "tools/check/streams.h"
 
+// Only so many of an allocation's are compared, or a long pipeline would take quadratic time.
+enum { LATEST_TRANSFERS = 256 };
+
 static uint64_t row_count(const Transfer *transfer) { return transfer->height * transfer->depth; }
 
 static uint64_t row_start(const Transfer *transfer, uint64_t row) {
@@ -14,7 +17,7 @@ static uint64_t row_start(const Transfer *transfer, uint64_t row) {
          row % transfer->height * transfer->row_pitch;
 }
 
-static uint64_t end_of(const Transfer *transfer) {
+uint64_t transfer_end(const Transfer *transfer) {
   return row_start(transfer, row_count(transfer) - 1) + transfer->width;
 }
 
@@ -68,12 +71,13 @@ void transfers_check_access(Access *access, uint32_t lanes, uint64_t offset, uin
   ClearBytes *known = &access->shadow->clear[writes], clear = {launch->task, 0, UINT64_MAX};
   if (known->task == launch->task && offset >= known->from && offset + size <= known->to) return;
   if (!can_race_with_transfer(site_of(access->site)->kind)) return;
+  unsigned left = LATEST_TRANSFERS;
   for (const Transfer *transfer = access->shadow->transfers;
-       transfer && transfer->time >= launch->floor; transfer = transfer->earlier) {
+       transfer && transfer->time >= launch->floor && left--; transfer = transfer->earlier) {
     if (!(writes || transfer->writes) || task_follows(launch->task, transfer->task)) continue;
     uint64_t touched = first_touched(transfer, offset);
     if (touched == UINT64_MAX)
-      clear.from = later(clear.from, end_of(transfer));
+      clear.from = later(clear.from, transfer_end(transfer));
     else if (transfer->offset < offset)
       clear.from = offset;
     clear.to = earlier(clear.to, touched);
@@ -118,8 +122,9 @@ static void report_transfers(const Side *side, const Transfer *other, uint64_t o
 
 static void check_against_transfers(const Side *side) {
   const Transfer *mine = &side->range;
-  for (const Transfer *other = side->shadow->transfers; other && other->time >= side->floor;
-       other = other->earlier) {
+  unsigned left = LATEST_TRANSFERS;
+  for (const Transfer *other = side->shadow->transfers;
+       other && other->time >= side->floor && left--; other = other->earlier) {
     if (!(mine->writes || other->writes) || task_follows(mine->task, other->task)) continue;
     // Each in turn skips to what the other touches next, until they meet or one ends.
     uint64_t offset = mine->offset, next;
@@ -187,7 +192,8 @@ static Side side_at(Task *task, uint64_t address, const CopyShape *shape, bool i
                region,
                NULL,
                0};
-  if (region && side.range.offset < region->readable && end_of(&side.range) <= region->readable)
+  if (region && side.range.offset < region->readable &&
+      transfer_end(&side.range) <= region->readable)
     side.shadow = shadow_of(region);
   return side;
 }

@@ -56,6 +56,7 @@ const Tool *pair_with_checker(const Tool *tool) {
   both->shuffle = CHECKER.shuffle;
   both->fence = CHECKER.fence;
   both->heap_allocation = CHECKER.heap_allocation;
+  both->heap_free = CHECKER.heap_free;
   both->operation = CHECKER.operation;
   return &pair;
 }

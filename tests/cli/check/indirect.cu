@@ -1,0 +1,81 @@
+// Arrays that are reached through members, captures and moving pointers.
+#include "common.h"
+
+// says: write past the end: items[4] of 4 ints
+struct Stack {
+  int capacity, items[4], top;
+  __device__ void push(int value) { items[top++] = value; } // finds: out-of-bounds
+};
+
+__global__ void overfull(int count) {
+  Stack stack = {};
+  for (int i = 0; i < count; i++) stack.push(i);
+}
+
+// says: write past the end: weights[3] of 3 floats
+__global__ void captured(int last) {
+  float weights[3], others[3] = {};
+  auto set = [&](int i) { weights[i] = others[0]; }; // finds: out-of-bounds
+  for (int i = 0; i <= last; i++) set(i);
+}
+
+// says: write past the end: digits[4] of 4 chars
+__global__ void walks(int number) {
+  char digits[4], *next = digits;
+  for (; number; number /= 10) *next++ = (char)('0' + number % 10); // finds: out-of-bounds
+}
+
+struct Span {
+  int *data;
+  __device__ int &operator[](int i) const { return data[i]; }
+  __device__ void put(int value) { *data++ = value; }
+};
+
+__global__ void in_bounds(int *out) {
+  int first[4], second[4], *next = first, sum = 0;
+  Span span = {first};
+  for (int i = 0; i < 4; i++) span.put(i);
+  for (int i = 0; i < 4; i++) *next++ += span[-1];
+  next = second;
+  for (int i = 0; i < 4; i++) *next++ = i;
+  for (int *back = second + 4; back != second;) sum += *--back;
+  for (int value : first) sum += value;
+  struct {
+    int low[2], high[2];
+  } halves;
+  int *flat = halves.low;
+  for (int i = 0; i < 4; i++) flat[i] = i;
+  Stack stack = {}, copy;
+  memcpy(&copy, &stack, sizeof copy);
+  *out = sum + halves.high[sum % 2] + copy.top;
+}
+
+__global__ void interior(int *cells) {
+  if (threadIdx.x > 0 && threadIdx.x < 31) cells[threadIdx.x] = 1;
+}
+
+// says: write past the end: span->data[2] of 2 ints
+__global__ void behind_a_pointer(Span *span) { span->data[2] = 1; } // finds: out-of-bounds
+
+// says: write through out[4294967295]
+__global__ void wraps(int *out) { out[threadIdx.x - 1] = 1; } // finds: out-of-bounds
+
+int main() {
+  overfull<<<1, 1>>>(5);
+  captured<<<1, 1>>>(3);
+  walks<<<1, 1>>>(12345);
+  in_bounds<<<1, 1>>>(Ints(1));
+
+  int *cells;
+  cudaMallocManaged(&cells, 32 * sizeof(int));
+  interior<<<1, 32>>>(cells);
+  printf("%d\n", cells[1]); // finds: stream-race
+  cudaFree(cells);
+
+  Ints pair(2);
+  Span span = {pair};
+  Buffer<Span> on_device(1);
+  cudaMemcpy(on_device, &span, sizeof span, cudaMemcpyHostToDevice);
+  behind_a_pointer<<<1, 1>>>(on_device);
+  wraps<<<1, 1>>>(pair);
+}

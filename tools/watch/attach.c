@@ -98,7 +98,7 @@ static void catch_fatal_signals(void) {
   for (size_t i = 0; i < COUNT_OF(numbers); i++) {
     struct sigaction earlier;
     if (sigaction(numbers[i], NULL, &earlier) == 0 && earlier.sa_handler == SIG_DFL)
-      signal(numbers[i], finish_before_signal);
+      sigaction(numbers[i], &(struct sigaction){.sa_handler = finish_before_signal}, NULL);
   }
 }
 

@@ -4,11 +4,11 @@
 // says: write past the end: first[4] of 4 ints
 // says: read before the start: second[-1] of 4 ints
 __global__ void neighbours(int *out, int length) {
-  int *first = new int[length], *second = new int[length];
+  int *first = (int *)malloc(length * sizeof(int)), *second = (int *)malloc(length * sizeof(int));
   first[length] = 1;         // finds: out-of-bounds
   *out = second[length - 5]; // finds: out-of-bounds
-  delete[] first;
-  delete[] second;
+  free(first);
+  free(second);
 }
 
 // says: read of freed memory: items[1]
@@ -16,6 +16,7 @@ __global__ void too_late(int *out) {
   int *items = (int *)malloc(8);
   items[1] = 1;
   free(items);
+  // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): this is the bug to find
   *out = items[1]; // finds: use-after-free
 }
 

@@ -132,14 +132,16 @@ static bool depends(const Dependents *dependents, int64_t name) {
   return false;
 }
 
-// Whether a load stands in a loop, and its value decides a branch before anything is stored.
+// Whether a load stands in a loop, and its value decides a branch before anything else is stored.
 static bool is_polling(Launch *launch, const PtxInstruction *load) {
   Dependents dependents = {{name_of(load, &load->operands[0])}, 1};
   const PtxInstruction *at = fall_through(load);
   for (unsigned steps = 0; at && steps < LONGEST_POLL; steps++) {
     if (is(at, "bra") && at->guard != PTX_NONE)
       return depends(&dependents, at->guard + 1LL) && can_reach(launch, load, load);
-    if (is(at, "st") && !has(at, "param") && !is_frame_slot(at, &at->operands[0])) return false;
+    if (is(at, "st") && !has(at, "param") && !is_frame_slot(at, &at->operands[0]) &&
+        name_of(at, &at->operands[1]) != dependents.names[0])
+      return false;
     bool derived = false;
     for (uint32_t i = 1; i < at->operand_count; i++)
       derived |= depends(&dependents, name_of(at, &at->operands[i]));

@@ -45,8 +45,8 @@ static const char *cure_for(const Access *access, const Actor *actor, unsigned t
     return "give each thread its own element, use an atomic such as atomicAdd, or put "
            "__syncthreads() between the two";
   return stamp_thread(actor->stamp) / WARP_LANES == thread / WARP_LANES
-             ? "lanes of a warp need not keep in step, volatile or not: put __syncthreads() or "
-               "__syncwarp() between the two, or use an atomic"
+             ? "lanes of a warp need not keep in step, volatile or not: put __syncthreads() "
+               "between the two, or __syncwarp() if no other warp takes part, or use an atomic"
              : "put __syncthreads() between the two, or use an atomic";
 }
 

@@ -35,14 +35,14 @@ static Stamp *fresh_layer(unsigned splits) {
 static Stamp *take_layer(unsigned splits) {
   Stamp *layer = spare_layers[splits];
   if (!layer) return fresh_layer(splits);
-  memcpy(&spare_layers[splits], layer, sizeof layer);
+  memcpy(&spare_layers[splits], layer, sizeof(Stamp *));
   layer[0] = 0;
   return layer;
 }
 
 static void give_back(Stamp *layer, unsigned splits, bool may_be_recent) {
   if (may_be_recent) memset(layer, 0, layer_size(splits));
-  memcpy(layer, &spare_layers[splits], sizeof layer);
+  memcpy(layer, &spare_layers[splits], sizeof(Stamp *));
   spare_layers[splits] = layer;
 }
 

@@ -114,6 +114,7 @@ static bool is_read_later(const char *name, size_t length, const char *from) {
 
 // This reads C only as far as the one token before the call.
 bool source_uses_result(Line line, const char *function) {
+  if (!line.file || !line.number) return false;
   const char *start = start_of(line), *call = start;
   size_t length = strcspn(start, "\n"), name_length = strlen(function);
   // Adapters such as cudaMallocHost reach the library under another name.

@@ -60,6 +60,14 @@ __global__ void chain(volatile int *flags, int *values) {
   flags[b] = 1;
 }
 
+// The flag is the message, so it needs no fence.
+__global__ void count_backwards(volatile int *counts) {
+  __shared__ int later;
+  later = 0;
+  while (blockIdx.x + 1 < gridDim.x && !(later = counts[blockIdx.x + 1])) continue;
+  counts[blockIdx.x] = later + 1;
+}
+
 // All threads write, one takes the ticket, and the last block reads all and resets the counter.
 __global__ void last_block(unsigned *tickets, int *parts, int *total) {
   __shared__ bool is_last;
@@ -119,6 +127,7 @@ int main() {
   locked<<<3, 40>>>(Ints(1), Ints(1));
   locked_in_block<<<2, 64>>>(Ints(2));
   chain<<<200, 1>>>(Ints(200), Ints(200));
+  count_backwards<<<3, 1>>>(Ints(3));
   last_block<<<300, 64>>>(Buffer<unsigned>(1), Ints(300UL * 64), Ints(1));
   rotate<<<4, 64>>>(Buffer<unsigned>(1), Ints(256));
   relay<<<1, 32>>>(Ints(2));

@@ -1,6 +1,6 @@
 // cuemu check: runs the program, built as written, under the tool of tools/check. The tool keeps
 // its reports in scratch files, so that whatever ends the program, the latest are delivered.
-#include <errno.h>
+#include <stdlib.h>
 
 #include "cc/scratch.h"
 #include "cli/arguments.h"
@@ -24,10 +24,10 @@ static const char *pass_scratch(const char *option) {
 }
 
 // There is none if the program never came to a CUDA call.
-static const char *read_report(const char *path, Format *format) {
+static Text read_report(const char *path, Format *format) {
   Json json = {0};
   if (!file_read(path, &json.text)) format(&json, &(Findings){0});
-  return string_take(&json.text);
+  return json.text;
 }
 
 int command_check(Words words) {
@@ -48,10 +48,9 @@ int command_check(Words words) {
   if (program) outcome.status = watch_run(program, &request, &unwatched);
 
   status = is_file(found) ? EXIT_FINDINGS : 0;
-  const char *text = read_report(annotations, format_as_sarif);
-  if (sarif && !file_deliver(sarif, text, strlen(text))) {
-    message(MESSAGE_ERROR, "cannot write %s: %s", sarif, strerror(errno));
-    if (!status) status = 1;
-  }
-  outcome_end(&outcome, read_report(findings, format_as_json), status);
+  Text text = read_report(annotations, format_as_sarif);
+  if (sarif && !file_deliver(sarif, &text) && !status) status = EXIT_FAILURE;
+  text_free(&text);
+  text = read_report(findings, format_as_json);
+  outcome_end(&outcome, string_take(&text), status);
 }

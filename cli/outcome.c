@@ -1,6 +1,5 @@
 #include "cli/outcome.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 
@@ -65,9 +64,7 @@ static bool write_report(const Outcome *outcome, const char *more, bool timed_ou
     text_printf(&json.text, ",%s", more + 1);
   else
     json_end_object(&json);
-  bool written =
-      !json.text.failed && file_deliver(outcome->json, json.text.bytes, json.text.length);
-  if (!written) message(MESSAGE_ERROR, "cannot write %s: %s", outcome->json, strerror(errno));
+  bool written = file_deliver(outcome->json, &json.text);
   text_free(&json.text);
   return written;
 }

@@ -1,5 +1,4 @@
 // cuemu profile: runs the program, optimised as usual, under the tool of tools/profile.
-#include <errno.h>
 #include <stdlib.h>
 
 #include "cli/arguments.h"
@@ -13,11 +12,9 @@ const char profile_help[] =
 
 // An earlier run's report must not pass for this one's.
 static bool report_nothing(const char *json) {
-  static const char empty[] = "{\n  \"cut\": null,\n  \"launches\": []\n}\n";
+  static char empty[] = "{\n  \"cut\": null,\n  \"launches\": []\n}\n";
   message(MESSAGE_DETAIL, "nothing to count: no kernel was launched");
-  if (!json || file_deliver(json, empty, strlen(empty))) return true;
-  message(MESSAGE_ERROR, "cannot write %s: %s", json, strerror(errno));
-  return false;
+  return !json || file_deliver(json, &(Text){.bytes = empty, .length = strlen(empty)});
 }
 
 int command_profile(Words words) {

@@ -9,6 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "support/message.h"
+
 #include "config.h"
 
 // Keeps the first failure's errno.
@@ -63,7 +65,7 @@ bool file_replace(const char *path, const void *bytes, size_t length) {
   return write_and_rename(draft.failed ? -1 : mkstemp(draft.bytes), &draft, path, bytes, length);
 }
 
-bool file_deliver(const char *path, const void *bytes, size_t length) {
+static bool deliver(const char *path, const void *bytes, size_t length) {
   // /dev/stdout may lead to an ordinary file, which holds the program's output.
   if (strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0) {
     int file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
@@ -82,6 +84,13 @@ bool file_deliver(const char *path, const void *bytes, size_t length) {
   bool done = write_and_rename(file, &draft, path, bytes, length);
   free(target);
   return done;
+}
+
+bool file_deliver(const char *path, const Text *text) {
+  errno = ENOMEM;
+  if (!text->failed && deliver(path, text_string(text), text->length)) return true;
+  message(MESSAGE_ERROR, "cannot write %s: %s", path, strerror(errno));
+  return false;
 }
 
 bool is_file(const char *path) {

@@ -14,7 +14,8 @@ bool file_write(const char *path, const void *bytes, size_t length);
 bool file_replace(const char *path, const void *bytes, size_t length);
 // The same for a file that the user asked for: it gets the usual permissions, a link to it stays a
 // link, and a device or pipe, such as /dev/stdout, is simply written.
-bool file_deliver(const char *path, const void *bytes, size_t length);
+// Unlike the rest, it prints why it failed, which may be that the text ran out of memory.
+bool file_deliver(const char *path, const Text *text);
 
 bool is_file(const char *path);
 bool is_program(const char *path);

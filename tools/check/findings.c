@@ -1,6 +1,5 @@
 #include "tools/check/findings.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -118,9 +117,7 @@ static void write_report(const char *path, Format *format) {
   if (!path) return;
   Json json = {0};
   format(&json, &(Findings){first, tool_cut(), checker.first_folder});
-  errno = ENOMEM;
-  if (json.text.failed || !file_deliver(path, json.text.bytes, json.text.length))
-    message(MESSAGE_ERROR, "cannot write %s: %s", path, strerror(errno));
+  file_deliver(path, &json.text);
   text_free(&json.text);
 }
 

@@ -9,7 +9,7 @@
 #include "tools/check/sources.h"
 #include "tools/check/streams.h"
 
-enum { LATEST_TRANSFERS = 16, MOST_RANGES = 256, OPEN = PROT_READ | PROT_WRITE };
+enum { LATEST_TRANSFERS = 16, MOST_GUARDS = 256, OPEN = PROT_READ | PROT_WRITE };
 
 static bool raised, abandoned;
 static unsigned range_count;
@@ -88,7 +88,7 @@ static void find_used_part(const Shadow *shadow, uint64_t *from, uint64_t *to) {
 static void guard(Shadow *shadow) {
   uint64_t page_size = os_page_size(), from, to;
   find_used_part(shadow, &from, &to);
-  for (uint64_t start = from & -page_size, end; start < to && range_count < MOST_RANGES;
+  for (uint64_t start = from & -page_size, end; start < to && range_count < MOST_GUARDS;
        start = end) {
     int protection = protection_for(shadow, start, page_size);
     for (end = start + page_size; end < to && protection_for(shadow, end, page_size) == protection;)

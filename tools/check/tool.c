@@ -111,10 +111,6 @@ static void end_launch(WatchedLaunch *watched, ExecStatus status) {
   findings_flush();
 }
 
-static unsigned warp_count(const WatchedLaunch *launch) {
-  return (threads_in_block(launch) + WARP_LANES - 1) / WARP_LANES;
-}
-
 static Block *take_block(Launch *launch) {
   Block *block = launch->spare_blocks;
   if (block) {
@@ -127,7 +123,8 @@ static Block *take_block(Launch *launch) {
   block->shared = shadow_create(watched->program->slots.items[DYNAMIC_SHARED_SLOT].offset +
                                     (uint64_t)watched->spec->dynamic_shared_bytes,
                                 true);
-  if (!(block->details = malloc(warp_count(watched) * sizeof *block->details))) checker_runs_out();
+  if (!(block->details = malloc(warps_in_block(watched) * sizeof *block->details)))
+    checker_runs_out();
   return block;
 }
 
@@ -135,7 +132,7 @@ static bool begin_block(WatchedBlock *watched) {
   Block *block = watched->data[CHECKER_SLOT] = take_block(watched->launch->data[CHECKER_SLOT]);
   const uint32_t *index = watched->index, *grid = watched->launch->spec->grid;
   block->watched = watched;
-  block->number = index[0] + grid[0] * (index[1] + (uint64_t)grid[1] * index[2]);
+  block->number = number_in_grid(index, grid);
   block_takes_turn(block);
   block->barrier = block->turn;
   block->fenced_at[WITHIN_BLOCK] = block->fenced_at[WITHIN_DEVICE] = 0;
@@ -154,7 +151,7 @@ static bool begin_block(WatchedBlock *watched) {
 
 static void end_block(WatchedBlock *watched) {
   Block *block = watched->data[CHECKER_SLOT];
-  for (unsigned i = 0; i < warp_count(watched->launch); i++)
+  for (unsigned i = 0; i < warps_in_block(watched->launch); i++)
     if (block->warps[i].taints) taints_destroy(block->warps[i].taints);
   block->next_spare = block->launch->spare_blocks;
   block->launch->spare_blocks = block;

@@ -69,8 +69,7 @@ bool report_json(const History *history, const char *cut, const char *path) {
   json_end_array(&json);
   json_end_object(&json);
   errno = ENOMEM;
-  bool written = !json.text.failed && file_deliver(path, json.text.bytes, json.text.length);
-  if (!written) message(MESSAGE_ERROR, "cannot write %s: %s", path, strerror(errno));
+  bool written = file_deliver(path, &json.text);
   text_free(&json.text);
   return written;
 }

@@ -1,5 +1,4 @@
 // cuemu trace: records the chosen launches, and writes them into the page when the program ends.
-#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -291,13 +290,10 @@ static int finish(void) {
   Json page = {0};
   write_page(&page);
   leave();
-  errno = ENOMEM;
-  bool written = !page.text.failed && file_deliver(output_path, page.text.bytes, page.text.length);
-  if (!written)
-    message(MESSAGE_ERROR, "cannot write %s: %s", output_path, strerror(errno));
-  else if (!launch_count)
+  bool written = file_deliver(output_path, &page.text);
+  if (written && !launch_count)
     message(MESSAGE_WARNING, "no kernel launch was recorded, so %s shows none", output_path);
-  else
+  else if (written)
     message(MESSAGE_NOTE, "open %s in a browser: it replays %d launch%s%s (%.1f MB)", output_path,
             launch_count, launch_count == 1 ? "" : "es",
             is_cut ? ", and says what was cut to keep it small" : "",

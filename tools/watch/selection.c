@@ -90,7 +90,7 @@ bool selection_has_launch(const Selection *selection, uint64_t number) {
 
 bool selection_has_block(const Selection *selection, const uint32_t index[3],
                          const uint32_t grid[3]) {
-  uint64_t number = index[0] + grid[0] * (index[1] + (uint64_t)grid[1] * index[2]);
+  uint64_t number = number_in_grid(index, grid);
   for (unsigned i = 0; i < selection->blocks.count; i++) {
     const Range *range = &selection->blocks.items[i];
     if (range->is_box

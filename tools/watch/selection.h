@@ -25,6 +25,11 @@ typedef struct {
   Ranges launches, blocks;
 } Selection;
 
+// A block's number in its grid, as --blocks counts.
+static inline uint64_t number_in_grid(const uint32_t index[3], const uint32_t grid[3]) {
+  return index[0] + grid[0] * (index[1] + (uint64_t)grid[1] * index[2]);
+}
+
 // Fills in the ranges from the texts. Returns false, with a message, if one is malformed.
 bool selection_parse(Selection *selection);
 bool selection_has_kernel(const Selection *selection, const char *plain_name, const char *name);

@@ -4,6 +4,7 @@
 #define CUEMU_TOOLS_WATCH_TOOL_H
 
 #include "backend-emu/exec/inspector.h"
+#include "tools/watch/selection.h"
 
 // Something that the checker has found, the first time that it happens at its place.
 typedef struct {
@@ -44,6 +45,10 @@ uint64_t tool_launch_number(void);
 
 static inline unsigned threads_in_block(const WatchedLaunch *launch) {
   return launch->spec->block[0] * launch->spec->block[1] * launch->spec->block[2];
+}
+
+static inline unsigned warps_in_block(const WatchedLaunch *launch) {
+  return (threads_in_block(launch) + WARP_LANES - 1) / WARP_LANES;
 }
 
 static inline void thread_index_of(const WatchedLaunch *launch, unsigned thread,

@@ -209,7 +209,7 @@ static void format_warp(Text *text, const WatchedBlock *block, unsigned warp) {
 // Warps that are alike share a line.
 void format_warps(Text *text, const WatchedBlock *block, unsigned marked_warp) {
   Text texts[WARP_LANES] = {0};
-  unsigned count = (threads_in_block(block->launch) + WARP_LANES - 1) / WARP_LANES;
+  unsigned count = warps_in_block(block->launch);
   for (unsigned warp = 0; warp < count; warp++) format_warp(&texts[warp], block, warp);
   for (uint32_t left = (uint32_t)((1ULL << count) - 1), alike; left; left &= ~alike) {
     unsigned first = first_lane(left);

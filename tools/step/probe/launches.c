@@ -31,7 +31,7 @@ static LaunchNotes *notes_on(const WatchedLaunch *launch) { return launch->data[
 
 static uint64_t block_number(const WatchedLaunch *launch, const uint32_t index[3]) {
   const uint32_t *grid = launch->spec->grid;
-  return index[0] + grid[0] * (index[1] + (uint64_t)grid[1] * index[2]);
+  return number_in_grid(index, grid);
 }
 
 bool begin_launch(WatchedLaunch *launch) {

@@ -2,7 +2,14 @@
 #include "benchmark.h"
 #include "measure.h"
 
+#include <math.h>
 #include <stdint.h>
+
+int scaled(const Benchmark *benchmark, int usual_size, int power, int step) {
+  double size = step * fmax(1, round(usual_size * pow(benchmark->scale, 1.0 / power) / step));
+  if (size > INT32_MAX) FAIL("%s cannot grow %g times", benchmark->name, benchmark->scale);
+  return (int)size;
+}
 
 size_t argument_size(const Argument *argument) {
   static const size_t sizes[] = {

@@ -17,7 +17,8 @@ int register_benchmark(const char *name, const void *kernel, void (*describe)(Be
 
 void load(const Entry *entry, bool is_small, Loaded *loaded) {
   *loaded =
-      (Loaded){.benchmark = {.name = entry->name, .kernel = entry->kernel, .is_small = is_small}};
+      (Loaded){.benchmark = {
+                   .name = entry->name, .kernel = entry->kernel, .is_small = is_small, .scale = 1}};
   entry->describe(&loaded->benchmark);
   for (unsigned i = 0; i < loaded->benchmark.argument_count; i++) {
     const Argument *argument = &loaded->benchmark.arguments[i];

@@ -24,9 +24,12 @@ __global__ void black_scholes(int n, float rate, float volatility, const float *
 }
 
 BENCHMARK(black_scholes) {
-  const int n = b->is_small ? 1 << 14 : 1 << 20;
+  const int n = b->is_small ? 1 << 14 : scaled(b, 1 << 20, 1, 256);
   b->block = dim3(256);
   b->grid = dim3(n / 256);
+  b->bytes_read = 12.0 * n;
+  b->bytes_written = 8.0 * n;
+  b->float_operations = 55.0 * n;
   pass_number(b, ELEMENT_INT, n);
   pass_number(b, ELEMENT_FLOAT, 0.03);
   pass_number(b, ELEMENT_FLOAT, 0.25);

@@ -15,9 +15,11 @@ __global__ void histogram(int n, const unsigned char *values, int *bins) {
 }
 
 BENCHMARK(histogram) {
-  const int n = b->is_small ? 1 << 17 : 1 << 23;
+  const int n = b->is_small ? 1 << 17 : scaled(b, 1 << 23, 1, BINS * 16);
   b->block = dim3(BINS);
   b->grid = dim3(n / BINS / 16);
+  b->bytes_read = n;
+  b->bytes_written = 4 * BINS;
   pass_number(b, ELEMENT_INT, n);
   pass_random(b, ELEMENT_BYTE, n, 0, BINS);
   pass_zeros(b, ELEMENT_INT, BINS);

@@ -18,10 +18,13 @@ __global__ void mandelbrot(int width, int height, int limit, int *counts) {
 }
 
 BENCHMARK(mandelbrot) {
-  const int side = b->is_small ? 64 : 640, pixels = side * side;
+  const int side = b->is_small ? 64 : scaled(b, 640, 2, 16), pixels = side * side;
   b->block = dim3(16, 16);
   b->grid = dim3(side / 16, side / 16);
   b->outliers = 0.005; // on the set's edge, the count depends on which products are fused
+  b->bytes_written = 4.0 * pixels;
+  const double mean_count = 47.6; // of this region, with this limit
+  b->float_operations = 8 * mean_count * pixels;
   pass_number(b, ELEMENT_INT, side);
   pass_number(b, ELEMENT_INT, side);
   pass_number(b, ELEMENT_INT, 256);

@@ -19,9 +19,11 @@ __global__ void nbody(int n, const float4 *bodies, float4 *accelerations) {
 }
 
 BENCHMARK(nbody) {
-  const int n = b->is_small ? 256 : 4096, floats = 4 * n;
+  const int n = b->is_small ? 256 : scaled(b, 4096, 2, 256), floats = 4 * n;
   b->block = dim3(256);
   b->grid = dim3(n / 256);
+  b->bytes_read = b->bytes_written = 4.0 * floats;
+  b->float_operations = 19.0 * n * n;
   pass_number(b, ELEMENT_INT, n);
   pass_random(b, ELEMENT_FLOAT, floats, 0, 1);
   pass_zeros(b, ELEMENT_FLOAT, floats);

@@ -17,9 +17,12 @@ __global__ void reduce(int n, const float *in, float *sums) {
 }
 
 BENCHMARK(reduce) {
-  const int n = b->is_small ? 1 << 15 : 1 << 21;
+  const int n = b->is_small ? 1 << 15 : scaled(b, 1 << 21, 1, BLOCK);
   b->block = dim3(BLOCK);
   b->grid = dim3(n / BLOCK);
+  b->bytes_read = 4.0 * n;
+  b->bytes_written = 4.0 * n / BLOCK;
+  b->float_operations = n;
   pass_number(b, ELEMENT_INT, n);
   pass_random(b, ELEMENT_FLOAT, n, 0, 1);
   pass_zeros(b, ELEMENT_FLOAT, n / BLOCK);

@@ -19,9 +19,12 @@ __global__ void sgemm(int n, const float *a, const float *b, float *c) {
 }
 
 BENCHMARK(sgemm) {
-  const int n = b->is_small ? 64 : 256, elements = n * n;
+  const int n = b->is_small ? 64 : scaled(b, 256, 3, TILE), elements = n * n;
   b->block = dim3(TILE, TILE);
   b->grid = dim3(n / TILE, n / TILE);
+  b->bytes_read = 8.0 * elements;
+  b->bytes_written = 4.0 * elements;
+  b->float_operations = 2.0 * n * elements;
   pass_number(b, ELEMENT_INT, n);
   pass_random(b, ELEMENT_FLOAT, elements, -1, 1);
   pass_random(b, ELEMENT_FLOAT, elements, -1, 1);

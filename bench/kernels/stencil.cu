@@ -11,9 +11,13 @@ __global__ void stencil(int width, int height, const float *in, float *out) {
 }
 
 BENCHMARK(stencil) {
-  const int side = b->is_small ? 256 : 7680, elements = side * side;
+  const int side = b->is_small ? 256 : scaled(b, 7680, 2, 16), elements = side * side;
   b->block = dim3(16, 16);
   b->grid = dim3(side / 16, side / 16);
+  const double inner = (side - 2.0) * (side - 2.0);
+  b->bytes_read = 4.0 * elements;
+  b->bytes_written = 4 * inner;
+  b->float_operations = 5 * inner;
   pass_number(b, ELEMENT_INT, side);
   pass_number(b, ELEMENT_INT, side);
   pass_random(b, ELEMENT_FLOAT, elements, 0, 1);

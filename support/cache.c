@@ -25,15 +25,18 @@ enum {
 const char *cache_locate(Text *folder) {
   const char *chosen = setting_text(SETTING_CACHE);
   const char *xdg = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-  // A folder of our own, since trimming must never meet the user's files.
-  if (chosen)
-    text_printf(folder, "%s/cuemu-entries", chosen);
-  else if (xdg && *xdg == '/')
-    text_printf(folder, "%s/cuemu/cuemu-entries", xdg);
-  else if (home && *home)
-    text_printf(folder, "%s/.cache/cuemu/cuemu-entries", home);
-  else
+  if (chosen) {
+    path_anchor(chosen, folder);
+  } else if (xdg && *xdg == '/') {
+    text_printf(folder, "%s/cuemu", xdg);
+  } else if (home && *home) {
+    path_anchor(home, folder);
+    text_add(folder, "/.cache/cuemu");
+  } else {
     return "neither CUEMU_CACHE nor HOME is set";
+  }
+  // A folder of our own, since trimming must never meet the user's files.
+  text_add(folder, "/cuemu-entries");
 
   struct stat status;
   if (folder->failed || !folder_make(folder->bytes) || lstat(folder->bytes, &status) != 0)
@@ -123,6 +126,19 @@ bool cache_start_draft(Text *draft) {
   return started;
 }
 
+// Listing a full cache costs as much as compiling a kernel, and would spare the young anyway.
+static bool take_turn_to_trim(void) {
+  Text stamp = {0};
+  bool due = !cache_locate(&stamp);
+  text_add(&stamp, "/.trimmed");
+  struct stat status;
+  if (due && !stamp.failed && stat(stamp.bytes, &status) == 0)
+    due = llabs((long long)(time(NULL) - status.st_mtime)) >= ENTRY_GRACE_SECONDS;
+  if (due && !stamp.failed) file_write(stamp.bytes, "", 0);
+  text_free(&stamp);
+  return due;
+}
+
 bool cache_publish(const char *draft, Digest key, const char *name, Text *path) {
   Text entry = {0};
   bool placed = locate_entry(key, &entry) && seal(SEAL_MAKE, draft, name);
@@ -133,7 +149,7 @@ bool cache_publish(const char *draft, Digest key, const char *name, Text *path) 
   text_free(&entry);
   if (!placed || !cache_find(key, name, path)) return false;
   remove_tree(draft);
-  cache_trim(CACHE_LIMIT_BYTES);
+  if (take_turn_to_trim()) cache_trim(CACHE_LIMIT_BYTES);
   return true;
 }
 

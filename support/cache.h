@@ -22,7 +22,7 @@ bool cache_find(Digest key, const char *name, Text *path);
 bool cache_start_draft(Text *draft);
 bool cache_publish(const char *draft, Digest key, const char *name, Text *path);
 
-// Removes what was used longest ago until the rest fits. Publishing does this.
+// Removes what was used longest ago until the rest fits. Publishing does this, once a minute.
 void cache_trim(uint64_t limit_bytes);
 
 #endif

@@ -36,6 +36,14 @@ void digest_add_string(Digest *digest, const char *string) {
   digest_add(digest, string, string ? strlen(string) + 1 : 0);
 }
 
+void digest_add_stamp(Digest *digest, const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0) status = (struct stat){0};
+  uint64_t stamp[] = {(uint64_t)status.st_size, (uint64_t)status.st_mtime,
+                      file_change_time(&status)};
+  digest_add(digest, stamp, sizeof stamp);
+}
+
 void digest_add_file(Digest *digest, const char *path) {
   struct stat status;
   Text contents = {0};
@@ -44,9 +52,7 @@ void digest_add_file(Digest *digest, const char *path) {
   } else if (status.st_size <= LARGEST_FILE_READ && file_read(path, &contents)) {
     digest_add(digest, text_string(&contents), contents.length + 1);
   } else {
-    uint64_t stamp[] = {(uint64_t)status.st_size, (uint64_t)status.st_mtime,
-                        file_change_time(&status)};
-    digest_add(digest, stamp, sizeof stamp);
+    digest_add_stamp(digest, path);
   }
   text_free(&contents);
 }

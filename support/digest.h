@@ -21,6 +21,8 @@ void digest_add(Digest *digest, const void *bytes, size_t length);
 void digest_add_string(Digest *digest, const char *string);
 // Adds a file's contents, or its absence. Past a few megabytes its size and times stand in.
 void digest_add_file(Digest *digest, const char *path);
+// Adds only its size and times, or its absence.
+void digest_add_stamp(Digest *digest, const char *path);
 
 DigestName digest_name(Digest digest);
 

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -121,7 +122,8 @@ bool folder_make(const char *path) {
 
 bool folder_make_temporary(const char *parent, Text *path) {
   if (!parent) parent = getenv("TMPDIR");
-  text_printf(path, "%s/cuemu-XXXXXX", parent && *parent ? parent : "/tmp");
+  path_anchor(parent && *parent ? parent : "/tmp", path);
+  text_add(path, "/cuemu-XXXXXX");
   return !path->failed && mkdtemp(path->bytes);
 }
 
@@ -132,6 +134,17 @@ static int remove_one(const char *path, const struct stat *status, int kind, str
 }
 
 void remove_tree(const char *path) { nftw(path, remove_one, 8, FTW_DEPTH | FTW_PHYS); }
+
+static char starting_folder[PATH_MAX];
+
+__attribute__((constructor)) static void note_starting_folder(void) {
+  if (!getcwd(starting_folder, sizeof starting_folder)) memcpy(starting_folder, ".", sizeof ".");
+}
+
+void path_anchor(const char *path, Text *anchored) {
+  if (*path != '/') text_printf(anchored, "%s/", starting_folder);
+  text_add(anchored, path);
+}
 
 const char *path_name(const char *path) {
   const char *slash = strrchr(path, '/');

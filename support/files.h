@@ -29,6 +29,8 @@ bool folder_make_temporary(const char *parent, Text *path);
 // Removes a file, or a folder with all that it holds. Links are not followed.
 void remove_tree(const char *path);
 
+// Appends the path, made absolute from the folder that the process started in: it may have moved.
+void path_anchor(const char *path, Text *anchored);
 // What follows the last slash.
 const char *path_name(const char *path);
 // The name's last dot and what follows; empty if there is none.

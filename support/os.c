@@ -1,5 +1,6 @@
 #include "support/os.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -7,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -36,6 +38,32 @@ void os_expect_dense(void *start, size_t size) {
 
 bool os_is_mapped(uint64_t address) {
   return msync((void *)(uintptr_t)(address & -(uint64_t)os_page_size()), 1, MS_ASYNC) == 0;
+}
+
+bool os_forbids_code(const char *folder) {
+#ifdef ST_NOEXEC
+  struct statvfs system;
+  return statvfs(folder, &system) == 0 && (system.f_flag & ST_NOEXEC);
+#else
+  (void)folder;
+  return false;
+#endif
+}
+
+int os_spawn_without_files(posix_spawn_file_actions_t *actions, short *flags) {
+  (void)actions, (void)flags;
+#if defined POSIX_SPAWN_CLOEXEC_DEFAULT
+  *flags |= POSIX_SPAWN_CLOEXEC_DEFAULT;
+  return 0;
+#elif defined __GLIBC__ && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 234
+  return posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1);
+#else
+  enum { FILES_TRIED = 4096 };
+  int error = 0;
+  for (int file = STDERR_FILENO + 1; file < FILES_TRIED && !error; file++)
+    if (fcntl(file, F_GETFD) == 0) error = posix_spawn_file_actions_addclose(actions, file);
+  return error;
+#endif
 }
 
 #ifdef __linux__

@@ -2,6 +2,7 @@
 #ifndef CUEMU_SUPPORT_OS_H
 #define CUEMU_SUPPORT_OS_H
 
+#include <spawn.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -19,6 +20,11 @@ bool os_commit(void *start, size_t size);
 void os_decommit(void *start, size_t size);
 // Whether the host has anything at an address.
 bool os_is_mapped(uint64_t address);
+
+// Whether a folder is known to be mounted so that no code in it can be loaded.
+bool os_forbids_code(const char *folder);
+// Has a new program inherit no file beyond stderr. Returns 0, or an error number.
+int os_spawn_without_files(posix_spawn_file_actions_t *actions, short *flags);
 
 // What this process may use, affinity and cgroup limits included.
 unsigned os_usable_cpus(void);

@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "support/os.h"
 #include "support/text.h"
 
 extern char **environ; // NOLINT(readability-redundant-declaration): macOS does not declare it
@@ -53,18 +54,41 @@ static int redirect(posix_spawn_file_actions_t *actions, int stream, const char 
                                           0666);
 }
 
+static int set_apart(int only_file, posix_spawn_file_actions_t *actions,
+                     posix_spawnattr_t *attributes) {
+  short flags = POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK;
+  sigset_t none, all;
+  sigemptyset(&none);
+  sigfillset(&all);
+  int error = posix_spawn_file_actions_adddup2(actions, only_file, STDIN_FILENO);
+  if (!error) error = redirect(actions, STDOUT_FILENO, "/dev/null");
+  if (!error) error = redirect(actions, STDERR_FILENO, "/dev/null");
+  if (!error) error = os_spawn_without_files(actions, &flags);
+  if (!error) error = posix_spawnattr_setsigmask(attributes, &none);
+  if (!error) error = posix_spawnattr_setsigdefault(attributes, &all);
+  return error ? error : posix_spawnattr_setflags(attributes, flags);
+}
+
 static int spawn(const ProcessRequest *request, const char **environment, pid_t *process) {
+  posix_spawnattr_t attributes;
   posix_spawn_file_actions_t actions;
-  int error = posix_spawn_file_actions_init(&actions);
+  int error = posix_spawnattr_init(&attributes);
   if (error) return error;
-  error = redirect(&actions, STDOUT_FILENO, request->output);
+  error = posix_spawn_file_actions_init(&actions);
+  if (error) {
+    posix_spawnattr_destroy(&attributes);
+    return error;
+  }
+  if (request->only_file) error = set_apart(request->only_file, &actions, &attributes);
+  if (!error) error = redirect(&actions, STDOUT_FILENO, request->output);
   if (!error) error = redirect(&actions, STDERR_FILENO, request->errors);
   if (!error && request->output_to_errors)
     error = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   if (!error)
-    error = posix_spawnp(process, request->words[0], &actions, NULL, (char *const *)request->words,
-                         (char *const *)environment);
+    error = posix_spawnp(process, request->words[0], &actions, &attributes,
+                         (char *const *)request->words, (char *const *)environment);
   posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
   return error;
 }
 

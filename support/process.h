@@ -11,6 +11,9 @@ typedef struct {
   const char *const *environment; // NAME=VALUE changes to ours; null, or ends in null
   const char *output, *errors;    // files for stdout and stderr; null leaves ours
   bool output_to_errors;          // stdout goes wherever stderr does
+  // If not 0, the program gets this as stdin and nothing else of ours: no other file, no blocked or
+  // ignored signal, and not our process group.
+  int only_file;
 } ProcessRequest;
 
 // Returns -1 with errno set if the program cannot start.

@@ -7,7 +7,8 @@
 
 typedef struct {
   const Text *source;
-  const char *const *flags; // ends in null; they name the CPU's features too
+  const char *const *flags;    // ends in null; they name the CPU's features too
+  unsigned limit_milliseconds; // for the compiler; 0 gives it two minutes
 } LibraryRecipe;
 
 // Null unless the cache holds a sound copy. It starts no program.

@@ -1,6 +1,7 @@
 // Builds and reads the arguments of a benchmark's kernel.
 #include "benchmark.h"
 #include "measure.h"
+#include "support/os.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -41,9 +42,13 @@ static Argument *add_argument(Benchmark *benchmark, ElementType type, size_t cou
   Argument *argument = &benchmark->arguments[benchmark->argument_count++];
   argument->type = type;
   argument->count = count;
-  argument->data = allocate_zeros(argument_size(argument));
+  argument->data = os_map(argument_size(argument));
+  if (!argument->data) FAIL("no memory for the data of %s", benchmark->name);
+  os_expect_dense(argument->data, argument_size(argument));
   return argument;
 }
+
+void argument_free(Argument *argument) { os_unmap(argument->data, argument_size(argument)); }
 
 void pass_number(Benchmark *benchmark, ElementType type, double value) {
   set_element(add_argument(benchmark, type, 0), 0, value);

@@ -46,6 +46,7 @@ void *pass_zeros(Benchmark *benchmark, ElementType type, size_t count);
 void *pass_random(Benchmark *benchmark, ElementType type, size_t count, double low, double high);
 
 size_t argument_size(const Argument *argument);
+void argument_free(Argument *argument);
 double argument_element(const Argument *argument, const void *data, size_t index);
 
 int register_benchmark(const char *name, const void *kernel, void (*describe)(Benchmark *));

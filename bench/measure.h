@@ -15,6 +15,13 @@ static inline void require_success(cudaError_t error, const char *call) {
   if (error != cudaSuccess) FAIL("%s: %s", call, cudaGetErrorString(error));
 }
 
+static inline long read_count(const char *text, const char *meaning) {
+  char *end;
+  long count = strtol(text, &end, 10);
+  if (*end || count < 1) FAIL("%s must be a whole number above 0, not '%s'", meaning, text);
+  return count;
+}
+
 static inline void *allocate_zeros(size_t size) {
   void *memory = calloc(1, size);
   if (!memory) FAIL("no memory for %zu bytes", size);

@@ -18,6 +18,6 @@ int main(int argc, char **argv) {
   }
   int status = 1;
   if (child < 0 || waitpid(child, &status, 0) < 0 || status != 0) FAIL("%s failed", argv[1]);
-  printf("%.3f\n", seconds_on(CLOCK_MONOTONIC) - start);
+  printf("%.4f\n", seconds_on(CLOCK_MONOTONIC) - start);
   return 0;
 }

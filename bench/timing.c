@@ -3,11 +3,18 @@
 #include "measure.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MAX_BENCHMARKS = 64 };
 
-Entry entries[MAX_BENCHMARKS];
-int entry_count;
+typedef struct {
+  const char *name;
+  const void *kernel;
+  void (*describe)(Benchmark *);
+} Entry;
+
+static Entry entries[MAX_BENCHMARKS];
+static int entry_count;
 
 int register_benchmark(const char *name, const void *kernel, void (*describe)(Benchmark *)) {
   if (entry_count == MAX_BENCHMARKS) FAIL("more than %d benchmarks", MAX_BENCHMARKS);
@@ -15,10 +22,19 @@ int register_benchmark(const char *name, const void *kernel, void (*describe)(Be
   return entry_count++;
 }
 
-void load(const Entry *entry, bool is_small, Loaded *loaded) {
-  *loaded =
-      (Loaded){.benchmark = {
-                   .name = entry->name, .kernel = entry->kernel, .is_small = is_small, .scale = 1}};
+static const Entry *find_entry(const char *name) {
+  for (int i = 0; i < entry_count; i++)
+    if (strcmp(entries[i].name, name) == 0) return &entries[i];
+  FAIL("no kernel is called '%s'", name);
+}
+
+void load(const char *name, const char *size, Loaded *loaded) {
+  const Entry *entry = find_entry(name);
+  bool is_small = strcmp(size, "small") == 0;
+  *loaded = (Loaded){.benchmark = {.name = name,
+                                   .kernel = entry->kernel,
+                                   .is_small = is_small,
+                                   .scale = is_small ? 1 : read_count(size, "the size")}};
   entry->describe(&loaded->benchmark);
   for (unsigned i = 0; i < loaded->benchmark.argument_count; i++) {
     const Argument *argument = &loaded->benchmark.arguments[i];
@@ -33,7 +49,7 @@ void load(const Entry *entry, bool is_small, Loaded *loaded) {
 void unload(Loaded *loaded) {
   for (unsigned i = 0; i < loaded->benchmark.argument_count; i++) {
     CUDA(cudaFree(loaded->buffers[i]));
-    free(loaded->benchmark.arguments[i].data);
+    argument_free(&loaded->benchmark.arguments[i]);
   }
 }
 

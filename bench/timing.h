@@ -4,22 +4,14 @@
 
 #include "benchmark.h"
 
-typedef struct {
-  const char *name;
-  const void *kernel;
-  void (*describe)(Benchmark *);
-} Entry;
-
-extern Entry entries[];
-extern int entry_count;
-
 // A benchmark with its data on the device.
 typedef struct {
   Benchmark benchmark;
   void *buffers[MAX_ARGUMENTS], *parameters[MAX_ARGUMENTS];
 } Loaded;
 
-void load(const Entry *entry, bool is_small, Loaded *loaded);
+// The size is "small", or how many times the usual work to do.
+void load(const char *name, const char *size, Loaded *loaded);
 void unload(Loaded *loaded);
 
 typedef struct {

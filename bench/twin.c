@@ -111,9 +111,8 @@ void twin_launch(Twin *twin) {
   require(clFinish(queue), "waiting for a kernel");
 }
 
-void twin_read(Twin *twin, unsigned argument, void *destination) {
-  size_t size = argument_size(&twin->benchmark->arguments[argument]);
-  require(clEnqueueReadBuffer(queue, twin->buffers[argument], CL_TRUE, 0, size, destination, 0,
+void twin_read(Twin *twin, unsigned argument, size_t offset, size_t size, void *destination) {
+  require(clEnqueueReadBuffer(queue, twin->buffers[argument], CL_TRUE, offset, size, destination, 0,
                               NULL, NULL),
           "reading a buffer");
 }

@@ -9,8 +9,7 @@ typedef struct Twin Twin;
 // An OpenCL implementation to measure against.
 typedef struct {
   const char *name, *platform;
-  bool needs_small_sizes;
-  int ratio_digits;
+  const char *size; // of the problems, as load() takes it
 } Peer;
 
 // Opens the peer's CPU device, which must have this many threads, and returns the peer's version.
@@ -20,7 +19,7 @@ const char *twin_start(const Peer *peer, unsigned threads);
 Twin *twin_open(const Benchmark *benchmark, const char *folder);
 // Returns when the kernel has finished.
 void twin_launch(Twin *twin);
-void twin_read(Twin *twin, unsigned argument, void *destination);
+void twin_read(Twin *twin, unsigned argument, size_t offset, size_t size, void *destination);
 void twin_close(Twin *twin);
 
 #endif

@@ -1,7 +1,11 @@
-// Times the kernels linked into this program beside their OpenCL twins, turn and turn about, so
-// that both sides meet the same noise.
+// Times kernels beside their OpenCL twins, turn and turn about, so that both sides meet the same
+// noise.
 //
-// usage: versus PoCL|Oclgrind TWIN_FOLDER THREADS LAUNCHES
+// usage: versus PoCL|Oclgrind TWIN_FOLDER THREADS LAUNCHES KERNEL...
+//
+// It prints "peer NAME VERSION", and then for each kernel, with times in ms:
+//   needs KERNEL BYTES_HELD BYTES_READ BYTES_WRITTEN FLOAT_OPERATIONS DOUBLE_OPERATIONS
+//   times KERNEL OUR_WALL THEIR_WALL OUR_CPU THEIR_CPU
 #include "measure.h"
 #include "timing.h"
 #include "twin.h"
@@ -12,15 +16,16 @@
 
 static const double TOLERANCE = 1e-4;
 
-static const Peer peers[] = {{"PoCL", "Portable Computing Language", false, 2},
-                             {"Oclgrind", "Oclgrind", true, 4}};
+static const Peer peers[] = {{"PoCL", "Portable Computing Language", "1"},
+                             {"Oclgrind", "Oclgrind", "small"}};
 static const Peer *peer;
 
-// Differences are judged against the buffer's typical value too, since sums can cancel to nothing.
+// Differences are judged against the data's typical value too, since sums can cancel to nothing.
 static size_t count_disagreements(const Argument *argument, const void *ours, const void *theirs) {
   double typical = 0;
   for (size_t i = 0; i < argument->count; i++)
-    typical += fabs(argument_element(argument, theirs, i)) / (double)argument->count;
+    typical += fabs(argument_element(argument, theirs, i));
+  typical /= (double)argument->count;
   bool exact = argument->type == ELEMENT_BYTE || argument->type == ELEMENT_INT;
   size_t count = 0;
   for (size_t i = 0; i < argument->count; i++) {
@@ -32,29 +37,43 @@ static size_t count_disagreements(const Argument *argument, const void *ours, co
 }
 
 static void require_agreement(const Benchmark *benchmark, void *const *buffers, Twin *twin) {
+  // Whole copies would cost more in fresh pages than the kernels do.
+  enum { PIECE_BYTES = 4 << 20 };
+  void *ours = allocate_zeros(PIECE_BYTES), *theirs = allocate_zeros(PIECE_BYTES);
   bool wrote_something = false;
   for (unsigned i = 0; i < benchmark->argument_count; i++) {
     const Argument *argument = &benchmark->arguments[i];
     if (!argument->count) continue;
-    size_t size = argument_size(argument);
-    void *ours = allocate_zeros(size), *theirs = allocate_zeros(size);
-    CUDA(cudaMemcpy(ours, buffers[i], size, cudaMemcpyDeviceToHost));
-    twin_read(twin, i, theirs);
-    wrote_something |= memcmp(ours, argument->data, size) != 0;
-    size_t wrong = memcmp(ours, theirs, size) ? count_disagreements(argument, ours, theirs) : 0;
+    size_t size = argument_size(argument), element_size = size / argument->count, wrong = 0;
+    for (size_t offset = 0; offset < size; offset += PIECE_BYTES) {
+      size_t length = size - offset < PIECE_BYTES ? size - offset : PIECE_BYTES;
+      CUDA(cudaMemcpy(ours, (char *)buffers[i] + offset, length, cudaMemcpyDeviceToHost));
+      twin_read(twin, i, offset, length, theirs);
+      wrote_something =
+          wrote_something || memcmp(ours, (char *)argument->data + offset, length) != 0;
+      Argument piece = {.type = argument->type, .count = length / element_size};
+      if (memcmp(ours, theirs, length) != 0) wrong += count_disagreements(&piece, ours, theirs);
+    }
     if ((double)wrong > benchmark->outliers * (double)argument->count)
       FAIL("%s: %zu of the %zu elements of argument %u differ from %s's", benchmark->name, wrong,
            argument->count, i + 1, peer->name);
-    free(ours);
-    free(theirs);
   }
+  free(ours);
+  free(theirs);
   if (!wrote_something) FAIL("%s wrote nothing", benchmark->name);
 }
 
-// Prints a row, and returns our times divided by the peer's.
-static Times measure(const Entry *entry, const char *twin_folder, long launches) {
+static void print_needs(const Benchmark *b) {
+  size_t bytes_held = 0;
+  for (unsigned i = 0; i < b->argument_count; i++) bytes_held += argument_size(&b->arguments[i]);
+  printf("needs %s %zu %.0f %.0f %.0f %.0f\n", b->name, bytes_held, b->bytes_read, b->bytes_written,
+         b->float_operations, b->double_operations);
+}
+
+static void measure(const char *name, const char *twin_folder, long launches) {
   Loaded loaded;
-  load(entry, peer->needs_small_sizes, &loaded);
+  load(name, peer->size, &loaded);
+  print_needs(&loaded.benchmark);
   Twin *twin = twin_open(&loaded.benchmark, twin_folder);
 
   const Times none = {INFINITY, INFINITY};
@@ -71,35 +90,16 @@ static Times measure(const Entry *entry, const char *twin_folder, long launches)
 
   twin_close(twin);
   unload(&loaded);
-  Times ratio = {ours.wall / theirs.wall, ours.cpu / theirs.cpu};
-  printf("%-16s %8.1f %8.1f %6.*f   %8.1f %8.1f %6.*f\n", entry->name, ours.wall * 1e3,
-         theirs.wall * 1e3, peer->ratio_digits, ratio.wall, ours.cpu * 1e3, theirs.cpu * 1e3,
-         peer->ratio_digits, ratio.cpu);
-  fflush(stdout);
-  return ratio;
+  printf("times %s %f %f %f %f\n", name, ours.wall * 1e3, theirs.wall * 1e3, ours.cpu * 1e3,
+         theirs.cpu * 1e3);
 }
 
 int main(int argc, char **argv) {
-  for (size_t i = 0; argc == 5 && i < sizeof peers / sizeof *peers; i++)
+  for (size_t i = 0; argc > 5 && i < sizeof peers / sizeof *peers; i++)
     if (strcmp(argv[1], peers[i].name) == 0) peer = &peers[i];
-  long threads = peer ? strtol(argv[3], NULL, 10) : 0;
-  long launches = peer ? strtol(argv[4], NULL, 10) : 0;
-  if (threads < 1 || launches < 1)
-    FAIL("usage: %s PoCL|Oclgrind TWIN_FOLDER THREADS LAUNCHES", *argv);
-
-  printf("%s (%s), %ld threads on each side, best of %ld warm launches\n\n", peer->name,
-         twin_start(peer, (unsigned)threads), threads, launches);
-  printf("%-16s %24s   %24s\n", "", "wall time, ms", "CPU time, ms");
-  printf("%-16s %8s %8s %6s   %8s %8s %6s\n", "kernel", "cuemu", peer->name, "ratio", "cuemu",
-         peer->name, "ratio");
-
-  Times logarithms = {0, 0};
-  for (int i = 0; i < entry_count; i++) {
-    Times ratio = measure(&entries[i], argv[2], launches);
-    logarithms.wall += log(ratio.wall);
-    logarithms.cpu += log(ratio.cpu);
-  }
-  printf("%-16s %24.*f   %24.*f\n", "geometric mean", peer->ratio_digits,
-         exp(logarithms.wall / entry_count), peer->ratio_digits, exp(logarithms.cpu / entry_count));
+  if (!peer) FAIL("usage: %s PoCL|Oclgrind TWIN_FOLDER THREADS LAUNCHES KERNEL...", *argv);
+  long threads = read_count(argv[3], "THREADS"), launches = read_count(argv[4], "LAUNCHES");
+  printf("peer %s %s\n", peer->name, twin_start(peer, (unsigned)threads));
+  for (int i = 5; i < argc; i++) measure(argv[i], argv[2], launches);
   return 0;
 }

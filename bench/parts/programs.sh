@@ -1,0 +1,95 @@
+# shellcheck shell=sh disable=SC2034,SC2154 # variables are shared with bench/run and the parts
+# Builds the programs that the parts run, each in a folder for its front end, and only when needed.
+
+# Sets `frontends` to those to be measured, and `frontend` to the first.
+find_frontends() {
+  frontends=''
+  case ${CUEMU_FRONTEND:-auto} in auto) wanted='clang nvcc' ;; *) wanted=$CUEMU_FRONTEND ;; esac
+  for frontend in $wanted; do
+    if accepts; then frontends="${frontends:+$frontends }$frontend"; fi
+  done
+  [ -n "$frontends" ] || fail "no front end can be used: $(cat "$out/messages")"
+  frontend=${frontends%% *}
+}
+
+# on_each_frontend COMMAND...
+on_each_frontend() {
+  for frontend in $frontends; do "$@"; done
+  frontend=${frontends%% *}
+}
+
+# accepts OPTION...: whether the front end works, and its C compiler takes these options.
+accepts() {
+  CUEMU_FRONTEND=$frontend "$bin/cuemu-cc" "$@" -E -x c /dev/null >/dev/null 2>"$out/messages"
+}
+
+# The library is not among these, since programs load it afresh.
+inputs_checksum=$({
+  echo "$cpu ${CUEMU_CLANG-} ${CUEMU_NVCC-} ${CUEMU_CHECK-}"
+  cat "$bin/cuemu-cc" "$here"/*.[ch] "$here"/*.cu "$here"/kernels/*.cu
+  find "$here/../include" -type f -exec cat {} +
+} | cksum)
+
+# build NAME ARGUMENT...: sets `built` to its path.
+build() {
+  built=$out/$frontend/$1
+  shift
+  recipe="$inputs_checksum $*"
+  if [ -f "$built" ] && [ "$recipe" = "$(cat "$built.recipe" 2>/dev/null)" ]; then return; fi
+  mkdir -p "$out/$frontend"
+  rm -f "$built.recipe"
+  CUEMU_FRONTEND=$frontend "$bin/cuemu-cc" -O2 -o "$built" "$@"
+  printf '%s\n' "$recipe" >"$built.recipe"
+}
+
+# build_with_support NAME ARGUMENT...
+build_with_support() { build "$@" -I "$here/.." -L "$build_folder/.libs" -lsupport -lm; }
+
+# build_with_kernels NAME optimised|debug ARGUMENT...
+# The kernels are compiled as one file, since most of a CUDA compiler's time goes on its headers.
+build_with_kernels() {
+  program=$1-$2 object=kernels-$2.o
+  case $2 in debug) debug=-G ;; *) debug='' ;; esac
+  shift 2
+  # shellcheck disable=SC2086 # one word for each kernel
+  printf '#include "kernels/%s.cu"\n' $all_kernels >"$out/kernels.cu"
+  build "$object" -c $debug -I "$here" "$out/kernels.cu"
+  build_with_support "$program" "$built" "$here/arguments.c" "$here/timing.c" "$@"
+}
+
+# build_timer optimised|debug
+build_timer() {
+  build_with_kernels time-kernels "$1" "$here/time_kernels.c"
+  timer=$built
+}
+
+# build_versus optimised|debug
+build_versus() {
+  pkg-config --exists OpenCL 2>/dev/null ||
+    fail "OpenCL is not installed. Only this benchmark needs it: \`./bootstrap bench\` installs it"
+  # shellcheck disable=SC2046 # the flags are separate words
+  build_with_kernels versus "$1" "$here/twin.c" "$here/versus.c" $(pkg-config --cflags --libs OpenCL)
+  versus=$built
+}
+
+build_machine() {
+  # Each family of CPUs has its own way to ask for the widest vectors that this one has.
+  for native in -march=native,-mprefer-vector-width=512 -mcpu=native -march=native ''; do
+    [ -n "$native" ] || fail "the C compiler cannot build for this CPU: $(cat "$out/messages")"
+    if accepts "-Xcompiler=$native"; then break; fi
+  done
+  build_with_support machine "-Xcompiler=$native,-O3,-ffp-contract=fast,-pthread" "$here/machine.c"
+  machine=$built
+}
+
+build_stopwatch() {
+  build time-command "$here/time_command.c"
+  stopwatch=$built
+}
+
+# repeat COUNT COMMAND...
+repeat() (
+  left=$1
+  shift
+  while [ $((left -= 1)) -ge 0 ]; do "$@"; done
+)

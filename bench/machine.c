@@ -150,13 +150,14 @@ static void *work(void *argument) {
 // Of all threads together.
 static double passes_per_second(Loop *loop) {
   arrived = 0;
-  for (long i = 0; i < thread_count; i++) {
-    workers[i].loop = loop;
+  for (long i = 0; i < thread_count; i++) workers[i].loop = loop;
+  // This thread is one of them, so that each new one finds an idle CPU.
+  for (long i = 1; i < thread_count; i++)
     if (pthread_create(&workers[i].thread, NULL, work, &workers[i])) FAIL("cannot start a thread");
-  }
+  work(&workers[0]);
   double start = INFINITY, end = 0, passes = 0;
   for (long i = 0; i < thread_count; i++) {
-    pthread_join(workers[i].thread, NULL);
+    if (i > 0) pthread_join(workers[i].thread, NULL);
     start = fmin(start, workers[i].start);
     end = fmax(end, workers[i].end);
     passes += workers[i].passes;

@@ -5,9 +5,11 @@
 time_compile() {
   rm -rf "$out/cache"
   times=$(CUEMU_CACHE=$out/cache CUEMU_ENGINE=jit "$timer" small 1 "$1")
-  find "$out/cache" -type f 2>/dev/null | grep -q . ||
-    fail "$1 left nothing in the cache, so it was not compiled; CUEMU_EXPLAIN=1 says why"
-  echo "$times" | awk '{ printf "%s %f\n", $1, ($4 - $2) / 1e3 }'
+  if find "$out/cache" -type f -name '*.so' 2>/dev/null | grep -q .; then
+    echo "$times" | awk '{ printf "%s %f\n", $1, ($4 - $2) / 1e3 }'
+  else
+    echo "$1"
+  fi
 }
 
 time_compiles() {
@@ -16,10 +18,11 @@ time_compiles() {
   echo "Cold compile of $frontend's PTX: a first launch less a warm one, in s"
   sort -k 2,2n "$out/times" | awk '
     function row(name, time) { printf "%-16s %8.3f\n", name, time }
-    { row($1, times[NR] = $2) }
+    NF == 1 { printf "%-16s not compiled; CUEMU_EXPLAIN=1 says why\n", $1; next }
+    { row($1, times[++count] = $2) }
     END {
-      row("median", (times[int((NR + 1) / 2)] + times[int(NR / 2) + 1]) / 2)
-      row("worst", times[NR])
+      if (count) row("median", (times[int((count + 1) / 2)] + times[int(count / 2) + 1]) / 2)
+      if (count) row("worst", times[count])
       print ""
     }'
 }
@@ -86,7 +89,7 @@ part_engines() {
     run interp jit auto warm cold warm over | sed 's/ *$//'
   long_run '1 N 1000' 'one launch of N blocks'
   long_run '1 1 N000' 'one block of N000 steps'
-  long_run 'N 32 500' 'N launches'
+  long_run 'N 16 200' 'N launches'
   rate=$(count_per_second interp '1 N 100')
   for seconds in 0.01 0.1 0.4; do
     compare_engines short $seconds "$rate" '1 N 100' 'a short launch of N blocks'

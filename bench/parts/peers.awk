@@ -2,7 +2,7 @@
 
 function larger(a, b) { return a > b ? a : b }
 
-$1 == "peer" { peer = $2; version = $3 }
+$1 == "peer" { peer = $2; version = $NF }
 $1 == "arithmetic" { float_rate = larger(float_rate, $2); double_rate = larger(double_rate, $3) }
 $1 == "bandwidth" {
   read_rate[$2] = larger(read_rate[$2], $3)

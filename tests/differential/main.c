@@ -20,7 +20,8 @@ static const char usage[] =
     "  show         print each thread's operands and results\n"
     "  ptx          print the kernels as one module\n"
     "A case is a form such as add.rz.f32, a prefix such as 'cvt.*', program.SEED, or\n"
-    "program.FIRST-LAST. With none, all the forms and the recorded programs are taken.\n";
+    "program.FIRST-LAST. With none, all the forms and the recorded programs are taken;\n"
+    "share.2/8 is the second of eight even shares of those.\n";
 
 static Text recording;
 
@@ -99,14 +100,28 @@ static void visit_forms(Tour *tour, const char *wanted) {
       visit(tour, form_build, index);
 }
 
+static void visit_share(Tour *tour, unsigned share, unsigned shares) {
+  char name[CASE_NAME_SIZE];
+  for (unsigned index = share - 1; form_name(index, name); index += shares)
+    visit(tour, form_build, index);
+  for (unsigned seed = share; seed <= RECORDED_PROGRAMS; seed += shares)
+    visit(tour, program_build, seed);
+}
+
 static void visit_named(Tour *tour, const char *wanted) {
-  static const char prefix[] = "program.";
+  static const char prefix[] = "program.", share_prefix[] = "share.";
   unsigned before = tour->visited;
   if (strncmp(wanted, prefix, strlen(prefix)) == 0) {
     char *end;
     unsigned long first = strtoul(wanted + strlen(prefix), &end, 10);
     unsigned long last = *end == '-' ? strtoul(end + 1, &end, 10) : first;
     if (!*end && last < UINT32_MAX) visit_programs(tour, first, last);
+  } else if (strncmp(wanted, share_prefix, strlen(share_prefix)) == 0) {
+    char *end;
+    unsigned long share = strtoul(wanted + strlen(share_prefix), &end, 10);
+    unsigned long shares = *end == '/' ? strtoul(end + 1, &end, 10) : 0;
+    if (!*end && share && share <= shares && shares < INT32_MAX)
+      visit_share(tour, (unsigned)share, (unsigned)shares);
   } else {
     visit_forms(tour, wanted);
   }
@@ -148,10 +163,7 @@ int main(int argc, char **argv) {
   }
 
   bool everything = next == argc;
-  if (everything) {
-    visit_forms(&tour, "*");
-    visit_programs(&tour, 1, RECORDED_PROGRAMS);
-  }
+  if (everything) visit_share(&tour, 1, 1);
   while (next < argc) visit_named(&tour, argv[next++]);
   fprintf(stderr, "%u cases, %u failed\n", tour.visited, tour.failed);
   bool complete = !everything || tour.visit != check || device_finish();

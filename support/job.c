@@ -33,9 +33,22 @@ static const char keeper[] = "exec 3<&0 </dev/null\n"
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static Job *open_jobs;
 static bool exiting;
+static sigset_t holders_mask;
 
-static void lock(void) { pthread_mutex_lock(&mutex); }
-static void unlock(void) { pthread_mutex_unlock(&mutex); }
+// A signal handler may call exit or fork, and so must not run on the thread that holds the lock.
+static void lock(void) {
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
+  pthread_mutex_lock(&mutex);
+  holders_mask = before;
+}
+
+static void unlock(void) {
+  sigset_t before = holders_mask;
+  pthread_mutex_unlock(&mutex);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
 
 // A child must neither hold a line open nor, at its exit, stop its parent's jobs.
 static void disown_jobs(void) {

@@ -117,6 +117,25 @@ START_TEST(the_compiler_is_not_a_child_to_wait_for) {
 }
 END_TEST
 
+static void leave(int number) {
+  (void)number;
+  exit(0); // NOLINT(bugprone-signal-handler): programs do
+}
+
+// The signal comes as the first shell ends, which is while the job is being started.
+START_TEST(a_signal_handler_may_exit) {
+  use_mock("sleep 600");
+  pid_t program = check_fork();
+  if (!program) {
+    signal(SIGCHLD, leave);
+    library_build(recipe_for(1), &(Text){0});
+    _exit(1);
+  }
+  int status;
+  ck_assert(waitpid(program, &status, 0) == program && status == 0);
+}
+END_TEST
+
 START_TEST(the_program_may_change_folder) {
   // A relative path counts from where the process started, and enough ".." lead to the root.
   Text relative = {0}, start = {0};
@@ -195,6 +214,7 @@ void add_host_tests(TCase *tests) {
   tcase_add_test(tests, sigchld_may_be_ignored);
   tcase_add_test(tests, the_compiler_has_ordinary_signals);
   tcase_add_test(tests, the_compiler_is_not_a_child_to_wait_for);
+  tcase_add_test(tests, a_signal_handler_may_exit);
   tcase_add_test(tests, the_program_may_change_folder);
   tcase_add_test(tests, a_forked_child_builds_and_exits_by_itself);
   tcase_add_test(tests, a_hanging_compiler_is_stopped);

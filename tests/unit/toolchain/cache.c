@@ -115,6 +115,20 @@ START_TEST(only_abandoned_drafts_are_removed) {
 }
 END_TEST
 
+START_TEST(publishing_trims_once_a_minute) {
+  publish("a", "one");
+  const char *abandoned = draft_with("half");
+  make_old(abandoned, 48);
+  const char *stamp = string_printf("%s/.trimmed", entries);
+  put(stamp, "");
+  publish("b", "two");
+  ck_assert_int_eq(access(abandoned, F_OK), 0);
+  make_old(stamp, 1);
+  publish("c", "three");
+  ck_assert_int_ne(access(abandoned, F_OK), 0);
+}
+END_TEST
+
 START_TEST(a_folder_that_others_can_write_is_not_trusted) {
   struct stat status;
   ck_assert(stat(entries, &status) == 0 && (status.st_mode & 077) == 0);
@@ -153,6 +167,7 @@ TCase *cache_cases(void) {
   tcase_add_test(cases, a_damaged_entry_is_replaced);
   tcase_add_test(cases, trimming_spares_what_was_used_last);
   tcase_add_test(cases, only_abandoned_drafts_are_removed);
+  tcase_add_test(cases, publishing_trims_once_a_minute);
   tcase_add_test(cases, a_folder_that_others_can_write_is_not_trusted);
   tcase_add_test(cases, digests_tell_near_things_apart);
   return cases;

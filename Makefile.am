@@ -16,6 +16,7 @@ include support/local.am
 include include/local.am
 include backend-emu/local.am
 include backend-emu/isa/math.am
+include backend-emu/jit/local.am
 include runtime/local.am
 include cc/local.am
 include cli/local.am

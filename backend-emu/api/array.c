@@ -213,7 +213,7 @@ cudaError_t emu_cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmap,
   plan.is_level = true;
   const u32 *size = plan.image.size;
   unsigned count = 1;
-  while (count < smaller(levels, MAX_MIPMAP_LEVELS) && (size[0] | size[1] | size[2]) >> count)
+  while (count < smaller_size(levels, MAX_MIPMAP_LEVELS) && (size[0] | size[1] | size[2]) >> count)
     count++;
   TRY(allocate_levels(&plan, count));
   if ((*mipmap = (cudaMipmappedArray_t)add_mipmap(&plan, count))) return cudaSuccess;

@@ -22,7 +22,7 @@ cudaError_t emu_cudaMemcpyAsync(void *dst, const void *src, size_t size, enum cu
 }
 
 static cudaError_t check_pitches(size_t to, size_t from, struct cudaExtent extent) {
-  if (is_empty(extent) || extent.width <= smaller(to, from)) return cudaSuccess;
+  if (is_empty(extent) || extent.width <= smaller_size(to, from)) return cudaSuccess;
   cudaError_t error = extent.height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
   return refuse(error, "rows of %zu bytes exceed the %s's pitch of %zu", extent.width,
                 to < from ? "destination" : "source", to < from ? to : from);

@@ -25,7 +25,7 @@ static void set_defaults(int ordinal) {
 
 void devices_start(void) {
   uint64_t wanted = larger(1, setting_number(SETTING_DEVICES));
-  device_count = (int)smaller(wanted, COUNT_OF(devices));
+  device_count = (int)smaller_size(wanted, COUNT_OF(devices));
   if (wanted > COUNT_OF(devices))
     message(MESSAGE_WARNING, "CUEMU_DEVICES is above the limit; emulating %d devices",
             device_count);
@@ -168,7 +168,7 @@ cudaError_t emu_cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
       break;
     case cudaLimitPersistingL2CacheSize:
       if (!card.persistingL2CacheMaxSize) return cudaErrorUnsupportedLimit;
-      value = smaller(value, card.persistingL2CacheMaxSize);
+      value = smaller_size(value, card.persistingL2CacheMaxSize);
       break;
     default: break;
   }

@@ -10,15 +10,15 @@ unsigned kernel_max_threads(const Kernel *kernel) {
   const uint32_t *required = kernel->info->required_block;
   uint64_t bound =
       required[0] ? (uint64_t)required[0] * required[1] * required[2] : kernel->info->max_threads;
-  return bound ? smaller(bound, card.maxThreadsPerBlock) : (unsigned)card.maxThreadsPerBlock;
+  return bound ? smaller_size(bound, card.maxThreadsPerBlock) : (unsigned)card.maxThreadsPerBlock;
 }
 
 // The count is an estimate, so it must never be what keeps a block from launching.
 static unsigned registers_of(const Kernel *kernel) {
   uint64_t threads = round_up(kernel_max_threads(kernel), (uint64_t)SCHEDULERS * card.warpSize);
   uint64_t most =
-      smaller(MAX_REGISTERS, card.regsPerBlock / threads / REGISTER_UNIT * REGISTER_UNIT);
-  return smaller(larger(kernel->info->registers, 1), most);
+      smaller_size(MAX_REGISTERS, card.regsPerBlock / threads / REGISTER_UNIT * REGISTER_UNIT);
+  return smaller_size(larger(kernel->info->registers, 1), most);
 }
 
 unsigned kernel_occupancy(const Kernel *kernel, uint64_t threads, size_t dynamic_shared) {
@@ -26,13 +26,14 @@ unsigned kernel_occupancy(const Kernel *kernel, uint64_t threads, size_t dynamic
       dynamic_shared > (size_t)kernel->max_dynamic_shared)
     return 0;
   uint64_t warp_registers = round_up(registers_of(kernel), REGISTER_UNIT) * card.warpSize;
-  uint64_t warps = smaller(card.maxThreadsPerMultiProcessor / card.warpSize,
-                           card.regsPerMultiprocessor / warp_registers / SCHEDULERS * SCHEDULERS);
-  uint64_t blocks = smaller(card.maxBlocksPerMultiProcessor,
-                            warps * card.warpSize / round_up(threads, card.warpSize));
+  uint64_t warps =
+      smaller_size(card.maxThreadsPerMultiProcessor / card.warpSize,
+                   card.regsPerMultiprocessor / warp_registers / SCHEDULERS * SCHEDULERS);
+  uint64_t blocks = smaller_size(card.maxBlocksPerMultiProcessor,
+                                 warps * card.warpSize / round_up(threads, card.warpSize));
   uint64_t shared = round_up(
       kernel->info->shared_bytes + dynamic_shared + card.reservedSharedMemPerBlock, SHARED_UNIT);
-  return shared ? smaller(blocks, card.sharedMemPerMultiprocessor / shared) : blocks;
+  return shared ? smaller_size(blocks, card.sharedMemPerMultiprocessor / shared) : blocks;
 }
 
 cudaError_t emu_cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
@@ -57,8 +58,8 @@ cudaError_t emu_cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, c
     return cudaErrorInvalidValue;
   uint64_t share = card.sharedMemPerMultiprocessor / blocks / SHARED_UNIT * SHARED_UNIT;
   return ANSWER(sharedBytes,
-                smaller(share - card.reservedSharedMemPerBlock - found->info->shared_bytes,
-                        found->max_dynamic_shared));
+                smaller_size(share - card.reservedSharedMemPerBlock - found->info->shared_bytes,
+                             found->max_dynamic_shared));
 }
 
 cudaError_t emu_cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel) {

@@ -7,6 +7,7 @@
 #include "backend-emu/api/memory.h"
 #include "backend-emu/api/report.h"
 #include "backend-emu/api/stream.h"
+#include "backend-emu/jit/engine.h"
 
 typedef struct {
   Operation header;
@@ -27,6 +28,7 @@ static cudaError_t run_launch(const Operation *operation, Task *task) {
   ExecLaunch launch = ((const LaunchOperation *)operation)->launch;
   launch.finished = on_finished;
   launch.user = task;
+  launch.engine = jit_engine();
   return error_of_status(exec_launch(&launch));
 }
 

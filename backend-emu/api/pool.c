@@ -47,7 +47,7 @@ static cudaError_t pool_find(cudaMemPool_t handle, Pool **pool) {
 static void trim(Pool *pool, uint64_t spare) {
   uint64_t *values = pool->attributes;
   uint64_t kept = larger(values[cudaMemPoolAttrUsedMemCurrent],
-                         smaller(values[cudaMemPoolAttrReservedMemCurrent], spare));
+                         smaller_size(values[cudaMemPoolAttrReservedMemCurrent], spare));
   values[cudaMemPoolAttrReservedMemCurrent] = round_up(kept, CHUNK_BYTES);
 }
 

@@ -31,7 +31,7 @@ void card_choose(void) {
   // A quarter stays for the host's copies of the data. Programs size their work from this figure.
   uint64_t backed = os_usable_memory() / 4 * 3 / (uint64_t)device_count >> 20 << 20;
   if (!card.totalGlobalMem)
-    card.totalGlobalMem = smaller(BY_CARD(80ULL, 80ULL, 16ULL) << 30, backed);
+    card.totalGlobalMem = smaller_size(BY_CARD(80ULL, 80ULL, 16ULL) << 30, backed);
   describe(&card, 0);
 }
 

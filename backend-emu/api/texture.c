@@ -31,7 +31,7 @@ static const HandleType texture_type = {"texture object", destroy},
                         surface_type = {"surface object", destroy};
 
 static size_t longest_buffer(TexelFormat format) {
-  return smaller(MAX_BUFFER_TEXELS, MAX_BUFFER_BYTES / texel_bytes(format));
+  return smaller_size(MAX_BUFFER_TEXELS, MAX_BUFFER_BYTES / texel_bytes(format));
 }
 
 static cudaError_t describe_memory(const void *pointer, const struct cudaChannelFormatDesc *format,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backend-emu/exec/context.h"
+#include "backend-emu/exec/engine.h"
 #include "backend-emu/exec/fault.h"
 #include "backend-emu/exec/handlers.h"
 #include "support/os.h"
@@ -86,6 +87,9 @@ static Warp *create_warp(Block *block) {
   return w;
 }
 
+// A watched block runs the twin.
+static bool runs_natively(const Block *block) { return block->native && !block->kernel->observer; }
+
 // A finished warp's storage goes to the next, so a kernel without barriers needs only one.
 static Warp *start_warp(Block *block, unsigned index) {
   Warp *w = block->spare_warps;
@@ -98,6 +102,7 @@ static Warp *start_warp(Block *block, unsigned index) {
   w->index = index;
   w->thread_index = &launch->thread_index[0][(size_t)index * WARP_LANES];
   warp_start(w, threads >= WARP_LANES ? ALL_LANES : (1U << threads) - 1);
+  w->native_entry = runs_natively(block) ? NATIVE_START : 0;
   return block->warps[index] = w;
 }
 
@@ -113,11 +118,12 @@ Block *block_create(Launch *launch) {
   if (!block) return NULL;
   block->launch = launch;
   block->kernel = launch->spec.kernel;
-  block->shared = allocate_zeroed_rows(shared_size(launch) + sizeof(u64));
+  block->shared = allocate_zeroed_rows(shared_size(launch) + 2 * SHARED_SLACK);
   if (!block->shared) {
     free(block);
     return NULL;
   }
+  block->shared += SHARED_SLACK;
   for (uint32_t i = 0; i < program->slots.count; i++) {
     const IrSharedSlot *slot = &program->slots.items[i];
     Region *region = &block->slots[i];
@@ -133,6 +139,14 @@ Block *block_create(Launch *launch) {
     region->name = slot->variable ? (char *)slot->variable->name : NULL;
   }
   return block;
+}
+
+void block_adopt(Block *block, const Native *native) {
+  size_t scalar_bytes = native->warp_words * sizeof(u64) * block->launch->warp_count;
+  if (!(block->native_block = allocate_zeroed_rows(native->block_bytes + scalar_bytes))) return;
+  block->native_scalars = (u64 *)((char *)block->native_block + native->block_bytes);
+  block->native = native;
+  native->prepare_block(native, block->native_block);
 }
 
 static void end_block(Block *block) {
@@ -155,7 +169,8 @@ void block_destroy(Block *block) {
   for (unsigned i = 0; i < MAX_WARPS; i++)
     if (block->warps[i]) retire_warp(block, block->warps[i]);
   destroy_spare_warps(block);
-  free(block->shared);
+  free(block->native_block);
+  free(block->shared - SHARED_SLACK);
   free(block);
 }
 
@@ -248,9 +263,42 @@ typedef struct {
   unsigned spins, pauses;
 } Tally;
 
-// Returns false if the launch has failed.
-static bool run_warp(Block *block, unsigned index, Tally *tally) {
-  Warp *w = block->warps[index] ? block->warps[index] : start_warp(block, index);
+static void finish_warp(Block *block, Warp *w, Tally *tally) {
+  block->ready &= ~(1U << w->index);
+  retire_warp(block, w);
+  block->living_count--;
+  tally->spins = 0;
+  FOR_EACH_LANE (number, block->barriers_in_use) release_if_complete(block, number);
+}
+
+// Acts on why a warp has stopped. Here and below, false means that the launch has failed.
+static bool settle_warp(Block *block, Warp *w, Tally *tally) {
+  if (w->state > WARP_SPINNING) block->ready &= ~(1U << w->index);
+  switch (w->state) {
+    case WARP_PAUSED: tally->pauses++; break;
+    case WARP_SPINNING:
+      tally->spins++;
+      block->epoch++;
+      break;
+    case WARP_AT_BARRIER: arrive(block, w); break;
+    case WARP_FINISHED: finish_warp(block, w, tally); break;
+    default: break;
+  }
+  return w->state != WARP_FAILED;
+}
+
+static NativeOutcome run_native_code(Block *block, Warp *w) {
+  uint32_t entry = w->native_entry;
+  w->native_entry = 0;
+  w->resume = NULL;
+  return block->native->kernel(w, warp_scalars(w), block->native_block, entry, w->alive);
+}
+
+static Warp *warp_at(Block *block, unsigned index) {
+  return block->warps[index] ? block->warps[index] : start_warp(block, index);
+}
+
+static bool run_warp(Block *block, Warp *w, Tally *tally) {
   if (!w) {
     fault_block(block, EXEC_OUT_OF_MEMORY,
                 "no memory is left for the threads' registers and stacks");
@@ -261,38 +309,57 @@ static bool run_warp(Block *block, unsigned index, Tally *tally) {
     return true;
   }
   w->asleep_until = 0;
-  warp_run(w);
-  if (w->state > WARP_SPINNING) block->ready &= ~(1U << index);
-  switch (w->state) {
-    case WARP_PAUSED: tally->pauses++; break;
-    case WARP_SPINNING:
-      tally->spins++;
-      block->epoch++;
-      break;
-    case WARP_AT_BARRIER: arrive(block, w); break;
-    case WARP_FINISHED:
-      retire_warp(block, w);
-      block->living_count--;
-      tally->spins = 0;
-      FOR_EACH_LANE (number, block->barriers_in_use) release_if_complete(block, number);
-      break;
-    default: break;
+  if (w->native_entry)
+    block->native->carry_on(w, run_native_code(block, w));
+  else
+    (runs_natively(block) ? block->native->run_from : warp_run_from)(w, warp_resume(w));
+  return settle_warp(block, w, tally);
+}
+
+static void register_arrivals(Block *block, uint32_t warps, Tally *tally) {
+  FOR_EACH_LANE (index, warps) {
+    warp_arrive_natively(block->warps[index]);
+    settle_warp(block, block->warps[index], tally);
   }
-  return w->state != WARP_FAILED;
+}
+
+// If a whole round ends at a __syncthreads, that is over, and nobody need have counted.
+static bool run_native_round(Block *block, Tally *tally) {
+  uint32_t arrived = 0, arrivals = 0;
+  FOR_EACH_LANE (index, block->ready) {
+    Warp *w = warp_at(block, index);
+    bool is_native = w && w->native_entry;
+    NativeOutcome outcome = is_native ? run_native_code(block, w) : NATIVE_LEFT;
+    if (outcome == NATIVE_AT_BARRIER) {
+      arrived |= 1U << index;
+      arrivals++;
+    } else if (outcome == NATIVE_DONE) {
+      finish_warp(block, w, tally);
+    } else {
+      register_arrivals(block, arrived, tally);
+      arrived = arrivals = 0;
+      if (is_native) block->native->carry_on(w, outcome);
+      if (!(is_native ? settle_warp : run_warp)(block, w, tally)) return false;
+    }
+  }
+  if (arrivals < block->living_count || block->barriers_in_use)
+    register_arrivals(block, arrived, tally);
+  return true;
 }
 
 static bool run_round(Block *block, Tally *tally) {
   const Launch *launch = block->launch;
   uint32_t ready = block->ready;
   if (!launch->shuffles) {
+    if (runs_natively(block)) return run_native_round(block, tally);
     FOR_EACH_LANE (index, ready)
-      if (!run_warp(block, index, tally)) return false;
+      if (!run_warp(block, warp_at(block, index), tally)) return false;
     return true;
   }
   uint64_t seed = mix_bits(mix_bits(launch->seed, block->number), block->epoch);
   for (unsigned i = 0; i < launch->warp_count; i++) {
     unsigned index = (unsigned)shuffled(i, launch->warp_count, seed);
-    if (ready >> index & 1 && !run_warp(block, index, tally)) return false;
+    if (ready >> index & 1 && !run_warp(block, warp_at(block, index), tally)) return false;
   }
   return true;
 }

@@ -12,6 +12,8 @@ typedef enum {
 
 // Null when out of memory. The caller sets the range.
 Block *block_create(Launch *launch);
+// Has compiled code run its warps from their next turns on, memory allowing.
+void block_adopt(Block *block, const Native *native);
 void block_destroy(Block *block);
 BlockOutcome block_run(Block *block);
 // Whether a suspended block's threads are exactly as they were when this was last asked.

@@ -1,6 +1,7 @@
 // Turns a program's operations into the steps that warps run.
 #include <stdlib.h>
 
+#include "backend-emu/exec/engine.h"
 #include "backend-emu/exec/handlers.h"
 
 enum { LONGEST_CHAIN = 256, WIDE_ROW_BYTES = WARP_LANES * sizeof(u64) };
@@ -177,7 +178,7 @@ bool code_build(ExecKernel *kernel) {
   code->habits = code->spare_rows + IR_MAX_OUTPUTS * WIDE_ROW_BYTES;
   Mode last = kernel->observer && kernel->observer->operation ? FOLLOWED : DIVERGED;
   for (Mode mode = CONVERGED; mode <= last; mode++) {
-    Coder c = {.kernel = kernel, .simd = simd_handlers(), .mode = mode};
+    Coder c = {.kernel = kernel, .simd = vector_unit()->handlers, .mode = mode};
     c.step_at = code->step_at[mode] = calloc(kernel->program.ops.count, sizeof *c.step_at);
     if (!c.step_at) return false;
     add_all(&c);
@@ -188,6 +189,41 @@ bool code_build(ExecKernel *kernel) {
     code->warp_bytes = code->habits + c.habit_count * (uint32_t)sizeof(Habit);
   }
   return true;
+}
+
+static const Step *end_of_steps(Warp *w, const Step *step) {
+  (void)w;
+  (void)step;
+  return END_OF_STEPS;
+}
+
+static void add_all_apart(Coder *c, BlendsAt *blends, const void *user, const Step **at) {
+  const IrOps *ops = &c->kernel->program.ops;
+  c->count = c->habit_count = 0;
+  for (uint32_t position = 0; position < ops->count; position++) {
+    c->op = &ops->items[position];
+    if (c->op->kind >= IR_LABEL && c->op->kind != IR_COLLECTIVE) continue;
+    c->mode = blends(user, position) ? DIVERGED : CONVERGED;
+    if (c->steps) at[position] = &c->steps[c->count];
+    add_operation(c, position);
+    add(c, (Step){.run = end_of_steps});
+  }
+}
+
+bool code_build_lone_steps(const ExecKernel *kernel, BlendsAt *blends, const void *user,
+                           LoneSteps *lone) {
+  Coder c = {.kernel = kernel, .simd = vector_unit()->handlers};
+  add_all_apart(&c, blends, user, NULL);
+  c.steps = lone->steps = calloc(c.count + 1, sizeof *c.steps);
+  lone->at = calloc(kernel->program.ops.count + 1, sizeof *lone->at);
+  if (!lone->steps || !lone->at) return false;
+  add_all_apart(&c, blends, user, lone->at);
+  return true;
+}
+
+void code_free_lone_steps(LoneSteps *lone) {
+  free(lone->steps);
+  free((void *)lone->at);
 }
 
 void code_free(Code *code) {

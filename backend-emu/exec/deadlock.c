@@ -48,7 +48,11 @@ static void note(Report *report, const Warp *w, Group group) {
 }
 
 static void note_warp(Report *report, const Warp *w) {
-  if (w->resume && w->state == WARP_AT_BARRIER && !(w->block->ready >> w->index & 1))
+  bool waits = !(w->block->ready >> w->index & 1);
+  if (w->native_entry)
+    note(report, w,
+         (Group){w->alive, w->native_entry, w->frame, waits ? GROUP_AT_BARRIER : GROUP_READY, 0});
+  else if (w->resume && w->state == WARP_AT_BARRIER && waits)
     note(report, w,
          (Group){w->active, position_of(w, w->arrival.op) + 1, w->frame, GROUP_AT_BARRIER,
                  w->arrival.number});

@@ -27,6 +27,7 @@ typedef enum {
 typedef struct ExecContext ExecContext;
 typedef struct ExecModule ExecModule;
 typedef struct ExecKernel ExecKernel;
+typedef struct Engine Engine;
 
 ExecContext *exec_context_create(int device);
 // Frees its modules and their variables. No launch of the context may be running.
@@ -90,6 +91,7 @@ typedef struct {
   uint32_t reachable_devices; // a bit for this device and each enabled peer
   uint64_t stack_bytes;       // cudaLimitStackSize
   CallSite site;
+  const Engine *engine; // null to interpret
   // Called once, on a worker thread, with no lock of the executor held. It may start launches, and
   // must not block.
   void (*finished)(void *user, ExecStatus status);

@@ -32,8 +32,15 @@ typedef struct {
   const WatchHandlers *watch;
 } SimdHandlers;
 
-// The best build that this CPU runs, or the one that CUEMU_SIMD asks for.
-const SimdHandlers *simd_handlers(void);
+typedef struct {
+  const char *name;
+  const SimdHandlers *handlers;
+  unsigned lanes;           // of 32 bits, in a register
+  const char *const *flags; // that let a C compiler use it; they end in null
+} VectorUnit;
+
+// The best that this CPU has, or the one that CUEMU_SIMD asks for.
+const VectorUnit *vector_unit(void);
 
 // code.c
 bool code_build(ExecKernel *kernel);
@@ -42,7 +49,11 @@ void code_free(Code *code);
 // warp.c: which lanes run next
 enum { TURN_LENGTH = 1 << 13 };
 void warp_start(Warp *w, uint32_t lanes);
-void warp_run(Warp *w);
+// Where a warp that has stopped goes on; null if it cannot.
+const Step *warp_resume(Warp *w);
+void warp_run_from(Warp *w, const Step *step);
+// Makes lanes that are in no group the active ones.
+const Step *warp_go_to(Warp *w, Frame *frame, uint32_t lanes, uint32_t position);
 void warp_set_aside(Warp *w, Group group);
 const Step *warp_choose(Warp *w);
 const Step *warp_split(Warp *w, const Step *step, uint32_t taken);
@@ -52,6 +63,10 @@ const Step *warp_exit(Warp *w, const Step *step, uint32_t lanes);
 // Returns the same step in the form that reports each operation.
 const Step *warp_follow(Warp *w, const Step *step);
 void warp_note_poll(Warp *w, const Step *step, uint64_t signature);
+// Reports a fault and returns false if the stack is full.
+bool warp_enter_call(Warp *w, const IrOp *op, const IrFunction *callee, uint32_t lanes);
+void warp_leave_call(Warp *w, uint32_t lanes);
+const IrFunction *function_with_address(const IrProgram *program, uint64_t address);
 Handler run_exit, run_call, run_return;
 
 // synchronise.c
@@ -60,6 +75,8 @@ void warp_complete_collectives(Warp *w);
 // Whether the warp as a whole has arrived at a barrier.
 bool warp_is_at_barrier(const Warp *w);
 void warp_leave_barrier(Warp *w);
+// After NATIVE_AT_BARRIER.
+void warp_arrive_natively(Warp *w);
 
 // access.c
 Handler run_access_by_lane, run_atomic, run_poll;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backend-emu/exec/context.h"
+#include "backend-emu/exec/engine.h"
 #include "backend-emu/exec/handlers.h"
 #include "support/demangle.h"
 #include "support/message.h"
@@ -245,6 +246,8 @@ static void free_code(ExecKernel *kernel) {
 
 static void free_kernel(ExecKernel *kernel) {
   if (!kernel) return;
+  EngineRecord *record = kernel->engine_record;
+  if (record) record->forget(record);
   if (kernel->twin) free_code(kernel->twin);
   free((void *)kernel->info.parameters);
   free((void *)kernel->info.plain_name);

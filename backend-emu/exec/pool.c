@@ -11,6 +11,7 @@
 
 #include "backend-emu/exec/block.h"
 #include "backend-emu/exec/context.h"
+#include "backend-emu/exec/engine.h"
 #include "backend-emu/exec/fault.h"
 #include "backend-emu/exec/handlers.h"
 #include "support/os.h"
@@ -21,6 +22,7 @@
 #define SECOND 1000000000ULL
 
 #define BATCH_TIME (200 * MICROSECOND)
+#define SAMPLE_TIME (2 * MILLISECOND)      // less of a launch tells little about the rest
 #define IDLE_SPIN_TIME (200 * MICROSECOND) // waking a thread costs more than a small launch
 #define WATCH_AFTER (20 * MILLISECOND)     // younger launches are not examined for deadlock
 #define LONGEST_SAMPLE (50 * MILLISECOND)  // a longer gap means that the process was stopped
@@ -38,7 +40,7 @@ static struct {
   Launch *launches; // the next to be served first
   unsigned limit, started, sleeping, watching;
   uint64_t timeout;
-  atomic_uint submissions, waiting_hosts;
+  atomic_uint submissions, waiting_hosts, waiting_for_code;
   atomic_uint unfinished, spinning_turns; // launches; turns in a row
 
   // Since anything last changed in any launch.
@@ -161,15 +163,41 @@ typedef struct {
   uint64_t finished_blocks, began, ended;
 } Turn;
 
+// Waiting for a compiler is no part of a kernel's time, and no deadlock.
+static void look_for_code(Block *block, const Engine *engine) {
+  Launch *launch = block->launch;
+  uint64_t started_at = launch->started_at, began = engine->waits ? os_nanoseconds() : 0;
+  pool.waiting_for_code += engine->waits;
+  const Native *native = engine->find(launch);
+  pool.waiting_for_code -= engine->waits;
+  if (began)
+    atomic_compare_exchange_strong(&launch->started_at, &started_at,
+                                   started_at + os_nanoseconds() - began);
+  if (native) block_adopt(block, native);
+}
+
+static void tell_engine(Launch *launch, const Turn *turn) {
+  uint64_t time = launch->interpreted_time += turn->ended - turn->began;
+  uint64_t blocks = launch->interpreted_blocks += turn->finished_blocks;
+  double expected = time < SAMPLE_TIME ? 0
+                                       : (double)time / (double)(blocks + pool.limit) *
+                                             (double)(launch->block_count - blocks);
+  launch->spec.engine->note_interpreted(launch, turn->ended - turn->began,
+                                        expected < 1e18 ? (uint64_t)expected : (uint64_t)1e18);
+}
+
 static Turn run_turn(Block *block) {
   Launch *launch = block->launch;
   if (launch->spec.kernel->context->cancelled) launch_fail(launch, EXEC_CANCELLED);
+  const Engine *engine = launch->spec.engine;
+  if (engine && !block->native) look_for_code(block, engine);
   Turn turn = {.finished_blocks = block->number, .began = os_nanoseconds()};
   observer_enter();
   turn.outcome = block_run(block);
   turn.finished_blocks = block->number - turn.finished_blocks;
   turn.ended = os_nanoseconds();
-  uint64_t age = turn.ended - launch->started_at;
+  uint64_t started_at = launch->started_at,
+           age = turn.ended > started_at ? turn.ended - started_at : 0;
   if (turn.outcome != BLOCK_FINISHED && age > WATCH_AFTER)
     turn.unchanged = block_is_unchanged(block);
   if (pool.timeout && age > pool.timeout) {
@@ -179,6 +207,9 @@ static Turn run_turn(Block *block) {
     fault_block(block, EXEC_TIMEOUT, reason);
   }
   observer_leave();
+  if (engine && engine->note_interpreted && !block->native && !block->kernel->observer &&
+      turn.outcome != BLOCK_SPINNING)
+    tell_engine(launch, &turn);
   if (turn.unchanged && pool.stalled_time > WATCH_AFTER)
     nanosleep(&(struct timespec){.tv_nsec = 100 * MICROSECOND}, NULL);
   else if (turn.outcome == BLOCK_SPINNING)
@@ -190,7 +221,7 @@ static Turn run_turn(Block *block) {
 static void watch_for_deadlock(Block *block, const Turn *turn) {
   uint64_t gap = turn->ended > pool.sampled_at ? turn->ended - pool.sampled_at : 0;
   pool.sampled_at += gap;
-  if (!turn->unchanged || !pool.waiting_hosts) {
+  if (!turn->unchanged || !pool.waiting_hosts || pool.waiting_for_code) {
     if (pool.stalled_samples) pool.stalled_time = pool.stalled_samples = 0;
     return;
   }

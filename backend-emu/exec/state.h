@@ -12,11 +12,15 @@
 #include "support/text.h"
 
 enum { MAX_WARPS = 32, MAX_THREADS = MAX_WARPS * WARP_LANES, ROW_ALIGNMENT = 64 };
+// Harmless bytes on both sides of a block's shared memory, so that idle lanes may point there.
+enum { SHARED_SLACK = 1024 };
 
 typedef struct Warp Warp;
 typedef struct Block Block;
 typedef struct Launch Launch;
 typedef struct Step Step;
+typedef struct Native Native;
+typedef struct EngineRecord EngineRecord;
 
 // Returns the step to go on with, or null when the warp has stopped for now.
 typedef const Step *Handler(Warp *w, const Step *step);
@@ -80,6 +84,7 @@ struct ExecKernel {
   atomic_bool *warned;      // for each operation: its overrun has been reported
   ExecKernel *twin;         // the same kernel with steps that report, if there is an observer
   const Observer *observer; // of that twin
+  EngineRecord *_Atomic engine_record;
 };
 
 // One call of a function, shared by the lanes that made it together.
@@ -129,6 +134,8 @@ struct Warp {
   uint32_t active, alive;
   int32_t fuel;    // backward branches left in this turn
   uint32_t rejoin; // the lowest position in this frame at which lanes are ready
+  // Unless 0, compiled code holds the warp's state, and goes on from this position.
+  uint32_t native_entry;
   Frame *frame;
   unsigned char *frame_memory;
 
@@ -202,13 +209,19 @@ struct Block {
   uint64_t fingerprint;
   Block *next;
 
+  const Native *native; // once set, it stays
+  struct NativeBlock *native_block;
+  u64 *native_scalars;
+
   unsigned char *shared;
   Region slots[];
 };
 
 struct Launch {
   ExecLaunch spec;
-  uint64_t id, block_count, started_at;
+  uint64_t id, block_count;
+  _Atomic uint64_t started_at;
+  _Atomic uint64_t interpreted_time, interpreted_blocks;
   uint32_t thread_count, warp_count;
   unsigned ticket;      // from address_space_enter
   uint64_t stack_bytes; // for each lane

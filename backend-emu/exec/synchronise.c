@@ -146,6 +146,11 @@ const Step *run_barrier(Warp *w, const Step *step) {
   return warp_choose(w);
 }
 
+void warp_arrive_natively(Warp *w) {
+  w->arrival = (Arrival){.op = &w->kernel->program.ops.items[w->native_entry - 1]};
+  w->state = WARP_AT_BARRIER;
+}
+
 bool warp_is_at_barrier(const Warp *w) {
   for (uint32_t i = 0; i < w->group_count; i++)
     if (w->groups[i].state != GROUP_AT_BARRIER || w->groups[i].barrier != w->arrival.number)

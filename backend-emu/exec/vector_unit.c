@@ -9,40 +9,45 @@
 
 extern const SimdHandlers simd_handlers_portable, simd_handlers_avx2, simd_handlers_avx512;
 
-static const SimdHandlers *chosen;
+#define AVX2_FLAGS "-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt"
 
-static void choose(void) {
+static const VectorUnit best_first[] = {
+#ifdef HAVE_X86_SIMD
+    {"avx512", &simd_handlers_avx512, 16,
+     (const char *const[]){AVX2_FLAGS, "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl",
+                           "-mprefer-vector-width=512", NULL}},
+    {"avx2", &simd_handlers_avx2, 8, (const char *const[]){AVX2_FLAGS, NULL}},
+#endif
+    {"portable", &simd_handlers_portable, 4, (const char *const[]){NULL}},
+};
+
+static const VectorUnit *best_usable(void) {
 #ifdef HAVE_X86_SIMD
   bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
               __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
   bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
                 __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+  return best_first + !avx512 + !avx2;
+#else
+  return best_first;
 #endif
-  const struct {
-    const char *name;
-    const SimdHandlers *handlers;
-    bool usable;
-  } best_first[] = {
-#ifdef HAVE_X86_SIMD
-      {"avx512", &simd_handlers_avx512, avx512},
-      {"avx2", &simd_handlers_avx2, avx2},
-#endif
-      {"portable", &simd_handlers_portable, true},
-  };
-  size_t best = 0;
-  while (!best_first[best].usable) best++;
-  chosen = best_first[best].handlers;
+}
+
+static const VectorUnit *chosen;
+
+static void choose(void) {
+  chosen = best_usable();
   if (setting_is(SETTING_SIMD, "auto")) return;
-  for (size_t i = best; i < COUNT_OF(best_first); i++) {
-    if (!setting_is(SETTING_SIMD, best_first[i].name)) continue;
-    chosen = best_first[i].handlers;
+  for (const VectorUnit *unit = chosen; unit < best_first + COUNT_OF(best_first); unit++) {
+    if (!setting_is(SETTING_SIMD, unit->name)) continue;
+    chosen = unit;
     return;
   }
   message(MESSAGE_WARNING, "CUEMU_SIMD asks for %s, which this CPU lacks; using %s",
-          setting_text(SETTING_SIMD), best_first[best].name);
+          setting_text(SETTING_SIMD), chosen->name);
 }
 
-const SimdHandlers *simd_handlers(void) {
+const VectorUnit *vector_unit(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, choose);
   return chosen;

@@ -50,11 +50,23 @@ void warp_start(Warp *w, uint32_t lanes) {
   w->resume = w->kernel->code.steps[CONVERGED];
 }
 
-void warp_run(Warp *w) {
+const Step *warp_resume(Warp *w) {
   const Step *step = w->resume;
   w->resume = NULL;
-  if (!step) step = warp_choose(w);
+  return step ? step : warp_choose(w);
+}
+
+void warp_run_from(Warp *w, const Step *step) {
   while (step) step = step->run(w, step);
+}
+
+const Step *warp_go_to(Warp *w, Frame *frame, uint32_t lanes, uint32_t position) {
+  w->active = lanes;
+  w->rejoin = UINT32_MAX;
+  for (uint32_t i = 0; i < w->group_count; i++)
+    if (w->groups[i].frame == frame) w->rejoin = smaller(w->rejoin, w->groups[i].position);
+  enter_frame(w, frame);
+  return step_at(w, position);
 }
 
 void warp_set_aside(Warp *w, Group group) {
@@ -182,10 +194,10 @@ const Step *warp_exit(Warp *w, const Step *step, uint32_t lanes) {
 
 const Step *run_exit(Warp *w, const Step *step) { return warp_exit(w, step, w->active); }
 
-static Frame *push_frame(Warp *w, const Step *step, const IrFunction *callee, uint32_t lanes) {
+static Frame *push_frame(Warp *w, const IrOp *op, const IrFunction *callee, uint32_t lanes) {
   uint64_t base = (uint64_t)w->frame->base + w->frame->function->frame_bytes;
   if (base + callee->frame_bytes + callee->outgoing_bytes > w->block->launch->stack_bytes) {
-    fault(w, step->op, first_lane(lanes), EXEC_STACK_OVERFLOW,
+    fault(w, op, first_lane(lanes), EXEC_STACK_OVERFLOW,
           "the stack overflows at a depth of %u calls; cudaLimitStackSize raises the limit",
           w->frame->depth + 1);
     return NULL;
@@ -197,12 +209,12 @@ static Frame *push_frame(Warp *w, const Step *step, const IrFunction *callee, ui
     frame->next_made = w->made_frames;
     w->made_frames = frame;
   } else {
-    fault(w, step->op, first_lane(lanes), EXEC_OUT_OF_MEMORY, "no memory is left for a call");
+    fault(w, op, first_lane(lanes), EXEC_OUT_OF_MEMORY, "no memory is left for a call");
     return NULL;
   }
   *frame = (Frame){.caller = w->frame,
                    .function = callee,
-                   .resume = position_of(w, step->op) + 1,
+                   .resume = position_of(w, op) + 1,
                    .depth = w->frame->depth + 1,
                    .lanes = lanes,
                    .base = (uint32_t)base,
@@ -210,7 +222,7 @@ static Frame *push_frame(Warp *w, const Step *step, const IrFunction *callee, ui
   return frame;
 }
 
-static const IrFunction *function_at(const IrProgram *program, uint64_t address) {
+const IrFunction *function_with_address(const IrProgram *program, uint64_t address) {
   for (uint32_t i = 1; i < program->functions.count; i++)
     if (ir_function_address(program->functions.items[i].source) == address)
       return &program->functions.items[i];
@@ -222,25 +234,29 @@ static const Step *call_indirectly(Warp *w, const Step *step) {
     uint64_t address = get_value(w, step->op->in[0], first_lane(waiting));
     FOR_EACH_LANE (lane, waiting)
       together |= (uint32_t)(get_value(w, step->op->in[0], lane) == address) << lane;
-    const IrFunction *callee = function_at(&w->kernel->program, address);
+    const IrFunction *callee = function_with_address(&w->kernel->program, address);
     if (!callee)
       return fault(w, step->op, first_lane(waiting), EXEC_INVALID_PC,
                    "call through 0x%llx, which is not the address of a device function",
                    (unsigned long long)address);
-    Frame *frame = push_frame(w, step, callee, together);
+    Frame *frame = push_frame(w, step->op, callee, together);
     if (!frame) return NULL;
     set_aside_ready(w, together, callee->entry, frame);
   }
   return warp_choose(w);
 }
 
+bool warp_enter_call(Warp *w, const IrOp *op, const IrFunction *callee, uint32_t lanes) {
+  Frame *frame = push_frame(w, op, callee, lanes);
+  if (frame) enter_frame(w, frame);
+  return frame;
+}
+
 // Recursion can last as long as any loop, so calls use up the turn too.
 const Step *run_call(Warp *w, const Step *step) {
   if (step->op->callee == PTX_NONE) return call_indirectly(w, step);
   const IrFunction *callee = &w->kernel->program.functions.items[step->op->callee];
-  Frame *frame = push_frame(w, step, callee, w->active);
-  if (!frame) return NULL;
-  enter_frame(w, frame);
+  if (!warp_enter_call(w, step->op, callee, w->active)) return NULL;
   w->rejoin = UINT32_MAX;
   const Step *entry = step_at(w, callee->entry);
   if (!callee->recursive || w->spinning || --w->fuel > 0) return entry;
@@ -250,14 +266,19 @@ const Step *run_call(Warp *w, const Step *step) {
   return NULL;
 }
 
-const Step *run_return(Warp *w, const Step *step) {
-  (void)step;
+void warp_leave_call(Warp *w, uint32_t lanes) {
   Frame *frame = w->frame;
-  frame->lanes &= ~w->active;
+  frame->lanes &= ~lanes;
   if (!frame->lanes) {
     frame->next_free = w->free_frames;
     w->free_frames = frame;
   }
   enter_frame(w, frame->caller);
-  return w->group_count ? warp_give_way(w, frame->resume) : step_at(w, frame->resume);
+}
+
+const Step *run_return(Warp *w, const Step *step) {
+  (void)step;
+  uint32_t resume = w->frame->resume;
+  warp_leave_call(w, w->active);
+  return w->group_count ? warp_give_way(w, resume) : step_at(w, resume);
 }

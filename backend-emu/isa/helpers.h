@@ -4,10 +4,7 @@
 #define CUEMU_ISA_HELPERS_H
 
 #include "backend-emu/isa/math.h"
-#include "backend-emu/isa/operations.h"
-
-// What every single-precision operation of a GPU gives for "not a number".
-#define CANONICAL_NAN 0x7fffffffU
+#include "backend-emu/isa/simple.h"
 
 LANE_INLINE u64 low_bits(u32 count) { return count < 64 ? (1ULL << count) - 1 : ~0ULL; }
 LANE_INLINE u32 low24_u32(u32 a) { return a & 0xffffff; }
@@ -113,25 +110,6 @@ LANE_INLINE u64 mbarrier_state(u64 phase, u32 pending, u32 expected) {
 LANE_INLINE u64 mbarrier_after(u64 state, u32 arrivals, u32 dropped) {
   u32 pending = mbarrier_pending(state) - arrivals, expected = (u32)state - dropped;
   return mbarrier_state((state >> 63) ^ !pending, pending ? pending : expected, expected);
-}
-
-// The minimum ignores a NaN, and puts -0 below +0.
-#define DEFINE_FLOAT_HELPERS(T, magnitude, copy_sign, smallest_normal)                             \
-  LANE_INLINE T least_##T(T a, T b) {                                                              \
-    T either = T##_of_bits(bits_of_##T(a) | bits_of_##T(b));                                       \
-    return a == b ? either : ((a < b) | (b != b)) ? a : b;                                         \
-  }                                                                                                \
-  LANE_INLINE T flush_subnormal_##T(T a) {                                                         \
-    return magnitude(a) < (smallest_normal) ? copy_sign(0, a) : a;                                 \
-  }
-DEFINE_FLOAT_HELPERS(f32, __builtin_fabsf, __builtin_copysignf, 0x1p-126F)
-DEFINE_FLOAT_HELPERS(f64, __builtin_fabs, __builtin_copysign, 0x1p-1022)
-#undef DEFINE_FLOAT_HELPERS
-
-// A GPU flushes what is still too small once rounded to a full 24 bits. Twice the result has those.
-LANE_INLINE f32 zero_if_tiny(f32 result, f32 twice) {
-  bool tiny = (__builtin_fabsf(result) == 0x1p-126F) & (__builtin_fabsf(twice) < 0x1p-125F);
-  return tiny ? __builtin_copysignf(0, result) : result;
 }
 
 #endif

@@ -21,13 +21,14 @@
             OPERAND(a, A, 0) OPERAND(b, B, 1) OPERAND(c, C, 2) OPERAND(d, D, 3))
 #include "backend-emu/isa/operations.def"
 
-#define ROW(cost, name, arity, R, ...)                                                             \
-  {#name, COST_##cost, arity, LANE_##R, {__VA_ARGS__}, evaluate_##name},
-#define OP1(cost, name, R, A, expression) ROW(cost, name, 1, R, LANE_##A)
-#define OP2(cost, name, R, A, B, expression) ROW(cost, name, 2, R, LANE_##A, LANE_##B)
-#define OP3(cost, name, R, A, B, C, expression) ROW(cost, name, 3, R, LANE_##A, LANE_##B, LANE_##C)
+#define ROW(cost, name, text, arity, R, ...)                                                       \
+  {#name, text, COST_##cost, arity, LANE_##R, {__VA_ARGS__}, evaluate_##name},
+#define OP1(cost, name, R, A, expression) ROW(cost, name, #expression, 1, R, LANE_##A)
+#define OP2(cost, name, R, A, B, expression) ROW(cost, name, #expression, 2, R, LANE_##A, LANE_##B)
+#define OP3(cost, name, R, A, B, C, expression)                                                    \
+  ROW(cost, name, #expression, 3, R, LANE_##A, LANE_##B, LANE_##C)
 #define OP4(cost, name, R, A, B, C, D, expression)                                                 \
-  ROW(cost, name, 4, R, LANE_##A, LANE_##B, LANE_##C, LANE_##D)
+  ROW(cost, name, #expression, 4, R, LANE_##A, LANE_##B, LANE_##C, LANE_##D)
 const Operation isa_operations[OPERATION_COUNT] = {
 #include "backend-emu/isa/operations.def"
 };

@@ -286,7 +286,7 @@ static cudaError_t give(const Links *links, cudaGraphNode_t *nodes, cudaGraphEdg
     nodes[i] = i < links->count ? (cudaGraphNode_t)links->nodes[i] : NULL;
     if (data) data[i] = i < links->count ? links->data[i] : plain_edge;
   }
-  *count = nodes ? smaller(*count, links->count) : links->count;
+  *count = nodes ? smaller_size(*count, links->count) : links->count;
   return cudaSuccess;
 }
 

@@ -1,4 +1,4 @@
-// A handler for each VECTOR row of the operation table.
+// A handler for each SIMPLE and VECTOR row of the operation table.
 #include "backend-emu/exec/simd/simd.h"
 #include "backend-emu/isa/helpers.h"
 
@@ -6,6 +6,7 @@
 #define LANE(name, T) T name = read_##T(name##_row[lane]);
 
 #define HANDLER_SCALAR(name, R, expression, rows, lanes)
+#define HANDLER_SIMPLE HANDLER_VECTOR
 #define HANDLER_VECTOR(name, R, expression, rows, lanes)                                           \
   static const Step *compute_##name(Warp *w, const Step *step) {                                   \
     R##_lane *result = row_at(w, step->row[0]);                                                    \
@@ -28,6 +29,7 @@
 #include "backend-emu/isa/operations.def"
 
 #define ENTRY_SCALAR(name) NULL,
+#define ENTRY_SIMPLE ENTRY_VECTOR
 #define ENTRY_VECTOR(name) compute_##name,
 #define OP1(cost, name, ...) ENTRY_##cost(name)
 #define OP2 OP1

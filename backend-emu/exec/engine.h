@@ -1,0 +1,52 @@
+// How a faster engine takes over kernels from the interpreter. Without one, nothing here is used.
+#ifndef CUEMU_EXEC_ENGINE_H
+#define CUEMU_EXEC_ENGINE_H
+
+#include "backend-emu/exec/native.h"
+#include "backend-emu/exec/state.h"
+
+// The native_entry of a warp that has not run yet.
+#define NATIVE_START UINT32_MAX
+
+// A kernel's compiled code. Each Block gives it a NativeBlock, and scalars for each warp, all
+// zeroed.
+struct Native {
+  NativeFunction *kernel;
+  size_t block_bytes, warp_words;
+  void (*prepare_block)(const Native *native, NativeBlock *block);
+  // Both run a warp until it stops, as warp_run does: from a step, or after `kernel` has returned.
+  void (*run_from)(Warp *w, const Step *step);
+  void (*carry_on)(Warp *w, NativeOutcome outcome);
+};
+
+// Workers call these around each turn of a launch that has no compiled code yet.
+struct Engine {
+  // Null to interpret. If `waits` is set it may take as long as a compiler does.
+  const Native *(*find)(const Launch *launch);
+  bool waits;
+  // `expected` is a guess at the processor time that the rest of the launch will take.
+  void (*note_interpreted)(const Launch *launch, uint64_t nanoseconds, uint64_t expected);
+};
+
+// What an engine keeps about a kernel starts with this.
+struct EngineRecord {
+  void (*forget)(EngineRecord *record);
+};
+
+// The steps of each operation apart from the rest, for compiled code to call on.
+typedef struct {
+  Step *steps;
+  const Step **at; // for each position
+} LoneSteps;
+
+// code.c. `blends` tells at which positions idle lanes must keep what they have.
+typedef bool BlendsAt(const void *user, uint32_t position);
+bool code_build_lone_steps(const ExecKernel *kernel, BlendsAt *blends, const void *user,
+                           LoneSteps *lone);
+void code_free_lone_steps(LoneSteps *lone);
+
+LANE_INLINE u64 *warp_scalars(const Warp *w) {
+  return w->block->native_scalars + w->index * w->block->native->warp_words;
+}
+
+#endif

@@ -1,0 +1,47 @@
+// The words that SIMPLE rows are written in, besides C's operators.
+//
+// Such a row also compiles with whole vectors for operands, once jit/prelude/vectors.h has given
+// the first group of words their meaning for those. So its operands are never converted silently,
+// and a comparison's result is only combined with another by & and |, or passed as a condition.
+#ifndef CUEMU_ISA_SIMPLE_H
+#define CUEMU_ISA_SIMPLE_H
+
+#include "backend-emu/isa/lane.h"
+
+#define AS(T, x) ((T)(x))
+#define BITS_OF(T, x) bits_of_##T(x)
+#define OF_BITS(T, x) T##_of_bits(x)
+#define PICK(condition, x, y) ((condition) ? (x) : (y))
+#define KEEP_IF(condition, x) ((x) & -(__typeof__(x))(condition))
+#define FUSED(T, x, y, z) fused_##T(x, y, z)
+#define ROOT(T, x) root_##T(x)
+
+LANE_INLINE f32 fused_f32(f32 x, f32 y, f32 z) { return __builtin_fmaf(x, y, z); }
+LANE_INLINE f64 fused_f64(f64 x, f64 y, f64 z) { return __builtin_fma(x, y, z); }
+LANE_INLINE f32 root_f32(f32 x) { return __builtin_sqrtf(x); }
+LANE_INLINE f64 root_f64(f64 x) { return __builtin_sqrt(x); }
+
+// What every single-precision operation of a GPU gives for "not a number".
+#define CANONICAL_NAN 0x7fffffffU
+
+#define SIGN_f32 (1U << 31)
+#define SIGN_f64 (1ULL << 63)
+#define SMALLEST_NORMAL_f32 0x1p-126F
+#define SMALLEST_NORMAL_f64 0x1p-1022
+
+#define NOT(condition) ((condition) == 0)
+#define MAGNITUDE(T, x) OF_BITS(T, BITS_OF(T, x) & ~SIGN_##T)
+#define SIGNED_ZERO(T, x) OF_BITS(T, BITS_OF(T, x) & SIGN_##T)
+#define FLUSHED(T, x) PICK(MAGNITUDE(T, x) < SMALLEST_NORMAL_##T, SIGNED_ZERO(T, x), x)
+
+// The minimum ignores a NaN, and puts -0 below +0.
+#define LEAST(T, x, y)                                                                             \
+  PICK((x) == (y), OF_BITS(T, BITS_OF(T, x) | BITS_OF(T, y)),                                      \
+       PICK(((x) < (y)) | ((y) != (y)), x, y))
+
+// A GPU flushes what is still too small once rounded to a full 24 bits. Twice the result has those.
+#define ZERO_IF_TINY(result, twice)                                                                \
+  PICK((MAGNITUDE(f32, result) == 0x1p-126F) & (MAGNITUDE(f32, twice) < 0x1p-125F),                \
+       SIGNED_ZERO(f32, result), result)
+
+#endif

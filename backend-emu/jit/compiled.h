@@ -1,0 +1,36 @@
+// A kernel's compiled code, with all that it needs while it runs.
+#ifndef CUEMU_JIT_COMPILED_H
+#define CUEMU_JIT_COMPILED_H
+
+#include "backend-emu/exec/engine.h"
+#include "backend-emu/jit/plan.h"
+#include "backend-emu/jit/prelude/interface.h"
+
+typedef struct {
+  Native native; // first, so that a block's leads here
+  Plan plan;
+  NativeFunction *const *functions;
+  LoneSteps steps;
+  atomic_bool *explained; // for each operation, under CUEMU_EXPLAIN
+} Compiled;
+
+static inline const Compiled *compiled_of(const Warp *w) {
+  return (const Compiled *)w->block->native;
+}
+static inline const Plan *plan_of(const Warp *w) { return &compiled_of(w)->plan; }
+
+// driver.c
+// Makes a planned kernel ready to run. Fails only for lack of memory.
+bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel,
+                      NativeFunction *const *functions);
+void compiled_free(Compiled *compiled);
+
+// scalars.c: between the two forms of affine values. Each touches only the given lanes of rows.
+void scalars_to_rows(Warp *w, const Scalars *s, const Values *values, uint32_t lanes);
+// Fails if the lanes do not have the value's shape.
+bool scalar_from_row(Warp *w, Scalars *s, IrValueId id, uint32_t lanes);
+
+// sites.c
+bool learn_site(Warp *w, u32 number, u64 index, s64 along, s64 across, u32 active);
+
+#endif

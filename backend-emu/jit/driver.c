@@ -1,0 +1,260 @@
+// Passes a warp between compiled code and the interpreter.
+//
+// Compiled code does what is usual. For the rest it leaves: it puts its scalars into rows and its
+// waiting lanes into groups, and the interpreter has a warp like any other. A warp comes back at
+// the start of a turn, a call or a return, if its values and its waiting lanes are as the plan
+// expects.
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend-emu/exec/fault.h"
+#include "backend-emu/exec/handlers.h"
+#include "backend-emu/jit/compiled.h"
+#include "support/settings.h"
+
+enum { DEEPEST_NESTING = 128 }; // of C functions, before the host's stack is unwound
+
+// Where the innermost function left. It follows a block's sites.
+typedef struct {
+  LeaveReason reason;
+  uint32_t position, lanes;
+  Frame *frame, *unwound; // the second is that of the function that left last
+} Departure;
+
+static size_t departure_offset(const Plan *plan) {
+  return sizeof(NativeBlock) + plan->sites.count * sizeof(Site);
+}
+
+static Departure *departure_of(const Warp *w) {
+  return (Departure *)((char *)w->block->native_block + departure_offset(plan_of(w)));
+}
+
+static const PlannedFunction *function_at(const Plan *plan, uint32_t position) {
+  return &plan->functions[plan->ops[position].function];
+}
+
+static void explain(const Warp *w, uint32_t position, const char *what) {
+  atomic_bool *explained = compiled_of(w)->explained;
+  if (!explained || atomic_exchange(&explained[position], true)) return;
+  Place place = place_of(w->kernel, w->frame, op_at(plan_of(w), position));
+  message_at(MESSAGE_DETAIL, place.file, place.line, "the interpreter %s, in kernel '%s'", what,
+             w->kernel->info.plain_name);
+}
+
+static uint32_t set_aside_waiting(Warp *w, Scalars *s, Frame *frame,
+                                  const PlannedFunction *function) {
+  uint32_t *waiting = (uint32_t *)s, all = 0;
+  for (uint32_t i = 0; i < function->awaited.count; i++) {
+    uint32_t label = function->awaited.items[i];
+    if (!waiting[i]) continue;
+    scalars_to_rows(w, s, &plan_of(w)->ops[label].live, waiting[i]);
+    warp_set_aside(w, (Group){.lanes = waiting[i], .position = label, .frame = frame});
+    all |= waiting[i];
+    waiting[i] = 0;
+  }
+  return all;
+}
+
+// The active lanes have their values in rows already.
+static NativeOutcome depart(Warp *w, Scalars *s, u32 position, u32 active, LeaveReason reason) {
+  Departure *departure = departure_of(w);
+  if (reason == LEAVE_AFTER_CALLEE)
+    departure->unwound = departure->unwound->caller;
+  else
+    *departure = (Departure){reason, position, active, w->frame, w->frame};
+  Frame *frame = departure->unwound;
+  uint32_t staying = active | set_aside_waiting(w, s, frame, function_at(plan_of(w), position));
+  uint32_t returned = frame->lanes & w->alive & ~staying;
+  if (frame->caller && returned) {
+    frame->lanes &= ~returned;
+    warp_set_aside(w,
+                   (Group){.lanes = returned, .position = frame->resume, .frame = frame->caller});
+  }
+  return NATIVE_LEFT;
+}
+
+static NativeOutcome leave(Warp *w, Scalars *s, u32 position, u32 active, LeaveReason reason) {
+  scalars_to_rows(w, s, &plan_of(w)->ops[position].live, active);
+  return depart(w, s, position, active, reason);
+}
+
+static NativeOutcome interpret(Warp *w, Scalars *s, u32 start, u32 active) {
+  const Compiled *compiled = compiled_of(w);
+  const Plan *plan = &compiled->plan;
+  const Batch *batch = plan->ops[start].batch;
+  explain(w, start, "does a stretch whose addresses compiled code cannot vouch for");
+  scalars_to_rows(w, s, &batch->inputs, active);
+  w->active = active;
+  for (uint32_t position = start; position < batch->end; position++) {
+    const Step *step = compiled->steps.at[position];
+    while (step && step != END_OF_STEPS) step = step->run(w, step);
+    if (!step) return NATIVE_FAILED;
+  }
+  bool affine = true;
+  for (uint32_t i = 0; i < batch->outputs.count; i++)
+    affine &= !is_affine(plan, batch->outputs.items[i]) ||
+              scalar_from_row(w, s, batch->outputs.items[i], active);
+  if (affine) return NATIVE_DONE;
+
+  // The batch's own results are right only in their rows.
+  const Values *live = &plan->ops[batch->end].live;
+  for (uint32_t i = 0; i < live->count; i++)
+    if (!is_listed(&batch->outputs, live->items[i]))
+      scalars_to_rows(w, s, &(Values){&live->items[i], 1, 1}, active);
+  return depart(w, s, batch->end, active, LEAVE_AT_OPERATION);
+}
+
+static u32 find_callee(Warp *w, u32 position, u32 active) {
+  const IrProgram *program = &w->kernel->program;
+  const IrOp *op = &program->ops.items[position];
+  if (w->fuel <= 1 || (w->frame->depth + 1) % DEEPEST_NESTING == 0) return 0;
+  if (op->callee != PTX_NONE) {
+    w->fuel -= !w->spinning;
+    return op->callee;
+  }
+  uint64_t address = get_value(w, op->in[0], first_lane(active));
+  FOR_EACH_LANE (lane, active)
+    if (get_value(w, op->in[0], lane) != address) return 0;
+  const IrFunction *callee = function_with_address(program, address);
+  return callee ? (u32)(callee - program->functions.items) : 0;
+}
+
+static bool enter_callee(Warp *w, u32 position, u32 callee, u32 active) {
+  const IrProgram *program = &w->kernel->program;
+  return warp_enter_call(w, &program->ops.items[position], &program->functions.items[callee],
+                         active);
+}
+
+static void leave_callee(Warp *w) { warp_leave_call(w, w->frame->lanes); }
+
+static u64 evaluate(u32 operation, u64 a, u64 b, u64 c, u64 d) {
+  return isa_operations[operation].evaluate((u64[]){a, b, c, d});
+}
+
+// The label from which compiled code goes on as this step would, or PTX_NONE.
+static uint32_t entry_for(const Warp *w, const Step *step) {
+  const Plan *plan = plan_of(w);
+  uint32_t position = position_of(w, step->op);
+  if (step->op->kind != IR_LABEL) position--;
+  for (; position != PTX_NONE && op_at(plan, position)->kind == IR_LABEL; position--)
+    if (plan->ops[position].is_entry) return position;
+  return PTX_NONE;
+}
+
+static bool groups_fit_plan(const Warp *w, uint32_t entry) {
+  for (uint32_t i = 0; i < w->group_count; i++) {
+    const Group *group = &w->groups[i];
+    uint32_t from = plan_of(w)->ops[group->position].awaited_from;
+    if (group->state != GROUP_READY || group->frame->depth > w->frame->depth) return false;
+    if (group->frame == w->frame && (!from || from > entry || group->position < entry))
+      return false;
+  }
+  return true;
+}
+
+// A value that several groups need is one scalar for them all.
+static bool take_scalars(Warp *w, Scalars *s, uint32_t label, uint32_t entry) {
+  const PlannedOp *ops = plan_of(w)->ops;
+  for (uint32_t v = 0; v < ops[label].live.count; v++) {
+    IrValueId id = ops[label].live.items[v];
+    uint32_t lanes = set_has(ops[entry].live_bits, id) ? w->active : 0;
+    for (const Group *group = w->groups; group < w->groups + w->group_count; group++)
+      if (group->frame == w->frame && set_has(ops[group->position].live_bits, id))
+        lanes |= group->lanes;
+    if (!scalar_from_row(w, s, id, lanes)) return false;
+  }
+  return true;
+}
+
+static bool take_over(Warp *w, Scalars *s, uint32_t entry) {
+  if (!groups_fit_plan(w, entry) || !take_scalars(w, s, entry, entry)) return false;
+  for (uint32_t i = 0; i < w->group_count; i++)
+    if (w->groups[i].frame == w->frame && !take_scalars(w, s, w->groups[i].position, entry))
+      return false;
+  uint32_t *waiting = (uint32_t *)s, kept = 0;
+  for (uint32_t i = 0; i < w->group_count; i++) {
+    const Group *group = &w->groups[i];
+    if (group->frame == w->frame)
+      waiting[plan_of(w)->ops[group->position].mask] |= group->lanes;
+    else
+      w->groups[kept++] = *group;
+  }
+  w->group_count = kept;
+  return true;
+}
+
+// Returns a step at which compiled code may be tried again, or null if the warp has stopped.
+static const Step *follow_up(Warp *w, NativeOutcome outcome) {
+  if (outcome == NATIVE_DONE) {
+    w->active = w->frame->caller ? w->frame->lanes & w->alive : 0;
+    if (w->active) return run_return(w, NULL);
+    if (!w->frame->caller) w->alive = 0;
+    return warp_choose(w);
+  }
+  if (outcome == NATIVE_AT_BARRIER) warp_arrive_natively(w);
+  if (outcome != NATIVE_LEFT) return NULL;
+  const Departure *departure = departure_of(w);
+  const Step *step = warp_go_to(w, departure->frame, departure->lanes, departure->position);
+  if (departure->reason == LEAVE_FOR_PAUSE)
+    return warp_end_turn(w, &(Step){.target = step, .position = departure->position});
+  if (step->op->kind == IR_CALL) return step->run(w, step);
+  explain(w, departure->position, "takes over a warp here");
+  warp_run_from(w, step);
+  return NULL;
+}
+
+static void run_from(Warp *w, const Step *step) {
+  const Compiled *compiled = compiled_of(w);
+  while (step) {
+    uint32_t entry = entry_for(w, step);
+    uint32_t function = entry == PTX_NONE ? 0 : compiled->plan.ops[entry].function;
+    Scalars *s = warp_scalars(w) + (function ? compiled->plan.functions[0].words : 0);
+    if (function) memset(s, 0, compiled->plan.functions[function].words * sizeof *s);
+    if (entry == PTX_NONE || !take_over(w, s, entry)) break;
+    step =
+        follow_up(w, compiled->functions[function](w, s, w->block->native_block, entry, w->active));
+  }
+  warp_run_from(w, step);
+}
+
+static void carry_on(Warp *w, NativeOutcome outcome) { run_from(w, follow_up(w, outcome)); }
+
+static void prepare_block(const Native *native, NativeBlock *block) {
+  *block = (NativeBlock){.steps_at = (const void *const *)((const Compiled *)native)->steps.at,
+                         .learn = learn_site,
+                         .interpret = interpret,
+                         .leave = leave,
+                         .find_callee = find_callee,
+                         .enter_callee = enter_callee,
+                         .leave_callee = leave_callee,
+                         .evaluate = evaluate};
+}
+
+static bool blends_at(const void *plan, uint32_t position) {
+  return ((const Plan *)plan)->ops[position].blends;
+}
+
+bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel,
+                      NativeFunction *const *functions) {
+  const Plan *plan = &compiled->plan;
+  // A warp has room for the kernel's Scalars, and for those of a callee that it enters directly.
+  uint32_t callee_words = 0;
+  for (uint32_t f = 1; f < kernel->program.functions.count; f++)
+    if (plan->functions[f].words > callee_words) callee_words = plan->functions[f].words;
+  compiled->functions = functions;
+  if (setting_number(SETTING_EXPLAIN))
+    compiled->explained = calloc(kernel->program.ops.count, sizeof *compiled->explained);
+  compiled->native = (Native){.kernel = functions[0],
+                              .block_bytes = departure_offset(plan) + sizeof(Departure),
+                              .warp_words = plan->functions[0].words + callee_words,
+                              .prepare_block = prepare_block,
+                              .run_from = run_from,
+                              .carry_on = carry_on};
+  return code_build_lone_steps(kernel, blends_at, plan, &compiled->steps);
+}
+
+void compiled_free(Compiled *compiled) {
+  zone_free(&compiled->plan.zone);
+  code_free_lone_steps(&compiled->steps);
+  free(compiled->explained);
+}

@@ -1,0 +1,244 @@
+// When a kernel is compiled.
+//
+// Compiling takes processor time from the kernel itself, so `auto` waits until the interpreter has
+// spent more than that will cost, or is clearly going to. Looking in the cache costs far less, and
+// comes sooner.
+#include "backend-emu/jit/engine.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "backend-emu/exec/handlers.h"
+#include "backend-emu/jit/compiled.h"
+#include "backend-emu/jit/library.h"
+#include "backend-emu/jit/source.h"
+#include "support/message.h"
+#include "support/os.h"
+#include "support/settings.h"
+
+// Estimates in nanoseconds: a fixed part, and one for each operation.
+#define LOOK_UP_TIME(operations) (1000000 + 10000ULL * (operations))
+#define COMPILE_TIME(operations) (80000000 + 1000000ULL * (operations))
+
+enum {
+  LOOK_UP_PATIENCE = 16, // times its cost
+  MOST_OPERATIONS = 30000,
+  WORKERS_PER_COMPILER = 4,
+  MOST_FLAGS = 32,
+};
+
+typedef enum {
+  STAGE_COLD,
+  STAGE_WRITTEN, // the cache does not have it
+  STAGE_COMPILING,
+  STAGE_COMPILED, // or that has failed
+  STAGE_READY,
+  STAGE_REFUSED,
+} Stage;
+
+// A kernel for one layout of blocks.
+typedef struct {
+  _Atomic Stage stage;
+  _Atomic uint64_t interpreted_time;
+  atomic_uint owners;   // the kernel, and a compiler's thread
+  pthread_mutex_t lock; // for moving on a stage, unless it is STAGE_COMPILING
+  Compiled compiled;
+  Text source, why_not;
+  void *library;
+  uint64_t compile_time;
+} Variant;
+
+typedef struct {
+  EngineRecord record;
+  Variant *_Atomic variants[LAYOUT_COUNT];
+} Record;
+
+static void release(Variant *variant) {
+  if (!variant || --variant->owners) return;
+  if (variant->library) dlclose(variant->library);
+  compiled_free(&variant->compiled);
+  text_free(&variant->source);
+  text_free(&variant->why_not);
+  pthread_mutex_destroy(&variant->lock);
+  free(variant);
+}
+
+static void forget(EngineRecord *record) {
+  for (Layout layout = 0; layout < LAYOUT_COUNT; layout++)
+    release(((Record *)record)->variants[layout]);
+  free(record);
+}
+
+static Variant *make_variant(ExecKernel *kernel, Layout layout) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&lock);
+  Record *record = (Record *)kernel->engine_record;
+  if (!record && (record = calloc(1, sizeof *record))) {
+    record->record.forget = forget;
+    kernel->engine_record = &record->record;
+  }
+  Variant *variant = record ? record->variants[layout] : NULL;
+  if (record && !variant && (variant = calloc(1, sizeof *variant))) {
+    variant->owners = 1;
+    pthread_mutex_init(&variant->lock, NULL);
+    record->variants[layout] = variant;
+  }
+  pthread_mutex_unlock(&lock);
+  return variant;
+}
+
+// Null when out of memory.
+static Variant *variant_for(const Launch *launch) {
+  Layout layout = layout_of(launch->spec.block);
+  Record *record = (Record *)launch->spec.kernel->engine_record;
+  Variant *variant = record ? record->variants[layout] : NULL;
+  return variant ? variant : make_variant(launch->spec.kernel, layout);
+}
+
+static LibraryRecipe recipe_for(const Variant *variant, const char *flags[MOST_FLAGS]) {
+  // The first three keep every result as the interpreter has it.
+  static const char *const common[] = {"-ffp-contract=off",
+                                       "-fno-strict-aliasing",
+                                       "-fno-math-errno",
+                                       "-fno-stack-protector",
+                                       "-fno-tree-vectorize",
+                                       "-std=gnu11",
+                                       "-O2",
+                                       "-w"};
+  size_t count = 0;
+  for (size_t i = 0; i < COUNT_OF(common); i++) flags[count++] = common[i];
+  for (const char *const *flag = vector_unit()->flags; *flag; flag++) flags[count++] = *flag;
+  flags[count] = NULL;
+  return (LibraryRecipe){.source = &variant->source, .flags = flags};
+}
+
+static void refuse(Variant *variant, const Launch *launch, const char *reason) {
+  if (setting_number(SETTING_EXPLAIN))
+    message(MESSAGE_DETAIL, "kernel '%s' stays in the interpreter: %s",
+            launch->spec.kernel->info.plain_name, reason);
+  variant->stage = STAGE_REFUSED;
+}
+
+static void install(Variant *variant, const Launch *launch) {
+  const ExecKernel *kernel = launch->spec.kernel;
+  text_free(&variant->source);
+  NativeFunction *const *functions =
+      variant->library ? dlsym(variant->library, FUNCTIONS_SYMBOL) : NULL;
+  if (!functions || !compiled_prepare(&variant->compiled, kernel, functions)) {
+    refuse(variant, launch,
+           functions          ? "out of memory"
+           : variant->library ? "the compiler left out its code"
+                              : text_string(&variant->why_not));
+    return;
+  }
+  if (setting_number(SETTING_EXPLAIN) && variant->compile_time)
+    message(MESSAGE_DETAIL, "kernel '%s' runs compiled; that took %.2f s", kernel->info.plain_name,
+            (double)variant->compile_time / 1e9);
+  else if (setting_number(SETTING_EXPLAIN))
+    message(MESSAGE_DETAIL, "kernel '%s' runs compiled, from the cache", kernel->info.plain_name);
+  variant->stage = STAGE_READY;
+}
+
+static void look_up(Variant *variant, const Launch *launch) {
+  const IrProgram *program = &launch->spec.kernel->program;
+  Plan *plan = &variant->compiled.plan;
+  const char *flags[MOST_FLAGS];
+  if (program->ops.count > MOST_OPERATIONS)
+    refuse(variant, launch, "it is too large to compile in a useful time");
+  else if (!plan_kernel(plan, program, layout_of(launch->spec.block), vector_unit()->lanes) ||
+           !write_source(plan, &variant->source))
+    refuse(variant, launch, "out of memory");
+  else if ((variant->library = library_find(recipe_for(variant, flags))))
+    install(variant, launch);
+  else
+    variant->stage = STAGE_WRITTEN;
+}
+
+// It touches nothing of the kernel's, which may be gone before it ends.
+static void compile(Variant *variant) {
+  const char *flags[MOST_FLAGS];
+  uint64_t began = os_nanoseconds();
+  variant->library = library_build(recipe_for(variant, flags), &variant->why_not);
+  variant->compile_time = os_nanoseconds() - began;
+  variant->stage = STAGE_COMPILED;
+}
+
+static atomic_uint compilers;
+
+static void *compile_in_background(void *variant) {
+  compile(variant);
+  release(variant);
+  compilers--;
+  return NULL;
+}
+
+static void start_compiler(Variant *variant) {
+  static _Atomic unsigned most;
+  if (!most) most = (os_usable_cpus() + WORKERS_PER_COMPILER - 1) / WORKERS_PER_COMPILER;
+  if (compilers++ < most) {
+    variant->owners++;
+    variant->stage = STAGE_COMPILING;
+    if (os_start_thread(compile_in_background, variant)) return;
+    variant->stage = STAGE_WRITTEN;
+    variant->owners--;
+  }
+  compilers--;
+}
+
+static const Native *code_of(const Variant *variant) {
+  return variant && variant->stage == STAGE_READY ? &variant->compiled.native : NULL;
+}
+
+static const Native *find_compiled(const Launch *launch) {
+  Variant *variant = variant_for(launch);
+  if (variant && variant->stage == STAGE_COMPILED && pthread_mutex_trylock(&variant->lock) == 0) {
+    if (variant->stage == STAGE_COMPILED) install(variant, launch);
+    pthread_mutex_unlock(&variant->lock);
+  }
+  return code_of(variant);
+}
+
+static void note_interpreted(const Launch *launch, uint64_t nanoseconds, uint64_t expected) {
+  Variant *variant = variant_for(launch);
+  if (!variant || variant->stage > STAGE_WRITTEN) return;
+  uint64_t spent = variant->interpreted_time += nanoseconds;
+  uint32_t operations = launch->spec.kernel->program.ops.count;
+  bool worth_looking = spent + expected >= LOOK_UP_PATIENCE * LOOK_UP_TIME(operations);
+  bool worth_compiling =
+      2 * spent >= 3 * COMPILE_TIME(operations) || expected >= 4 * COMPILE_TIME(operations);
+  if (!(variant->stage == STAGE_COLD ? worth_looking : worth_compiling) ||
+      pthread_mutex_trylock(&variant->lock) != 0)
+    return;
+  if (variant->stage == STAGE_COLD) look_up(variant, launch);
+  if (variant->stage == STAGE_WRITTEN && worth_compiling) start_compiler(variant);
+  pthread_mutex_unlock(&variant->lock);
+}
+
+static const Native *compile_first(const Launch *launch) {
+  Variant *variant = launch->is_watched ? NULL : variant_for(launch);
+  if (variant && variant->stage < STAGE_READY) {
+    pthread_mutex_lock(&variant->lock);
+    if (variant->stage == STAGE_COLD) look_up(variant, launch);
+    if (variant->stage == STAGE_WRITTEN) compile(variant);
+    if (variant->stage == STAGE_COMPILED) install(variant, launch);
+    pthread_mutex_unlock(&variant->lock);
+  }
+  return code_of(variant);
+}
+
+static const Engine *chosen;
+
+static void choose(void) {
+  static const Engine when_hot = {.find = find_compiled, .note_interpreted = note_interpreted};
+  static const Engine at_once = {.find = compile_first, .waits = true};
+  chosen = setting_is(SETTING_ENGINE, "auto")  ? &when_hot
+           : setting_is(SETTING_ENGINE, "jit") ? &at_once
+                                               : NULL;
+}
+
+const Engine *jit_engine(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, choose);
+  return chosen;
+}

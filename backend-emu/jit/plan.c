@@ -1,0 +1,67 @@
+// The passes that plan a kernel, in order.
+#include "backend-emu/jit/plan.h"
+
+Layout layout_of(const uint32_t block[3]) {
+  if (block[0] % WARP_LANES == 0) return LAYOUT_WHOLE_ROWS;
+  if (block[1] * block[2] == 1) return block[0] == 1 ? LAYOUT_ONE_THREAD : LAYOUT_LINE;
+  if (block[2] > 1 && block[0] * block[1] % WARP_LANES) return LAYOUT_IRREGULAR;
+  return block[0] == 16  ? LAYOUT_ROWS_OF_16
+         : block[0] == 8 ? LAYOUT_ROWS_OF_8
+         : block[0] == 4 ? LAYOUT_ROWS_OF_4
+                         : LAYOUT_IRREGULAR;
+}
+
+static void find_functions(Plan *plan) {
+  const IrProgram *program = plan->program;
+  plan->functions = ZONE_NEW(&plan->zone, PlannedFunction, program->functions.count);
+  uint32_t end = program->ops.count;
+  for (uint32_t f = program->functions.count; f-- > 0;) {
+    uint32_t entry = program->functions.items[f].entry;
+    plan->functions[f] = (PlannedFunction){.entry = entry, .end = end};
+    while (end > entry) plan->ops[--end].function = f;
+    plan->ops[entry].is_entry = true;
+  }
+}
+
+// Wherever a warp may rest for long or come back from the interpreter.
+static void find_entries(Plan *plan) {
+  for (uint32_t position = 0; position < plan->program->ops.count; position++) {
+    const IrOp *op = op_at(plan, position);
+    if (op->kind == IR_BARRIER || op->kind == IR_CALL) plan->ops[position + 1].is_entry = true;
+    if (op->kind != IR_BRANCH || op->label > position) continue;
+    plan->ops[op->label].is_entry = true;
+    for (uint32_t inside = op->label; inside <= position; inside++)
+      plan->ops[inside].in_loop = true;
+  }
+}
+
+static void run_passes(Plan *plan) {
+  const IrProgram *program = plan->program;
+  plan->ops = ZONE_NEW(&plan->zone, PlannedOp, program->ops.count + 1);
+  plan->shapes = ZONE_NEW(&plan->zone, Shape, program->values.count);
+  plan->words = ZONE_NEW(&plan->zone, uint32_t, program->values.count);
+  find_functions(plan);
+  find_entries(plan);
+  find_liveness(plan);
+  shape_invariants(plan);
+  find_shapes_and_waits(plan);
+  form_batches(plan);
+}
+
+static bool try_planning(Plan *plan) {
+  if (setjmp(*plan->zone.escape)) return false;
+  run_passes(plan);
+  return true;
+}
+
+bool plan_kernel(Plan *plan, const IrProgram *program, Layout layout, unsigned vector_lanes) {
+  plan->program = program;
+  plan->layout = layout;
+  plan->row_lanes = layout < LAYOUT_ROWS_OF_16 ? WARP_LANES : 16U >> (layout - LAYOUT_ROWS_OF_16);
+  plan->slice_lanes = smaller(vector_lanes, plan->row_lanes);
+  jmp_buf escape;
+  plan->zone.escape = &escape;
+  bool planned = try_planning(plan);
+  plan->zone.escape = NULL;
+  return planned;
+}

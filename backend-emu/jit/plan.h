@@ -1,0 +1,192 @@
+// All that is decided about a kernel before its C is written, and that the running code needs too.
+//
+// Compiled code keeps a value that varies between lanes in the interpreter's row for it. An affine
+// value is up to three scalars instead. Operations run in order, as in the interpreter, and each
+// label at which lanes can wait has a mask of them.
+//
+// A batch is a run of operations that is all or nothing: its scalars and checks come first, then
+// one loop over the warp's slices, then at most one store. If a check fails nothing has changed
+// yet, and the interpreter does the batch; so every fault and message is the interpreter's own.
+#ifndef CUEMU_JIT_PLAN_H
+#define CUEMU_JIT_PLAN_H
+
+#include "backend-emu/ir/ir.h"
+
+// How a block's threads fall into warps. A kernel is compiled for each of these that it runs with.
+typedef enum {
+  LAYOUT_IRREGULAR,
+  LAYOUT_ONE_THREAD,
+  LAYOUT_LINE,       // one-dimensional, of any length
+  LAYOUT_WHOLE_ROWS, // the width is a multiple of a warp
+  LAYOUT_ROWS_OF_16, // each warp lies in one plane, and holds several of its rows
+  LAYOUT_ROWS_OF_8,
+  LAYOUT_ROWS_OF_4,
+  LAYOUT_COUNT,
+} Layout;
+
+enum { ALONG, ACROSS, AXES };
+
+typedef struct {
+  bool known;
+  int64_t value;
+} Stride;
+
+typedef struct {
+  enum { SHAPE_UNSEEN, SHAPE_AFFINE, SHAPE_VARYING } kind;
+  Stride strides[AXES];
+  uint8_t zeros; // low bits of the base that are always zero
+  bool local; // it may point into the stack, where one address is a different place for each lane
+} Shape;
+
+typedef enum {
+  AS_STEERING, // labels, and what moves lanes between them
+  AS_SCALAR,
+  AS_VECTOR,
+  AS_STORE,
+  AS_STEPS, // by the interpreter's handlers, on rows
+} Treatment;
+
+typedef LIST(IrValueId) Values;
+
+typedef struct {
+  uint32_t end;
+  Values inputs;       // affine values from before it
+  Values outputs;      // all that it leaves for later
+  bool condition_dies; // the branch that follows is the last to need its condition
+} Batch;
+
+typedef struct {
+  Treatment treatment;
+  uint32_t function;
+  bool blends;   // a row that it writes, for a result or an operand, may matter to waiting lanes
+  bool may_wait; // some lanes may be elsewhere while it runs
+  bool in_loop;
+  uint32_t site; // of an affine access
+  Batch *batch;  // that starts here
+  Values live;   // affine values that are needed from here on; not set within a batch
+
+  // Of a label
+  uint64_t *live_bits;
+  uint32_t awaited_from; // the lowest position that can run while lanes wait here, or 0
+  uint32_t mask;         // its number among those at which lanes wait
+  bool is_entry;         // a warp can come from the interpreter here
+} PlannedOp;
+
+// Accesses of one batch that differ only in a small offset, and share one bounds check.
+typedef struct {
+  uint32_t position;   // of the first
+  int64_t least, most; // their offsets from the first's
+  bool stores, is_shared;
+} PlannedSite;
+
+typedef struct {
+  uint32_t entry, end;
+  LIST(uint32_t) awaited; // labels
+  uint32_t words;         // of its Scalars
+} PlannedFunction;
+
+typedef struct {
+  Zone zone;
+  const IrProgram *program;
+  Layout layout;
+  unsigned row_lanes, slice_lanes;
+  PlannedOp *ops;
+  PlannedFunction *functions;
+  LIST(PlannedSite) sites;
+  Shape *shapes;   // for each value
+  uint32_t *words; // for each affine value that outlives a batch: 1 + its place in Scalars
+  uint32_t set_words;
+} Plan;
+
+// plan.c
+Layout layout_of(const uint32_t block[3]);
+// Plans into a zeroed Plan, whose zone is to be freed either way. Fails only for lack of memory.
+bool plan_kernel(Plan *plan, const IrProgram *program, Layout layout, unsigned vector_lanes);
+
+// shapes.c
+void shape_invariants(Plan *plan);
+// That of an operation's first result, from those of its inputs; its others have the same.
+Shape shape_of_result(const Plan *plan, const IrOp *op);
+Treatment treatment_of(const Plan *plan, const IrOp *op);
+// Returns whether that changed it.
+bool shape_merge(Shape *into, Shape other);
+bool constant_of(const Plan *plan, IrValueId value, uint64_t *bits);
+// Whether an input is widened, and may wrap round in some lane.
+bool may_wrap(const Plan *plan, const IrOp *op, unsigned input);
+bool is_local_access(const Plan *plan, const IrOp *op);
+
+// liveness.c
+void find_liveness(Plan *plan);
+// Takes a set of live values from after an operation to before it.
+void step_back(const Plan *plan, uint32_t position, uint64_t *live);
+
+// divergence.c
+void find_shapes_and_waits(Plan *plan);
+// The first label after a position at which lanes may be waiting by then, or 0.
+uint32_t next_awaited(const Plan *plan, uint32_t position);
+
+// batches.c
+void form_batches(Plan *plan);
+
+static inline bool set_has(const uint64_t *set, uint32_t member) {
+  return set[member / 64] >> member % 64 & 1;
+}
+
+static inline void set_add(uint64_t *set, uint32_t member) {
+  set[member / 64] |= 1ULL << member % 64;
+}
+
+#define FOR_EACH_MEMBER(member, set, words)                                                        \
+  for (uint32_t member##_word = 0, member; member##_word < (words); member##_word++)               \
+    for (uint64_t member##_rest = (set)[member##_word];                                            \
+         member##_rest &&                                                                          \
+         ((member) = member##_word * 64 + (uint32_t)__builtin_ctzll(member##_rest), true);         \
+         member##_rest &= member##_rest - 1)
+
+static inline bool is_listed(const Values *values, IrValueId id) {
+  for (uint32_t i = 0; i < values->count; i++)
+    if (values->items[i] == id) return true;
+  return false;
+}
+
+static inline const IrOp *op_at(const Plan *plan, uint32_t position) {
+  return &plan->program->ops.items[position];
+}
+
+static inline const IrValue *value_of(const Plan *plan, IrValueId id) {
+  return &plan->program->values.items[id];
+}
+
+static inline bool is_variable(const Plan *plan, IrValueId id) {
+  return id && value_of(plan, id)->kind == VALUE_VARIABLE;
+}
+
+static inline bool is_affine(const Plan *plan, IrValueId id) {
+  return plan->shapes[id].kind == SHAPE_AFFINE;
+}
+
+// An affine variable, whose row is stale in compiled code.
+static inline bool is_scalar(const Plan *plan, IrValueId id) {
+  return is_variable(plan, id) && is_affine(plan, id);
+}
+
+static inline bool stride_is(Stride stride, int64_t value) {
+  return stride.known && stride.value == value;
+}
+
+static inline bool is_uniform(Shape shape) {
+  return shape.kind == SHAPE_AFFINE && stride_is(shape.strides[ALONG], 0) &&
+         stride_is(shape.strides[ACROSS], 0);
+}
+
+// What a lane adds to the base.
+static inline uint64_t lane_offset(const Plan *plan, unsigned lane, int64_t along, int64_t across) {
+  return lane % plan->row_lanes * (uint64_t)along + lane / plan->row_lanes * (uint64_t)across;
+}
+
+// A value's base comes first in Scalars, then each stride that is not known.
+static inline uint32_t stride_word(const Plan *plan, IrValueId id, unsigned axis) {
+  return plan->words[id] + (axis == ACROSS && !plan->shapes[id].strides[ALONG].known);
+}
+
+#endif

@@ -1,0 +1,43 @@
+// What generated code and the library agree on. Both include it.
+#ifndef CUEMU_JIT_PRELUDE_INTERFACE_H
+#define CUEMU_JIT_PRELUDE_INTERFACE_H
+
+#include "backend-emu/exec/native.h"
+
+// What an access may do without asking: take `count` indices from `lowest` on, for lane 0.
+typedef struct {
+  u64 lowest, count;
+  char *host;        // where the lowest index points
+  s64 along, across; // the strides for which that holds
+  u32 stray_lanes;   // these must be idle; they point outside the object, but at harmless memory
+} Site;
+
+typedef enum {
+  LEAVE_AT_OPERATION, // which the interpreter is to do
+  LEAVE_FOR_PAUSE,    // at the head of a loop, with the turn used up
+  LEAVE_AFTER_CALLEE, // which has left already; the position is the one after the call
+} LeaveReason;
+
+// A function's own state: its waiting lanes, then its affine values.
+typedef u64 Scalars;
+
+struct NativeBlock {
+  // Each step of an operation returns the next; the last gives END_OF_STEPS, or null on a fault.
+  const void *const *steps_at;
+
+  // Returns whether the site now allows the access.
+  bool (*learn)(struct Warp *w, u32 site, u64 index, s64 along, s64 across, u32 active);
+  // Does the batch at a position. Anything but NATIVE_DONE is for the function to return.
+  NativeOutcome (*interpret)(struct Warp *w, Scalars *s, u32 position, u32 active);
+  // Puts the function's state in the interpreter's form.
+  NativeOutcome (*leave)(struct Warp *w, Scalars *s, u32 position, u32 active, LeaveReason reason);
+  // The function that all lanes call, or 0 if the interpreter must make the call.
+  u32 (*find_callee)(struct Warp *w, u32 position, u32 active);
+  bool (*enter_callee)(struct Warp *w, u32 position, u32 callee, u32 active);
+  void (*leave_callee)(struct Warp *w);
+  u64 (*evaluate)(u32 operation, u64 a, u64 b, u64 c, u64 d);
+
+  Site sites[];
+};
+
+#endif

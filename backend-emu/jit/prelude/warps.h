@@ -1,0 +1,259 @@
+// How generated code reaches a warp's registers, its stack and memory.
+//
+// A warp is rows of ROW_LANES lanes, as its block lays them out. An affine value is a base, and a
+// stride `along` a row and one `across` rows. Names such as AT_FUEL are offsets in a Warp.
+
+enum { SLICES = WARP_LANES / LANES, ROWS = WARP_LANES / ROW_LANES };
+
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define APART static __attribute__((noinline, unused))
+#define UNROLLED _Pragma("GCC unroll 32")
+#define ROLLED _Pragma("GCC unroll 1")
+#define EACH_SLICE for (unsigned slice = 0; slice < SLICES; slice++)
+
+#define IN_WARP(T, offset) (*(T *)((char *)w + (offset)))
+#define ALIVE IN_WARP(u32, AT_ALIVE)
+#define WAITING(number) ((u32 *)s)[number]
+#define FRAME_BASE (*(u32 *)(IN_WARP(char *, AT_FRAME) + AT_FRAME_BASE))
+#define THREAD_INDEX(axis) (IN_WARP(u32 *, AT_THREAD_INDEX) + (axis)*MAX_THREADS)
+#define BLOCK_INDEX(axis) ((u32 *)(IN_WARP(char *, AT_BLOCK) + AT_BLOCK_INDEX))[axis]
+#define ROW(T, offset) (&IN_WARP(T, offset))
+
+typedef Narrow UnalignedNarrow __attribute__((aligned(1)));
+typedef WideHalf UnalignedWideHalf __attribute__((aligned(1)));
+
+LANE_INLINE s64 column_of(unsigned lane) { return lane % ROW_LANES; }
+LANE_INLINE s64 row_of(unsigned lane) { return lane / ROW_LANES; }
+LANE_INLINE s64 offset_of(unsigned lane, s64 along, s64 across) {
+  return (s64)((u64)column_of(lane) * (u64)along + (u64)row_of(lane) * (u64)across);
+}
+
+// Functions
+
+#define FUNCTION(name)                                                                             \
+  static NativeOutcome name(struct Warp *restrict w, Scalars *restrict s, NativeBlock *restrict b, \
+                            u32 entry, u32 active)
+#define FUNCTION_VARIABLES                                                                         \
+  u32 votes, taken, callee, missed_site;                                                           \
+  u64 missed_index;                                                                                \
+  s64 missed_along, missed_across;                                                                 \
+  NativeOutcome outcome
+
+typedef NativeOutcome Call(struct Warp *w, NativeBlock *b, u32 active);
+#define DEFINE_CALL(number, words, masks)                                                          \
+  APART NativeOutcome call##number(struct Warp *w, NativeBlock *b, u32 active) {                   \
+    Scalars s[words + 1];                                                                          \
+    __builtin_memset(s, 0, masks * sizeof(u32));                                                   \
+    return function##number(w, s, b, 0, active);                                                   \
+  }
+
+// A batch starts again after a miss, so that nothing has to be kept across the call.
+#define MISS(site, index, batch)                                                                   \
+  {                                                                                                \
+    missed_site = site, missed_index = index, missed_along = along##site,                          \
+    missed_across = across##site;                                                                  \
+    goto miss##batch;                                                                              \
+  }
+#define LEARNS b->learn(w, missed_site, missed_index, missed_along, missed_across, active)
+
+// Values
+
+#define SAME(x, lane) x
+#define BIT(x, lane) 1U << (lane)
+
+LANE_INLINE Narrow same_Narrow(u32 x) { return (Narrow){EACH_OF_SLICE(SAME, x)}; }
+LANE_INLINE Wide same_Wide(u64 x) {
+  WideHalf half = {EACH_OF_HALF(SAME, x, 0)};
+  return (Wide){half, half};
+}
+
+LANE_INLINE Narrow affine_Narrow(u32 base, u32 along, u32 across, unsigned slice) {
+  base += (u32)offset_of(slice * LANES, along, across);
+  return same_Narrow(base) + (Narrow){EACH_OF_SLICE(NUMBER, 0)} * along;
+}
+
+LANE_INLINE Wide affine_Wide(u64 base, u64 along, u64 across, unsigned slice) {
+  base += (u64)offset_of(slice * LANES, (s64)along, (s64)across);
+  WideHalf low = same_Wide(base).low + (WideHalf){EACH_OF_HALF(NUMBER, 0, 0)} * along;
+  return (Wide){low, low + along * (LANES / 2)};
+}
+
+// Whether no lane of a 32-bit affine value wraps round, so that it stays affine when widened.
+LANE_INLINE bool stays_within(s64 base, s32 along, s32 across, s64 lowest, s64 highest) {
+  s64 row = (s64)along * (ROW_LANES - 1), rows = (s64)across * (ROWS - 1);
+  return base + (row < 0 ? row : 0) + (rows < 0 ? rows : 0) >= lowest &&
+         base + (row > 0 ? row : 0) + (rows > 0 ? rows : 0) <= highest;
+}
+
+// Lanes
+
+LANE_INLINE Narrow mask_of(u32 lanes, unsigned slice) {
+  Narrow bits = (Narrow){EACH_OF_SLICE(BIT, 0)} << slice * LANES;
+  return (Narrow)((same_Narrow(lanes) & bits) == bits);
+}
+
+LANE_INLINE Narrow blend_Narrow(Narrow mask, Narrow x, Narrow y) {
+  return (x & mask) | (y & ~mask);
+}
+
+LANE_INLINE Wide blend_Wide(Narrow mask, Wide x, Wide y) {
+  WideHalf low = (WideHalf)AS(s64, OF_BITS(s32, HALF_OF(mask, 0)));
+  WideHalf high = (WideHalf)AS(s64, OF_BITS(s32, HALF_OF(mask, LANES / 2)));
+  return (Wide){(x.low & low) | (y.low & ~low), (x.high & high) | (y.high & ~high)};
+}
+
+LANE_INLINE u32 true_lanes(const Narrow *row) {
+  u32 lanes = 0;
+  UNROLLED EACH_SLICE lanes |= signs(row[slice]) << slice * LANES;
+  return lanes;
+}
+
+APART u32 lanes_named(const u32 *masks, u32 active) {
+  u32 named = 0;
+  FOR_EACH_LANE (lane, active) named |= masks[lane];
+  return named;
+}
+
+// Has the interpreter's handlers do one operation on rows.
+LANE_INLINE bool run_steps(struct Warp *w, const void *step, u32 active) {
+  typedef const void *Handler(struct Warp *, const void *);
+  IN_WARP(u32, AT_ACTIVE) = active;
+  do step = (*(Handler *const *)step)(w, step);
+  while (step > END_OF_STEPS);
+  return step;
+}
+
+// Memory. From here on strides are in bytes, and `at` is lane 0's element.
+
+#define STRIDED(x, lane) *(const x *)(at + (lane)*along)
+
+#define DEFINE_NARROW_LOAD(T)                                                                      \
+  LANE_INLINE Narrow load_##T(const char *at, s64 along, s64 across, unsigned slice) {             \
+    typedef VECTOR_OF(T, LANES * sizeof(T)) Line __attribute__((aligned(1)));                      \
+    at += offset_of(slice * LANES, along, across);                                                 \
+    if (__builtin_constant_p(along) && along == sizeof(T))                                         \
+      return __builtin_convertvector(*(const Line *)at, Narrow);                                   \
+    return (Narrow){EACH_OF_SLICE(STRIDED, T)};                                                    \
+  }
+DEFINE_NARROW_LOAD(u8)
+DEFINE_NARROW_LOAD(u16)
+DEFINE_NARROW_LOAD(u32)
+
+LANE_INLINE Wide load_u64(const char *at, s64 along, s64 across, unsigned slice) {
+  at += offset_of(slice * LANES, along, across);
+  return (Wide){{EACH_OF_HALF(STRIDED, u64, 0)}, {EACH_OF_HALF(STRIDED, u64, LANES / 2)}};
+}
+
+// The usual cases by name, which spares the compiler finding them.
+LANE_INLINE Narrow line_Narrow(const char *at, s64 across, unsigned slice) {
+  return *(const UnalignedNarrow *)(at + offset_of(slice * LANES, sizeof(u32), across));
+}
+
+LANE_INLINE Wide line_Wide(const char *at, s64 across, unsigned slice) {
+  const UnalignedWideHalf *line =
+      (const void *)(at + offset_of(slice * LANES, sizeof(u64), across));
+  return (Wide){line[0], line[1]};
+}
+
+LANE_INLINE void put_Narrow(char *at, s64 across, unsigned slice, Narrow x) {
+  *(UnalignedNarrow *)(at + offset_of(slice * LANES, sizeof(u32), across)) = x;
+}
+
+LANE_INLINE void put_Wide(char *at, s64 across, unsigned slice, Wide x) {
+  UnalignedWideHalf *line = (void *)(at + offset_of(slice * LANES, sizeof(u64), across));
+  line[0] = x.low;
+  line[1] = x.high;
+}
+
+// Another worker may be writing beside the active lanes, unless the memory is the block's own.
+#define DEFINE_LINE_STORE(Vector, T)                                                               \
+  APART void store_some_##Vector(char *at, s64 across, const Vector *data, u32 active) {           \
+    ROLLED EACH_SLICE {                                                                            \
+      u32 whole = ((1U << LANES) - 1) << slice * LANES;                                            \
+      if ((active & whole) == whole)                                                               \
+        put_##Vector(at, across, slice, data[slice]);                                              \
+      else                                                                                         \
+        FOR_EACH_LANE (lane, active & whole)                                                       \
+          *(T *)(at + offset_of(lane, sizeof(T), across)) = ((const T *)data)[lane];               \
+    }                                                                                              \
+  }                                                                                                \
+  LANE_INLINE void store_line_##Vector(char *at, s64 across, const Vector *data, u32 active) {     \
+    if (UNLIKELY(active != ALL_LANES))                                                             \
+      store_some_##Vector(at, across, data, active);                                               \
+    else                                                                                           \
+      UNROLLED EACH_SLICE put_##Vector(at, across, slice, data[slice]);                            \
+  }                                                                                                \
+  LANE_INLINE void store_own_line_##Vector(char *at, s64 across, const Vector *data, u32 active) { \
+    if (active == ALL_LANES)                                                                       \
+      UNROLLED EACH_SLICE put_##Vector(at, across, slice, data[slice]);                            \
+    else                                                                                           \
+      ROLLED EACH_SLICE put_##Vector(                                                              \
+          at, across, slice,                                                                       \
+          blend_##Vector(mask_of(active, slice), data[slice], line_##Vector(at, across, slice)));  \
+  }
+DEFINE_LINE_STORE(Narrow, u32)
+DEFINE_LINE_STORE(Wide, u64)
+
+// `data` has a row for each of `count` elements.
+#define STORE_LANE(T, Lane, lane)                                                                  \
+  UNROLLED for (unsigned k = 0; k < count; k++)((T *)(at + offset_of(lane, along, across)))[k] =   \
+      (T)((const Lane *)data)[k * WARP_LANES + lane]
+#define DEFINE_STORE(T, Lane)                                                                      \
+  LANE_INLINE void store_##T(char *restrict at, s64 along, s64 across, const void *restrict data,  \
+                             unsigned count, u32 active) {                                         \
+    if (UNLIKELY(active != ALL_LANES)) {                                                           \
+      FOR_EACH_LANE (lane, active) STORE_LANE(T, Lane, lane);                                      \
+    } else {                                                                                       \
+      _Pragma("GCC unroll 4") FOR_ALL_LANES (lane) STORE_LANE(T, Lane, lane);                      \
+    }                                                                                              \
+  }
+DEFINE_STORE(u8, u32)
+DEFINE_STORE(u16, u32)
+DEFINE_STORE(u32, u32)
+DEFINE_STORE(u64, u64)
+
+LANE_INLINE void prefetch(const char *at, s64 across, unsigned bytes, s64 ahead) {
+  UNROLLED for (unsigned row = 0; row < ROWS; row++) {
+    UNROLLED for (unsigned i = 0; i < ROW_LANES * bytes; i += 64)
+        __builtin_prefetch((const void *)((uintptr_t)at + (u64)(row * across + ahead + i)));
+  }
+}
+
+// The stack, in which each word of all lanes is a row
+
+LANE_INLINE bool fits_stack(u64 offset, unsigned bytes, u32 in_use) {
+  return offset < in_use && offset + bytes <= in_use && offset % bytes == 0;
+}
+
+LANE_INLINE Narrow *words_at(char *stack, u64 offset, unsigned slice) {
+  return (Narrow *)(stack + (offset & ~3ULL) * WARP_LANES) + slice;
+}
+
+LANE_INLINE u32 field_of(unsigned size) { return ~0U >> (32 - 8 * size); }
+LANE_INLINE u32 shift_of(u64 offset, unsigned size) { return size < 4 ? 8 * (offset & 3) : 0; }
+
+LANE_INLINE Narrow load_local_Narrow(char *stack, u64 offset, unsigned size, unsigned slice) {
+  return *words_at(stack, offset, slice) >> shift_of(offset, size) & field_of(size);
+}
+
+LANE_INLINE void store_local_Narrow(char *stack, u64 offset, unsigned size, unsigned slice,
+                                    Narrow x, Narrow mask) {
+  Narrow *words = words_at(stack, offset, slice);
+  u32 shift = shift_of(offset, size);
+  *words = blend_Narrow(mask & field_of(size) << shift, x << shift, *words);
+}
+
+LANE_INLINE Wide load_local_Wide(char *stack, u64 offset, unsigned size, unsigned slice) {
+  Narrow low = *words_at(stack, offset, slice), high = *words_at(stack, offset + size / 2, slice);
+#define HALF(from) AS(u64, HALF_OF(low, from)) | AS(u64, HALF_OF(high, from)) << 32
+  return (Wide){HALF(0), HALF(LANES / 2)};
+#undef HALF
+}
+
+LANE_INLINE void store_local_Wide(char *stack, u64 offset, unsigned size, unsigned slice, Wide x,
+                                  Narrow mask) {
+  NarrowHalf low[2] = {AS(u32, x.low), AS(u32, x.high)};
+  NarrowHalf high[2] = {AS(u32, x.low >> 32), AS(u32, x.high >> 32)};
+  store_local_Narrow(stack, offset, 4, slice, JOINED(low[0], low[1]), mask);
+  store_local_Narrow(stack, offset + size / 2, 4, slice, JOINED(high[0], high[1]), mask);
+}

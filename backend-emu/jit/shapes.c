@@ -1,0 +1,295 @@
+// What each operation makes of the shapes of its inputs. Only which operations are linear is stated
+// here; the strides themselves come from evaluating their rows in isa/.
+#include "backend-emu/jit/plan.h"
+
+enum { MOST_ZEROS = 31, WIDEST_WIDENED_STRIDE = 1 << 24 };
+
+// Stands in for an unknown base. No stride that is widened can wrap round from here.
+#define SAMPLE_BASE (1ULL << 30)
+
+typedef enum {
+  RULE_NONE,
+  RULE_SUM,     // linear in all inputs together
+  RULE_PRODUCT, // linear if one of the first two is uniform; any third is added
+  RULE_SHIFT_LEFT,
+  RULE_SELECT,
+  // With a constant, these treat each bit apart, so they distribute over an aligned base.
+  RULE_AND,
+  RULE_OR,
+  RULE_SHIFT_RIGHT,
+  RULE_COMPLEMENT,
+} Rule;
+
+static const Rule rules[OPERATION_COUNT] = {
+#define BOTH_WIDTHS(stem, rule) [OP_##stem##32] = (rule), [OP_##stem##64] = (rule)
+    BOTH_WIDTHS(mov_b, RULE_SUM),         BOTH_WIDTHS(add_b, RULE_SUM),
+    BOTH_WIDTHS(sub_b, RULE_SUM),         BOTH_WIDTHS(neg_s, RULE_SUM),
+    BOTH_WIDTHS(not_b, RULE_COMPLEMENT),  BOTH_WIDTHS(mul_lo_b, RULE_PRODUCT),
+    BOTH_WIDTHS(mad_lo_b, RULE_PRODUCT),  BOTH_WIDTHS(shl_b, RULE_SHIFT_LEFT),
+    BOTH_WIDTHS(selp_b, RULE_SELECT),     BOTH_WIDTHS(and_b, RULE_AND),
+    BOTH_WIDTHS(or_b, RULE_OR),           BOTH_WIDTHS(xor_b, RULE_OR),
+    BOTH_WIDTHS(shr_b, RULE_SHIFT_RIGHT), BOTH_WIDTHS(shr_s, RULE_SHIFT_RIGHT),
+#undef BOTH_WIDTHS
+    [OP_cvt_u32_u64] = RULE_SUM,          [OP_cvt_s64_s32] = RULE_SUM,
+    [OP_cvt_u64_u32] = RULE_SUM,          [OP_mul_wide_s32] = RULE_PRODUCT,
+    [OP_mul_wide_u32] = RULE_PRODUCT,     [OP_mad_wide_s32] = RULE_PRODUCT,
+    [OP_mad_wide_u32] = RULE_PRODUCT,
+};
+
+static const Shape varying = {.kind = SHAPE_VARYING};
+
+static Shape affine(int64_t along, int64_t across, unsigned zeros) {
+  return (Shape){
+      SHAPE_AFFINE, {{true, along}, {true, across}}, (uint8_t)smaller(zeros, MOST_ZEROS), false};
+}
+
+static Shape uniform(unsigned zeros) { return affine(0, 0, zeros); }
+
+static unsigned zeros_of(uint64_t bits) {
+  return bits ? (unsigned)__builtin_ctzll(bits) : MOST_ZEROS;
+}
+
+static bool has_known_strides(Shape shape) {
+  return shape.strides[ALONG].known && shape.strides[ACROSS].known;
+}
+
+static bool has_short_rows(const Plan *plan) { return plan->row_lanes < WARP_LANES; }
+
+bool constant_of(const Plan *plan, IrValueId id, uint64_t *bits) {
+  const IrValue *value = value_of(plan, id);
+  if (value->kind == VALUE_CONSTANT) {
+    *bits = value->bits;
+    return true;
+  }
+  if (value->kind == VALUE_SPECIAL && value->bits == SPECIAL_BLOCK_SIZE_X && has_short_rows(plan)) {
+    *bits = plan->row_lanes;
+    return true;
+  }
+  if (value->kind != VALUE_DERIVED || rules[value->bits] == RULE_NONE) return false;
+  u64 operands[MAX_ARITY] = {0};
+  for (unsigned k = 0; k < MAX_ARITY && value->inputs[k]; k++)
+    if (!constant_of(plan, value->inputs[k], &operands[k])) return false;
+  *bits = isa_evaluate((OperationId)value->bits, operands);
+  return true;
+}
+
+// Whether lanes differ only in bits that are zero in the base.
+static bool is_aligned(const Plan *plan, Shape shape) {
+  int64_t along = shape.strides[ALONG].value, across = shape.strides[ACROSS].value;
+  return has_known_strides(shape) && (uint64_t)(along | across) < WIDEST_WIDENED_STRIDE &&
+         lane_offset(plan, WARP_LANES - 1, along, across) >> shape.zeros == 0;
+}
+
+static bool is_widened(const Plan *plan, const IrOp *op, unsigned input) {
+  const Operation *row = &isa_operations[op->operation];
+  return lane_is_wide(row->result) && !lane_is_wide(row->operands[input]) &&
+         !is_uniform(plan->shapes[op->in[input]]);
+}
+
+bool may_wrap(const Plan *plan, const IrOp *op, unsigned input) {
+  return is_widened(plan, op, input) && !is_aligned(plan, plan->shapes[op->in[input]]);
+}
+
+static unsigned zeros_of_result(const Plan *plan, OperationId operation, const IrValueId *in) {
+  unsigned zeros[MAX_ARITY] = {MOST_ZEROS, MOST_ZEROS, MOST_ZEROS};
+  for (unsigned k = 0; k < isa_operations[operation].arity; k++)
+    zeros[k] = plan->shapes[in[k]].zeros;
+  uint64_t amount = 0;
+  switch (rules[operation]) {
+    case RULE_SUM:
+    case RULE_SELECT:
+    case RULE_OR: return smaller(zeros[0], zeros[1]);
+    case RULE_PRODUCT: return smaller(zeros[0] + zeros[1], zeros[2]);
+    case RULE_AND: return zeros[0] > zeros[1] ? zeros[0] : zeros[1];
+    case RULE_SHIFT_LEFT:
+      return zeros[0] + (constant_of(plan, in[1], &amount) ? smaller((u32)amount, MOST_ZEROS) : 0);
+    case RULE_SHIFT_RIGHT:
+      return constant_of(plan, in[1], &amount) && amount < zeros[0] ? zeros[0] - (u32)amount : 0;
+    default: return 0;
+  }
+}
+
+void shape_invariants(Plan *plan) {
+  plan->shapes[0] = uniform(MOST_ZEROS);
+  for (uint32_t i = 0; i < plan->program->invariants.count; i++) {
+    IrValueId id = plan->program->invariants.items[i];
+    const IrValue *value = value_of(plan, id);
+    uint64_t bits;
+    unsigned zeros = 0;
+    if (constant_of(plan, id, &bits))
+      zeros = smaller(zeros_of(bits), value->wide ? 8 : MOST_ZEROS); // an address varies by run
+    else if (value->kind == VALUE_DERIVED)
+      zeros = zeros_of_result(plan, (OperationId)value->bits, value->inputs);
+    else if (value->kind == VALUE_SPECIAL && value->bits == SPECIAL_BLOCK_SIZE_X &&
+             plan->layout == LAYOUT_WHOLE_ROWS)
+      zeros = zeros_of(WARP_LANES);
+    plan->shapes[id] = uniform(zeros);
+  }
+}
+
+// What a lane's result differs by from lane 0's, for inputs whose strides are known.
+static int64_t difference_at(const Plan *plan, const IrOp *op, unsigned lane, uint64_t base) {
+  u64 bases[MAX_ARITY] = {0}, operands[MAX_ARITY] = {0};
+  for (unsigned k = 0; k < op->input_count; k++) {
+    const Stride *strides = plan->shapes[op->in[k]].strides;
+    if (!constant_of(plan, op->in[k], &bases[k])) bases[k] = base;
+    operands[k] = bases[k] + lane_offset(plan, lane, strides[ALONG].value, strides[ACROSS].value);
+  }
+  u64 difference = isa_evaluate(op->operation, operands) - isa_evaluate(op->operation, bases);
+  return value_of(plan, op->out[0])->wide ? (int64_t)difference : (s32)difference;
+}
+
+// `scaled` is an input that an unknown factor multiplies, or none.
+static Shape linear(const Plan *plan, const IrOp *op, IrValueId scaled) {
+  Shape shape = uniform(0);
+  for (unsigned axis = 0; axis < (has_short_rows(plan) ? AXES : 1); axis++) {
+    bool known = stride_is(plan->shapes[scaled].strides[axis], 0);
+    for (unsigned k = 0; k < op->input_count; k++) {
+      Stride stride = plan->shapes[op->in[k]].strides[axis];
+      uint64_t reach = (uint64_t)stride.value + WIDEST_WIDENED_STRIDE;
+      known &= stride.known && (!is_widened(plan, op, k) || reach < 2 * WIDEST_WIDENED_STRIDE);
+    }
+    unsigned lane = axis == ALONG ? 1 : plan->row_lanes;
+    shape.strides[axis] = (Stride){known, known ? difference_at(plan, op, lane, SAMPLE_BASE) : 0};
+  }
+  return shape;
+}
+
+static Shape bitwise(const Plan *plan, const IrOp *op) {
+  Shape input = plan->shapes[op->in[0]];
+  uint64_t constant;
+  if (!constant_of(plan, op->in[1], &constant) || !has_known_strides(input)) return varying;
+  unsigned untouched = smaller(
+      input.zeros, zeros_of((uint64_t)(input.strides[ALONG].value | input.strides[ACROSS].value)));
+  if (rules[op->operation] == RULE_OR && constant >> untouched == 0) return input; // an addition
+  if (!is_aligned(plan, input)) return varying;
+  int64_t along = difference_at(plan, op, 1, 0);
+  int64_t across = has_short_rows(plan) ? difference_at(plan, op, plan->row_lanes, 0) : 0;
+  FOR_ALL_LANES (lane)
+    if ((uint64_t)difference_at(plan, op, lane, 0) != lane_offset(plan, lane, along, across))
+      return varying;
+  return affine(along, across, 0);
+}
+
+static Shape strides_of_result(const Plan *plan, const IrOp *op) {
+  const IrValueId *in = op->in;
+  uint64_t factor;
+  switch (rules[op->operation]) {
+    case RULE_SUM:
+    case RULE_COMPLEMENT: return linear(plan, op, 0);
+    case RULE_PRODUCT:
+    case RULE_SHIFT_LEFT: {
+      unsigned by = is_uniform(plan->shapes[in[1]]);
+      if (!by && (rules[op->operation] == RULE_SHIFT_LEFT || !is_uniform(plan->shapes[in[0]])))
+        return varying;
+      return linear(plan, op, constant_of(plan, in[by], &factor) ? 0 : in[!by]);
+    }
+    case RULE_SELECT: {
+      Shape either = plan->shapes[in[0]];
+      shape_merge(&either, plan->shapes[in[1]]);
+      return is_uniform(plan->shapes[in[2]]) ? either : varying;
+    }
+    case RULE_NONE: return varying;
+    default: return bitwise(plan, op);
+  }
+}
+
+static Shape shape_of_computation(const Plan *plan, const IrOp *op) {
+  bool all_uniform = true, local = false;
+  for (unsigned k = 0; k < op->input_count; k++) {
+    if (!is_affine(plan, op->in[k]) || op->rounding) return varying;
+    all_uniform &= is_uniform(plan->shapes[op->in[k]]);
+    local |= plan->shapes[op->in[k]].local;
+  }
+  Shape shape = all_uniform ? uniform(0) : strides_of_result(plan, op);
+  unsigned zeros = has_known_strides(shape) ? zeros_of_result(plan, op->operation, op->in) : 0;
+  shape.zeros = (uint8_t)smaller(zeros, MOST_ZEROS);
+  shape.local = local && value_of(plan, op->out[0])->wide;
+  return shape;
+}
+
+static Shape shape_of_special(const Plan *plan, IrSpecial special) {
+  bool alone = plan->layout == LAYOUT_ONE_THREAD;
+  if (special <= SPECIAL_THREAD_Z && plan->layout == LAYOUT_IRREGULAR) return varying;
+  switch (special) {
+    case SPECIAL_THREAD_X:
+      return affine(!alone, 0, has_short_rows(plan) ? MOST_ZEROS : zeros_of(WARP_LANES));
+    case SPECIAL_THREAD_Y:
+      return has_short_rows(plan) ? affine(0, 1, zeros_of(WARP_LANES / plan->row_lanes))
+                                  : uniform(0);
+    case SPECIAL_LANE:
+      return affine(!alone, has_short_rows(plan) ? plan->row_lanes : 0, MOST_ZEROS);
+    case SPECIAL_THREAD_Z:
+    case SPECIAL_BLOCK_X:
+    case SPECIAL_BLOCK_Y:
+    case SPECIAL_BLOCK_Z:
+    case SPECIAL_WARP:
+    case SPECIAL_ACTIVE_LANES: return uniform(0);
+    default: return varying;
+  }
+}
+
+static bool gives_one_answer(const Plan *plan, const IrOp *op) {
+  CollectiveKind kind = op->collective.kind;
+  uint64_t bounds;
+  if (kind >= COLLECTIVE_VOTE_BALLOT && kind <= COLLECTIVE_VOTE_UNIFORM)
+    return !op->out[1] && is_uniform(plan->shapes[op->in[COLLECTIVE_MASK]]);
+  return kind == COLLECTIVE_SHUFFLE_INDEX && !op->out[1] &&
+         is_uniform(plan->shapes[op->in[COLLECTIVE_B]]) &&
+         constant_of(plan, op->in[COLLECTIVE_C], &bounds) && bounds == WARP_LANES - 1;
+}
+
+bool is_local_access(const Plan *plan, const IrOp *op) {
+  return op->access.place != PLACE_GENERIC || plan->shapes[op->in[IR_INDEX]].local ||
+         op->access.offset - LOCAL_WINDOW + WINDOW_SIZE / 2 < WINDOW_SIZE;
+}
+
+static Treatment treatment_of_access(const Plan *plan, const IrOp *op) {
+  Shape index = plan->shapes[op->in[IR_INDEX]];
+  if (op->access.polls || index.kind != SHAPE_AFFINE) return AS_STEPS;
+  if (is_local_access(plan, op)) return is_uniform(index) ? AS_VECTOR : AS_STEPS;
+  if (op->kind == IR_STORE) return AS_STORE;
+  return is_uniform(index) ? AS_SCALAR : AS_VECTOR;
+}
+
+Treatment treatment_of(const Plan *plan, const IrOp *op) {
+  if (op->kind >= IR_LABEL || (op->kind == IR_SERVICE && op->service == SERVICE_SLEEP))
+    return AS_STEERING;
+  if (op->kind == IR_LOAD || op->kind == IR_STORE) return treatment_of_access(plan, op);
+  if (shape_of_result(plan, op).kind == SHAPE_AFFINE) return AS_SCALAR;
+  if (op->kind == IR_SPECIAL && op->special <= SPECIAL_THREAD_Z) return AS_VECTOR;
+  bool simple = op->kind == IR_COMPUTE && isa_operations[op->operation].cost == COST_SIMPLE;
+  return simple && !op->rounding ? AS_VECTOR : AS_STEPS;
+}
+
+Shape shape_of_result(const Plan *plan, const IrOp *op) {
+  Shape frame = uniform(0);
+  frame.local = true;
+  switch (op->kind) {
+    case IR_COMPUTE: return shape_of_computation(plan, op);
+    case IR_SPECIAL: return shape_of_special(plan, op->special);
+    case IR_FRAME_ADDRESS: return frame;
+    case IR_LOAD: return treatment_of_access(plan, op) == AS_SCALAR ? uniform(0) : varying;
+    case IR_COLLECTIVE: return gives_one_answer(plan, op) ? uniform(0) : varying;
+    default: return varying;
+  }
+}
+
+bool shape_merge(Shape *into, Shape other) {
+  if (into->kind == SHAPE_VARYING) return false;
+  if (into->kind == SHAPE_UNSEEN || other.kind == SHAPE_VARYING) {
+    *into = other.kind == SHAPE_VARYING ? varying : other;
+    return true;
+  }
+  bool changed = other.zeros < into->zeros || other.local > into->local;
+  into->zeros = (uint8_t)smaller(into->zeros, other.zeros);
+  into->local |= other.local;
+  for (unsigned axis = 0; axis < AXES; axis++) {
+    if (!into->strides[axis].known || stride_is(other.strides[axis], into->strides[axis].value))
+      continue;
+    into->strides[axis] = (Stride){false, 0};
+    into->zeros = 0;
+    changed = true;
+  }
+  return changed;
+}

@@ -1,0 +1,81 @@
+// Puts a kernel's source together: facts about this build, the preludes, operations, functions.
+#include <stdlib.h>
+
+#include "backend-emu/exec/state.h"
+#include "backend-emu/jit/writer.h"
+
+static void write_facts(const Plan *plan, Text *source) {
+  const struct {
+    const char *name;
+    size_t value;
+  } facts[] = {
+      {"LANES", plan->slice_lanes},
+      {"ROW_LANES", plan->row_lanes},
+      {"MAX_THREADS", MAX_THREADS},
+      {"STACK_BASE", STACK_BASE},
+      {"AT_ACTIVE", offsetof(Warp, active)},
+      {"AT_ALIVE", offsetof(Warp, alive)},
+      {"AT_FUEL", offsetof(Warp, fuel)},
+      {"AT_FRAME", offsetof(Warp, frame)},
+      {"AT_FRAME_MEMORY", offsetof(Warp, frame_memory)},
+      {"AT_STACK", offsetof(Warp, stack)},
+      {"AT_BLOCK", offsetof(Warp, block)},
+      {"AT_INDEX", offsetof(Warp, index)},
+      {"AT_THREAD_INDEX", offsetof(Warp, thread_index)},
+      {"AT_NATIVE_ENTRY", offsetof(Warp, native_entry)},
+      {"AT_DIVERGED_TURNS", offsetof(Warp, diverged_turns)},
+      {"AT_FRAME_BASE", offsetof(Frame, base)},
+      {"AT_BLOCK_INDEX", offsetof(Block, index)},
+  };
+  for (size_t i = 0; i < COUNT_OF(facts); i++)
+    text_printf(source, "#define %s %zu\n", facts[i].name, facts[i].value);
+}
+
+// Each call gets Scalars of its own, in which no lane waits yet.
+static void write_calls(const Plan *plan, Text *source) {
+  uint32_t count = plan->program->functions.count;
+  for (uint32_t f = 0; f < count; f++) text_printf(source, "FUNCTION(function%u);\n", f);
+  for (uint32_t f = 1; f < count; f++)
+    text_printf(source, "DEFINE_CALL(%u, %u, %u)\n", f, plan->functions[f].words,
+                plan->functions[f].awaited.count);
+  text_add(source, "static Call *const calls[] __attribute__((unused)) = {0");
+  for (uint32_t f = 1; f < count; f++) text_printf(source, ", call%u", f);
+  text_add(source,
+           "};\n__attribute__((visibility(\"default\"))) NativeFunction *const " FUNCTIONS_SYMBOL
+           "[] = {");
+  for (uint32_t f = 0; f < count; f++) text_printf(source, "function%u, ", f);
+  text_add(source, "};\n");
+}
+
+static void write_all(Writer *w, Text *source) {
+  const Plan *plan = w->plan;
+  w->held = ZONE_NEW(&w->zone, Held, plan->program->values.count);
+  for (uint32_t position = 0; position < plan->program->ops.count; position++)
+    w->has_loops |= plan->ops[position].in_loop;
+  for (uint32_t f = 0; f < plan->program->functions.count; f++) write_function(w, f);
+
+  write_facts(plan, source);
+  text_add(source, scalar_prelude);
+  define_scalar_operations(w, source);
+  text_add(source, vector_prelude);
+  define_vector_operations(w, source);
+  write_calls(plan, source);
+  text_add(source, text_string(&w->body));
+}
+
+static bool try_writing(Writer *w, Text *source) {
+  if (setjmp(*w->zone.escape)) return false;
+  write_all(w, source);
+  return !w->body.failed && !source->failed;
+}
+
+bool write_source(const Plan *plan, Text *source) {
+  jmp_buf escape;
+  Writer w = {.zone.escape = &escape, .plan = plan};
+  bool written = try_writing(&w, source);
+  zone_free(&w.zone);
+  text_free(&w.body);
+  text_free(&w.cold);
+  text_free(&w.slice);
+  return written;
+}

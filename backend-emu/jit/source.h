@@ -1,0 +1,14 @@
+// A planned kernel as C. The text holds numbers and our own words, and nothing from the PTX.
+#ifndef CUEMU_JIT_SOURCE_H
+#define CUEMU_JIT_SOURCE_H
+
+#include "backend-emu/jit/plan.h"
+#include "support/text.h"
+
+// The source's one export: a NativeFunction pointer for each function of the program.
+#define FUNCTIONS_SYMBOL "cuemu_functions"
+
+// Fails only for lack of memory.
+bool write_source(const Plan *plan, Text *source);
+
+#endif

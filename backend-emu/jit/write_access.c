@@ -1,0 +1,180 @@
+// Loads and stores whose addresses are affine, or in the stack at one offset for all lanes.
+#include <inttypes.h>
+
+#include "backend-emu/jit/writer.h"
+
+// The hardware's own prefetcher stops at each page, and loses track among a 2D block's rows.
+enum { PREFETCH_ACCESSES_AHEAD = 8, CACHE_LINE = 64 };
+
+typedef struct {
+  const IrOp *op;
+  const Stride *strides;      // of the index
+  const char *at;             // lane 0's first element
+  const char *along, *across; // in bytes
+  unsigned bytes, bits;       // of a lane's access, and of one element
+  bool is_line, is_shared;
+} Access;
+
+static Access access_at(Writer *w, uint32_t position) {
+  const IrOp *op = op_at(w->plan, position);
+  uint32_t number = w->plan->ops[position].site, scale = op->access.scale;
+  const PlannedSite *site = &w->plan->sites.items[number];
+  int64_t offset = (int64_t)(op->access.offset - op_at(w->plan, site->position)->access.offset);
+  Access access = {.op = op,
+                   .strides = w->plan->shapes[op->in[IR_INDEX]].strides,
+                   .at = phrase(w, "at%u + %" PRId64, number, offset),
+                   .along = phrase(w, "along%u * %u", number, scale),
+                   .across = phrase(w, "across%u * %u", number, scale),
+                   .bytes = op->access.size * op->access.count,
+                   .bits = op->access.size * 8U,
+                   .is_shared = site->is_shared};
+  access.is_line =
+      access.bytes % scale == 0 && stride_is(access.strides[ALONG], access.bytes / scale);
+  return access;
+}
+
+static void write_check(Writer *w, const Access *access, uint32_t site) {
+  IrValueId index = access->op->in[IR_INDEX];
+  uint32_t scale = access->op->access.scale;
+  const char *base = terms_of(w, index).base;
+  Text *out = &w->body;
+  text_printf(out, "s64 along%u = %s, across%u = %s;\n", site, signed_stride(w, index, ALONG), site,
+              signed_stride(w, index, ACROSS));
+  text_printf(out, "u64 d%u = (%s)(%s - b->sites[%u].lowest);\n", site, scalar_type(w, index), base,
+              site);
+  text_printf(out, "if (UNLIKELY(d%u >= b->sites[%u].count", site, site);
+  if (scale % access->bytes) text_printf(out, " || d%u * %u %% %u", site, scale, access->bytes);
+  if (!access->strides[ALONG].known)
+    text_printf(out, " || along%u != b->sites[%u].along", site, site);
+  if (!access->strides[ACROSS].known)
+    text_printf(out, " || across%u != b->sites[%u].across", site, site);
+  if (access->is_shared && !is_uniform(w->plan->shapes[index]))
+    text_printf(out, " || active & b->sites[%u].stray_lanes", site);
+  text_printf(out, ")) MISS(%u, %s, %u);\n", site, base, w->start);
+  text_printf(out, "char *at%u = b->sites[%u].host + d%u * %u;\n", site, site, site, scale);
+  w->can_miss = w->can_fail = true;
+}
+
+static void write_prefetch(Writer *w, const Access *access) {
+  unsigned row_bytes = w->plan->row_lanes * access->bytes;
+  if (access->is_shared || !access->is_line) return;
+  text_printf(&w->body, "prefetch(%s, %s, %u, %u);\n", access->at, access->across, access->bytes,
+              PREFETCH_ACCESSES_AHEAD * (row_bytes < CACHE_LINE ? CACHE_LINE : row_bytes));
+}
+
+static bool moves_as_vectors(const Access *access) {
+  return access->is_line && access->op->access.count == 1 && access->bytes >= sizeof(u32);
+}
+
+static void write_load(Writer *w, uint32_t position, const Access *access) {
+  const IrOp *op = access->op;
+  for (unsigned k = 0; k < op->output_count; k++) {
+    const char *at = phrase(w, "%s + %u", access->at, k * op->access.size);
+    const char *type = vector_type(w, op->out[k]);
+    if (w->plan->ops[position].treatment == AS_SCALAR) {
+      hold_scalar(w, position, k, (Terms){.base = phrase(w, "*(u%u *)(%s)", access->bits, at)});
+    } else if (stride_is(access->strides[ALONG], 0)) {
+      hold_vector(w, position, k,
+                  phrase(w, "same_%s(*(u%u *)(%s + row_of(slice * LANES) * %s))", type,
+                         access->bits, at, access->across));
+    } else if (moves_as_vectors(access)) {
+      hold_vector(w, position, k, phrase(w, "line_%s(%s, %s, slice)", type, at, access->across));
+    } else {
+      hold_vector(w, position, k,
+                  phrase(w, "load_u%u(%s, %s, %s, slice)", access->bits, at, access->along,
+                         access->across));
+      w->slice_cost += w->plan->slice_lanes;
+    }
+  }
+}
+
+static bool stores_one_value(const Writer *w, const IrOp *op) {
+  bool uniform = true;
+  for (unsigned k = 0; k < op->input_count; k++) uniform &= is_uniform(w->plan->shapes[op->in[k]]);
+  return uniform;
+}
+
+// No lane may store until all have loaded, so the loop only collects the data.
+static void collect_data(Writer *w, const IrOp *op) {
+  if (stores_one_value(w, op)) return;
+  text_printf(&w->body, "%s data[%u][SLICES];\n", vector_type(w, op->in[IR_DATA]),
+              op->access.count);
+  for (unsigned k = 0; k < op->access.count; k++)
+    text_printf(&w->slice, "data[%u][slice] = %s;\n", k, vector_of(w, op->in[IR_DATA + k]));
+}
+
+void write_store(Writer *w, uint32_t position) {
+  Access access = access_at(w, position);
+  const IrOp *op = access.op;
+  if (is_uniform(w->plan->shapes[op->in[IR_INDEX]])) {
+    for (unsigned k = 0; k < op->access.count; k++) {
+      IrValueId data = op->in[IR_DATA + k];
+      text_printf(&w->body, "((u%u *)(%s))[%u] = %s;\n", access.bits, access.at, k,
+                  stores_one_value(w, op)
+                      ? terms_of(w, data).base
+                      : phrase(w, "((%s *)data[%u])[last_lane(active)]", scalar_type(w, data), k));
+    }
+  } else if (moves_as_vectors(&access)) {
+    text_printf(&w->body, "store_%sline_%s(%s, %s, data[0], active);\n",
+                access.is_shared ? "own_" : "", vector_type(w, op->in[IR_DATA]), access.at,
+                access.across);
+  } else {
+    text_printf(&w->body, "store_u%u(%s, %s, %s, data, %u, active);\n", access.bits, access.at,
+                access.along, access.across, op->access.count);
+  }
+}
+
+// Returns the offset in the stack, once it is checked.
+static const char *local_offset(Writer *w, uint32_t position) {
+  const IrOp *op = op_at(w->plan, position);
+  IrValueId index = op->in[IR_INDEX];
+  const IrFunction *function = &w->plan->program->functions.items[w->plan->ops[position].function];
+  bool extends_sign = !value_of(w->plan, index)->wide && op->access.signed_index;
+  text_printf(&w->body, "u64 offset%u = %s + %" PRIu64 "ULL + (u64)%s%s * %u;\n", position,
+              terms_of(w, op->in[IR_BASE]).base,
+              (uint64_t)(op->access.offset - LOCAL_WINDOW - STACK_BASE),
+              extends_sign ? "(s32)" : "", terms_of(w, index).base, op->access.scale);
+  text_printf(&w->body, "if (UNLIKELY(!fits_stack(offset%u, %u, FRAME_BASE + %u))) goto slow%u;\n",
+              position, op->access.size * op->access.count, function->visible_bytes, w->start);
+  w->can_fail = true;
+  return phrase(w, "offset%u", position);
+}
+
+static void write_local_access(Writer *w, uint32_t position) {
+  const IrOp *op = op_at(w->plan, position);
+  bool in_frame = op->access.place != PLACE_GENERIC;
+  const char *offset =
+      in_frame ? phrase(w, "%" PRIu64, op->access.offset) : local_offset(w, position);
+  text_printf(&w->body, "char *stack%u = IN_WARP(char *, AT_%s);\n", position,
+              in_frame ? "FRAME_MEMORY" : "STACK");
+  unsigned size = op->access.size;
+  const char *type = size == sizeof(u64) ? "Wide" : "Narrow";
+  for (unsigned k = 0; k < op->access.count; k++) {
+    const char *place = phrase(w, "stack%u, %s + %u, %u, slice", position, offset, k * size, size);
+    if (op->kind == IR_LOAD) {
+      hold_vector(w, position, k, phrase(w, "load_local_%s(%s)", type, place));
+      continue;
+    }
+    text_printf(&w->slice, "store_local_%s(%s, %s, %s);\n", type, place,
+                vector_of(w, op->in[IR_DATA + k]),
+                w->plan->ops[position].may_wait ? "mask_of(active, slice)" : "same_Narrow(~0U)");
+    w->slice_cost += 2;
+  }
+}
+
+void write_access(Writer *w, uint32_t position) {
+  if (is_local_access(w->plan, op_at(w->plan, position))) {
+    write_local_access(w, position);
+    return;
+  }
+  Access access = access_at(w, position);
+  uint32_t site = w->plan->ops[position].site;
+  if (w->plan->sites.items[site].position == position) {
+    write_check(w, &access, site);
+    write_prefetch(w, &access);
+  }
+  if (access.op->kind == IR_LOAD)
+    write_load(w, position, &access);
+  else
+    collect_data(w, access.op);
+}

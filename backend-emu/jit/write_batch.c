@@ -1,0 +1,105 @@
+// A batch: its scalars and checks, its loop over slices, its store, and what it leaves behind.
+#include "backend-emu/jit/writer.h"
+
+enum { MOST_UNROLLED = 48 }; // vector operations, in all slices together
+
+static void write_loop(Writer *w) {
+  bool unrolled = w->slice_cost * (WARP_LANES / w->plan->slice_lanes) <= MOST_UNROLLED;
+  if (w->slice.length)
+    text_printf(&w->body, "%s EACH_SLICE {\n%s}\n", unrolled ? "UNROLLED" : "ROLLED",
+                w->slice.bytes);
+  w->body.failed |= w->slice.failed;
+  w->slice.length = w->slice_cost = 0;
+}
+
+static bool blends(const Writer *w, IrValueId id) {
+  for (uint32_t position = w->start; position < w->batch->end; position++) {
+    const IrOp *op = op_at(w->plan, position);
+    for (unsigned k = 0; k < op->output_count; k++)
+      if (op->out[k] == id && w->plan->ops[position].blends) return true;
+  }
+  return false;
+}
+
+static IrValueId condition_after(const Writer *w) {
+  const IrOp *next = op_at(w->plan, w->batch->end);
+  IrValueId id =
+      (next->kind == IR_BRANCH || next->kind == IR_EXIT) && next->input_count ? next->in[0] : 0;
+  return id && !is_uniform(w->plan->shapes[id]) && w->held[id].batch == w->batch ? id : 0;
+}
+
+// Everything is read before any row is written, since rows are shared.
+static void write_varying_outputs(Writer *w, IrValueId condition) {
+  if (condition) {
+    text_add(&w->body, "votes = 0;\n");
+    text_printf(&w->slice, "votes |= signs(%s) << slice * LANES;\n", vector_of(w, condition));
+  }
+  for (uint32_t i = 0; i < w->batch->outputs.count; i++) {
+    IrValueId id = w->batch->outputs.items[i];
+    if (is_affine(w->plan, id) || (id == condition && w->batch->condition_dies)) continue;
+    write_to_row(w, &w->slice, id, blends(w, id));
+    w->slice_cost++;
+  }
+}
+
+static void write_affine_outputs(Writer *w) {
+  const Plan *plan = w->plan;
+  for (uint32_t i = 0; i < w->batch->outputs.count; i++) {
+    IrValueId id = w->batch->outputs.items[i];
+    if (!is_affine(plan, id)) continue;
+    Terms terms = terms_of(w, id);
+    text_printf(&w->body, "s[%u] = %s;\n", plan->words[id] - 1, terms.base);
+    for (unsigned axis = 0; axis < AXES; axis++)
+      if (!plan->shapes[id].strides[axis].known)
+        text_printf(&w->body, "s[%u] = %s;\n", stride_word(plan, id, axis), terms.strides[axis]);
+  }
+}
+
+static void write_fallback(Writer *w, IrValueId condition) {
+  uint32_t start = w->start;
+  if (w->can_miss) text_printf(&w->cold, "miss%u: if (LEARNS) goto batch%u;\n", start, start);
+  text_printf(&w->cold, "slow%u: if ((outcome = b->interpret(w, s, %u, active))) return outcome;\n",
+              start, start);
+  if (condition)
+    text_printf(&w->cold, "votes = true_lanes(ROW(Narrow, %u));\n", row_offset(w, condition));
+  text_printf(&w->cold, "goto done%u;\n", start);
+}
+
+void write_batch(Writer *w, uint32_t start) {
+  const Batch *batch = w->batch = w->plan->ops[start].batch;
+  w->start = start;
+  w->can_miss = w->can_fail = false;
+  text_printf(&w->body, "batch%u: {\n", start);
+  for (uint32_t position = start; position < batch->end; position++) {
+    IrKind kind = op_at(w->plan, position)->kind;
+    if (kind == IR_LOAD || kind == IR_STORE)
+      write_access(w, position);
+    else if (w->plan->ops[position].treatment == AS_SCALAR)
+      write_scalar_computation(w, position);
+    else
+      write_vector_computation(w, position);
+  }
+  IrValueId condition = condition_after(w);
+  write_varying_outputs(w, condition);
+  write_loop(w);
+  if (w->plan->ops[batch->end - 1].treatment == AS_STORE) write_store(w, batch->end - 1);
+  write_affine_outputs(w);
+  text_printf(&w->body, "}\ndone%u:;\n", start);
+  if (w->can_fail) write_fallback(w, condition);
+  w->has_votes = condition;
+  w->batch = NULL;
+}
+
+void write_inputs_to_rows(Writer *w, uint32_t position) {
+  const IrOp *op = op_at(w->plan, position);
+  for (unsigned k = 0; k < op->input_count; k++)
+    if (is_scalar(w->plan, op->in[k]))
+      write_to_row(w, &w->slice, op->in[k], w->plan->ops[position].blends);
+  write_loop(w);
+}
+
+void write_steps(Writer *w, uint32_t position) {
+  text_printf(&w->body,
+              "if (UNLIKELY(!run_steps(w, b->steps_at[%u], active))) return NATIVE_FAILED;\n",
+              position);
+}

@@ -1,0 +1,175 @@
+// A function, and how lanes move through it. This follows exec/warp.c: the lanes furthest behind
+// run, and the rest wait at their labels.
+#include "backend-emu/jit/writer.h"
+
+const char *leaving_at(Writer *w, uint32_t position, const char *reason) {
+  return phrase(w, "return b->leave(w, s, %u, active, LEAVE_%s);", position, reason);
+}
+
+// For when no lane is active any more.
+static const char *going_on(Writer *w, uint32_t position) {
+  uint32_t label = next_awaited(w->plan, position);
+  return label ? phrase(w, "goto label%u;", label) : "return NATIVE_DONE;";
+}
+
+static const char *waiting_at(Writer *w, uint32_t label) {
+  return phrase(w, "WAITING(%u)", w->plan->ops[label].mask);
+}
+
+static void write_label(Writer *w, uint32_t position) {
+  text_printf(&w->body, "label%u:;\n", position);
+  if (!w->plan->ops[position].awaited_from) return;
+  const char *waiting = waiting_at(w, position);
+  text_printf(&w->body, "active |= %s;\n%s = 0;\nif (!active) %s\n", waiting, waiting,
+              going_on(w, position));
+  if (!w->has_loops) return;
+  text_printf(&w->body, "%sIN_WARP(u32, AT_DIVERGED_TURNS) = 0;\n",
+              w->plan->ops[position].may_wait ? "if (active == ALIVE) " : "");
+}
+
+static bool splits(const Writer *w, const IrOp *op) {
+  return op->input_count && !is_uniform(w->plan->shapes[op->in[0]]);
+}
+
+// For a branch that all active lanes take or none does.
+static const char *is_taken(Writer *w, const IrOp *op) {
+  if (!op->input_count) return "true";
+  return phrase(w, "%sread_pred(%s)", op->negated ? "!" : "", terms_of(w, op->in[0]).base);
+}
+
+static void write_taken_lanes(Writer *w, uint32_t position) {
+  const IrOp *op = op_at(w->plan, position);
+  if (!w->has_votes) {
+    write_inputs_to_rows(w, position);
+    text_printf(&w->body, "votes = true_lanes(ROW(Narrow, %u));\n", row_offset(w, op->in[0]));
+  }
+  text_printf(&w->body, "taken = %svotes & active;\n", op->negated ? "~" : "");
+}
+
+static void write_forward_branch(Writer *w, uint32_t position) {
+  const IrOp *op = op_at(w->plan, position);
+  const char *waiting = waiting_at(w, op->label), *next = going_on(w, position);
+  uint32_t first_awaited = next_awaited(w->plan, position);
+  if (splits(w, op)) {
+    write_taken_lanes(w, position);
+    if (first_awaited == op->label)
+      text_printf(&w->body, "if (taken == active) %s\n%s |= taken;\nactive &= ~taken;\n", next,
+                  waiting);
+    else
+      text_printf(&w->body, "%s |= taken;\nif (!(active &= ~taken)) %s\n", waiting, next);
+  } else if (first_awaited && first_awaited < op->label) {
+    text_printf(&w->body, "if (%s) {\n%s |= active;\nactive = 0;\n%s\n}\n", is_taken(w, op),
+                waiting, next);
+  } else {
+    text_printf(&w->body, "if (%s) goto label%u;\n", is_taken(w, op), op->label);
+  }
+}
+
+static void write_backward_branch(Writer *w, uint32_t position) {
+  const IrOp *op = op_at(w->plan, position);
+  if (splits(w, op)) write_taken_lanes(w, position);
+  text_printf(&w->body,
+              "if (%s) {\nif (UNLIKELY(--IN_WARP(s32, AT_FUEL) <= 0)) %s\ngoto label%u;\n}\n",
+              splits(w, op) ? "taken == active" : is_taken(w, op),
+              leaving_at(w, op->label, "FOR_PAUSE"), op->label);
+  if (splits(w, op))
+    text_printf(&w->body,
+                "if (taken) {\n%s |= active & ~taken;\nactive = taken;\ngoto label%u;\n}\n",
+                waiting_at(w, position + 1), op->label);
+}
+
+static void write_exit(Writer *w, uint32_t position) {
+  const IrOp *op = op_at(w->plan, position);
+  if (splits(w, op))
+    write_taken_lanes(w, position);
+  else
+    text_printf(&w->body, "taken = %s ? active : 0;\n", is_taken(w, op));
+  text_printf(&w->body, "if (taken) {\nALIVE &= ~taken;\nif (!(active &= ~taken)) %s\n}\n",
+              going_on(w, position));
+}
+
+static bool is_syncthreads(const Plan *plan, const IrOp *op) {
+  uint64_t number;
+  return constant_of(plan, op->in[0], &number) && number == 0 && !op->in[1] && !op->in[2] &&
+         !op->only_arrives;
+}
+
+static void write_barrier(Writer *w, uint32_t position) {
+  const PlannedOp *planned = &w->plan->ops[position];
+  const char *leaving = leaving_at(w, position, "AT_OPERATION");
+  if (planned->function || !is_syncthreads(w->plan, op_at(w->plan, position))) {
+    text_printf(&w->body, "%s\n", leaving);
+    return;
+  }
+  if (planned->may_wait) text_printf(&w->body, "if (UNLIKELY(active != ALIVE)) %s\n", leaving);
+  text_printf(&w->body, "IN_WARP(u32, AT_NATIVE_ENTRY) = %u;\nreturn NATIVE_AT_BARRIER;\n",
+              position + 1);
+}
+
+static void write_call(Writer *w, uint32_t position) {
+  uint32_t callee = op_at(w->plan, position)->callee;
+  bool direct = callee != PTX_NONE;
+  if (direct && !w->plan->program->functions.items[callee].recursive) {
+    text_printf(&w->body, "callee = %u;\n", callee);
+  } else {
+    write_inputs_to_rows(w, position);
+    text_printf(&w->body, "if (UNLIKELY(!(callee = b->find_callee(w, %u, active)))) %s\n", position,
+                leaving_at(w, position, "AT_OPERATION"));
+  }
+  text_printf(&w->body,
+              "if (UNLIKELY(!b->enter_callee(w, %u, callee, active))) return NATIVE_FAILED;\n",
+              position);
+  text_printf(&w->body, "outcome = %s(w, b, active);\n",
+              direct ? phrase(w, "call%u", callee) : "calls[callee]");
+  text_printf(&w->body, "if (UNLIKELY(outcome == NATIVE_LEFT)) %s\n",
+              leaving_at(w, position + 1, "AFTER_CALLEE"));
+  text_printf(
+      &w->body,
+      "if (UNLIKELY(outcome)) return outcome;\nb->leave_callee(w);\nif (!(active &= ALIVE)) %s\n",
+      going_on(w, position));
+}
+
+static void write_steering(Writer *w, uint32_t position) {
+  const IrOp *op = op_at(w->plan, position);
+  switch (op->kind) {
+    case IR_LABEL: write_label(w, position); break;
+    case IR_BRANCH:
+      (op->label < position ? write_backward_branch : write_forward_branch)(w, position);
+      break;
+    case IR_EXIT: write_exit(w, position); break;
+    case IR_CALL: write_call(w, position); break;
+    case IR_RETURN: text_printf(&w->body, "active = 0;\n%s\n", going_on(w, position)); break;
+    case IR_COLLECTIVE: write_collective(w, position); break;
+    case IR_BARRIER: write_barrier(w, position); break;
+    default: text_printf(&w->body, "%s\n", leaving_at(w, position, "AT_OPERATION")); break;
+  }
+}
+
+void write_function(Writer *w, uint32_t function) {
+  const PlannedFunction *planned = &w->plan->functions[function];
+  text_printf(&w->body, "FUNCTION(function%u) {\nFUNCTION_VARIABLES;\nswitch (entry) {\n",
+              function);
+  for (uint32_t position = planned->entry + 1; position < planned->end; position++)
+    if (w->plan->ops[position].is_entry)
+      text_printf(&w->body, "case %u: goto label%u;\n", position, position);
+  text_add(&w->body, "}\n");
+  for (uint32_t position = planned->entry; position < planned->end;) {
+    const PlannedOp *op = &w->plan->ops[position];
+    if (op->batch) {
+      write_batch(w, position);
+      position = op->batch->end;
+      continue;
+    }
+    if (op->treatment == AS_STEERING) {
+      write_steering(w, position);
+    } else {
+      write_inputs_to_rows(w, position);
+      write_steps(w, position);
+    }
+    w->has_votes = false;
+    position++;
+  }
+  text_printf(&w->body, "__builtin_unreachable();\n%s}\n", w->cold.length ? w->cold.bytes : "");
+  w->body.failed |= w->cold.failed;
+  w->cold.length = 0;
+}

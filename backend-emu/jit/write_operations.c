@@ -1,0 +1,150 @@
+// Computations, on scalars and on vectors. Each is its row's own expression from isa/.
+#include <string.h>
+
+#include "backend-emu/jit/writer.h"
+
+static const char *const type_names[] = {
+    [LANE_pred] = "pred", [LANE_u8] = "u8",   [LANE_s8] = "s8",   [LANE_u16] = "u16",
+    [LANE_s16] = "s16",   [LANE_u32] = "u32", [LANE_s32] = "s32", [LANE_f32] = "f32",
+    [LANE_u64] = "u64",   [LANE_s64] = "s64", [LANE_f64] = "f64",
+};
+
+// The math library is too long to compile again for each kernel.
+static bool needs_library(const Operation *row) {
+  return strncmp(row->name, "nv_", 3) == 0 || strstr(row->expression, "math_");
+}
+
+static const char *arguments(Writer *w, const char *const *operands, unsigned count) {
+  const char *list = operands[0];
+  for (unsigned k = 1; k < count; k++)
+    list = phrase(w, "%s, %s", list, operands[k] ? operands[k] : "0");
+  return list;
+}
+
+static const char *scalar_call(Writer *w, OperationId operation, const char *const *operands) {
+  const Operation *row = &isa_operations[operation];
+  if (needs_library(row))
+    return phrase(w, "b->evaluate(%d, %s)", operation, arguments(w, operands, MAX_ARITY));
+  w->has_scalar[operation] = true;
+  return phrase(w, "scalar_%s(%s)", row->name, arguments(w, operands, row->arity));
+}
+
+static void guard_widening(Writer *w, const IrOp *op, unsigned input) {
+  Terms terms = terms_of(w, op->in[input]);
+  bool is_signed = isa_operations[op->operation].operands[input] == LANE_s32;
+  text_printf(&w->body, "if (UNLIKELY(!stays_within((%s)%s, %s, %s, %s))) goto slow%u;\n",
+              is_signed ? "s32" : "u32", terms.base, terms.strides[ALONG], terms.strides[ACROSS],
+              is_signed ? "INT32_MIN, INT32_MAX" : "0, UINT32_MAX", w->start);
+  w->can_fail = true;
+}
+
+static const char *special(Writer *w, IrSpecial which) {
+  if (which <= SPECIAL_THREAD_Z) {
+    bool starts_row = which == SPECIAL_THREAD_X && w->plan->row_lanes < WARP_LANES;
+    return starts_row ? "0" : phrase(w, "*THREAD_INDEX(%d)", which - SPECIAL_THREAD_X);
+  }
+  if (which <= SPECIAL_BLOCK_Z) return phrase(w, "BLOCK_INDEX(%d)", which - SPECIAL_BLOCK_X);
+  return which == SPECIAL_LANE ? "0" : which == SPECIAL_WARP ? "IN_WARP(u32, AT_INDEX)" : "active";
+}
+
+// A stride is what the result gains when each input gains its own.
+void write_scalar_computation(Writer *w, uint32_t position) {
+  const IrOp *op = op_at(w->plan, position);
+  if (op->kind != IR_COMPUTE) {
+    const char *base = op->kind == IR_SPECIAL ? special(w, op->special) : "STACK_BASE + FRAME_BASE";
+    hold_scalar(w, position, 0, (Terms){.base = base});
+    return;
+  }
+  const char *bases[MAX_ARITY] = {0}, *neighbours[AXES][MAX_ARITY] = {{0}};
+  for (unsigned k = 0; k < op->input_count; k++) {
+    Terms input = terms_of(w, op->in[k]);
+    bases[k] = input.base;
+    for (unsigned axis = 0; axis < AXES; axis++)
+      neighbours[axis][k] = phrase(w, "%s + %s", input.base, input.strides[axis]);
+    if (may_wrap(w->plan, op, k)) guard_widening(w, op, k);
+  }
+  Terms result = {.base = scalar_call(w, op->operation, bases)};
+  for (unsigned axis = 0; axis < AXES; axis++)
+    result.strides[axis] =
+        phrase(w, "%s - %s", scalar_call(w, op->operation, neighbours[axis]), result.base);
+  hold_scalar(w, position, 0, result);
+}
+
+void write_vector_computation(Writer *w, uint32_t position) {
+  const IrOp *op = op_at(w->plan, position);
+  if (op->kind == IR_SPECIAL) {
+    hold_vector(w, position, 0,
+                phrase(w, "((Narrow *)THREAD_INDEX(%d))[slice]", op->special - SPECIAL_THREAD_X));
+    return;
+  }
+  const char *operands[MAX_ARITY] = {0};
+  for (unsigned k = 0; k < op->input_count; k++) operands[k] = vector_of(w, op->in[k]);
+  w->has_vector[op->operation] = true;
+  hold_vector(w, position, 0,
+              phrase(w, "vector_%s(%s)", isa_operations[op->operation].name,
+                     arguments(w, operands, op->input_count)));
+}
+
+// `types` are those of a narrow and a wide value.
+static void write_heading(Text *source, const Operation *row, const char *kind,
+                          const char *const types[2]) {
+  text_printf(source, "LANE_INLINE %s %s_%s(", types[lane_is_wide(row->result)], kind, row->name);
+  for (unsigned k = 0; k < row->arity; k++)
+    text_printf(source, "%s%s in%u", k ? ", " : "", types[lane_is_wide(row->operands[k])], k);
+  text_add(source, ") {\n");
+}
+
+void define_scalar_operations(const Writer *w, Text *source) {
+  for (OperationId id = 0; id < OPERATION_COUNT; id++) {
+    const Operation *row = &isa_operations[id];
+    if (!w->has_scalar[id]) continue;
+    write_heading(source, row, "scalar", (const char *const[]){"u32", "u64"});
+    for (unsigned k = 0; k < row->arity; k++) {
+      const char *type = type_names[row->operands[k]];
+      text_printf(source, "%s %c = read_%s(in%u);\n", type, 'a' + k, type, k);
+    }
+    const char *type = type_names[row->result];
+    text_printf(source, "return write_%s((%s)(%s));\n}\n", type, type, row->expression);
+  }
+}
+
+static bool goes_by_halves(const Operation *row) {
+  bool wide = lane_is_wide(row->result) || strstr(row->expression, "64");
+  for (unsigned k = 0; k < row->arity; k++) wide |= lane_is_wide(row->operands[k]);
+  return wide;
+}
+
+// `half` is "low", "high", or null for the whole.
+static void write_vector_expression(Text *source, const Operation *row, const char *half) {
+  text_add(source, "({\n");
+  for (unsigned k = 0; k < row->arity; k++) {
+    text_printf(source, "__auto_type %c = OF_BITS(%s, ", 'a' + k, type_names[row->operands[k]]);
+    if (!half)
+      text_printf(source, "in%u);\n", k);
+    else if (lane_is_wide(row->operands[k]))
+      text_printf(source, "in%u.%s);\n", k, half);
+    else
+      text_printf(source, "HALF_OF(in%u, %s));\n", k, *half == 'l' ? "0" : "LANES / 2");
+  }
+  text_printf(source, "RESULT(%s, %s);\n})", type_names[row->result], row->expression);
+}
+
+void define_vector_operations(const Writer *w, Text *source) {
+  for (OperationId id = 0; id < OPERATION_COUNT; id++) {
+    const Operation *row = &isa_operations[id];
+    if (!w->has_vector[id]) continue;
+    write_heading(source, row, "vector", (const char *const[]){"Narrow", "Wide"});
+    if (goes_by_halves(row)) {
+      text_add(source, "__auto_type low = ");
+      write_vector_expression(source, row, "low");
+      text_add(source, ";\n__auto_type high = ");
+      write_vector_expression(source, row, "high");
+      text_add(source, lane_is_wide(row->result) ? ";\nreturn (Wide){low, high}"
+                                                 : ";\nreturn JOINED(low, high)");
+    } else {
+      text_add(source, "return ");
+      write_vector_expression(source, row, NULL);
+    }
+    text_add(source, ";\n}\n");
+  }
+}

@@ -1,0 +1,82 @@
+// The state that the write_*.c files share while they turn a plan into C.
+//
+// Generated functions have the parameters w, s, b and active, as in NativeFunction.
+#ifndef CUEMU_JIT_WRITER_H
+#define CUEMU_JIT_WRITER_H
+
+#include "backend-emu/jit/source.h"
+
+// The headers that generated code starts with. The second redefines words of the first.
+extern const char scalar_prelude[], vector_prelude[];
+
+// An affine value, as C expressions of its own width.
+typedef struct {
+  const char *base, *strides[AXES];
+  bool is_uniform;
+} Terms;
+
+// Where a value is that the current batch has written.
+typedef struct {
+  const Batch *batch;
+  const char *vector; // or null
+  Terms terms;
+} Held;
+
+typedef struct {
+  Zone zone;
+  const Plan *plan;
+  Text body, cold; // the second is for the end of the function
+  bool has_scalar[OPERATION_COUNT], has_vector[OPERATION_COUNT];
+  bool has_loops;
+
+  // Of the current batch
+  const Batch *batch;
+  uint32_t start;
+  Held *held;
+  Text slice; // the body of its loop
+  unsigned slice_cost;
+  bool can_miss, can_fail, has_votes;
+} Writer;
+
+// write_values.c
+const char *phrase(Writer *w, const char *format, ...) PRINTF_LIKE(2);
+const char *scalar_type(const Writer *w, IrValueId id);
+const char *vector_type(const Writer *w, IrValueId id);
+unsigned row_offset(const Writer *w, IrValueId id);
+Terms terms_of(Writer *w, IrValueId id);
+// A stride with its sign, in 64 bits.
+const char *signed_stride(Writer *w, IrValueId id, unsigned axis);
+// The current slice of any value.
+const char *vector_of(Writer *w, IrValueId id);
+// These name a result, for the rest of the batch to use.
+void hold_scalar(Writer *w, uint32_t position, unsigned output, Terms terms);
+void hold_vector(Writer *w, uint32_t position, unsigned output, const char *expression);
+void write_to_row(Writer *w, Text *text, IrValueId id, bool blends);
+
+// write_operations.c
+void write_scalar_computation(Writer *w, uint32_t position);
+void write_vector_computation(Writer *w, uint32_t position);
+// Defines the operations that have been used.
+void define_scalar_operations(const Writer *w, Text *source);
+void define_vector_operations(const Writer *w, Text *source);
+
+// write_access.c
+void write_access(Writer *w, uint32_t position);
+// What follows the loop, for an AS_STORE.
+void write_store(Writer *w, uint32_t position);
+
+// write_batch.c
+// Leaves `votes` set, and has_votes, if a branch follows whose condition it computes.
+void write_batch(Writer *w, uint32_t start);
+// Makes the rows of an operation's inputs true.
+void write_inputs_to_rows(Writer *w, uint32_t position);
+void write_steps(Writer *w, uint32_t position);
+
+// write_collective.c
+void write_collective(Writer *w, uint32_t position);
+
+// write_control.c
+void write_function(Writer *w, uint32_t function);
+const char *leaving_at(Writer *w, uint32_t position, const char *reason);
+
+#endif

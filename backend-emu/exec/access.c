@@ -168,6 +168,12 @@ LANE_INLINE const Step *update_all(Warp *w, const Step *step, unsigned size, u64
     } else {
       for (; waiting && address_at(&c, first_lane(waiting)) == address; waiting &= waiting - 1)
         lanes |= waiting & -waiting;
+      if (operation == OP_add_b32 && size == sizeof(u32)) {
+        u32 old = __atomic_fetch_add((u32 *)at, (u32)apply_lanes(&update, lanes, size, 0),
+                                     __ATOMIC_SEQ_CST);
+        FOR_EACH_LANE (each, lanes) olds[each] = (u32)(olds[each] + old);
+        continue;
+      }
       u64 old;
       do old = load_bits(at, size, false);
       while (!replace_if_unchanged(at, size, old, apply_lanes(&update, lanes, size, old)));

@@ -90,6 +90,10 @@ static Warp *create_warp(Block *block) {
 // A watched block runs the twin.
 static bool runs_natively(const Block *block) { return block->native && !block->kernel->observer; }
 
+static uint32_t lanes_of_last_warp(const Launch *launch) {
+  return ALL_LANES >> -launch->thread_count % WARP_LANES;
+}
+
 // A finished warp's storage goes to the next, so a kernel without barriers needs only one.
 static Warp *start_warp(Block *block, unsigned index) {
   Warp *w = block->spare_warps;
@@ -98,10 +102,9 @@ static Warp *start_warp(Block *block, unsigned index) {
   else if (!(w = create_warp(block)))
     return NULL;
   const Launch *launch = block->launch;
-  uint32_t threads = launch->thread_count - index * WARP_LANES;
   w->index = index;
   w->thread_index = &launch->thread_index[0][(size_t)index * WARP_LANES];
-  warp_start(w, threads >= WARP_LANES ? ALL_LANES : (1U << threads) - 1);
+  warp_start(w, index + 1 < launch->warp_count ? ALL_LANES : lanes_of_last_warp(launch));
   w->native_entry = runs_natively(block) ? NATIVE_START : 0;
   return block->warps[index] = w;
 }
@@ -201,18 +204,24 @@ static void offer_to_observer(Block *block) {
   block->kernel = kernel;
 }
 
-static void begin_block(Block *block) {
+// Dividing would take as long as a small block does.
+static void find_index(Block *block, bool follows_another) {
   const Launch *launch = block->launch;
   const uint32_t *grid = launch->spec.grid;
+  if (follows_another && !launch->shuffles && ++block->index[0] < grid[0]) return;
   uint64_t linear = block->number;
   if (launch->shuffles) linear = shuffled(linear, launch->block_count, launch->seed);
   uint64_t row = linear / grid[0];
   block->index[0] = (uint32_t)(linear % grid[0]);
   block->index[1] = (uint32_t)row % grid[1];
   block->index[2] = (uint32_t)row / grid[1];
+}
+
+static void begin_block(Block *block, bool follows_another) {
+  const Launch *launch = block->launch;
+  find_index(block, follows_another);
   block->started = true;
-  block->living_count = launch->warp_count;
-  block->ready = ALL_LANES >> (MAX_WARPS - launch->warp_count);
+  block->living = block->ready = ALL_LANES >> (MAX_WARPS - launch->warp_count);
   block->epoch = block->long_turns = 0;
   block->fingerprint = 0;
   FOR_EACH_LANE (number, block->barriers_in_use) block->barriers[number] = (Barrier){0};
@@ -226,7 +235,7 @@ static void begin_block(Block *block) {
 static void release_if_complete(Block *block, uint32_t number) {
   Barrier *barrier = &block->barriers[number];
   bool counted_in = barrier->threads && barrier->arrived * WARP_LANES >= barrier->threads;
-  if (!counted_in && barrier->arrived < block->living_count) return;
+  if (!counted_in && barrier->arrived < lane_count(block->living)) return;
   FOR_EACH_LANE (index, barrier->waiting) {
     Warp *w = block->warps[index];
     w->barrier_ayes = barrier->ayes;
@@ -263,10 +272,9 @@ typedef struct {
   unsigned spins, pauses;
 } Tally;
 
-static void finish_warp(Block *block, Warp *w, Tally *tally) {
-  block->ready &= ~(1U << w->index);
-  retire_warp(block, w);
-  block->living_count--;
+static void note_finished(Block *block, uint32_t warps, Tally *tally) {
+  block->ready &= ~warps;
+  block->living &= ~warps;
   tally->spins = 0;
   FOR_EACH_LANE (number, block->barriers_in_use) release_if_complete(block, number);
 }
@@ -281,17 +289,13 @@ static bool settle_warp(Block *block, Warp *w, Tally *tally) {
       block->epoch++;
       break;
     case WARP_AT_BARRIER: arrive(block, w); break;
-    case WARP_FINISHED: finish_warp(block, w, tally); break;
+    case WARP_FINISHED:
+      retire_warp(block, w);
+      note_finished(block, 1U << w->index, tally);
+      break;
     default: break;
   }
   return w->state != WARP_FAILED;
-}
-
-static NativeOutcome run_native_code(Block *block, Warp *w) {
-  uint32_t entry = w->native_entry;
-  w->native_entry = 0;
-  w->resume = NULL;
-  return block->native->kernel(w, warp_scalars(w), block->native_block, entry, w->alive);
 }
 
 static Warp *warp_at(Block *block, unsigned index) {
@@ -309,41 +313,45 @@ static bool run_warp(Block *block, Warp *w, Tally *tally) {
     return true;
   }
   w->asleep_until = 0;
+  w->needs_reset = true;
   if (w->native_entry)
-    block->native->carry_on(w, run_native_code(block, w));
+    block->native->carry_on(w, warp_run_natively(w));
   else
     (runs_natively(block) ? block->native->run_from : warp_run_from)(w, warp_resume(w));
   return settle_warp(block, w, tally);
 }
 
-static void register_arrivals(Block *block, uint32_t warps, Tally *tally) {
-  FOR_EACH_LANE (index, warps) {
-    warp_arrive_natively(block->warps[index]);
-    settle_warp(block, block->warps[index], tally);
-  }
-}
-
-// If a whole round ends at a __syncthreads, that is over, and nobody need have counted.
-static bool run_native_round(Block *block, Tally *tally) {
-  uint32_t arrived = 0, arrivals = 0;
-  FOR_EACH_LANE (index, block->ready) {
-    Warp *w = warp_at(block, index);
-    bool is_native = w && w->native_entry;
-    NativeOutcome outcome = is_native ? run_native_code(block, w) : NATIVE_LEFT;
-    if (outcome == NATIVE_AT_BARRIER) {
-      arrived |= 1U << index;
-      arrivals++;
-    } else if (outcome == NATIVE_DONE) {
-      finish_warp(block, w, tally);
-    } else {
-      register_arrivals(block, arrived, tally);
-      arrived = arrivals = 0;
-      if (is_native) block->native->carry_on(w, outcome);
-      if (!(is_native ? settle_warp : run_warp)(block, w, tally)) return false;
+// Compiled code goes through whole rounds that end at a __syncthreads without anyone counting. When
+// it stops, the block catches up with what has happened.
+static bool run_native_rounds(Block *block, Tally *tally) {
+  const Launch *launch = block->launch;
+  Round round = {.due = block->ready,
+                 .last_warp = launch->warp_count - 1,
+                 .last_lanes = lanes_of_last_warp(launch),
+                 .thread_index = launch->thread_index[0]};
+  while (round.due) {
+    round.living = block->living;
+    round.may_release = !block->barriers_in_use;
+    NativeOutcome outcome =
+        block->native->rounds(block, block->native_block, block->native_scalars, &round);
+    if (round.living != block->living) note_finished(block, block->living & ~round.living, tally);
+    FOR_EACH_LANE (index, round.arrived) {
+      warp_arrive_natively(block->warps[index]);
+      settle_warp(block, block->warps[index], tally);
     }
+    if (!round.due) break;
+    unsigned index = first_lane(round.due);
+    Warp *w = block->warps[index];
+    if (!w && start_warp(block, index)) continue;
+    round.due &= round.due - 1;
+    if (!w || outcome == NATIVE_NOT_RUN) {
+      if (!run_warp(block, w, tally)) return false;
+      continue;
+    }
+    w->needs_reset = true;
+    block->native->carry_on(w, outcome);
+    if (!settle_warp(block, w, tally)) return false;
   }
-  if (arrivals < block->living_count || block->barriers_in_use)
-    register_arrivals(block, arrived, tally);
   return true;
 }
 
@@ -351,7 +359,7 @@ static bool run_round(Block *block, Tally *tally) {
   const Launch *launch = block->launch;
   uint32_t ready = block->ready;
   if (!launch->shuffles) {
-    if (runs_natively(block)) return run_native_round(block, tally);
+    if (runs_natively(block)) return run_native_rounds(block, tally);
     FOR_EACH_LANE (index, ready)
       if (!run_warp(block, warp_at(block, index), tally)) return false;
     return true;
@@ -366,15 +374,17 @@ static bool run_round(Block *block, Tally *tally) {
 
 BlockOutcome block_run(Block *block) {
   const Launch *launch = block->launch;
-  for (; block->number < block->end && launch->status == EXEC_OK; block->number++) {
-    if (!block->started) begin_block(block);
+  for (uint64_t first = block->number; block->number < block->end && launch->status == EXEC_OK;
+       block->number++) {
+    if (!block->started) begin_block(block, block->number > first);
     Tally tally = {0};
     while (block->ready) {
-      if (tally.spins >= SPINS_PER_WARP * block->living_count) return BLOCK_SPINNING;
-      if (tally.pauses >= block->living_count) return BLOCK_PAUSED;
+      if (tally.spins && tally.spins >= SPINS_PER_WARP * lane_count(block->living))
+        return BLOCK_SPINNING;
+      if (tally.pauses && tally.pauses >= lane_count(block->living)) return BLOCK_PAUSED;
       if (!run_round(block, &tally)) return BLOCK_FINISHED;
     }
-    if (block->living_count) {
+    if (block->living) {
       fault_block(block, EXEC_DEADLOCK, "deadlock: no thread of the block can go on");
       return BLOCK_FINISHED;
     }
@@ -390,7 +400,7 @@ static uint64_t fingerprint(uint64_t state, const void *bytes, size_t size) {
 
 bool block_is_unchanged(Block *block) {
   const IrProgram *program = &block->kernel->program;
-  uint64_t state = block->living_count, before = block->fingerprint;
+  uint64_t state = block->living, before = block->fingerprint;
   state = fingerprint(state, block->shared, shared_size(block->launch));
   for (unsigned i = 0; i < MAX_WARPS; i++) {
     const Warp *w = block->warps[i];

@@ -5,16 +5,13 @@
 #include "backend-emu/exec/native.h"
 #include "backend-emu/exec/state.h"
 
-// The native_entry of a warp that has not run yet.
-#define NATIVE_START UINT32_MAX
-
 // A kernel's compiled code. Each Block gives it a NativeBlock, and scalars for each warp, all
 // zeroed.
 struct Native {
-  NativeFunction *kernel;
+  NativeRounds *rounds;
   size_t block_bytes, warp_words;
   void (*prepare_block)(const Native *native, NativeBlock *block);
-  // Both run a warp until it stops, as warp_run does: from a step, or after `kernel` has returned.
+  // Both run a warp until it stops, from a step or after compiled code has returned.
   void (*run_from)(Warp *w, const Step *step);
   void (*carry_on)(Warp *w, NativeOutcome outcome);
 };
@@ -47,6 +44,13 @@ void code_free_lone_steps(LoneSteps *lone);
 
 LANE_INLINE u64 *warp_scalars(const Warp *w) {
   return w->block->native_scalars + w->index * w->block->native->warp_words;
+}
+
+// Runs one warp, whose native_entry is set.
+LANE_INLINE NativeOutcome warp_run_natively(Warp *w) {
+  Block *block = w->block;
+  Round alone = {.due = 1U << w->index};
+  return block->native->rounds(block, block->native_block, block->native_scalars, &alone);
 }
 
 #endif

@@ -1,10 +1,11 @@
-// The form of a compiled function. Generated code includes this too.
+// How a block calls compiled code. Generated code includes this too.
 #ifndef CUEMU_EXEC_NATIVE_H
 #define CUEMU_EXEC_NATIVE_H
 
 #include "backend-emu/isa/lane.h"
 
 struct Warp;
+struct Block;
 typedef struct NativeBlock NativeBlock;
 
 typedef enum {
@@ -12,13 +13,26 @@ typedef enum {
   NATIVE_AT_BARRIER, // the whole warp is at a __syncthreads, and its native_entry says which
   NATIVE_LEFT,       // the engine must carry on
   NATIVE_FAILED,
+  NATIVE_NOT_RUN, // the interpreter has the warp, or there is no clean one to start
 } NativeOutcome;
+
+// The native_entry of a warp that has not run yet.
+#define NATIVE_START UINT32_MAX
 
 // What the last of an operation's lone steps returns.
 #define END_OF_STEPS ((const void *)1)
 
-// Runs the active lanes from a label, which `entry` gives as a position.
-typedef NativeOutcome NativeFunction(struct Warp *w, u64 *scalars, NativeBlock *block, u32 entry,
-                                     u32 active);
+// The first three have a bit for each warp of a block.
+typedef struct {
+  u32 due;     // yet to run in this round
+  u32 arrived; // at a __syncthreads, which does not know it yet
+  u32 living;  // those that finish are retired and taken out; if 0 to begin with, none is retired
+  bool may_release; // once all the living have arrived, the next round may start
+  u32 last_warp, last_lanes;
+  const u32 *thread_index;
+} Round;
+
+// Runs warps in turn until none is due, or the first that is has the outcome that it returns.
+typedef NativeOutcome NativeRounds(struct Block *block, NativeBlock *b, u64 *scalars, Round *round);
 
 #endif

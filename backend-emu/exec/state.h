@@ -54,6 +54,7 @@ typedef enum {
   PATTERN_GROUP_LINES,
   PATTERN_ONE_ADDRESS,
   PATTERN_GROUP_ADDRESSES,
+  PATTERN_SCATTERED,
 } Pattern;
 
 // What an access did the last time that this warp ran it.
@@ -62,6 +63,11 @@ typedef struct {
   uint64_t limit;  // the object's size
   unsigned char *host;
   Pattern pattern;
+
+  // Scattered indices may go from `lowest`, at which `host` then points, to `reach` beyond it.
+  uint64_t lowest;
+  uint32_t reach;
+  uint32_t patience; // uses until it looks for a pattern again
 } Habit;
 
 // A kernel is decoded twice. While all of a warp's living lanes run together, results may overwrite
@@ -155,6 +161,7 @@ struct Warp {
   Arrival arrival;
   uint32_t barrier_ayes, barrier_noes; // the count at the barrier that it last left
   bool spinning, has_polled, followed;
+  bool needs_reset; // more has changed since warp_start than compiled code sets when it starts one
   uint32_t diverged_turns;
   uint64_t asleep_until, clock_read_at;
   Poll polls[POLL_SLOTS];
@@ -197,8 +204,7 @@ struct Block {
   const ExecKernel *kernel; // the launch's, or its twin while the block is watched
   WatchedBlock watched;
 
-  uint32_t living_count;
-  uint32_t ready; // a bit for each warp that can run
+  uint32_t living, ready; // a bit for each warp that has not finished, and each that can run
   Warp *warps[MAX_WARPS], *spare_warps;
   Barrier barriers[BARRIER_COUNT];
   uint32_t barriers_in_use;

@@ -38,7 +38,7 @@ void warp_start(Warp *w, uint32_t lanes) {
   w->active = w->alive = lanes;
   w->fuel = TURN_LENGTH;
   w->group_count = w->diverged_turns = 0;
-  w->spinning = w->followed = false;
+  w->spinning = w->followed = w->needs_reset = false;
   w->asleep_until = 0;
   w->arrival.ayes = w->arrival.noes = 0;
   if (w->has_polled) memset(w->polls, 0, sizeof w->polls);
@@ -169,7 +169,7 @@ const Step *warp_end_turn(Warp *w, const Step *step) {
 void warp_note_poll(Warp *w, const Step *step, uint64_t signature) {
   Poll *poll = &w->polls[mix_bits(0, position_of(w, step->op)) % POLL_SLOTS];
   signature = mix_bits(signature, w->active);
-  w->has_polled = true;
+  w->has_polled = w->needs_reset = true;
   if (poll->signature != signature) {
     *poll = (Poll){signature, 0};
   } else if (++poll->repeats >= SPIN_REPEATS) {

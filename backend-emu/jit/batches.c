@@ -1,4 +1,5 @@
 // Cuts the operations into batches, and finds what passes between them.
+#include "backend-emu/exec/state.h"
 #include "backend-emu/jit/plan.h"
 
 enum {
@@ -30,6 +31,16 @@ static bool differ_only_in_offset(const IrOp *a, const IrOp *b) {
          distance + WIDEST_SITE < 2 * WIDEST_SITE;
 }
 
+// Whether addresses rise from lane to lane, and by less in all than the slack round shared memory.
+static bool rises_gently(const Plan *plan, const IrOp *op) {
+  const Stride *strides = plan->shapes[op->in[IR_INDEX]].strides;
+  uint64_t along = (uint64_t)strides[ALONG].value, across = (uint64_t)strides[ACROSS].value;
+  uint64_t span = lane_offset(plan, WARP_LANES - 1, (int64_t)along, (int64_t)across);
+  return strides[ALONG].known && strides[ACROSS].known && (along | across) < SHARED_SLACK &&
+         (plan->row_lanes == WARP_LANES || across >= along * (plan->row_lanes - 1)) && span &&
+         span * op->access.scale <= SHARED_SLACK;
+}
+
 static uint32_t site_for(Plan *plan, uint32_t start, uint32_t position) {
   const IrOp *op = op_at(plan, position);
   for (uint32_t earlier = position; earlier-- > start;) {
@@ -37,9 +48,11 @@ static uint32_t site_for(Plan *plan, uint32_t start, uint32_t position) {
     if (writes(other, op->in[IR_INDEX])) break;
     if (has_site(plan, other) && differ_only_in_offset(op, other)) return plan->ops[earlier].site;
   }
+  bool is_shared = op->access.offset - SHARED_WINDOW + WINDOW_SIZE / 2 < WINDOW_SIZE;
   LIST_ADD(&plan->zone, plan->sites) =
       (PlannedSite){.position = position,
-                    .is_shared = op->access.offset - SHARED_WINDOW + WINDOW_SIZE / 2 < WINDOW_SIZE};
+                    .is_shared = is_shared,
+                    .may_overhang = is_shared && rises_gently(plan, op)};
   return plan->sites.count - 1;
 }
 
@@ -129,4 +142,8 @@ void form_batches(Plan *plan) {
     ending_at[position] = *batch;
   }
   connect_batches(plan, ending_at);
+  for (uint32_t f = 0; f < plan->program->functions.count; f++) {
+    uint32_t words = plan->functions[0].words + (f ? plan->functions[f].words : 0);
+    if (words > plan->warp_words) plan->warp_words = words;
+  }
 }

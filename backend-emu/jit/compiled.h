@@ -9,7 +9,7 @@
 typedef struct {
   Native native; // first, so that a block's leads here
   Plan plan;
-  NativeFunction *const *functions;
+  NativeFunction *const *callees;
   LoneSteps steps;
   atomic_bool *explained; // for each operation, under CUEMU_EXPLAIN
 } Compiled;
@@ -21,8 +21,7 @@ static inline const Plan *plan_of(const Warp *w) { return &compiled_of(w)->plan;
 
 // driver.c
 // Makes a planned kernel ready to run. Fails only for lack of memory.
-bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel,
-                      NativeFunction *const *functions);
+bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel, const Exports *exports);
 void compiled_free(Compiled *compiled);
 
 // scalars.c: between the two forms of affine values. Each touches only the given lanes of rows.

@@ -185,6 +185,7 @@ static bool take_over(Warp *w, Scalars *s, uint32_t entry) {
 
 // Returns a step at which compiled code may be tried again, or null if the warp has stopped.
 static const Step *follow_up(Warp *w, NativeOutcome outcome) {
+  w->resume = NULL;
   if (outcome == NATIVE_DONE) {
     w->active = w->frame->caller ? w->frame->lanes & w->alive : 0;
     if (w->active) return run_return(w, NULL);
@@ -211,8 +212,10 @@ static void run_from(Warp *w, const Step *step) {
     Scalars *s = warp_scalars(w) + (function ? compiled->plan.functions[0].words : 0);
     if (function) memset(s, 0, compiled->plan.functions[function].words * sizeof *s);
     if (entry == PTX_NONE || !take_over(w, s, entry)) break;
-    step =
-        follow_up(w, compiled->functions[function](w, s, w->block->native_block, entry, w->active));
+    if (!function) w->native_entry = entry ? entry : NATIVE_START;
+    step = follow_up(
+        w, function ? compiled->callees[function](w, s, w->block->native_block, entry, w->active)
+                    : warp_run_natively(w));
   }
   warp_run_from(w, step);
 }
@@ -234,19 +237,14 @@ static bool blends_at(const void *plan, uint32_t position) {
   return ((const Plan *)plan)->ops[position].blends;
 }
 
-bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel,
-                      NativeFunction *const *functions) {
+bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel, const Exports *exports) {
   const Plan *plan = &compiled->plan;
-  // A warp has room for the kernel's Scalars, and for those of a callee that it enters directly.
-  uint32_t callee_words = 0;
-  for (uint32_t f = 1; f < kernel->program.functions.count; f++)
-    if (plan->functions[f].words > callee_words) callee_words = plan->functions[f].words;
-  compiled->functions = functions;
+  compiled->callees = exports->callees;
   if (setting_number(SETTING_EXPLAIN))
     compiled->explained = calloc(kernel->program.ops.count, sizeof *compiled->explained);
-  compiled->native = (Native){.kernel = functions[0],
+  compiled->native = (Native){.rounds = exports->rounds,
                               .block_bytes = departure_offset(plan) + sizeof(Departure),
-                              .warp_words = plan->functions[0].words + callee_words,
+                              .warp_words = plan->warp_words,
                               .prepare_block = prepare_block,
                               .run_from = run_from,
                               .carry_on = carry_on};

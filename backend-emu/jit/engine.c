@@ -123,11 +123,10 @@ static void refuse(Variant *variant, const Launch *launch, const char *reason) {
 static void install(Variant *variant, const Launch *launch) {
   const ExecKernel *kernel = launch->spec.kernel;
   text_free(&variant->source);
-  NativeFunction *const *functions =
-      variant->library ? dlsym(variant->library, FUNCTIONS_SYMBOL) : NULL;
-  if (!functions || !compiled_prepare(&variant->compiled, kernel, functions)) {
+  const Exports *exports = variant->library ? dlsym(variant->library, EXPORTS_SYMBOL) : NULL;
+  if (!exports || !compiled_prepare(&variant->compiled, kernel, exports)) {
     refuse(variant, launch,
-           functions          ? "out of memory"
+           exports            ? "out of memory"
            : variant->library ? "the compiler left out its code"
                               : text_string(&variant->why_not));
     return;

@@ -77,6 +77,7 @@ typedef struct {
   uint32_t position;   // of the first
   int64_t least, most; // their offsets from the first's
   bool stores, is_shared;
+  bool may_overhang; // idle lanes may point outside the object, as at the edges of most tiles
 } PlannedSite;
 
 typedef struct {
@@ -96,6 +97,7 @@ typedef struct {
   Shape *shapes;   // for each value
   uint32_t *words; // for each affine value that outlives a batch: 1 + its place in Scalars
   uint32_t set_words;
+  uint32_t warp_words; // the kernel's Scalars, then those of a callee that a warp enters directly
 } Plan;
 
 // plan.c
@@ -111,6 +113,8 @@ Treatment treatment_of(const Plan *plan, const IrOp *op);
 // Returns whether that changed it.
 bool shape_merge(Shape *into, Shape other);
 bool constant_of(const Plan *plan, IrValueId value, uint64_t *bits);
+// Whether lanes differ only in bits that are zero in the base.
+bool is_aligned(const Plan *plan, Shape shape);
 // Whether an input is widened, and may wrap round in some lane.
 bool may_wrap(const Plan *plan, const IrOp *op, unsigned input);
 bool is_local_access(const Plan *plan, const IrOp *op);

@@ -73,8 +73,7 @@ bool constant_of(const Plan *plan, IrValueId id, uint64_t *bits) {
   return true;
 }
 
-// Whether lanes differ only in bits that are zero in the base.
-static bool is_aligned(const Plan *plan, Shape shape) {
+bool is_aligned(const Plan *plan, Shape shape) {
   int64_t along = shape.strides[ALONG].value, across = shape.strides[ACROSS].value;
   return has_known_strides(shape) && (uint64_t)(along | across) < WIDEST_WIDENED_STRIDE &&
          lane_offset(plan, WARP_LANES - 1, along, across) >> shape.zeros == 0;

@@ -1,7 +1,5 @@
 // Puts a kernel's source together: facts about this build, the preludes, operations, functions.
-#include <stdlib.h>
-
-#include "backend-emu/exec/state.h"
+#include "backend-emu/exec/handlers.h"
 #include "backend-emu/jit/writer.h"
 
 static void write_facts(const Plan *plan, Text *source) {
@@ -13,6 +11,8 @@ static void write_facts(const Plan *plan, Text *source) {
       {"ROW_LANES", plan->row_lanes},
       {"MAX_THREADS", MAX_THREADS},
       {"STACK_BASE", STACK_BASE},
+      {"TURN_LENGTH", TURN_LENGTH},
+      {"WARP_WORDS", plan->warp_words},
       {"AT_ACTIVE", offsetof(Warp, active)},
       {"AT_ALIVE", offsetof(Warp, alive)},
       {"AT_FUEL", offsetof(Warp, fuel)},
@@ -24,6 +24,10 @@ static void write_facts(const Plan *plan, Text *source) {
       {"AT_THREAD_INDEX", offsetof(Warp, thread_index)},
       {"AT_NATIVE_ENTRY", offsetof(Warp, native_entry)},
       {"AT_DIVERGED_TURNS", offsetof(Warp, diverged_turns)},
+      {"AT_NEEDS_RESET", offsetof(Warp, needs_reset)},
+      {"AT_NEXT_SPARE", offsetof(Warp, next_spare)},
+      {"AT_WARPS", offsetof(Block, warps)},
+      {"AT_SPARE_WARPS", offsetof(Block, spare_warps)},
       {"AT_FRAME_BASE", offsetof(Frame, base)},
       {"AT_BLOCK_INDEX", offsetof(Block, index)},
   };
@@ -34,16 +38,15 @@ static void write_facts(const Plan *plan, Text *source) {
 // Each call gets Scalars of its own, in which no lane waits yet.
 static void write_calls(const Plan *plan, Text *source) {
   uint32_t count = plan->program->functions.count;
-  for (uint32_t f = 0; f < count; f++) text_printf(source, "FUNCTION(function%u);\n", f);
+  text_add(source, "__attribute__((always_inline)) inline FUNCTION(function0);\n");
+  for (uint32_t f = 1; f < count; f++) text_printf(source, "FUNCTION(function%u);\n", f);
   for (uint32_t f = 1; f < count; f++)
     text_printf(source, "DEFINE_CALL(%u, %u, %u)\n", f, plan->functions[f].words,
                 plan->functions[f].awaited.count);
   text_add(source, "static Call *const calls[] __attribute__((unused)) = {0");
   for (uint32_t f = 1; f < count; f++) text_printf(source, ", call%u", f);
-  text_add(source,
-           "};\n__attribute__((visibility(\"default\"))) NativeFunction *const " FUNCTIONS_SYMBOL
-           "[] = {");
-  for (uint32_t f = 0; f < count; f++) text_printf(source, "function%u, ", f);
+  text_add(source, "};\nstatic NativeFunction *const callees[] = {0");
+  for (uint32_t f = 1; f < count; f++) text_printf(source, ", function%u", f);
   text_add(source, "};\n");
 }
 
@@ -61,6 +64,9 @@ static void write_all(Writer *w, Text *source) {
   define_vector_operations(w, source);
   write_calls(plan, source);
   text_add(source, text_string(&w->body));
+  text_add(source, rounds_prelude);
+  text_add(source, "__attribute__((visibility(\"default\"))) const Exports " EXPORTS_SYMBOL
+                   " = {run_rounds, callees};\n");
 }
 
 static bool try_writing(Writer *w, Text *source) {

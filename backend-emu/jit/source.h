@@ -5,8 +5,7 @@
 #include "backend-emu/jit/plan.h"
 #include "support/text.h"
 
-// The source's one export: a NativeFunction pointer for each function of the program.
-#define FUNCTIONS_SYMBOL "cuemu_functions"
+#define EXPORTS_SYMBOL "cuemu_exports"
 
 // Fails only for lack of memory.
 bool write_source(const Plan *plan, Text *source);

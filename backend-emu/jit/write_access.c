@@ -40,16 +40,16 @@ static void write_check(Writer *w, const Access *access, uint32_t site) {
   Text *out = &w->body;
   text_printf(out, "s64 along%u = %s, across%u = %s;\n", site, signed_stride(w, index, ALONG), site,
               signed_stride(w, index, ACROSS));
-  text_printf(out, "u64 d%u = (%s)(%s - b->sites[%u].lowest);\n", site, scalar_type(w, index), base,
-              site);
-  text_printf(out, "if (UNLIKELY(d%u >= b->sites[%u].count", site, site);
+  bool may_overhang = w->plan->sites.items[site].may_overhang;
+  const char *type =
+      may_overhang && !value_of(w->plan, index)->wide ? "s32" : scalar_type(w, index);
+  text_printf(out, "u64 d%u = (%s)(%s - b->sites[%u].lowest);\n", site, type, base, site);
+  text_printf(out, "if (UNLIKELY(%s(%u)", may_overhang ? "ACTIVE_LANES_STRAY" : "STRAYS", site);
   if (scale % access->bytes) text_printf(out, " || d%u * %u %% %u", site, scale, access->bytes);
   if (!access->strides[ALONG].known)
     text_printf(out, " || along%u != b->sites[%u].along", site, site);
   if (!access->strides[ACROSS].known)
     text_printf(out, " || across%u != b->sites[%u].across", site, site);
-  if (access->is_shared && !is_uniform(w->plan->shapes[index]))
-    text_printf(out, " || active & b->sites[%u].stray_lanes", site);
   text_printf(out, ")) MISS(%u, %s, %u);\n", site, base, w->start);
   text_printf(out, "char *at%u = b->sites[%u].host + d%u * %u;\n", site, site, site, scale);
   w->can_miss = w->can_fail = true;

@@ -30,7 +30,9 @@ static IrValueId condition_after(const Writer *w) {
 
 // Everything is read before any row is written, since rows are shared.
 static void write_varying_outputs(Writer *w, IrValueId condition) {
-  if (condition) {
+  if (condition && lanes_of(w, condition)) {
+    text_printf(&w->body, "votes = %s;\n", lanes_of(w, condition));
+  } else if (condition) {
     text_add(&w->body, "votes = 0;\n");
     text_printf(&w->slice, "votes |= signs(%s) << slice * LANES;\n", vector_of(w, condition));
   }
@@ -76,7 +78,7 @@ void write_batch(Writer *w, uint32_t start) {
       write_access(w, position);
     else if (w->plan->ops[position].treatment == AS_SCALAR)
       write_scalar_computation(w, position);
-    else
+    else if (!write_as_lanes(w, position))
       write_vector_computation(w, position);
   }
   IrValueId condition = condition_after(w);

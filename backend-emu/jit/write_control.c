@@ -102,8 +102,7 @@ static void write_barrier(Writer *w, uint32_t position) {
     return;
   }
   if (planned->may_wait) text_printf(&w->body, "if (UNLIKELY(active != ALIVE)) %s\n", leaving);
-  text_printf(&w->body, "IN_WARP(u32, AT_NATIVE_ENTRY) = %u;\nreturn NATIVE_AT_BARRIER;\n",
-              position + 1);
+  text_printf(&w->body, "WAIT_AT_BARRIER(%u);\n", position + 1);
 }
 
 static void write_call(Writer *w, uint32_t position) {

@@ -9,6 +9,8 @@ static const char *const type_names[] = {
     [LANE_u64] = "u64",   [LANE_s64] = "s64", [LANE_f64] = "f64",
 };
 
+const char *lane_type_name(LaneType type) { return type_names[type]; }
+
 // The math library is too long to compile again for each kernel.
 static bool needs_library(const Operation *row) {
   return strncmp(row->name, "nv_", 3) == 0 || strstr(row->expression, "math_");
@@ -21,7 +23,7 @@ static const char *arguments(Writer *w, const char *const *operands, unsigned co
   return list;
 }
 
-static const char *scalar_call(Writer *w, OperationId operation, const char *const *operands) {
+const char *scalar_call(Writer *w, OperationId operation, const char *const *operands) {
   const Operation *row = &isa_operations[operation];
   if (needs_library(row))
     return phrase(w, "b->evaluate(%d, %s)", operation, arguments(w, operands, MAX_ARITY));

@@ -107,6 +107,18 @@ void hold_vector(Writer *w, uint32_t position, unsigned output, const char *expr
   w->held[id] = (Held){.batch = w->batch, .vector = name};
 }
 
+void hold_lanes(Writer *w, uint32_t position, const char *expression) {
+  text_printf(&w->body, "u32 lanes%u = %s;\n", position, expression);
+  w->held[op_at(w->plan, position)->out[0]] =
+      (Held){.batch = w->batch,
+             .vector = phrase(w, "mask_of(lanes%u, slice)", position),
+             .lanes = phrase(w, "lanes%u", position)};
+}
+
+const char *lanes_of(const Writer *w, IrValueId id) {
+  return held_now(w, id) ? w->held[id].lanes : NULL;
+}
+
 void write_to_row(Writer *w, Text *text, IrValueId id, bool blends) {
   const char *type = vector_type(w, id), *value = vector_of(w, id);
   const char *row = phrase(w, "ROW(%s, %u)[slice]", type, row_offset(w, id));

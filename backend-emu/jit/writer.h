@@ -6,8 +6,8 @@
 
 #include "backend-emu/jit/source.h"
 
-// The headers that generated code starts with. The second redefines words of the first.
-extern const char scalar_prelude[], vector_prelude[];
+// The headers in generated code. The second redefines words of the first, and the third comes last.
+extern const char scalar_prelude[], vector_prelude[], rounds_prelude[];
 
 // An affine value, as C expressions of its own width.
 typedef struct {
@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
   const Batch *batch;
   const char *vector; // or null
+  const char *lanes;  // of a predicate: a bit for each lane in which it is true, or null
   Terms terms;
 } Held;
 
@@ -51,14 +52,23 @@ const char *vector_of(Writer *w, IrValueId id);
 // These name a result, for the rest of the batch to use.
 void hold_scalar(Writer *w, uint32_t position, unsigned output, Terms terms);
 void hold_vector(Writer *w, uint32_t position, unsigned output, const char *expression);
+void hold_lanes(Writer *w, uint32_t position, const char *expression);
+// Null unless it is held as such.
+const char *lanes_of(const Writer *w, IrValueId id);
 void write_to_row(Writer *w, Text *text, IrValueId id, bool blends);
 
 // write_operations.c
+const char *lane_type_name(LaneType type);
+const char *scalar_call(Writer *w, OperationId operation, const char *const *operands);
 void write_scalar_computation(Writer *w, uint32_t position);
 void write_vector_computation(Writer *w, uint32_t position);
 // Defines the operations that have been used.
 void define_scalar_operations(const Writer *w, Text *source);
 void define_vector_operations(const Writer *w, Text *source);
+
+// write_comparison.c
+// Returns false unless the result is a predicate that scalars can give.
+bool write_as_lanes(Writer *w, uint32_t position);
 
 // write_access.c
 void write_access(Writer *w, uint32_t position);

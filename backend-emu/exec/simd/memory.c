@@ -8,6 +8,7 @@
 
 // Two halves stored separately would stall the load of a whole vector that follows.
 enum { GROUP_LANES = NARROW_LANES < 8 ? 8 : NARROW_LANES, GROUPS = WARP_LANES / GROUP_LANES };
+enum { SCATTERED_PATIENCE = 256 };
 enum { PREFETCH_AHEAD = 8 /* accesses */, CACHE_LINE = 64 };
 
 // Constant in each handler, so that the compiler specialises all that follows.
@@ -219,13 +220,67 @@ LANE_INLINE bool find_offsets(const Access *access, Form form, u32 active, u64 *
   return !trouble;
 }
 
+// Settles on the indices round the first active lane's whose offsets fit in 32 bits.
+LANE_INLINE bool expect_scattered(const Access *access, Form form, u32 active) {
+  Habit *habit = access->habit;
+  u64 scale = access->step->scale, bytes = (u64)form.size * form.count;
+  u64 offset = offset_of(access, form, first_lane(active)),
+      index = index_of(access->indices, form, first_lane(active));
+  habit->pattern = PATTERN_NONE;
+  if (!fits(access, form, offset, 1)) return false;
+  u64 below = (offset < INT32_MAX ? offset : INT32_MAX) / scale;
+  u64 after = habit->limit - bytes - offset,
+      above = (after < INT32_MAX ? after : INT32_MAX) / scale;
+  if (!form.wide_index) {
+    u32 before_wrapping = (u32)index ^ (access->step->index_sign ? 1U << 31 : 0);
+    below = smaller((u32)below, before_wrapping);
+    above = smaller((u32)above, ~before_wrapping);
+  }
+  while (below * scale % bytes) below--;
+  *habit = (Habit){.host = habit->host + offset - below * scale,
+                   .pattern = PATTERN_SCATTERED,
+                   .lowest = index - below,
+                   .reach = (u32)(below + above),
+                   .patience = SCATTERED_PATIENCE};
+  return true;
+}
+
+// Idle lanes get the lowest address, so that a load needs no branches.
+LANE_INLINE bool find_near_offsets(const Access *access, Form form, u32 active,
+                                   u32 *restrict offsets) {
+  Habit *habit = access->habit;
+  u32 scale = access->step->scale, reach = habit->reach, trouble = 0,
+      misaligned = form.size * form.count - 1;
+  u64 lowest = habit->lowest;
+  FOR_ALL_LANES (lane) {
+    u64 wide = form.wide_index ? ((const u64 *)access->indices)[lane] - lowest : 0;
+    u32 distance = form.wide_index ? (u32)wide : ((const u32 *)access->indices)[lane] - (u32)lowest;
+    u32 chosen = -(u32)((active & narrow_bits[lane]) == narrow_bits[lane]);
+    u32 offset = offsets[lane] = distance * scale & chosen;
+    trouble |= (((u32)(wide >> 32) | (distance - smaller(distance, reach))) & chosen) |
+               (offset & misaligned);
+  }
+  // Taking the offsets out of vector registers would be slower than reading them.
+  __asm__("" : "+m"(*(u32(*)[WARP_LANES])offsets));
+  return !trouble && --habit->patience;
+}
+
 LANE_INLINE bool try_scattered(const Access *access, Form form, u32 active) {
-  u64 offsets[WARP_LANES];
-  if (!find_offsets(access, form, active, offsets)) return false;
+  _Alignas(ROW_ALIGNMENT) u32 offsets[WARP_LANES];
+  if (!find_near_offsets(access, form, active, offsets)) return false;
   Rows rows = data_rows(access->w, access->step, form);
   unsigned char *host = access->habit->host;
   if (form.stores && active != ALL_LANES) {
     FOR_EACH_LANE (lane, active) move_lane(rows, form, lane, host + offsets[lane]);
+  } else if (!form.stores && form.size <= sizeof(u32)) {
+    // Whole vectors, since a load that follows could not take its lanes from separate stores.
+#define WORD(i) (u32) read_element(host + offsets[lane + (i)] + k * form.size, form.size)
+    for (unsigned k = 0; k < form.count; k++)
+#pragma GCC unroll 4
+      for (unsigned lane = 0; lane < WARP_LANES; lane += NARROW_LANES)
+        *(NarrowVector *)(rows.row[k] + lane * sizeof(u32)) =
+            (NarrowVector){EACH_NARROW_LANE(WORD)};
+#undef WORD
   } else {
 #pragma GCC unroll 8
     FOR_ALL_LANES (lane) move_lane(rows, form, lane, host + offsets[lane]);
@@ -276,7 +331,7 @@ LANE_INLINE u64 address_of_index_zero(const Access *access) {
 LANE_INLINE bool try_stack(const Access *access, Form form, u32 active) {
   Warp *w = access->w;
   u64 origin = address_of_index_zero(access) - LOCAL_WINDOW - STACK_BASE, offsets[WARP_LANES];
-  *access->habit = (Habit){origin, stack_in_use(w), NULL, PATTERN_NONE};
+  *access->habit = (Habit){.origin = origin, .limit = stack_in_use(w)};
   u64 index = index_of(access->indices, form, first_lane(active));
   u64 offset = offset_of(access, form, first_lane(active));
   if (!fits(access, form, offset, 1)) return false;
@@ -299,8 +354,9 @@ LANE_INLINE const Region *locate(const Access *access, Form form) {
   const Region *region =
       region_for(access->w, origin + scaled_index(access, form, first_lane(access->w->active)));
   if (!region || region->base % ((u64)form.size * form.count)) return NULL;
-  *access->habit = (Habit){origin - region->base, form.stores ? region->writable : region->readable,
-                           region->host, PATTERN_NONE};
+  *access->habit = (Habit){.origin = origin - region->base,
+                           .limit = form.stores ? region->writable : region->readable,
+                           .host = region->host};
   return region;
 }
 
@@ -335,20 +391,32 @@ LANE_INLINE const Step *learn(Warp *w, const Step *step, Form form) {
   if (habit->pattern != PATTERN_NONE &&
       (habit->pattern != failed.pattern || habit->host != failed.host))
     return step;
-  return try_scattered(&access, form, w->active) ? step + 1 : run_access_by_lane(w, step);
+  if (!expect_scattered(&access, form, w->active)) return run_access_by_lane(w, step);
+  _Alignas(ROW_ALIGNMENT) u32 offsets[WARP_LANES];
+  return find_near_offsets(&access, form, w->active, offsets) ? step : run_access_by_lane(w, step);
 }
 
 // Counting in shared memory, as histograms do, needs no atomic instruction of the host's.
 LANE_INLINE const Step *add_atomically(Warp *w, const Step *step, bool wide_index) {
   const Form form = {true, wide_index, sizeof(u32), 1};
   Access access = access_of(w, step);
-  u64 offsets[WARP_LANES];
-  const Region *region = locate(&access, form);
-  if (!region || region->kind != REGION_SHARED || !find_offsets(&access, form, w->active, offsets))
-    return run_atomic(w, step);
+  _Alignas(ROW_ALIGNMENT) u32 offsets[WARP_LANES];
+  u32 active = w->active;
+  if (access.habit->pattern != PATTERN_SCATTERED ||
+      !find_near_offsets(&access, form, active, offsets)) {
+    const Region *region = locate(&access, form);
+    if (!region || region->kind != REGION_SHARED || !expect_scattered(&access, form, active) ||
+        !find_near_offsets(&access, form, active, offsets))
+      return run_atomic(w, step);
+  }
   const u32 *amounts = row_at(w, step->row[IR_DATA]);
-  unsigned char *host = region->host;
-  FOR_EACH_LANE (lane, w->active) *(u32 *)(host + offsets[lane]) += amounts[lane];
+  unsigned char *host = access.habit->host;
+  if (active == ALL_LANES) {
+#pragma GCC unroll 8
+    FOR_ALL_LANES (lane) *(u32 *)(host + offsets[lane]) += amounts[lane];
+  } else {
+    FOR_EACH_LANE (lane, active) *(u32 *)(host + offsets[lane]) += amounts[lane];
+  }
   return step + 1;
 }
 
@@ -360,21 +428,28 @@ static const Step *count_wide(Warp *w, const Step *step) { return add_atomically
 // A race between threads of a kernel is the program's own affair.
 #define MAY_RACE __attribute__((no_sanitize("thread")))
 
-// Learning has a function of its own, so that the usual case needs no stack frame.
-#define DEFINE_ACCESS(stores, wide_index, size, count)                                             \
-  MAY_RACE __attribute__((noinline)) static const Step *learn_##stores##wide_index##size##count(   \
-      Warp *w, const Step *step) {                                                                 \
-    return learn(w, step, (Form){stores, wide_index, size, count});                                \
-  }                                                                                                \
-  MAY_RACE static const Step *access_##stores##wide_index##size##count(Warp *w,                    \
-                                                                       const Step *step) {         \
+// Learning and scattering have functions of their own, so that the usual case needs no stack frame.
+#define ACCESS_HANDLER(name, form)                                                                 \
+  MAY_RACE __attribute__((noinline)) static const Step *name##_##form(Warp *w, const Step *step)
+#define DEFINE_FORM(name, ...)                                                                     \
+  ACCESS_HANDLER(learn, name) { return learn(w, step, (Form){__VA_ARGS__}); }                      \
+  ACCESS_HANDLER(scatter, name) {                                                                  \
     {                                                                                              \
       Access access = access_of(w, step);                                                          \
-      if (!try_habit(&access, (Form){stores, wide_index, size, count}))                            \
-        return learn_##stores##wide_index##size##count(w, step);                                   \
+      if (!try_scattered(&access, (Form){__VA_ARGS__}, w->active)) return learn_##name(w, step);   \
+    }                                                                                              \
+    GO_ON(w, step);                                                                                \
+  }                                                                                                \
+  ACCESS_HANDLER(access, name) {                                                                   \
+    {                                                                                              \
+      Access access = access_of(w, step);                                                          \
+      if (access.habit->pattern == PATTERN_SCATTERED) return scatter_##name(w, step);              \
+      if (!try_habit(&access, (Form){__VA_ARGS__})) return learn_##name(w, step);                  \
     }                                                                                              \
     GO_ON(w, step);                                                                                \
   }
+#define DEFINE_ACCESS(stores, wide_index, size, count)                                             \
+  DEFINE_FORM(stores##wide_index##size##count, stores, wide_index, size, count)
 #define LIST_ACCESS(stores, wide_index, size, count)                                               \
   [stores][wide_index][CLASS(size)][CLASS(count)] = access_##stores##wide_index##size##count,
 

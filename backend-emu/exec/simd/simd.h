@@ -33,12 +33,16 @@ extern const SimdHandlers SIMD_NAME(simd_handlers);
 #define LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
+#define FOUR_LANES(f, from) f(from), f((from) + 1), f((from) + 2), f((from) + 3)
 #if defined __AVX512F__
 enum { VECTOR_BYTES = 64 };
+#define EACH_NARROW_LANE(f) FOUR_LANES(f, 0), FOUR_LANES(f, 4), FOUR_LANES(f, 8), FOUR_LANES(f, 12)
 #elif defined __AVX2__
 enum { VECTOR_BYTES = 32 };
+#define EACH_NARROW_LANE(f) FOUR_LANES(f, 0), FOUR_LANES(f, 4)
 #else
 enum { VECTOR_BYTES = 16 };
+#define EACH_NARROW_LANE(f) FOUR_LANES(f, 0)
 #endif
 enum { NARROW_LANES = VECTOR_BYTES / sizeof(u32), WIDE_LANES = VECTOR_BYTES / sizeof(u64) };
 

@@ -9,8 +9,15 @@ typedef struct {
   u64 lowest, count;
   char *host;        // where the lowest index points
   s64 along, across; // the strides for which that holds
-  u32 stray_lanes;   // these must be idle; they point outside the object, but at harmless memory
+  s64 room;          // the count, if the warp had one lane
 } Site;
+
+// For a warp that overhangs its object. `first` and `last` are what its active lanes add to the
+// index.
+LANE_INLINE bool active_lanes_fit(const Site *site, s64 from_lowest, s64 first, s64 last) {
+  return (u64)from_lowest + (u64)first < (u64)site->room &&
+         (u64)from_lowest + (u64)last < (u64)site->room;
+}
 
 typedef enum {
   LEAVE_AT_OPERATION, // which the interpreter is to do
@@ -20,6 +27,16 @@ typedef enum {
 
 // A function's own state: its waiting lanes, then its affine values.
 typedef u64 Scalars;
+
+// Runs the active lanes from a label, which `entry` gives as a position.
+typedef NativeOutcome NativeFunction(struct Warp *w, Scalars *s, NativeBlock *b, u32 entry,
+                                     u32 active);
+
+// The one thing that a compiled kernel exports.
+typedef struct {
+  NativeRounds *rounds;
+  NativeFunction *const *callees; // by their numbers in the program; the kernel's place is null
+} Exports;
 
 struct NativeBlock {
   // Each step of an operation returns the next; the last gives END_OF_STEPS, or null on a fault.

@@ -47,6 +47,16 @@ typedef NativeOutcome Call(struct Warp *w, NativeBlock *b, u32 active);
     return function##number(w, s, b, 0, active);                                                   \
   }
 
+#define WAIT_AT_BARRIER(next)                                                                      \
+  return IN_WARP(u32, AT_NATIVE_ENTRY) = next, IN_WARP(u32, AT_ACTIVE) = active, NATIVE_AT_BARRIER
+
+#define STRAYS(site) (d##site >= b->sites[site].count)
+#define ACTIVE_LANES_STRAY(site)                                                                   \
+  (UNLIKELY(STRAYS(site)) &&                                                                       \
+   !active_lanes_fit(&b->sites[site], d##site,                                                     \
+                     offset_of(first_lane(active), along##site, across##site),                     \
+                     offset_of(last_lane(active), along##site, across##site)))
+
 // A batch starts again after a miss, so that nothing has to be kept across the call.
 #define MISS(site, index, batch)                                                                   \
   {                                                                                                \
@@ -68,8 +78,8 @@ LANE_INLINE Wide same_Wide(u64 x) {
 }
 
 LANE_INLINE Narrow affine_Narrow(u32 base, u32 along, u32 across, unsigned slice) {
-  base += (u32)offset_of(slice * LANES, along, across);
-  return same_Narrow(base) + (Narrow){EACH_OF_SLICE(NUMBER, 0)} * along;
+  u32 start = (u32)offset_of(slice * LANES, along, across);
+  return same_Narrow(base) + ((Narrow){EACH_OF_SLICE(NUMBER, 0)} * along + start);
 }
 
 LANE_INLINE Wide affine_Wide(u64 base, u64 along, u64 across, unsigned slice) {
@@ -101,6 +111,28 @@ LANE_INLINE Wide blend_Wide(Narrow mask, Wide x, Wide y) {
   WideHalf high = (WideHalf)AS(s64, OF_BITS(s32, HALF_OF(mask, LANES / 2)));
   return (Wide){(x.low & low) | (y.low & ~low), (x.high & high) | (y.high & ~high)};
 }
+
+LANE_INLINE u32 first_lanes(u32 count) { return (u32)((1ULL << count) - 1); }
+LANE_INLINE u32 first_rows(u32 count) { return first_lanes(smaller(count, ROWS) * ROW_LANES); }
+LANE_INLINE u32 first_columns(u32 count) {
+  return first_lanes(smaller(count, ROW_LANES)) * (ALL_LANES / first_lanes(ROW_LANES));
+}
+
+// How many of a warp's worth of numbers from `base` on are below a bound, or up to it.
+#define DEFINE_COUNTS(T, Bits)                                                                     \
+  LANE_INLINE bool wraps_##T(Bits base) { return (T)(base + WARP_LANES) < (T)base; }               \
+  LANE_INLINE u32 count_below_##T(Bits base, Bits bound) {                                         \
+    return (T)bound <= (T)base ? 0 : bound - base < WARP_LANES ? (u32)(bound - base) : WARP_LANES; \
+  }                                                                                                \
+  LANE_INLINE u32 count_up_to_##T(Bits base, Bits bound) {                                         \
+    return (T)bound < (T)base          ? 0                                                         \
+           : bound - base < WARP_LANES ? (u32)(bound - base) + 1                                   \
+                                       : WARP_LANES;                                               \
+  }
+DEFINE_COUNTS(s32, u32)
+DEFINE_COUNTS(u32, u32)
+DEFINE_COUNTS(s64, u64)
+DEFINE_COUNTS(u64, u64)
 
 LANE_INLINE u32 true_lanes(const Narrow *row) {
   u32 lanes = 0;

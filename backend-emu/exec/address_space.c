@@ -97,6 +97,9 @@ static bool claim_addresses(Region *region) {
   return (!crowded && claim_with_gap(region, WIDE_GAP)) || claim_with_gap(region, 1);
 }
 
+// Huge pages spare kernels most misses of the TLB. A larger allocation may well be used sparsely.
+enum { DENSE_FROM = 4 << 20, DENSE_UP_TO = 512 << 20 };
+
 static bool attach_storage(Region *region) {
   void *storage = NULL;
   if (is_mapped_in_place(region)) {
@@ -107,6 +110,8 @@ static bool attach_storage(Region *region) {
   } else if (posix_memalign(&storage, STORAGE_ALIGNMENT, region->size + 1) == 0) {
     memset(storage, 0, region->size);
   }
+  if (storage && region->size >= DENSE_FROM && region->size <= DENSE_UP_TO)
+    os_expect_dense(storage, region->size);
   region->host = storage;
   return storage;
 }

@@ -135,11 +135,21 @@ static void add_transfer(Coder *c, uint32_t position) {
   add(c, step);
 }
 
+static void add_collective(Coder *c) {
+  const IrOp *op = c->op;
+  Step step = {.run = run_collective, .row[COLLECTIVE_OPERANDS] = row_of(c->kernel, op->out[0])};
+  for (unsigned k = 0; k < COLLECTIVE_OPERANDS; k++) step.row[k] = input_row(c, k);
+  if (collective_is_shuffle(op->collective.kind) && op->out[0] && !op->out[1] &&
+      !c->kernel->observer)
+    step.run = c->simd->lanes->shuffle[op->collective.kind];
+  add(c, step);
+}
+
 static void add_operation(Coder *c, uint32_t position) {
   static Handler *const general[] = {
-      [IR_FENCE] = run_fence,     [IR_SERVICE] = run_service,       [IR_OBSERVE] = run_observe,
-      [IR_CALL] = run_call,       [IR_COLLECTIVE] = run_collective, [IR_RETURN] = run_return,
-      [IR_BARRIER] = run_barrier, [IR_TEXTURE] = run_texture,
+      [IR_FENCE] = run_fence,     [IR_SERVICE] = run_service, [IR_OBSERVE] = run_observe,
+      [IR_CALL] = run_call,       [IR_RETURN] = run_return,   [IR_BARRIER] = run_barrier,
+      [IR_TEXTURE] = run_texture,
   };
   if (c->mode == FOLLOWED && c->op->kind != IR_LABEL && c->op->kind != IR_OBSERVE)
     add(c, (Step){.run = run_report_operation});
@@ -152,6 +162,7 @@ static void add_operation(Coder *c, uint32_t position) {
     case IR_ATOMIC: add_access(c); break;
     case IR_BRANCH:
     case IR_EXIT: add_transfer(c, position); break;
+    case IR_COLLECTIVE: add_collective(c); break;
     case IR_LABEL:
       if (c->mode != CONVERGED) add(c, (Step){.run = c->simd->lanes->label, .position = position});
       break;

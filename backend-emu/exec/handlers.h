@@ -19,6 +19,8 @@ typedef struct {
   Handler *thread_index, *block_index, *frame_address;
   Handler *branch, *loop, *exit; // conditional, on row 0
   Handler *jump, *repeat, *label;
+  Handler *shuffle[COLLECTIVE_SHUFFLE_INDEX + 1]; // by kind, with no predicate and no observer; its
+                                                  // rows are the operands, then the result
 } LaneHandlers;
 
 typedef struct {

@@ -1,26 +1,9 @@
 #include "backend-emu/isa/collectives.h"
 
-// A source outside the lane's segment leaves it its own value.
-LANE_INLINE void find_sources(CollectiveKind kind, const u32 *const operands[],
-                              u32 *restrict sources, u32 *restrict predicates) {
-  const u32 *b = operands[COLLECTIVE_B], *c = operands[COLLECTIVE_C];
-  FOR_ALL_LANES (index) {
-    s32 lane = (s32)index, amount = (s32)(b[index] & 31), segment = (s32)(c[index] >> 8 & 31);
-    s32 limit = (lane & segment) | ((s32)(c[index] & 31) & ~segment);
-    s32 source = kind == COLLECTIVE_SHUFFLE_UP     ? lane - amount
-                 : kind == COLLECTIVE_SHUFFLE_DOWN ? lane + amount
-                 : kind == COLLECTIVE_SHUFFLE_XOR  ? lane ^ amount
-                                                   : (lane & segment) | (amount & ~segment);
-    bool inside = kind == COLLECTIVE_SHUFFLE_UP ? source >= limit : source <= limit;
-    predicates[index] = write_pred(inside);
-    sources[index] = (u32)(inside ? source : lane);
-  }
-}
-
 void isa_shuffle_sources(CollectiveKind kind, const u32 *const operands[COLLECTIVE_OPERANDS],
                          u32 sources[WARP_LANES]) {
   u32 predicates[WARP_LANES];
-  find_sources(kind, operands, sources, predicates);
+  find_shuffle_sources(kind, operands, sources, predicates);
 }
 
 // A source that takes no part gives zero.
@@ -28,7 +11,7 @@ LANE_INLINE void shuffle(CollectiveKind kind, u32 lanes, const u32 *const operan
                          u32 *restrict values, u32 *restrict predicates) {
   const u32 *a = operands[COLLECTIVE_A];
   u32 sources[WARP_LANES];
-  find_sources(kind, operands, sources, predicates);
+  find_shuffle_sources(kind, operands, sources, predicates);
   FOR_ALL_LANES (lane) values[lane] = a[sources[lane]];
   if (lanes == ALL_LANES) return;
   FOR_ALL_LANES (lane) values[lane] &= -(lanes >> sources[lane] & 1);

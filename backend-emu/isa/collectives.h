@@ -35,6 +35,23 @@ static inline bool collective_is_shuffle(CollectiveKind kind) {
   return kind >= COLLECTIVE_SHUFFLE_UP && kind <= COLLECTIVE_SHUFFLE_INDEX;
 }
 
+// A source outside the lane's segment leaves it its own value.
+LANE_INLINE void find_shuffle_sources(CollectiveKind kind, const u32 *const operands[],
+                                      u32 *restrict sources, u32 *restrict predicates) {
+  const u32 *b = operands[COLLECTIVE_B], *c = operands[COLLECTIVE_C];
+  FOR_ALL_LANES (index) {
+    s32 lane = (s32)index, amount = (s32)(b[index] & 31), segment = (s32)(c[index] >> 8 & 31);
+    s32 limit = (lane & segment) | ((s32)(c[index] & 31) & ~segment);
+    s32 source = kind == COLLECTIVE_SHUFFLE_UP     ? lane - amount
+                 : kind == COLLECTIVE_SHUFFLE_DOWN ? lane + amount
+                 : kind == COLLECTIVE_SHUFFLE_XOR  ? lane ^ amount
+                                                   : (lane & segment) | (amount & ~segment);
+    bool inside = kind == COLLECTIVE_SHUFFLE_UP ? source >= limit : source <= limit;
+    predicates[index] = write_pred(inside);
+    sources[index] = (u32)(inside ? source : lane);
+  }
+}
+
 // The lane from which each lane of a shuffle fetches.
 void isa_shuffle_sources(CollectiveKind kind, const u32 *const operands[COLLECTIVE_OPERANDS],
                          u32 sources[WARP_LANES]);

@@ -41,26 +41,27 @@ static bool rises_gently(const Plan *plan, const IrOp *op) {
          span * op->access.scale <= SHARED_SLACK;
 }
 
-static uint32_t site_for(Plan *plan, uint32_t start, uint32_t position) {
+static uint32_t site_for(Plan *plan, SiteUse use, uint32_t start, uint32_t position) {
   const IrOp *op = op_at(plan, position);
   for (uint32_t earlier = position; earlier-- > start;) {
     const IrOp *other = op_at(plan, earlier);
     if (writes(other, op->in[IR_INDEX])) break;
-    if (has_site(plan, other) && differ_only_in_offset(op, other)) return plan->ops[earlier].site;
+    if (has_site(plan, other) && differ_only_in_offset(op, other))
+      return plan->ops[earlier].sites[use];
   }
   bool is_shared = op->access.offset - SHARED_WINDOW + WINDOW_SIZE / 2 < WINDOW_SIZE;
   LIST_ADD(&plan->zone, plan->sites) =
       (PlannedSite){.position = position,
                     .is_shared = is_shared,
-                    .may_overhang = is_shared && rises_gently(plan, op)};
+                    .may_overhang = is_shared && use == FOR_WARP && rises_gently(plan, op)};
   return plan->sites.count - 1;
 }
 
-static void join_site(Plan *plan, uint32_t start, uint32_t position) {
+void join_site(Plan *plan, SiteUse use, uint32_t start, uint32_t position) {
   const IrOp *op = op_at(plan, position);
-  plan->ops[position].site = site_for(plan, start, position);
-  PlannedSite *site = &plan->sites.items[plan->ops[position].site];
-  int64_t offset = (int64_t)(op->access.offset - op_at(plan, site->position)->access.offset);
+  plan->ops[position].sites[use] = site_for(plan, use, start, position);
+  PlannedSite *site = &plan->sites.items[plan->ops[position].sites[use]];
+  int64_t offset = offset_in_site(plan, use, position);
   if (offset < site->least) site->least = offset;
   if (offset > site->most) site->most = offset;
   site->stores |= op->kind == IR_STORE;
@@ -72,7 +73,7 @@ static uint32_t form_batch(Plan *plan, uint32_t start) {
   uint32_t position = start;
   do {
     const IrOp *op = op_at(plan, position);
-    if (has_site(plan, op)) join_site(plan, start, position);
+    if (has_site(plan, op)) join_site(plan, FOR_WARP, start, position);
     for (unsigned k = 0; k < op->input_count; k++)
       if (is_scalar(plan, op->in[k]) && !is_listed(&batch->outputs, op->in[k]) &&
           !is_listed(&batch->inputs, op->in[k]))

@@ -127,6 +127,22 @@ static bool enter_callee(Warp *w, u32 position, u32 callee, u32 active) {
 
 static void leave_callee(Warp *w) { warp_leave_call(w, w->frame->lanes); }
 
+// The interpreter's habits say what a loop's gathers are like. Now and then they get to look again.
+static bool is_scattered(Warp *w, u32 head) {
+  const Compiled *compiled = compiled_of(w);
+  uint32_t end = compiled->plan.ops[head].solo->end, gathers = 0;
+  for (uint32_t position = head; position < end; position++) {
+    if (compiled->plan.ops[position].treatment != AS_STEPS ||
+        op_at(&compiled->plan, position)->kind != IR_LOAD)
+      continue;
+    Habit *habit = (Habit *)((char *)w + compiled->steps.at[position]->habit);
+    if (habit->pattern != PATTERN_SCATTERED || habit->patience == 1) continue;
+    habit->patience--;
+    gathers++;
+  }
+  return solo_pays(end - head, gathers);
+}
+
 static u64 evaluate(u32 operation, u64 a, u64 b, u64 c, u64 d) {
   return isa_operations[operation].evaluate((u64[]){a, b, c, d});
 }
@@ -146,7 +162,7 @@ static bool groups_fit_plan(const Warp *w, uint32_t entry) {
     const Group *group = &w->groups[i];
     uint32_t from = plan_of(w)->ops[group->position].awaited_from;
     if (group->state != GROUP_READY || group->frame->depth > w->frame->depth) return false;
-    if (group->frame == w->frame && (!from || from > entry || group->position < entry))
+    if (group->frame == w->frame && (!from || from > entry || group->position <= entry))
       return false;
   }
   return true;
@@ -230,6 +246,7 @@ static void prepare_block(const Native *native, NativeBlock *block) {
                          .find_callee = find_callee,
                          .enter_callee = enter_callee,
                          .leave_callee = leave_callee,
+                         .is_scattered = is_scattered,
                          .evaluate = evaluate};
 }
 

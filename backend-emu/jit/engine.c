@@ -19,10 +19,11 @@
 
 // Estimates in nanoseconds: a fixed part, and one for each operation.
 #define LOOK_UP_TIME(operations) (1000000 + 10000ULL * (operations))
-#define COMPILE_TIME(operations) (80000000 + 1000000ULL * (operations))
+#define COMPILE_TIME(operations) (60000000 + 1500000ULL * (operations))
 
 enum {
-  LOOK_UP_PATIENCE = 16, // times its cost
+  LOOK_UP_PATIENCE = 16,      // times its cost
+  MOST_FULLY_OPTIMISED = 500, // operations; beyond that, the time to compile counts for more
   MOST_OPERATIONS = 30000,
   WORKERS_PER_COMPILER = 4,
   MOST_FLAGS = 32,
@@ -47,6 +48,7 @@ typedef struct {
   Text source, why_not;
   void *library;
   uint64_t compile_time;
+  bool is_large;
 } Variant;
 
 typedef struct {
@@ -104,11 +106,12 @@ static LibraryRecipe recipe_for(const Variant *variant, const char *flags[MOST_F
                                        "-fno-stack-protector",
                                        "-fno-tree-vectorize",
                                        "-std=gnu11",
-                                       "-O2",
+
                                        "-w"};
   size_t count = 0;
   for (size_t i = 0; i < COUNT_OF(common); i++) flags[count++] = common[i];
   for (const char *const *flag = vector_unit()->flags; *flag; flag++) flags[count++] = *flag;
+  flags[count++] = variant->is_large ? "-O1" : "-O2";
   flags[count] = NULL;
   return (LibraryRecipe){.source = &variant->source, .flags = flags};
 }
@@ -143,9 +146,11 @@ static void look_up(Variant *variant, const Launch *launch) {
   const IrProgram *program = &launch->spec.kernel->program;
   Plan *plan = &variant->compiled.plan;
   const char *flags[MOST_FLAGS];
+  variant->is_large = program->ops.count > MOST_FULLY_OPTIMISED;
   if (program->ops.count > MOST_OPERATIONS)
     refuse(variant, launch, "it is too large to compile in a useful time");
-  else if (!plan_kernel(plan, program, layout_of(launch->spec.block), vector_unit()->lanes) ||
+  else if (!plan_kernel(plan, program, layout_of(launch->spec.block), vector_unit()->lanes,
+                        launch->parameters) ||
            !write_source(plan, &variant->source))
     refuse(variant, launch, "out of memory");
   else if ((variant->library = library_find(recipe_for(variant, flags))))

@@ -46,6 +46,7 @@ static void run_passes(Plan *plan) {
   shape_invariants(plan);
   find_shapes_and_waits(plan);
   form_batches(plan);
+  find_solo_loops(plan);
 }
 
 static bool try_planning(Plan *plan) {
@@ -54,7 +55,9 @@ static bool try_planning(Plan *plan) {
   return true;
 }
 
-bool plan_kernel(Plan *plan, const IrProgram *program, Layout layout, unsigned vector_lanes) {
+bool plan_kernel(Plan *plan, const IrProgram *program, Layout layout, unsigned vector_lanes,
+                 const unsigned char *parameters) {
+  plan->parameters = parameters;
   plan->program = program;
   plan->layout = layout;
   plan->row_lanes = layout < LAYOUT_ROWS_OF_16 ? WARP_LANES : 16U >> (layout - LAYOUT_ROWS_OF_16);

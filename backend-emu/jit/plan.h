@@ -55,18 +55,29 @@ typedef struct {
   bool condition_dies; // the branch that follows is the last to need its condition
 } Batch;
 
+// A loop that lanes may run one after the other; see solo.c.
+typedef struct {
+  uint32_t end;
+  Values variables, outputs;
+  Values exits;    // labels
+  bool lanes_wait; // at each of those; if not, there is only one
+} Solo;
+
+typedef enum { FOR_WARP, FOR_LANE } SiteUse;
+
 typedef struct {
   Treatment treatment;
   uint32_t function;
   bool blends;   // a row that it writes, for a result or an operand, may matter to waiting lanes
   bool may_wait; // some lanes may be elsewhere while it runs
   bool in_loop;
-  uint32_t site; // of an affine access
-  Batch *batch;  // that starts here
-  Values live;   // affine values that are needed from here on; not set within a batch
+  uint32_t sites[2]; // by SiteUse: of an affine access, and of one in a Solo
+  Batch *batch;      // that starts here
+  Values live;       // affine values that are needed from here on; not set within a batch
 
   // Of a label
   uint64_t *live_bits;
+  Solo *solo;
   uint32_t awaited_from; // the lowest position that can run while lanes wait here, or 0
   uint32_t mask;         // its number among those at which lanes wait
   bool is_entry;         // a warp can come from the interpreter here
@@ -89,6 +100,7 @@ typedef struct {
 typedef struct {
   Zone zone;
   const IrProgram *program;
+  const unsigned char *parameters; // while planning
   Layout layout;
   unsigned row_lanes, slice_lanes;
   PlannedOp *ops;
@@ -103,7 +115,9 @@ typedef struct {
 // plan.c
 Layout layout_of(const uint32_t block[3]);
 // Plans into a zeroed Plan, whose zone is to be freed either way. Fails only for lack of memory.
-bool plan_kernel(Plan *plan, const IrProgram *program, Layout layout, unsigned vector_lanes);
+// The parameters are those of some launch, and guide guesses only.
+bool plan_kernel(Plan *plan, const IrProgram *program, Layout layout, unsigned vector_lanes,
+                 const unsigned char *parameters);
 
 // shapes.c
 void shape_invariants(Plan *plan);
@@ -115,8 +129,12 @@ bool shape_merge(Shape *into, Shape other);
 bool constant_of(const Plan *plan, IrValueId value, uint64_t *bits);
 // Whether lanes differ only in bits that are zero in the base.
 bool is_aligned(const Plan *plan, Shape shape);
+// Whether an affine result is so only if the first lane and the last agree.
+bool is_guess(const Plan *plan, const IrOp *op);
 // Whether an input is widened, and may wrap round in some lane.
 bool may_wrap(const Plan *plan, const IrOp *op, unsigned input);
+// That is too long to compile again for each kernel.
+bool needs_math_library(OperationId operation);
 bool is_local_access(const Plan *plan, const IrOp *op);
 
 // liveness.c
@@ -131,6 +149,16 @@ uint32_t next_awaited(const Plan *plan, uint32_t position);
 
 // batches.c
 void form_batches(Plan *plan);
+// Gives an access a site, which it may share with one from `start` on.
+void join_site(Plan *plan, SiteUse use, uint32_t start, uint32_t position);
+
+// solo.c
+void find_solo_loops(Plan *plan);
+
+// A gather takes as long as this many operations do in each of a warp's lanes.
+static inline bool solo_pays(uint32_t operations, uint32_t gathers) {
+  return gathers * 16 >= operations;
+}
 
 static inline bool set_has(const uint64_t *set, uint32_t member) {
   return set[member / 64] >> member % 64 & 1;
@@ -155,6 +183,12 @@ static inline bool is_listed(const Values *values, IrValueId id) {
 
 static inline const IrOp *op_at(const Plan *plan, uint32_t position) {
   return &plan->program->ops.items[position];
+}
+
+static inline int64_t offset_in_site(const Plan *plan, SiteUse use, uint32_t position) {
+  const PlannedSite *site = &plan->sites.items[plan->ops[position].sites[use]];
+  return (int64_t)(op_at(plan, position)->access.offset -
+                   op_at(plan, site->position)->access.offset);
 }
 
 static inline const IrValue *value_of(const Plan *plan, IrValueId id) {

@@ -1,8 +1,10 @@
 // What each operation makes of the shapes of its inputs. Only which operations are linear is stated
 // here; the strides themselves come from evaluating their rows in isa/.
+#include <string.h>
+
 #include "backend-emu/jit/plan.h"
 
-enum { MOST_ZEROS = 31, WIDEST_WIDENED_STRIDE = 1 << 24 };
+enum { MOST_ZEROS = 31, SMALLEST_LARGE_DIVISOR = 8 * WARP_LANES, WIDEST_WIDENED_STRIDE = 1 << 24 };
 
 // Stands in for an unknown base. No stride that is widened can wrap round from here.
 #define SAMPLE_BASE (1ULL << 30)
@@ -18,6 +20,10 @@ typedef enum {
   RULE_OR,
   RULE_SHIFT_RIGHT,
   RULE_COMPLEMENT,
+  // By a large parameter, these are guessed to treat all lanes alike, as when an index is split
+  // into a row and a column. A warp for which that is wrong goes to the interpreter.
+  RULE_QUOTIENT,
+  RULE_REMAINDER,
 } Rule;
 
 static const Rule rules[OPERATION_COUNT] = {
@@ -30,6 +36,8 @@ static const Rule rules[OPERATION_COUNT] = {
     BOTH_WIDTHS(or_b, RULE_OR),           BOTH_WIDTHS(xor_b, RULE_OR),
     BOTH_WIDTHS(shr_b, RULE_SHIFT_RIGHT), BOTH_WIDTHS(shr_s, RULE_SHIFT_RIGHT),
 #undef BOTH_WIDTHS
+    [OP_div_s32] = RULE_QUOTIENT,         [OP_div_u32] = RULE_QUOTIENT,
+    [OP_rem_s32] = RULE_REMAINDER,        [OP_rem_u32] = RULE_REMAINDER,
     [OP_cvt_u32_u64] = RULE_SUM,          [OP_cvt_s64_s32] = RULE_SUM,
     [OP_cvt_u64_u32] = RULE_SUM,          [OP_mul_wide_s32] = RULE_PRODUCT,
     [OP_mul_wide_u32] = RULE_PRODUCT,     [OP_mad_wide_s32] = RULE_PRODUCT,
@@ -170,6 +178,22 @@ static Shape bitwise(const Plan *plan, const IrOp *op) {
   return affine(along, across, 0);
 }
 
+static Shape divided(const Plan *plan, const IrOp *op) {
+  Shape input = plan->shapes[op->in[0]];
+  const IrValue *parameter = value_of(plan, op->in[1]);
+  int32_t divisor = 0;
+  if (parameter->kind == VALUE_PARAMETER && parameter->size == sizeof divisor)
+    memcpy(&divisor, plan->parameters + parameter->bits, sizeof divisor);
+  bool is_line = !has_short_rows(plan) && stride_is(input.strides[ALONG], 1);
+  bool splits_at_warps = divisor > 0 && divisor % WARP_LANES == 0 && is_aligned(plan, input);
+  if (!is_line || (divisor < SMALLEST_LARGE_DIVISOR && !splits_at_warps)) return varying;
+  return affine(rules[op->operation] == RULE_REMAINDER, 0, 0);
+}
+
+bool is_guess(const Plan *plan, const IrOp *op) {
+  return rules[op->operation] >= RULE_QUOTIENT && !is_uniform(plan->shapes[op->in[0]]);
+}
+
 static Shape strides_of_result(const Plan *plan, const IrOp *op) {
   const IrValueId *in = op->in;
   uint64_t factor;
@@ -188,6 +212,8 @@ static Shape strides_of_result(const Plan *plan, const IrOp *op) {
       shape_merge(&either, plan->shapes[in[1]]);
       return is_uniform(plan->shapes[in[2]]) ? either : varying;
     }
+    case RULE_QUOTIENT:
+    case RULE_REMAINDER: return divided(plan, op);
     case RULE_NONE: return varying;
     default: return bitwise(plan, op);
   }
@@ -236,6 +262,11 @@ static bool gives_one_answer(const Plan *plan, const IrOp *op) {
   return kind == COLLECTIVE_SHUFFLE_INDEX && !op->out[1] &&
          is_uniform(plan->shapes[op->in[COLLECTIVE_B]]) &&
          constant_of(plan, op->in[COLLECTIVE_C], &bounds) && bounds == WARP_LANES - 1;
+}
+
+bool needs_math_library(OperationId operation) {
+  const Operation *row = &isa_operations[operation];
+  return strncmp(row->name, "nv_", 3) == 0 || strstr(row->expression, "math_");
 }
 
 bool is_local_access(const Plan *plan, const IrOp *op) {

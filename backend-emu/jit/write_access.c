@@ -4,7 +4,7 @@
 #include "backend-emu/jit/writer.h"
 
 // The hardware's own prefetcher stops at each page, and loses track among a 2D block's rows.
-enum { PREFETCH_ACCESSES_AHEAD = 8, CACHE_LINE = 64 };
+enum { PREFETCH_ACCESSES_AHEAD = 4, CACHE_LINE = 64 };
 
 typedef struct {
   const IrOp *op;
@@ -17,9 +17,9 @@ typedef struct {
 
 static Access access_at(Writer *w, uint32_t position) {
   const IrOp *op = op_at(w->plan, position);
-  uint32_t number = w->plan->ops[position].site, scale = op->access.scale;
+  uint32_t number = w->plan->ops[position].sites[FOR_WARP], scale = op->access.scale;
   const PlannedSite *site = &w->plan->sites.items[number];
-  int64_t offset = (int64_t)(op->access.offset - op_at(w->plan, site->position)->access.offset);
+  int64_t offset = offset_in_site(w->plan, FOR_WARP, position);
   Access access = {.op = op,
                    .strides = w->plan->shapes[op->in[IR_INDEX]].strides,
                    .at = phrase(w, "at%u + %" PRId64, number, offset),
@@ -55,11 +55,15 @@ static void write_check(Writer *w, const Access *access, uint32_t site) {
   w->can_miss = w->can_fail = true;
 }
 
-static void write_prefetch(Writer *w, const Access *access) {
+static void write_prefetch(Writer *w, const Access *access, uint32_t position) {
   unsigned row_bytes = w->plan->row_lanes * access->bytes;
   if (access->is_shared || !access->is_line) return;
-  text_printf(&w->body, "prefetch(%s, %s, %u, %u);\n", access->at, access->across, access->bytes,
-              PREFETCH_ACCESSES_AHEAD * (row_bytes < CACHE_LINE ? CACHE_LINE : row_bytes));
+  const PlannedOp *planned = &w->plan->ops[position];
+  unsigned fixed = PREFETCH_ACCESSES_AHEAD * (row_bytes < CACHE_LINE ? CACHE_LINE : row_bytes);
+  text_printf(&w->body, "prefetch(%s, %s, %u, %s);\n", access->at, access->across, access->bytes,
+              planned->in_loop ? phrase(w, "distance_ahead(&b->sites[%u], %s)",
+                                        planned->sites[FOR_WARP], access->at)
+                               : phrase(w, "%u", fixed));
 }
 
 static bool moves_as_vectors(const Access *access) {
@@ -168,10 +172,10 @@ void write_access(Writer *w, uint32_t position) {
     return;
   }
   Access access = access_at(w, position);
-  uint32_t site = w->plan->ops[position].site;
+  uint32_t site = w->plan->ops[position].sites[FOR_WARP];
   if (w->plan->sites.items[site].position == position) {
     write_check(w, &access, site);
-    write_prefetch(w, &access);
+    write_prefetch(w, &access, position);
   }
   if (access.op->kind == IR_LOAD)
     write_load(w, position, &access);

@@ -16,15 +16,22 @@ static const char *waiting_at(Writer *w, uint32_t label) {
   return phrase(w, "WAITING(%u)", w->plan->ops[label].mask);
 }
 
-static void write_label(Writer *w, uint32_t position) {
-  text_printf(&w->body, "label%u:;\n", position);
-  if (!w->plan->ops[position].awaited_from) return;
+static void write_rejoining(Writer *w, uint32_t position) {
   const char *waiting = waiting_at(w, position);
   text_printf(&w->body, "active |= %s;\n%s = 0;\nif (!active) %s\n", waiting, waiting,
               going_on(w, position));
   if (!w->has_loops) return;
   text_printf(&w->body, "%sIN_WARP(u32, AT_DIVERGED_TURNS) = 0;\n",
               w->plan->ops[position].may_wait ? "if (active == ALIVE) " : "");
+}
+
+// Lanes that come from further on, or from the interpreter, arrive at the second of its two names.
+static void write_label(Writer *w, uint32_t position) {
+  const PlannedOp *planned = &w->plan->ops[position];
+  text_printf(&w->body, "label%u:;\n", position);
+  if (planned->awaited_from) write_rejoining(w, position);
+  if (planned->solo) write_solo(w, position);
+  if (planned->is_entry) text_printf(&w->body, "loop%u:;\n", position);
 }
 
 static bool splits(const Writer *w, const IrOp *op) {
@@ -69,12 +76,12 @@ static void write_backward_branch(Writer *w, uint32_t position) {
   const IrOp *op = op_at(w->plan, position);
   if (splits(w, op)) write_taken_lanes(w, position);
   text_printf(&w->body,
-              "if (%s) {\nif (UNLIKELY(--IN_WARP(s32, AT_FUEL) <= 0)) %s\ngoto label%u;\n}\n",
+              "if (%s) {\nif (UNLIKELY(--IN_WARP(s32, AT_FUEL) <= 0)) %s\ngoto loop%u;\n}\n",
               splits(w, op) ? "taken == active" : is_taken(w, op),
               leaving_at(w, op->label, "FOR_PAUSE"), op->label);
   if (splits(w, op))
     text_printf(&w->body,
-                "if (taken) {\n%s |= active & ~taken;\nactive = taken;\ngoto label%u;\n}\n",
+                "if (taken) {\n%s |= active & ~taken;\nactive = taken;\ngoto loop%u;\n}\n",
                 waiting_at(w, position + 1), op->label);
 }
 
@@ -150,7 +157,7 @@ void write_function(Writer *w, uint32_t function) {
               function);
   for (uint32_t position = planned->entry + 1; position < planned->end; position++)
     if (w->plan->ops[position].is_entry)
-      text_printf(&w->body, "case %u: goto label%u;\n", position, position);
+      text_printf(&w->body, "case %u: goto loop%u;\n", position, position);
   text_add(&w->body, "}\n");
   for (uint32_t position = planned->entry; position < planned->end;) {
     const PlannedOp *op = &w->plan->ops[position];

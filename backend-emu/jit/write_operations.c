@@ -11,11 +11,6 @@ static const char *const type_names[] = {
 
 const char *lane_type_name(LaneType type) { return type_names[type]; }
 
-// The math library is too long to compile again for each kernel.
-static bool needs_library(const Operation *row) {
-  return strncmp(row->name, "nv_", 3) == 0 || strstr(row->expression, "math_");
-}
-
 static const char *arguments(Writer *w, const char *const *operands, unsigned count) {
   const char *list = operands[0];
   for (unsigned k = 1; k < count; k++)
@@ -25,7 +20,7 @@ static const char *arguments(Writer *w, const char *const *operands, unsigned co
 
 const char *scalar_call(Writer *w, OperationId operation, const char *const *operands) {
   const Operation *row = &isa_operations[operation];
-  if (needs_library(row))
+  if (needs_math_library(operation))
     return phrase(w, "b->evaluate(%d, %s)", operation, arguments(w, operands, MAX_ARITY));
   w->has_scalar[operation] = true;
   return phrase(w, "scalar_%s(%s)", row->name, arguments(w, operands, row->arity));
@@ -37,6 +32,15 @@ static void guard_widening(Writer *w, const IrOp *op, unsigned input) {
   text_printf(&w->body, "if (UNLIKELY(!stays_within((%s)%s, %s, %s, %s))) goto slow%u;\n",
               is_signed ? "s32" : "u32", terms.base, terms.strides[ALONG], terms.strides[ACROSS],
               is_signed ? "INT32_MIN, INT32_MAX" : "0, UINT32_MAX", w->start);
+  w->can_fail = true;
+}
+
+static void guard_guess(Writer *w, const IrOp *op, const char *const *bases) {
+  const char *last[MAX_ARITY] = {phrase(w, "%s + WARP_LANES - 1", bases[0]), bases[1]};
+  text_printf(&w->body,
+              "if (UNLIKELY(%s > INT32_MAX - WARP_LANES || %s - %s != %d)) goto slow%u;\n",
+              bases[0], scalar_call(w, op->operation, last), scalar_call(w, op->operation, bases),
+              is_uniform(shape_of_result(w->plan, op)) ? 0 : WARP_LANES - 1, w->start);
   w->can_fail = true;
 }
 
@@ -65,6 +69,7 @@ void write_scalar_computation(Writer *w, uint32_t position) {
       neighbours[axis][k] = phrase(w, "%s + %s", input.base, input.strides[axis]);
     if (may_wrap(w->plan, op, k)) guard_widening(w, op, k);
   }
+  if (is_guess(w->plan, op)) guard_guess(w, op, bases);
   Terms result = {.base = scalar_call(w, op->operation, bases)};
   for (unsigned axis = 0; axis < AXES; axis++)
     result.strides[axis] =

@@ -85,6 +85,9 @@ void write_steps(Writer *w, uint32_t position);
 // write_collective.c
 void write_collective(Writer *w, uint32_t position);
 
+// write_solo.c
+void write_solo(Writer *w, uint32_t head);
+
 // write_control.c
 void write_function(Writer *w, uint32_t function);
 const char *leaving_at(Writer *w, uint32_t position, const char *reason);

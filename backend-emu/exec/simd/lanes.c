@@ -71,6 +71,30 @@ static const Step *label(Warp *w, const Step *step) {
   return warp_give_way(w, step->position);
 }
 
+LANE_INLINE const Step *shuffle(Warp *w, const Step *step, CollectiveKind kind) {
+  if (w->active != ALL_LANES) return run_collective(w, step);
+  const u32 *operands[COLLECTIVE_OPERANDS];
+  for (unsigned k = 0; k < COLLECTIVE_OPERANDS; k++) operands[k] = row_at(w, step->row[k]);
+  _Alignas(ROW_ALIGNMENT) u32 sources[WARP_LANES], predicates[WARP_LANES];
+  find_shuffle_sources(kind, operands, sources, predicates);
+  KEEP_IN_MEMORY(sources);
+  u32 *result = row_at(w, step->row[COLLECTIVE_OPERANDS]);
+#define FETCH(i) operands[COLLECTIVE_A][sources[lane + (i)]]
+#pragma GCC unroll 4
+  for (unsigned lane = 0; lane < WARP_LANES; lane += NARROW_LANES)
+    *(NarrowVector *)&result[lane] = (NarrowVector){EACH_NARROW_LANE(FETCH)};
+#undef FETCH
+  return step + 1;
+}
+
+#define EACH_SHUFFLE(X) X(UP) X(DOWN) X(XOR) X(INDEX)
+#define DEFINE_SHUFFLE(kind)                                                                       \
+  static const Step *shuffle_##kind(Warp *w, const Step *step) {                                   \
+    return shuffle(w, step, COLLECTIVE_SHUFFLE_##kind);                                            \
+  }
+#define LIST_SHUFFLE(kind) [COLLECTIVE_SHUFFLE_##kind] = shuffle_##kind,
+EACH_SHUFFLE(DEFINE_SHUFFLE)
+
 const LaneHandlers SIMD_NAME(lane_handlers) = {
     .blend = {blend_narrow, blend_wide},
     .thread_index = thread_index,
@@ -82,6 +106,7 @@ const LaneHandlers SIMD_NAME(lane_handlers) = {
     .jump = jump,
     .repeat = repeat,
     .label = label,
+    .shuffle = {EACH_SHUFFLE(LIST_SHUFFLE)},
 };
 
 const SimdHandlers SIMD_NAME(simd_handlers) = {

@@ -260,8 +260,7 @@ LANE_INLINE bool find_near_offsets(const Access *access, Form form, u32 active,
     trouble |= (((u32)(wide >> 32) | (distance - smaller(distance, reach))) & chosen) |
                (offset & misaligned);
   }
-  // Taking the offsets out of vector registers would be slower than reading them.
-  __asm__("" : "+m"(*(u32(*)[WARP_LANES])offsets));
+  KEEP_IN_MEMORY(offsets);
   return !trouble && --habit->patience;
 }
 

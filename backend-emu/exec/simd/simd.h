@@ -33,6 +33,9 @@ extern const SimdHandlers SIMD_NAME(simd_handlers);
 #define LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
+// For a row of 32-bit indices: taking them out of vector registers is slower than reading them.
+#define KEEP_IN_MEMORY(row) __asm__("" : "+m"(*(u32(*)[WARP_LANES])(row)))
+
 #define FOUR_LANES(f, from) f(from), f((from) + 1), f((from) + 2), f((from) + 3)
 #if defined __AVX512F__
 enum { VECTOR_BYTES = 64 };

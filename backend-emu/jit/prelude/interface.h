@@ -10,6 +10,7 @@ typedef struct {
   char *host;        // where the lowest index points
   s64 along, across; // the strides for which that holds
   s64 room;          // the count, if the warp had one lane
+  uintptr_t last;    // where lane 0 was the last time
 } Site;
 
 // For a warp that overhangs its object. `first` and `last` are what its active lanes add to the
@@ -52,6 +53,8 @@ struct NativeBlock {
   u32 (*find_callee)(struct Warp *w, u32 position, u32 active);
   bool (*enter_callee)(struct Warp *w, u32 position, u32 callee, u32 active);
   void (*leave_callee)(struct Warp *w);
+  // Whether the lanes of a loop had better run it one after the other.
+  bool (*is_scattered)(struct Warp *w, u32 head);
   u64 (*evaluate)(u32 operation, u64 a, u64 b, u64 c, u64 d);
 
   Site sites[];

@@ -34,7 +34,7 @@ LANE_INLINE s64 offset_of(unsigned lane, s64 along, s64 across) {
   static NativeOutcome name(struct Warp *restrict w, Scalars *restrict s, NativeBlock *restrict b, \
                             u32 entry, u32 active)
 #define FUNCTION_VARIABLES                                                                         \
-  u32 votes, taken, callee, missed_site;                                                           \
+  u32 votes, taken, callee, misses, missed_site;                                                   \
   u64 missed_index;                                                                                \
   s64 missed_along, missed_across;                                                                 \
   NativeOutcome outcome
@@ -65,6 +65,29 @@ typedef NativeOutcome Call(struct Warp *w, NativeBlock *b, u32 active);
     goto miss##batch;                                                                              \
   }
 #define LEARNS b->learn(w, missed_site, missed_index, missed_along, missed_across, active)
+
+// Loops that each lane runs alone. One that lasts too long starts again, in vectors that can pause.
+
+enum { MOST_TURNS_ALONE = 1 << 22, INDICES_AHEAD = 256 /* bytes */ };
+
+#define REACH_ALONE(site, Index, index, scale, bytes, head)                                        \
+  const s64 along##site = 0, across##site = 0;                                                     \
+  u64 d##site = (Index)(index - b->sites[site].lowest);                                            \
+  if (UNLIKELY(STRAYS(site) || d##site * scale % bytes)) MISS(site, index, head);                  \
+  char *at##site = b->sites[site].host + d##site * scale
+
+#define PREFETCH_THROUGH(indices, index_scale, offset, site, scale)                                \
+  if (d##indices + INDICES_AHEAD / index_scale < b->sites[indices].count)                          \
+  __builtin_prefetch(                                                                              \
+      (const void *)((uintptr_t)b->sites[site].host +                                              \
+                     (u64)(u32)(*(u32 *)(at##indices + offset +                                    \
+                                         INDICES_AHEAD / index_scale * index_scale) -              \
+                                b->sites[site].lowest) *                                           \
+                         scale))
+
+#define DELIVER(Vector, row, result)                                                               \
+  ROLLED EACH_SLICE ROW(Vector, row)[slice] =                                                      \
+      blend_##Vector(mask_of(active, slice), result[slice], ROW(Vector, row)[slice])
 
 // Values
 
@@ -243,6 +266,14 @@ DEFINE_STORE(u8, u32)
 DEFINE_STORE(u16, u32)
 DEFINE_STORE(u32, u32)
 DEFINE_STORE(u64, u64)
+
+// In a loop the next access is mostly as far from this one as this is from the last.
+LANE_INLINE s64 distance_ahead(Site *site, const char *at) {
+  enum { STEPS_AHEAD = 4 };
+  u64 step = (uintptr_t)at - site->last;
+  site->last = (uintptr_t)at;
+  return (s64)(STEPS_AHEAD * step);
+}
 
 LANE_INLINE void prefetch(const char *at, s64 across, unsigned bytes, s64 ahead) {
   UNROLLED for (unsigned row = 0; row < ROWS; row++) {

@@ -1,0 +1,96 @@
+// Finds the loops that lanes may run alone, one after the other.
+//
+// Where each lane walks through memory of its own, as in a row of a sparse matrix, vectors gain
+// nothing and pay for idle lanes. If such a loop only reads, nobody can tell in what order its
+// lanes ran. Like a batch it is all or nothing, and the ordinary code for the loop stands behind
+// it.
+#include "backend-emu/jit/plan.h"
+
+static bool is_harmless(const Plan *plan, const IrOp *op, uint32_t head) {
+  switch (op->kind) {
+    case IR_LABEL: return true;
+    case IR_BRANCH: return op->label >= head;
+    case IR_COMPUTE: return !op->rounding && !needs_math_library(op->operation);
+    case IR_LOAD: return !op->access.polls && !is_local_access(plan, op);
+    default: return false;
+  }
+}
+
+static void add_once(Plan *plan, Values *values, IrValueId id) {
+  if (!is_listed(values, id)) LIST_ADD(&plan->zone, *values) = id;
+}
+
+static bool has_side_entrance(const Plan *plan, uint32_t head, uint32_t end) {
+  const PlannedFunction *function = &plan->functions[plan->ops[head].function];
+  for (uint32_t position = function->entry; position < function->end; position++) {
+    const IrOp *op = op_at(plan, position);
+    bool outside = position < head || position >= end;
+    if (outside && op->kind == IR_BRANCH && op->label < end &&
+        op->label >= head + (position < head))
+      return true;
+  }
+  return false;
+}
+
+static bool find_exits(Plan *plan, Solo *solo, uint32_t head) {
+  for (uint32_t position = head; position < solo->end; position++) {
+    const IrOp *op = op_at(plan, position);
+    if (op->kind == IR_BRANCH && op->label >= solo->end) add_once(plan, &solo->exits, op->label);
+  }
+  if (op_at(plan, solo->end - 1)->input_count) add_once(plan, &solo->exits, solo->end);
+  bool all_awaited = true;
+  for (uint32_t i = 0; i < solo->exits.count; i++) {
+    uint32_t from = plan->ops[solo->exits.items[i]].awaited_from;
+    all_awaited &= from && from < solo->end;
+  }
+  solo->lanes_wait = all_awaited;
+  uint32_t next = next_awaited(plan, solo->end - 1);
+  return solo->exits.count &&
+         (all_awaited || (solo->exits.count == 1 && (!next || next >= solo->exits.items[0])));
+}
+
+static bool find_values(Plan *plan, Solo *solo, uint32_t head) {
+  for (uint32_t position = head; position < solo->end; position++) {
+    const IrOp *op = op_at(plan, position);
+    for (unsigned k = 0; k < op->input_count; k++)
+      if (is_variable(plan, op->in[k])) add_once(plan, &solo->variables, op->in[k]);
+    for (unsigned k = 0; k < op->output_count; k++) {
+      add_once(plan, &solo->variables, op->out[k]);
+      for (uint32_t i = 0; i < solo->exits.count; i++) {
+        if (!set_has(plan->ops[solo->exits.items[i]].live_bits, op->out[k])) continue;
+        if (is_affine(plan, op->out[k])) return false;
+        add_once(plan, &solo->outputs, op->out[k]);
+      }
+    }
+  }
+  return true;
+}
+
+static void consider(Plan *plan, uint32_t head, uint32_t end) {
+  unsigned gathers = 0;
+  for (uint32_t position = head; position < end; position++) {
+    const IrOp *op = op_at(plan, position);
+    if (!is_harmless(plan, op, head)) return;
+    gathers += op->kind == IR_LOAD && plan->ops[position].treatment == AS_STEPS;
+  }
+  Solo *solo = ZONE_NEW(&plan->zone, Solo, 1);
+  solo->end = end;
+  if (!solo_pays(end - head, gathers) || has_side_entrance(plan, head, end) ||
+      !find_exits(plan, solo, head) || !find_values(plan, solo, head))
+    return;
+  plan->ops[head].solo = solo;
+  for (uint32_t position = head, straight_from = head; position < end; position++) {
+    if (op_at(plan, position)->kind >= IR_LABEL) straight_from = position;
+    if (op_at(plan, position)->kind == IR_LOAD) join_site(plan, FOR_LANE, straight_from, position);
+  }
+}
+
+// Loops within one that has been taken are left alone.
+void find_solo_loops(Plan *plan) {
+  for (uint32_t position = plan->program->ops.count; position-- > 0;) {
+    const IrOp *op = op_at(plan, position);
+    if (op->kind != IR_BRANCH || op->label > position) continue;
+    consider(plan, op->label, position + 1);
+    if (plan->ops[op->label].solo) position = op->label;
+  }
+}

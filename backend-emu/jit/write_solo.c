@@ -1,0 +1,122 @@
+// A loop that each lane runs alone, in scalars. solo.c tells when.
+#include <inttypes.h>
+
+#include "backend-emu/jit/writer.h"
+
+static const char *lane_value(Writer *w, IrValueId id) {
+  return is_variable(w->plan, id) ? phrase(w, "x%u", id) : terms_of(w, id).base;
+}
+
+static const char *value_on_entry(Writer *w, uint32_t head, IrValueId id) {
+  if (!set_has(w->plan->ops[head].live_bits, id)) return "0";
+  if (!is_affine(w->plan, id))
+    return phrase(w, "ROW(%s, %u)[lane]", scalar_type(w, id), row_offset(w, id));
+  Terms terms = terms_of(w, id);
+  return phrase(w, "%s + offset_of(lane, %s, %s)", terms.base, terms.strides[ALONG],
+                terms.strides[ACROSS]);
+}
+
+// For x[indices[j]], whose next indices the hardware cannot guess. They mostly lie straight ahead.
+static void write_prefetch(Writer *w, uint32_t position) {
+  const Plan *plan = w->plan;
+  const IrOp *op = op_at(plan, position);
+  for (uint32_t earlier = position - 1; op_at(plan, earlier)->kind < IR_LABEL; earlier--) {
+    const IrOp *source = op_at(plan, earlier);
+    if (source->out[0] != op->in[IR_INDEX]) continue;
+    if (source->kind == IR_LOAD && source->access.size == sizeof(u32))
+      text_printf(&w->body, "PREFETCH_THROUGH(%u, %u, %" PRId64 ", %u, %u);\n",
+                  plan->ops[earlier].sites[FOR_LANE], source->access.scale,
+                  offset_in_site(plan, FOR_LANE, earlier), plan->ops[position].sites[FOR_LANE],
+                  op->access.scale);
+    return;
+  }
+}
+
+static void write_load(Writer *w, uint32_t head, uint32_t position) {
+  const IrOp *op = op_at(w->plan, position);
+  uint32_t site = w->plan->ops[position].sites[FOR_LANE],
+           first = w->plan->sites.items[site].position;
+  if (first == position) write_prefetch(w, position);
+  if (first == position)
+    text_printf(&w->body, "REACH_ALONE(%u, %s, %s, %u, %u, %u);\n", site,
+                scalar_type(w, op->in[IR_INDEX]), lane_value(w, op->in[IR_INDEX]), op->access.scale,
+                op->access.size * op->access.count, head);
+  int64_t offset = offset_in_site(w->plan, FOR_LANE, position);
+  for (unsigned k = 0; k < op->output_count; k++)
+    text_printf(&w->body, "x%u = ((u%u *)(at%u + %" PRId64 "))[%u];\n", op->out[k],
+                op->access.size * 8, site, offset, k);
+}
+
+static void write_jump(Writer *w, uint32_t head, uint32_t from, uint32_t label) {
+  if (label <= from) text_printf(&w->body, "if (UNLIKELY(!--turns)) goto loop%u;\n", head);
+  if (label >= w->plan->ops[head].solo->end)
+    text_printf(&w->body, "to%u |= 1U << lane;\ngoto finished%u;\n", label, head);
+  else
+    text_printf(&w->body, "goto alone%u;\n", label);
+}
+
+static void write_operation(Writer *w, uint32_t head, uint32_t position) {
+  const IrOp *op = op_at(w->plan, position);
+  const char *operands[MAX_ARITY] = {0};
+  if (op->kind == IR_LABEL) {
+    text_printf(&w->body, "alone%u:;\n", position);
+  } else if (op->kind == IR_LOAD) {
+    write_load(w, head, position);
+  } else if (op->kind == IR_BRANCH) {
+    text_printf(&w->body, "if (%sread_pred(%s)) {\n", op->negated ? "!" : "",
+                op->input_count ? lane_value(w, op->in[0]) : "~0U");
+    write_jump(w, head, position, op->label);
+    text_add(&w->body, "}\n");
+  } else {
+    for (unsigned k = 0; k < op->input_count; k++) operands[k] = lane_value(w, op->in[k]);
+    text_printf(&w->body, "x%u = %s;\n", op->out[0], scalar_call(w, op->operation, operands));
+  }
+}
+
+static void write_lanes(Writer *w, uint32_t head, const Solo *solo) {
+  text_add(&w->body, "FOR_EACH_LANE (lane, active) {\n");
+  for (uint32_t i = 0; i < solo->variables.count; i++) {
+    IrValueId id = solo->variables.items[i];
+    text_printf(&w->body, "%s x%u = %s;\n", scalar_type(w, id), id, value_on_entry(w, head, id));
+  }
+  for (uint32_t position = head; position < solo->end; position++)
+    write_operation(w, head, position);
+  if (op_at(w->plan, solo->end - 1)->input_count) write_jump(w, head, solo->end - 1, solo->end);
+  text_printf(&w->body, "finished%u:;\n", head);
+  for (uint32_t i = 0; i < solo->outputs.count; i++) {
+    IrValueId id = solo->outputs.items[i];
+    text_printf(&w->body, "((%s *)result%u)[lane] = x%u;\n", scalar_type(w, id), id, id);
+  }
+  text_add(&w->body, "}\n");
+}
+
+static void write_results(Writer *w, const Solo *solo) {
+  for (uint32_t i = 0; i < solo->outputs.count; i++) {
+    IrValueId id = solo->outputs.items[i];
+    text_printf(&w->body, "DELIVER(%s, %u, result%u);\n", vector_type(w, id), row_offset(w, id),
+                id);
+  }
+  text_add(&w->body, "IN_WARP(s32, AT_FUEL) -= (MOST_TURNS_ALONE - turns) / WARP_LANES;\n");
+  for (uint32_t i = 0; solo->lanes_wait && i < solo->exits.count; i++)
+    text_printf(&w->body, "WAITING(%u) |= to%u;\nactive = 0;\n",
+                w->plan->ops[solo->exits.items[i]].mask, solo->exits.items[i]);
+  text_printf(&w->body, "goto label%u;\n",
+              solo->lanes_wait ? next_awaited(w->plan, solo->end - 1) : solo->exits.items[0]);
+}
+
+void write_solo(Writer *w, uint32_t head) {
+  const Solo *solo = w->plan->ops[head].solo;
+  text_printf(&w->body,
+              "misses = 0;\nif (b->is_scattered(w, %u)) solo%u: {\nu32 turns = MOST_TURNS_ALONE;\n",
+              head, head);
+  for (uint32_t i = 0; i < solo->exits.count; i++)
+    text_printf(&w->body, "u32 to%u = 0;\n", solo->exits.items[i]);
+  for (uint32_t i = 0; i < solo->outputs.count; i++)
+    text_printf(&w->body, "%s result%u[SLICES];\n", vector_type(w, solo->outputs.items[i]),
+                solo->outputs.items[i]);
+  write_lanes(w, head, solo);
+  write_results(w, solo);
+  text_add(&w->body, "}\n");
+  text_printf(&w->cold, "miss%u: if (misses++ < %u && LEARNS) goto solo%u;\ngoto loop%u;\n", head,
+              solo->end - head, head, head);
+}

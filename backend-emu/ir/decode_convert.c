@@ -44,14 +44,16 @@ void ir_decode_move(Lowering *l) {
 
 static IrValueId clamp(Lowering *l, IrValueId value, bool is_signed, const PtxType *range) {
   unsigned magnitude_bits = range->bits - (range->kind == 's');
-  value = ir_resize(l, value, true, is_signed);
+  bool wide = ir_value(l, value)->wide || range->bits >= 32;
+  unsigned bits = wide ? 64 : 32;
+  value = ir_resize(l, value, wide, is_signed);
   if (is_signed) {
     uint64_t lowest = range->kind == 's' ? UINT64_MAX << magnitude_bits : 0;
-    value = COMPUTE(l, OP_max_s64, value, ir_constant(l, true, lowest));
+    value = COMPUTE(l, ir_operation(l, "max_s%u", bits), value, ir_constant(l, wide, lowest));
   }
   if (magnitude_bits == 64) return value;
-  IrValueId highest = ir_constant(l, true, (1ULL << magnitude_bits) - 1);
-  return COMPUTE(l, is_signed ? OP_min_s64 : OP_min_u64, value, highest);
+  IrValueId highest = ir_constant(l, wide, (1ULL << magnitude_bits) - 1);
+  return COMPUTE(l, ir_operation(l, "min_%c%u", is_signed ? 's' : 'u', bits), value, highest);
 }
 
 static IrValueId integer_to_integer(Lowering *l, IrValueId value, const PtxType *to,

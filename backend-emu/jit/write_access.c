@@ -4,7 +4,7 @@
 #include "backend-emu/jit/writer.h"
 
 // The hardware's own prefetcher stops at each page, and loses track among a 2D block's rows.
-enum { PREFETCH_ACCESSES_AHEAD = 4, CACHE_LINE = 64 };
+enum { PREFETCH_ACCESSES_AHEAD = 4, WIDEST_PREFETCHED = 16 /* bytes a lane */, CACHE_LINE = 64 };
 
 typedef struct {
   const IrOp *op;
@@ -56,11 +56,13 @@ static void write_check(Writer *w, const Access *access, uint32_t site) {
 }
 
 static void write_prefetch(Writer *w, const Access *access, uint32_t position) {
-  unsigned row_bytes = w->plan->row_lanes * access->bytes;
-  if (access->is_shared || !access->is_line) return;
+  uint64_t lane_bytes = (uint64_t)access->strides[ALONG].value * access->op->access.scale;
+  if (access->is_shared || !lane_bytes || lane_bytes > WIDEST_PREFETCHED) return;
+  unsigned row_bytes = w->plan->row_lanes * (unsigned)lane_bytes;
   const PlannedOp *planned = &w->plan->ops[position];
   unsigned fixed = PREFETCH_ACCESSES_AHEAD * (row_bytes < CACHE_LINE ? CACHE_LINE : row_bytes);
-  text_printf(&w->body, "prefetch(%s, %s, %u, %s);\n", access->at, access->across, access->bytes,
+  text_printf(&w->body, "prefetch(%s, %s, %u, %s);\n", access->at, access->across,
+              (unsigned)lane_bytes,
               planned->in_loop ? phrase(w, "distance_ahead(&b->sites[%u], %s)",
                                         planned->sites[FOR_WARP], access->at)
                                : phrase(w, "%u", fixed));

@@ -34,8 +34,10 @@ static const char *compare(Writer *w, const IrOp *op) {
   const char *counting =
       wanted && is_uniform(plan->shapes[op->in[!moving]]) ? counting_of(plan, shape) : NULL;
   LaneType type = isa_operations[op->operation].operands[0];
+  if (wanted == EQUAL || wanted == (BELOW | ABOVE)) type = lane_is_wide(type) ? LANE_s64 : LANE_s32;
   // An unsigned number just below zero is common, and wraps round within a warp.
-  if (!counting || (type == LANE_u32 && !is_aligned(plan, shape))) return NULL;
+  if (!counting || ((type == LANE_u32 || type == LANE_u64) && !is_aligned(plan, shape)))
+    return NULL;
   const char *name = lane_type_name(type), *base = terms_of(w, op->in[moving]).base;
   if (!is_aligned(plan, shape)) {
     text_printf(&w->body, "if (UNLIKELY(wraps_%s(%s))) goto slow%u;\n", name, base, w->start);

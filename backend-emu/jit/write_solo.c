@@ -16,31 +16,35 @@ static const char *value_on_entry(Writer *w, uint32_t head, IrValueId id) {
                 terms.strides[ACROSS]);
 }
 
-// For x[indices[j]], whose next indices the hardware cannot guess. They mostly lie straight ahead.
+// The load, earlier in the same stretch, that gives this one its index; 0 if there is none.
+static uint32_t source_of_index(const Plan *plan, uint32_t position) {
+  for (uint32_t earlier = position - 1; op_at(plan, earlier)->kind < IR_LABEL; earlier--)
+    if (op_at(plan, earlier)->out[0] == op_at(plan, position)->in[IR_INDEX])
+      return op_at(plan, earlier)->kind == IR_LOAD ? earlier : 0;
+  return 0;
+}
+
+// The next lanes mostly go on where this one stops, and so do the indices of an x[indices[j]].
 static void write_prefetch(Writer *w, uint32_t position) {
   const Plan *plan = w->plan;
-  const IrOp *op = op_at(plan, position);
-  for (uint32_t earlier = position - 1; op_at(plan, earlier)->kind < IR_LABEL; earlier--) {
-    const IrOp *source = op_at(plan, earlier);
-    if (source->out[0] != op->in[IR_INDEX]) continue;
-    if (source->kind == IR_LOAD && source->access.size == sizeof(u32))
-      text_printf(&w->body, "PREFETCH_THROUGH(%u, %u, %" PRId64 ", %u, %u);\n",
-                  plan->ops[earlier].sites[FOR_LANE], source->access.scale,
-                  offset_in_site(plan, FOR_LANE, earlier), plan->ops[position].sites[FOR_LANE],
-                  op->access.scale);
-    return;
-  }
+  uint32_t source = source_of_index(plan, position), site = plan->ops[position].sites[FOR_LANE];
+  if (!source)
+    text_printf(&w->body, "prefetch_stream(at%u);\n", site);
+  else if (op_at(plan, source)->access.size == sizeof(u32))
+    text_printf(&w->body, "PREFETCH_THROUGH(%u, %u, %" PRId64 ", %u, %u);\n",
+                plan->ops[source].sites[FOR_LANE], op_at(plan, source)->access.scale,
+                offset_in_site(plan, FOR_LANE, source), site, op_at(plan, position)->access.scale);
 }
 
 static void write_load(Writer *w, uint32_t head, uint32_t position) {
   const IrOp *op = op_at(w->plan, position);
   uint32_t site = w->plan->ops[position].sites[FOR_LANE],
            first = w->plan->sites.items[site].position;
-  if (first == position) write_prefetch(w, position);
   if (first == position)
     text_printf(&w->body, "REACH_ALONE(%u, %s, %s, %u, %u, %u);\n", site,
                 scalar_type(w, op->in[IR_INDEX]), lane_value(w, op->in[IR_INDEX]), op->access.scale,
                 op->access.size * op->access.count, head);
+  if (first == position) write_prefetch(w, position);
   int64_t offset = offset_in_site(w->plan, FOR_LANE, position);
   for (unsigned k = 0; k < op->output_count; k++)
     text_printf(&w->body, "x%u = ((u%u *)(at%u + %" PRId64 "))[%u];\n", op->out[k],

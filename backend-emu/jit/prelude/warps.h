@@ -68,13 +68,20 @@ typedef NativeOutcome Call(struct Warp *w, NativeBlock *b, u32 active);
 
 // Loops that each lane runs alone. One that lasts too long starts again, in vectors that can pause.
 
-enum { MOST_TURNS_ALONE = 1 << 22, INDICES_AHEAD = 256 /* bytes */ };
+enum {
+  MOST_TURNS_ALONE = 1 << 22,
+};
+enum { INDICES_AHEAD = 256, STREAM_AHEAD = 4096 }; // bytes
 
 #define REACH_ALONE(site, Index, index, scale, bytes, head)                                        \
   const s64 along##site = 0, across##site = 0;                                                     \
   u64 d##site = (Index)(index - b->sites[site].lowest);                                            \
   if (UNLIKELY(STRAYS(site) || d##site * scale % bytes)) MISS(site, index, head);                  \
   char *at##site = b->sites[site].host + d##site * scale
+
+LANE_INLINE void prefetch_stream(const char *at) {
+  __builtin_prefetch((const void *)((uintptr_t)at + STREAM_AHEAD));
+}
 
 #define PREFETCH_THROUGH(indices, index_scale, offset, site, scale)                                \
   if (d##indices + INDICES_AHEAD / index_scale < b->sites[indices].count)                          \
@@ -256,8 +263,12 @@ DEFINE_LINE_STORE(Wide, u64)
 #define DEFINE_STORE(T, Lane)                                                                      \
   LANE_INLINE void store_##T(char *restrict at, s64 along, s64 across, const void *restrict data,  \
                              unsigned count, u32 active) {                                         \
+    typedef VECTOR_OF(T, LANES * sizeof(T)) Line __attribute__((aligned(1)));                      \
     if (UNLIKELY(active != ALL_LANES)) {                                                           \
       FOR_EACH_LANE (lane, active) STORE_LANE(T, Lane, lane);                                      \
+    } else if (sizeof(T) < sizeof(u32) && __builtin_constant_p(along) && along == sizeof(T)) {     \
+      UNROLLED EACH_SLICE *(Line *)(at + offset_of(slice * LANES, along, across)) =                \
+          __builtin_convertvector(((const Narrow *)data)[slice], Line);                            \
     } else {                                                                                       \
       _Pragma("GCC unroll 4") FOR_ALL_LANES (lane) STORE_LANE(T, Lane, lane);                      \
     }                                                                                              \

@@ -21,7 +21,8 @@
 #define MILLISECOND 1000000ULL
 #define SECOND 1000000000ULL
 
-#define BATCH_TIME (200 * MICROSECOND)
+#define BATCH_TIME                                                                                 \
+  (100 * MICROSECOND) // for each worker, since all take their batches under one lock
 #define SAMPLE_TIME (2 * MILLISECOND)      // less of a launch tells little about the rest
 #define IDLE_SPIN_TIME (200 * MICROSECOND) // waking a thread costs more than a small launch
 #define WATCH_AFTER (20 * MILLISECOND)     // younger launches are not examined for deadlock
@@ -265,7 +266,7 @@ static void give_back(Launch *launch, Block *block, const Turn *turn) {
     block->next = launch->spare_blocks;
     launch->spare_blocks = block;
     launch->resident--;
-    uint64_t time = turn->ended - turn->began;
+    uint64_t time = (turn->ended - turn->began) / pool.limit;
     if (time < BATCH_TIME && launch->batch < LARGEST_BATCH && !launch->suspended)
       launch->batch *= 2;
     if (time > 4 * BATCH_TIME && launch->batch > 1) launch->batch /= 2;

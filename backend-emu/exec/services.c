@@ -24,7 +24,7 @@ const Step *run_scalar(Warp *w, const Step *step) {
   return step + 1;
 }
 
-// nvcc's expf rounds down once, so this is a hot path, and fesetround would set the x87 too.
+// Interval arithmetic makes this a hot path, and fesetround would set the x87 too.
 const Step *run_set_rounding(Warp *w, const Step *step) {
   (void)w;
 #ifdef __SSE2__

@@ -226,4 +226,5 @@ void ir_optimise(Lowering *l) {
   coalesce(l);
   propagate(l);
   remove_unused(l);
+  ir_avoid_rounding_modes(l);
 }

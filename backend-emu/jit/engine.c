@@ -1,7 +1,7 @@
 // When a kernel is compiled.
 //
 // Compiling takes processor time from the kernel itself, so `auto` waits until the interpreter has
-// spent more than that will cost, or is clearly going to. Looking in the cache costs far less, and
+// spent as much as that will cost, or is clearly going to. Looking in the cache costs far less, and
 // comes sooner.
 #include "backend-emu/jit/engine.h"
 
@@ -210,7 +210,7 @@ static void note_interpreted(const Launch *launch, uint64_t nanoseconds, uint64_
   uint32_t operations = launch->spec.kernel->program.ops.count;
   bool worth_looking = spent + expected >= LOOK_UP_PATIENCE * LOOK_UP_TIME(operations);
   bool worth_compiling =
-      2 * spent >= 3 * COMPILE_TIME(operations) || expected >= 4 * COMPILE_TIME(operations);
+      spent >= COMPILE_TIME(operations) || expected >= 4 * COMPILE_TIME(operations);
   if (!(variant->stage == STAGE_COLD ? worth_looking : worth_compiling) ||
       pthread_mutex_trylock(&variant->lock) != 0)
     return;

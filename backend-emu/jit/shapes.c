@@ -4,7 +4,12 @@
 
 #include "backend-emu/jit/plan.h"
 
-enum { MOST_ZEROS = 31, SMALLEST_LARGE_DIVISOR = 8 * WARP_LANES, WIDEST_WIDENED_STRIDE = 1 << 24 };
+enum {
+  MOST_ZEROS = 31,
+  SMALLEST_LARGE_DIVISOR = 8 * WARP_LANES,
+  SMALLEST_STEP = 4 * WARP_LANES,
+  WIDEST_WIDENED_STRIDE = 1 << 24
+};
 
 // Stands in for an unknown base. No stride that is widened can wrap round from here.
 #define SAMPLE_BASE (1ULL << 30)
@@ -162,6 +167,13 @@ static Shape linear(const Plan *plan, const IrOp *op, IrValueId scaled) {
   return shape;
 }
 
+// How far a thread's index is from a bound. Divided by a loop's step, it is how often the thread
+// goes round, which differs within one warp at most.
+static bool counts_down(const Plan *plan, IrValueId id) {
+  return !has_short_rows(plan) && !value_of(plan, id)->wide &&
+         stride_is(plan->shapes[id].strides[ALONG], -1);
+}
+
 static Shape bitwise(const Plan *plan, const IrOp *op) {
   Shape input = plan->shapes[op->in[0]];
   uint64_t constant;
@@ -169,6 +181,8 @@ static Shape bitwise(const Plan *plan, const IrOp *op) {
   unsigned untouched = smaller(
       input.zeros, zeros_of((uint64_t)(input.strides[ALONG].value | input.strides[ACROSS].value)));
   if (rules[op->operation] == RULE_OR && constant >> untouched == 0) return input; // an addition
+  if (is_guess(plan, op))
+    return constant < 32 && 1U << constant >= SMALLEST_STEP ? uniform(0) : varying;
   if (!is_aligned(plan, input)) return varying;
   int64_t along = difference_at(plan, op, 1, 0);
   int64_t across = has_short_rows(plan) ? difference_at(plan, op, plan->row_lanes, 0) : 0;
@@ -181,6 +195,9 @@ static Shape bitwise(const Plan *plan, const IrOp *op) {
 static Shape divided(const Plan *plan, const IrOp *op) {
   Shape input = plan->shapes[op->in[0]];
   const IrValue *parameter = value_of(plan, op->in[1]);
+  bool is_step = parameter->kind == VALUE_SPECIAL || parameter->kind == VALUE_DERIVED;
+  if (rules[op->operation] == RULE_QUOTIENT && is_step && counts_down(plan, op->in[0]))
+    return uniform(0);
   int32_t divisor = 0;
   if (parameter->kind == VALUE_PARAMETER && parameter->size == sizeof divisor)
     memcpy(&divisor, plan->parameters + parameter->bits, sizeof divisor);
@@ -191,6 +208,7 @@ static Shape divided(const Plan *plan, const IrOp *op) {
 }
 
 bool is_guess(const Plan *plan, const IrOp *op) {
+  if (rules[op->operation] == RULE_SHIFT_RIGHT) return counts_down(plan, op->in[0]);
   return rules[op->operation] >= RULE_QUOTIENT && !is_uniform(plan->shapes[op->in[0]]);
 }
 

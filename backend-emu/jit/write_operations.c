@@ -36,10 +36,12 @@ static void guard_widening(Writer *w, const IrOp *op, unsigned input) {
 }
 
 static void guard_guess(Writer *w, const IrOp *op, const char *const *bases) {
-  const char *last[MAX_ARITY] = {phrase(w, "%s + WARP_LANES - 1", bases[0]), bases[1]};
-  text_printf(&w->body,
-              "if (UNLIKELY(%s > INT32_MAX - WARP_LANES || %s - %s != %d)) goto slow%u;\n",
-              bases[0], scalar_call(w, op->operation, last), scalar_call(w, op->operation, bases),
+  const char *along = terms_of(w, op->in[0]).strides[ALONG];
+  const char *last[MAX_ARITY] = {phrase(w, "%s + (WARP_LANES - 1) * %s", bases[0], along),
+                                 bases[1]};
+  text_printf(&w->body, "if (UNLIKELY((s32)(%s | (%s)) < 0 || %s - %s != %d)) goto slow%u;\n",
+              bases[0], last[0], scalar_call(w, op->operation, last),
+              scalar_call(w, op->operation, bases),
               is_uniform(shape_of_result(w->plan, op)) ? 0 : WARP_LANES - 1, w->start);
   w->can_fail = true;
 }

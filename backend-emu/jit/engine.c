@@ -22,8 +22,7 @@
 #define COMPILE_TIME(operations) (60000000 + 1500000ULL * (operations))
 
 enum {
-  LOOK_UP_PATIENCE = 16,      // times its cost
-  MOST_FULLY_OPTIMISED = 500, // operations; beyond that, the time to compile counts for more
+  LOOK_UP_PATIENCE = 16, // times its cost
   MOST_OPERATIONS = 30000,
   WORKERS_PER_COMPILER = 4,
   MOST_FLAGS = 32,
@@ -146,7 +145,7 @@ static void look_up(Variant *variant, const Launch *launch) {
   const IrProgram *program = &launch->spec.kernel->program;
   Plan *plan = &variant->compiled.plan;
   const char *flags[MOST_FLAGS];
-  variant->is_large = program->ops.count > MOST_FULLY_OPTIMISED;
+  variant->is_large = is_large(program);
   if (program->ops.count > MOST_OPERATIONS)
     refuse(variant, launch, "it is too large to compile in a useful time");
   else if (!plan_kernel(plan, program, layout_of(launch->spec.block), vector_unit()->lanes,

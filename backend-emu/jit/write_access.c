@@ -154,16 +154,14 @@ static void write_local_access(Writer *w, uint32_t position) {
   text_printf(&w->body, "char *stack%u = IN_WARP(char *, AT_%s);\n", position,
               in_frame ? "FRAME_MEMORY" : "STACK");
   unsigned size = op->access.size;
-  const char *type = size == sizeof(u64) ? "Wide" : "Narrow";
   for (unsigned k = 0; k < op->access.count; k++) {
-    const char *place = phrase(w, "stack%u, %s + %u, %u, slice", position, offset, k * size, size);
+    const char *place = phrase(w, "LOCAL_%u(stack%u, %s + %u", size, position, offset, k * size);
     if (op->kind == IR_LOAD) {
-      hold_vector(w, position, k, phrase(w, "load_local_%s(%s)", type, place));
+      hold_vector(w, position, k, phrase(w, "LOAD_%s)", place));
       continue;
     }
-    text_printf(&w->slice, "store_local_%s(%s, %s, %s);\n", type, place,
-                vector_of(w, op->in[IR_DATA + k]),
-                w->plan->ops[position].may_wait ? "mask_of(active, slice)" : "same_Narrow(~0U)");
+    text_printf(&w->slice, "STORE_%s, %s, %s);\n", place, vector_of(w, op->in[IR_DATA + k]),
+                w->plan->ops[position].may_wait ? active_mask(w) : "~0U");
     w->slice_cost += 2;
   }
 }

@@ -4,12 +4,14 @@
 enum { MOST_UNROLLED = 48 }; // vector operations, in all slices together
 
 static void write_loop(Writer *w) {
-  bool unrolled = w->slice_cost * (WARP_LANES / w->plan->slice_lanes) <= MOST_UNROLLED;
+  bool unrolled = !is_large(w->plan->program) &&
+                  w->slice_cost * (WARP_LANES / w->plan->slice_lanes) <= MOST_UNROLLED;
   if (w->slice.length)
-    text_printf(&w->body, "%s EACH_SLICE {\n%s}\n", unrolled ? "UNROLLED" : "ROLLED",
-                w->slice.bytes);
+    text_printf(&w->body, "%s EACH_SLICE {\n%s%s}\n", unrolled ? "UNROLLED" : "ROLLED",
+                w->slice_has_mask ? "Narrow mask = mask_of(active, slice);\n" : "", w->slice.bytes);
   w->body.failed |= w->slice.failed;
   w->slice.length = w->slice_cost = 0;
+  w->slice_has_mask = false;
 }
 
 static bool blends(const Writer *w, IrValueId id) {

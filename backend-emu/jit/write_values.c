@@ -119,10 +119,15 @@ const char *lanes_of(const Writer *w, IrValueId id) {
   return held_now(w, id) ? w->held[id].lanes : NULL;
 }
 
+const char *active_mask(Writer *w) {
+  w->slice_has_mask = true;
+  return "mask";
+}
+
 void write_to_row(Writer *w, Text *text, IrValueId id, bool blends) {
   const char *type = vector_type(w, id), *value = vector_of(w, id);
   const char *row = phrase(w, "ROW(%s, %u)[slice]", type, row_offset(w, id));
   if (blends && !value_of(w->plan, id)->scratch)
-    value = phrase(w, "blend_%s(mask_of(active, slice), %s, %s)", type, value, row);
+    value = phrase(w, "blend_%s(%s, %s, %s)", type, active_mask(w), value, row);
   text_printf(text, "%s = %s;\n", row, value);
 }

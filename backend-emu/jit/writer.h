@@ -36,6 +36,7 @@ typedef struct {
   Held *held;
   Text slice; // the body of its loop
   unsigned slice_cost;
+  bool slice_has_mask;
   bool can_miss, can_fail, has_votes;
 } Writer;
 
@@ -55,6 +56,8 @@ void hold_vector(Writer *w, uint32_t position, unsigned output, const char *expr
 void hold_lanes(Writer *w, uint32_t position, const char *expression);
 // Null unless it is held as such.
 const char *lanes_of(const Writer *w, IrValueId id);
+// The current slice's active lanes, as a vector.
+const char *active_mask(Writer *w);
 void write_to_row(Writer *w, Text *text, IrValueId id, bool blends);
 
 // write_operations.c

@@ -30,9 +30,11 @@ typedef struct {
 #define NUMBER(x, lane) (lane)
 
 #if __has_builtin(__builtin_shufflevector)
+#define SHUFFLED __builtin_shufflevector
 #define HALF_OF(x, from) __builtin_shufflevector(x, x, EACH_OF_HALF(NUMBER, 0, from))
 #define JOINED(low, high) __builtin_shufflevector(low, high, EACH_OF_SLICE(NUMBER, 0))
 #else
+#define SHUFFLED(x, y, ...) __builtin_shuffle(x, y, (Narrow){__VA_ARGS__})
 #define HALF_OF(x, from) ((NarrowHalf){EACH_OF_HALF(ELEMENT, x, from)})
 #define JOINED(low, high) ((Narrow){EACH_OF_HALF(ELEMENT, low, 0), EACH_OF_HALF(ELEMENT, high, 0)})
 #endif

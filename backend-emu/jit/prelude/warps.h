@@ -101,7 +101,8 @@ LANE_INLINE void prefetch_stream(const char *at) {
 #define SAME(x, lane) x
 #define BIT(x, lane) 1U << (lane)
 
-LANE_INLINE Narrow same_Narrow(u32 x) { return (Narrow){EACH_OF_SLICE(SAME, x)}; }
+// What is used most is a macro: inlining a function costs the compiler more than the operation.
+#define same_Narrow(x) ((Narrow){0} + (u32)(x))
 LANE_INLINE Wide same_Wide(u64 x) {
   WideHalf half = {EACH_OF_HALF(SAME, x, 0)};
   return (Wide){half, half};
@@ -125,6 +126,15 @@ LANE_INLINE bool stays_within(s64 base, s32 along, s32 across, s64 lowest, s64 h
          base + (row > 0 ? row : 0) + (rows > 0 ? rows : 0) <= highest;
 }
 
+#define EVEN(x, lane) 2 * (lane)
+#define ODD(x, lane) 2 * (lane) + 1
+#define PAIR(x, lane) lane, (lane) + LANES
+
+LANE_INLINE Wide interleaved(Narrow low_words, Narrow high_words) {
+  return (Wide){(WideHalf)SHUFFLED(low_words, high_words, EACH_OF_HALF(PAIR, 0, 0)),
+                (WideHalf)SHUFFLED(low_words, high_words, EACH_OF_HALF(PAIR, 0, LANES / 2))};
+}
+
 // Lanes
 
 LANE_INLINE Narrow mask_of(u32 lanes, unsigned slice) {
@@ -132,14 +142,11 @@ LANE_INLINE Narrow mask_of(u32 lanes, unsigned slice) {
   return (Narrow)((same_Narrow(lanes) & bits) == bits);
 }
 
-LANE_INLINE Narrow blend_Narrow(Narrow mask, Narrow x, Narrow y) {
-  return (x & mask) | (y & ~mask);
-}
+#define blend_Narrow(mask, x, y) (((x) & (mask)) | ((y) & ~(mask)))
 
 LANE_INLINE Wide blend_Wide(Narrow mask, Wide x, Wide y) {
-  WideHalf low = (WideHalf)AS(s64, OF_BITS(s32, HALF_OF(mask, 0)));
-  WideHalf high = (WideHalf)AS(s64, OF_BITS(s32, HALF_OF(mask, LANES / 2)));
-  return (Wide){(x.low & low) | (y.low & ~low), (x.high & high) | (y.high & ~high)};
+  Wide wide = interleaved(mask, mask);
+  return (Wide){blend_Narrow(wide.low, x.low, y.low), blend_Narrow(wide.high, x.high, y.high)};
 }
 
 LANE_INLINE u32 first_lanes(u32 count) { return (u32)((1ULL << count) - 1); }
@@ -299,35 +306,30 @@ LANE_INLINE bool fits_stack(u64 offset, unsigned bytes, u32 in_use) {
   return offset < in_use && offset + bytes <= in_use && offset % bytes == 0;
 }
 
-LANE_INLINE Narrow *words_at(char *stack, u64 offset, unsigned slice) {
-  return (Narrow *)(stack + (offset & ~3ULL) * WARP_LANES) + slice;
-}
+#define WORDS_AT(stack, offset) ((Narrow *)(stack + ((offset) & ~3ULL) * WARP_LANES))[slice]
 
 LANE_INLINE u32 field_of(unsigned size) { return ~0U >> (32 - 8 * size); }
-LANE_INLINE u32 shift_of(u64 offset, unsigned size) { return size < 4 ? 8 * (offset & 3) : 0; }
+LANE_INLINE u32 shift_of(u64 offset) { return 8 * (offset & 3); }
 
-LANE_INLINE Narrow load_local_Narrow(char *stack, u64 offset, unsigned size, unsigned slice) {
-  return *words_at(stack, offset, slice) >> shift_of(offset, size) & field_of(size);
-}
+#define LOAD_LOCAL_4(stack, offset) WORDS_AT(stack, offset)
+#define LOAD_LOCAL_8(stack, offset)                                                                \
+  interleaved(WORDS_AT(stack, offset), WORDS_AT(stack, offset + 4))
+#define LOAD_FIELD(stack, offset, size)                                                            \
+  (WORDS_AT(stack, offset) >> shift_of(offset) & field_of(size))
+#define LOAD_LOCAL_1(stack, offset) LOAD_FIELD(stack, offset, 1)
+#define LOAD_LOCAL_2(stack, offset) LOAD_FIELD(stack, offset, 2)
 
-LANE_INLINE void store_local_Narrow(char *stack, u64 offset, unsigned size, unsigned slice,
-                                    Narrow x, Narrow mask) {
-  Narrow *words = words_at(stack, offset, slice);
-  u32 shift = shift_of(offset, size);
-  *words = blend_Narrow(mask & field_of(size) << shift, x << shift, *words);
-}
-
-LANE_INLINE Wide load_local_Wide(char *stack, u64 offset, unsigned size, unsigned slice) {
-  Narrow low = *words_at(stack, offset, slice), high = *words_at(stack, offset + size / 2, slice);
-#define HALF(from) AS(u64, HALF_OF(low, from)) | AS(u64, HALF_OF(high, from)) << 32
-  return (Wide){HALF(0), HALF(LANES / 2)};
-#undef HALF
-}
-
-LANE_INLINE void store_local_Wide(char *stack, u64 offset, unsigned size, unsigned slice, Wide x,
-                                  Narrow mask) {
-  NarrowHalf low[2] = {AS(u32, x.low), AS(u32, x.high)};
-  NarrowHalf high[2] = {AS(u32, x.low >> 32), AS(u32, x.high >> 32)};
-  store_local_Narrow(stack, offset, 4, slice, JOINED(low[0], low[1]), mask);
-  store_local_Narrow(stack, offset + size / 2, 4, slice, JOINED(high[0], high[1]), mask);
-}
+#define STORE_LOCAL_4(stack, offset, x, mask)                                                      \
+  WORDS_AT(stack, offset) = blend_Narrow(mask, x, WORDS_AT(stack, offset))
+#define STORE_LOCAL_8(stack, offset, x, mask)                                                      \
+  {                                                                                                \
+    Wide wide = x;                                                                                 \
+    STORE_LOCAL_4(stack, offset,                                                                   \
+                  SHUFFLED((Narrow)wide.low, (Narrow)wide.high, EACH_OF_SLICE(EVEN, 0)), mask);    \
+    STORE_LOCAL_4(stack, offset + 4,                                                               \
+                  SHUFFLED((Narrow)wide.low, (Narrow)wide.high, EACH_OF_SLICE(ODD, 0)), mask);     \
+  }
+#define STORE_FIELD(stack, offset, x, mask, size)                                                  \
+  STORE_LOCAL_4(stack, offset, (x) << shift_of(offset), (mask)&field_of(size) << shift_of(offset))
+#define STORE_LOCAL_1(stack, offset, x, mask) STORE_FIELD(stack, offset, x, mask, 1)
+#define STORE_LOCAL_2(stack, offset, x, mask) STORE_FIELD(stack, offset, x, mask, 2)

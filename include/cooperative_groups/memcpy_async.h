@@ -1,0 +1,51 @@
+/* Copies that the threads of a group share among them. The emulator finishes each thread's part at
+ * once, so waiting for a copy is waiting for the group. */
+#ifndef _COOPERATIVE_GROUPS_MEMCPY_ASYNC
+#define _COOPERATIVE_GROUPS_MEMCPY_ASYNC
+#ifdef __CUDA__
+
+#include "../cooperative_groups.h"
+#include "../cuda_pipeline.h"
+
+namespace cuemu_detail {
+
+/* Copies whole units from `done` on, if both addresses suit them. Returns the bytes now done. */
+template <class Unit, class Group>
+CUEMU_DEVICE_INLINE size_t copy_units(const Group &group, void *to, const void *from, size_t done,
+                                      size_t bytes) {
+  if (((size_t)to | (size_t)from) % sizeof(Unit)) return done;
+  size_t end = bytes / sizeof(Unit);
+  for (size_t unit = done / sizeof(Unit) + group.thread_rank(); unit < end; unit += group.size())
+    ((Unit *)to)[unit] = ((const Unit *)from)[unit];
+  return end * sizeof(Unit);
+}
+
+} // namespace cuemu_detail
+
+namespace cooperative_groups {
+
+/* Sizes and counts may be cuda::aligned_size_t, which converts. */
+template <class Group, class Element, class Bytes>
+CUEMU_DEVICE_INLINE void memcpy_async(const Group &group, Element *to, const Element *from,
+                                      const Bytes &bytes) {
+  size_t done = cuemu_detail::copy_units<uint4>(group, to, from, 0, bytes);
+  done = cuemu_detail::copy_units<unsigned>(group, to, from, done, bytes);
+  cuemu_detail::copy_units<char>(group, to, from, done, bytes);
+}
+
+template <class Group, class Element, class Room, class Count>
+CUEMU_DEVICE_INLINE void memcpy_async(const Group &group, Element *to, const Room &room,
+                                      const Element *from, const Count &count) {
+  size_t elements = (size_t)room < (size_t)count ? (size_t)room : (size_t)count;
+  cooperative_groups::memcpy_async(group, to, from, elements * sizeof(Element));
+}
+
+template <class Group> CUEMU_DEVICE_INLINE void wait(const Group &group) { group.sync(); }
+template <unsigned Pending, class Group> CUEMU_DEVICE_INLINE void wait_prior(const Group &group) {
+  group.sync();
+}
+
+} // namespace cooperative_groups
+
+#endif
+#endif

@@ -54,6 +54,8 @@ bool architecture_is_open(const Options *options) {
                                : !options->generated_codes.count;
 }
 
+int default_ptx_level(int native) { return native && native < EMULATED ? native : EMULATED; }
+
 Words architecture_flags(const Options *options, int native) {
   Targets targets = {0};
   const char *architecture = options->architecture;
@@ -62,7 +64,7 @@ Words architecture_flags(const Options *options, int native) {
 
   if (architecture_is_open(options)) {
     int real = native ? native : EMULATED;
-    int virtual = architecture || real < EMULATED ? real : EMULATED;
+    int virtual = architecture ? real : default_ptx_level(native);
     add_target(&targets, string_printf("compute_%d", virtual), string_printf("sm_%d", real));
   } else if (architecture && !number_of(architecture)) {
     // Such as all and all-major, whose own PTX is for the newest GPU.

@@ -10,5 +10,7 @@ Words architecture_flags(const Options *options, int native);
 
 // Whether the flags depend on `native`, which is slow to find out.
 bool architecture_is_open(const Options *options);
+// The PTX that a build gets if it asks for none, such as 80.
+int default_ptx_level(int native);
 
 #endif

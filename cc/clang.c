@@ -169,7 +169,7 @@ static void show_diagnostics(const Unit *unit) {
 }
 
 static bool compile(const Build *build, Job *job) {
-  hide_toolkit_in_environment();
+  hide_in_environment(is_part_of_toolkit);
   Unit unit;
   RewriteFacts facts = {.is_cuda = job->kind == KIND_CUDA};
   bool done;
@@ -195,7 +195,7 @@ static bool link_device_code(const Build *build, const Words *objects, const cha
 
 static bool link_program(const Build *build, const Words *objects, const char *output) {
   const Options *options = build->options;
-  hide_toolkit_in_environment();
+  hide_in_environment(is_part_of_toolkit);
   Words command = clang_command(build);
   Words folders = without_toolkit(&options->library_folders),
         libraries = libraries_to_link(options);

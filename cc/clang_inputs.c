@@ -2,6 +2,7 @@
 #include "cc/clang_inputs.h"
 
 #include "cc/layout.h"
+#include "cc/probes.h"
 #include "cc/references.h"
 #include "cc/scratch.h"
 #include "cc/step.h"
@@ -35,6 +36,7 @@ static bool include_runtime(const Options *options, const Job *job, const Rewrit
     text_printf(&after, "#pragma pop_macro(\"%s\")\n", name);
   }
   if (options->relocatable && job->goal == GOAL_OBJECT) text_add(&after, registered_anyway);
+  if (is_identity_probe(job->source)) text_add(&after, "#define __NVCC__ 1\n");
   bool done = include_text(&before, flags);
   words_add(flags, "-include", "cuda_runtime.h");
   if (facts->uses_references) words_add(flags, "-include", references_header());

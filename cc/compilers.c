@@ -70,12 +70,21 @@ static const char *examine_clang(Compiler *clang) {
 }
 
 static const char *examine_nvcc(Compiler *nvcc) {
-  if (equal(path_name(path_resolve(nvcc->path)), "cuemu-cc")) return "is cuemu-cc, not a real nvcc";
   Words question = {0};
   words_add(&question, nvcc->path, "--version");
-  if (!read_version(nvcc, ask(&question), ", V")) return "is not a working nvcc";
+  const char *answer = ask(&question);
+  if (strstr(answer, "cuemu-cc")) return "is cuemu-cc, not a real nvcc";
+  if (!read_version(nvcc, answer, ", V")) return "is not a working nvcc";
   if (nvcc->major == NVCC_MAJOR) return NULL;
   return string_printf("is nvcc %s; only CUDA %d is supported", nvcc->version, NVCC_MAJOR);
+}
+
+const char *nvcc_toolkit(const Compiler *nvcc) {
+  static const char marker[] = "#$ TOP=";
+  Words question = {0};
+  words_add(&question, nvcc->path, "-dryrun", "-E", "-x", "c", "/dev/null");
+  const char *top = strstr(ask(&question), marker);
+  return top ? string_copy(top + strlen(marker), strcspn(top + strlen(marker), "\n")) : NULL;
 }
 
 // Two names for one file would be examined twice.

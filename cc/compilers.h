@@ -21,6 +21,8 @@ Compiler compiler_find(Frontend frontend);
 Compiler compiler_choose(Frontend frontend);
 // Prints the problem and its cure, if there is one.
 bool compiler_check(const Compiler *compiler);
+// The folder of its toolkit, even if this nvcc is a wrapper; null if it does not say.
+const char *nvcc_toolkit(const Compiler *nvcc);
 
 // The command that installs a package here, given its name for apt and the like, and for Homebrew.
 const char *install_command(const char *package, const char *formula);

@@ -4,7 +4,7 @@
 
 #include "cc/driver.h"
 #include "cc/layout.h"
-#include "config.h"
+#include "cc/probes.h"
 #include "support/message.h"
 #include "support/settings.h"
 
@@ -39,10 +39,10 @@ int main(int argc, char **argv) {
   if (setting_number(SETTING_CHECK)) words_add(&words, "-G");
   if (!options_parse(&words, &options)) return EXIT_USAGE;
   if (options.goal == GOAL_HELP || options.goal == GOAL_VERSION) {
-    fputs(options.goal == GOAL_HELP ? help : "cuemu-cc " PACKAGE_VERSION "\n", stdout);
+    fputs(options.goal == GOAL_HELP ? help : version_text, stdout);
     return EXIT_SUCCESS;
   }
   if (!settings_check()) return EXIT_USAGE;
   layout_find(argv[0]);
-  return drive(&options);
+  return answer_probes(&options) ? drive(&options) : EXIT_BUILD_FAILED;
 }

@@ -7,8 +7,10 @@
 #include "cc/gpu.h"
 #include "cc/layout.h"
 #include "cc/references.h"
+#include "cc/root.h"
 #include "cc/scratch.h"
 #include "cc/step.h"
+#include "cc/toolkit.h"
 #include "support/files.h"
 #include "support/message.h"
 
@@ -27,7 +29,18 @@ static bool check_name(const char *path) {
 // nvcc cuts the value of a list option at commas, except between quotes.
 static const char *whole(const char *value) { return string_printf("\"%s\"", value); }
 
+// nvcc has a toolkit of its own, which the root's folders would hide.
+static void add_user_options(const Options *options, Words *command) {
+  for (const char **word = options->for_nvcc.items; word && *word; word++) {
+    if (is_listed(*word, "-I -isystem -L") && word[1] && is_part_of_root(word[1]))
+      word++;
+    else
+      words_add(command, *word);
+  }
+}
+
 static Words nvcc_command(const Build *build, bool one_architecture) {
+  hide_in_environment(is_part_of_root);
   const Options *options = build->options;
   Words command = {0};
   int native = architecture_is_open(options) ? gpu_find()->architecture : 0;
@@ -71,7 +84,7 @@ static bool command_for_mirror(const Options *options, const Sources *sources, c
   words_extend(command, start);
   words_add(command, "-include", whole(references_header()));
   for (size_t i = 0; i < folders.count; i++) words_add(command, "-I", whole(folders.items[i]));
-  words_extend(command, &options->for_nvcc);
+  add_user_options(options, command);
   // A header that is named through a macro has no copy.
   words_add(command, "-I", whole(path_folder(sources->files[0].path)), copy);
   return true;
@@ -98,7 +111,7 @@ static bool compile(const Build *build, Job *job) {
   bool mirrors = job->goal != GOAL_RULE && references_are_used(options, &sources);
   Words mirrored = {0};
   if (mirrors && !command_for_mirror(options, &sources, &command, &mirrored)) return false;
-  words_extend(&command, &options->for_nvcc);
+  add_user_options(options, &command);
   words_add(&command, job->source);
 
   if (job->list_headers) {
@@ -120,7 +133,7 @@ static bool run_linker(const Build *build, Words command, const Words *objects,
   for (size_t i = 0; i < objects->count; i++)
     if (!check_name(objects->items[i])) return false;
   Words libraries = libraries_to_link(build->options);
-  words_extend(&command, &build->options->for_nvcc);
+  add_user_options(build->options, &command);
   words_extend(&command, objects);
   add_each(&command, "-l", &libraries);
   words_add(&command, "-o", output);

@@ -255,7 +255,7 @@ bool options_parse(const Words *words, Options *options) {
 
 FileKind options_kind_of(const Options *options, const char *path) {
   const char *suffix = path_suffix(path);
-  if (is_listed(suffix, ".o .obj .a .so .dylib")) return KIND_LINKABLE;
+  if (is_listed(suffix, ".o .obj .a .so .dylib .tbd")) return KIND_LINKABLE;
   if (options->forced_kind) return options->forced_kind;
   if (equal(suffix, ".cu")) return KIND_CUDA;
   if (equal(suffix, ".c")) return KIND_C;

@@ -49,13 +49,14 @@ typedef struct {
   bool host_debug;
 
   Words libraries, library_folders, linker;
-  const char *archiver;
+  const char *archiver, *host_compiler;
   bool shared, no_device_link;
 
   bool run, verbose, keep, forward_unknown;
   Words run_arguments;
   const char *keep_folder;
   const char *input_list; // where to name every file that the result depends on
+  const char *root;       // the one whose nvcc was called; see root.h
   Words option_files, unknown;
   Words for_nvcc;
 } Options;

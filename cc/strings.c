@@ -66,6 +66,17 @@ bool is_listed(const char *word, const char *list) {
   return false;
 }
 
+const char *shell_quote(const char *word) {
+  Text quoted = {0};
+  text_add(&quoted, "'");
+  for (; *word; word++) {
+    if (*word == '\'') text_add(&quoted, "'\\'");
+    text_append(&quoted, word, 1);
+  }
+  text_add(&quoted, "'");
+  return string_take(&quoted);
+}
+
 const char *path_folder(const char *path) {
   size_t length = (size_t)(path_name(path) - path);
   return length ? string_copy(path, length - (length > 1)) : ".";

@@ -23,6 +23,8 @@ static inline bool starts_with(const char *string, const char *start) {
 }
 // Whether a list such as "a b c" has the word. An item that ends in * stands for any ending.
 bool is_listed(const char *word, const char *list);
+// As one word for sh.
+const char *shell_quote(const char *word);
 
 // Without the last slash and what follows; "." if there is no slash.
 const char *path_folder(const char *path);

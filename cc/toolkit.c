@@ -20,22 +20,26 @@ static const char libraries[] =
 bool is_toolkit_header(const char *name) { return is_listed(name, headers); }
 bool is_toolkit_library(const char *name) { return is_listed(name, libraries); }
 
-Words without_toolkit(const Words *folders) {
+bool is_part_of_toolkit(const char *folder) {
   static const char *const marks[] = {"crt/host_config.h", "libcudadevrt.a", "../libcudadevrt.a"};
+  for (size_t i = 0; i < COUNT_OF(marks); i++)
+    if (is_file(string_printf("%s/%s", folder, marks[i]))) return true;
+  return false;
+}
+
+static Words without(const Words *folders, FolderTest *is_unwanted) {
   Words kept = {0};
-  for (size_t i = 0; i < folders->count; i++) {
-    bool toolkit = false;
-    for (size_t mark = 0; mark < COUNT_OF(marks); mark++)
-      toolkit |= is_file(string_printf("%s/%s", folders->items[i], marks[mark]));
-    if (!toolkit) words_add(&kept, folders->items[i]);
-  }
+  for (size_t i = 0; i < folders->count; i++)
+    if (!is_unwanted(folders->items[i])) words_add(&kept, folders->items[i]);
   return kept;
 }
 
-void hide_toolkit_in_environment(void) {
+Words without_toolkit(const Words *folders) { return without(folders, is_part_of_toolkit); }
+
+void hide_in_environment(FolderTest *is_unwanted) {
   static const char *const variables[] = {"CPATH", "LIBRARY_PATH"};
   for (size_t i = 0; i < COUNT_OF(variables); i++) {
-    Words all = words_split(getenv(variables[i]), ":"), kept = without_toolkit(&all);
+    Words all = words_split(getenv(variables[i]), ":"), kept = without(&all, is_unwanted);
     if (kept.count == all.count) continue;
     Text value = {0};
     for (size_t j = 0; j < kept.count; j++)

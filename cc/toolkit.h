@@ -6,8 +6,11 @@
 #include "cc/strings.h"
 
 Words without_toolkit(const Words *folders);
-// Does the same to the compiler's search paths in the environment.
-void hide_toolkit_in_environment(void);
+
+typedef bool FolderTest(const char *folder);
+bool is_part_of_toolkit(const char *folder);
+// Takes folders out of the compiler's search paths in the environment.
+void hide_in_environment(FolderTest *is_unwanted);
 
 // By the name after #include or -l.
 bool is_toolkit_header(const char *name);

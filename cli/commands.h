@@ -9,6 +9,8 @@ int command_run(Words words);
 extern const char run_help[];
 int command_devices(Words words);
 int command_doctor(Words words);
+int command_env(Words words);
+extern const char env_help[];
 int command_compare(Words words);
 extern const char compare_help[];
 int command_launch(Words words);

@@ -12,8 +12,8 @@
 
 typedef struct {
   const char *name, *arguments, *summary;
-  int (*run)(Words words); // null if this version lacks the command
-  const char *options;     // help on its own options, in whole lines
+  int (*run)(Words words);
+  const char *options; // help on its own options, in whole lines
 } Command;
 
 #define PROGRAM_ARGUMENTS "[options] SOURCE... | PROGRAM [-- ARGS]"
@@ -34,7 +34,8 @@ static const Command commands[] = {
     {"trace", PROGRAM_ARGUMENTS, "run, and write a replay that opens in a browser", command_trace,
      trace_help},
     {"step", PROGRAM_ARGUMENTS, "step through kernels, a warp at a time", command_step, step_help},
-    {.name = "env", .summary = "stand in for a CUDA toolkit"},
+    {"env", "[options]", "print shell exports that make cuemu stand in for a CUDA toolkit",
+     command_env, env_help},
 };
 
 static void show_settings(FILE *stream) {
@@ -49,9 +50,8 @@ static void show_settings(FILE *stream) {
 static void show_help(FILE *stream) {
   fputs("cuemu runs CUDA programs, with or without an NVIDIA GPU.\n\n", stream);
   for (size_t i = 0; i < COUNT_OF(commands); i++)
-    if (commands[i].run)
-      fprintf(stream, "  cuemu %s%s%s\n      %s\n", commands[i].name,
-              *commands[i].arguments ? " " : "", commands[i].arguments, commands[i].summary);
+    fprintf(stream, "  cuemu %s%s%s\n      %s\n", commands[i].name,
+            *commands[i].arguments ? " " : "", commands[i].arguments, commands[i].summary);
   fputs("  cuemu COMMAND --help, cuemu --version\n", stream);
   show_settings(stream);
 }
@@ -63,11 +63,6 @@ static void show_command_help(const Command *command) {
 }
 
 static int run_command(const Command *command, Words words, const char *invoked_as) {
-  if (!command->run) {
-    message(MESSAGE_ERROR, "'cuemu %s' (%s) is not in version " PACKAGE_VERSION, command->name,
-            command->summary);
-    return EXIT_USAGE;
-  }
   if (take_flag(&words, "help") || (words.count && equal(words.items[0], "-h"))) {
     show_command_help(command);
     return EXIT_SUCCESS;

@@ -1,0 +1,46 @@
+// CMake runs `nvcc -v` on two inputs of its own, and reads the toolkit's layout from what it
+// prints.
+#include "cc/probes.h"
+
+#include <stdio.h>
+
+#include "cc/architectures.h"
+#include "cc/gpu.h"
+#include "cc/layout.h"
+#include "cc/root.h"
+#include "config.h"
+#include "support/files.h"
+
+const char version_text[] = "cuemu-cc " PACKAGE_VERSION ", standing in for\n"
+                            "nvcc: NVIDIA (R) Cuda compiler driver\n"
+                            "Cuda compilation tools, release 13.0, V13.0.0\n";
+
+bool is_identity_probe(const char *source) {
+  return equal(path_name(source), "CMakeCUDACompilerId.cu");
+}
+
+// CMake does its own linking, with this program and none of its arguments.
+static const char *linker_for(const Build *build) {
+  const char *named = build->options->host_compiler;
+  if (build->compiler.frontend == FRONTEND_NVCC)
+    return named && find_program(named) ? named : "g++";
+  return strstr(path_name(build->compiler.path), "++") ? build->compiler.path : "c++";
+}
+
+bool answer_probes(const Options *options) {
+  const char *input = options->inputs.count == 1 ? options->inputs.items[0] : "";
+  if (!options->verbose || !(is_identity_probe(input) || equal(input, "__cmake_determine_cuda")))
+    return true;
+  Build build = {options, compiler_choose(FRONTEND_AUTO)};
+  if (!compiler_check(&build.compiler)) return false;
+  const char *root = options->root ? options->root : root_prepare(NULL, &build.compiler);
+  if (!root) return false;
+
+  int native = build.compiler.frontend == FRONTEND_NVCC ? gpu_find()->architecture : 0;
+  const char *libraries = string_printf("\"-L%s/lib64\"", root);
+  fprintf(stderr, "#$ TOP=%s\n#$ INCLUDES=\"-I%s/include\"\n#$ LIBRARIES=%s\n", root, root,
+          libraries);
+  fprintf(stderr, "#$ by default: -arch compute_%d\n", default_ptx_level(native));
+  fprintf(stderr, "#$ \"%s\" %s -lcudadevrt -lcudart_static\n", linker_for(&build), libraries);
+  return true;
+}

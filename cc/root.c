@@ -1,0 +1,215 @@
+// Makes the root. Each file appears by one rename, so that builds may use it meanwhile.
+#include "cc/root.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cc/layout.h"
+#include "cc/scratch.h"
+#include "cc/step.h"
+#include "config.h"
+#include "support/cache.h"
+#include "support/files.h"
+#include "support/message.h"
+
+#define SHARED_SUFFIX (ON_MACOS ? ".dylib" : ".so")
+
+// It marks a folder as ours, and holds a digest of what the root was made from.
+static const char stamp_name[] = "cuemu-root";
+
+// Builds name the other files as a matter of course; whatever they use of them is in ours too.
+static const struct {
+  const char *ours, *shared, *archives;
+} libraries[] = {
+    {"cuemu", "cudart nvToolsExt", "cudart_static culibos"},
+    {"cublas", "cublas cublasLt", "cublas_static cublasLt_static"},
+    {"curand", "curand", "curand_static"},
+};
+
+static const char *our_library(size_t row) {
+  return string_printf("%s/lib%s%s", layout.library_folder, libraries[row].ours, SHARED_SUFFIX);
+}
+
+static bool cannot_make(const char *path) {
+  message(MESSAGE_ERROR, "cannot make %s: %s", path, strerror(errno));
+  return false;
+}
+
+static const char *draft_of(const char *path) {
+  return string_printf("%s.%ld", path, (long)getpid());
+}
+
+static bool put_link(const char *target, const char *path) {
+  const char *draft = draft_of(path);
+  return (symlink(target, draft) == 0 && rename(draft, path) == 0) || cannot_make(path);
+}
+
+static bool put_program(const char *path, const char *bytes, size_t length) {
+  const char *draft = draft_of(path);
+  return (file_write(draft, bytes, length) && chmod(draft, 0755) == 0 &&
+          rename(draft, path) == 0) ||
+         cannot_make(path);
+}
+
+// A script and not a link, since Makefiles resolve nvcc's path to find the rest of its toolkit.
+static bool put_nvcc(const char *root) {
+  const char *script = string_printf("#!/bin/sh\nexec %s --toolkit-root %s \"$@\"\n",
+                                     shell_quote(layout.driver), shell_quote(root));
+  return put_program(string_printf("%s/bin/nvcc", root), script, strlen(script));
+}
+
+static bool write_empty_functions(const char *library, const char *source) {
+  const char *listing = scratch_file("symbols"), *symbols;
+  const char *list[] = {"nm", "-D", "-P", "--defined-only", library, NULL};
+  ProcessRequest request = {.words = list, .errors = listing, .output_to_errors = true};
+  if (!step_finish(step_spawn(&request)) || !(symbols = read_step_file(listing, NULL)))
+    return false;
+  Text functions = {0};
+  Words lines = words_split(symbols, "\n");
+  for (size_t i = 0; i < lines.count; i++) {
+    Words fields = words_split(lines.items[i], " ");
+    if (fields.count > 1 && is_listed(fields.items[1], "T W") &&
+        !is_listed(fields.items[0], "_init _fini"))
+      text_printf(&functions, "void %.*s(void) { __builtin_trap(); }\n",
+                  (int)strcspn(fields.items[0], "@"), fields.items[0]);
+  }
+  const char *text = string_take(&functions);
+  return write_step_file(source, text, strlen(text));
+}
+
+// `g++ -L... -lcudart` records no folder to search at run time, only the library's own name. So the
+// linker gets a file with the same functions, whose own name is the real one's absolute path.
+// Libraries on macOS are named that way already.
+static bool put_stand_in(const char *library, const Compiler *compiler, const char *path) {
+  if (ON_MACOS) return put_link(library, path);
+  const char *source = scratch_file("functions.c"), *built = scratch_file("stand-in.so"), *bytes;
+  Words command = {0};
+  words_add(&command, compiler->frontend == FRONTEND_CLANG ? compiler->path : "gcc", "-x", "c",
+            source, "-o", built, "-w", "-shared", "-fPIC", "-nostdlib", "-Wl,-z,nodlopen",
+            "-Xlinker", "-soname", "-Xlinker", library);
+  size_t length;
+  if (write_empty_functions(library, source) &&
+      step_finish(
+          step_spawn(&(ProcessRequest){.words = command.items, .output_to_errors = true})) &&
+      (bytes = read_step_file(built, &length)))
+    return put_program(path, bytes, length);
+  message(MESSAGE_ERROR, "cannot make %s from %s", path, library);
+  return false;
+}
+
+static bool put_names(const char *root, const char *target, const char *names, const char *suffix) {
+  Words list = words_split(names, " ");
+  for (size_t i = 0; i < list.count; i++)
+    if (!put_link(target, string_printf("%s/lib64/lib%s%s", root, list.items[i], suffix)) ||
+        !put_link(target, string_printf("%s/lib64/stubs/lib%s%s", root, list.items[i], suffix)))
+      return false;
+  return true;
+}
+
+// nvcc's device links may need NVIDIA's own, which holds device code.
+static const char *device_runtime_of(const Compiler *nvcc) {
+  const char *top = nvcc_toolkit(nvcc), *found = NULL;
+  Words folders = words_split("lib64 lib", " ");
+  for (size_t i = 0; top && !found && i < folders.count; i++)
+    found = path_resolve(string_printf("%s/%s/libcudadevrt.a", top, folders.items[i]));
+  return found;
+}
+
+static bool put_libraries(const char *root, const Compiler *compiler) {
+  for (size_t row = 0; row < COUNT_OF(libraries); row++) {
+    if (row && !is_file(our_library(row))) continue;
+    const char *stand_in = string_printf("%s/lib64/%s.stand-in", root, libraries[row].ours);
+    if (!put_stand_in(our_library(row), compiler, stand_in) ||
+        !put_names(root, stand_in, libraries[row].shared, SHARED_SUFFIX) ||
+        !put_names(root, stand_in, libraries[row].archives, ".a"))
+      return false;
+  }
+  const char *runtime = string_printf("%s/lib64/libcudart%s", root, SHARED_SUFFIX);
+  if (compiler->frontend == FRONTEND_CLANG)
+    return put_names(root, runtime, "cudadevrt", ".a") &&
+           put_names(root, runtime, "cuda", SHARED_SUFFIX);
+  const char *device_runtime = device_runtime_of(compiler);
+  return put_names(root, device_runtime ? device_runtime : runtime, "cudadevrt", ".a");
+}
+
+static bool put_folders(const char *root) {
+  // CMake takes a toolkit without nvvm/libdevice for broken.
+  Words folders = words_split("bin lib64 lib64/stubs nvvm nvvm/libdevice", " ");
+  for (size_t i = 0; i < folders.count; i++) {
+    const char *path = string_printf("%s/%s", root, folders.items[i]);
+    if (mkdir(path, 0777) != 0 && errno != EEXIST) return cannot_make(path);
+  }
+  return put_link(layout.include_folder, string_printf("%s/include", root)) &&
+         put_link("lib64", string_printf("%s/lib", root));
+}
+
+static bool is_root(const char *folder) {
+  return is_file(string_printf("%s/%s", folder, stamp_name));
+}
+
+bool is_part_of_root(const char *folder) {
+  const char *real = path_resolve(folder);
+  if (!real) return false;
+  const char *parent = path_folder(real);
+  return equal(real, layout.include_folder) || is_root(parent) || is_root(path_folder(parent));
+}
+
+static bool is_empty(const char *folder) {
+  DIR *entries = opendir(folder);
+  if (!entries) return false;
+  const struct dirent *entry;
+  while ((entry = readdir(entries)) && is_listed(entry->d_name, ". ..")) continue;
+  bool empty = !entry;
+  closedir(entries);
+  return empty;
+}
+
+// CMake remembers the path, so it depends on nothing that an upgrade changes.
+static const char *folder_in_cache(const Compiler *compiler) {
+  Text entries = {0};
+  const char *problem = cache_locate(&entries), *cache = path_folder(string_take(&entries));
+  if (problem) {
+    message(MESSAGE_ERROR, "cannot keep the toolkit root in the cache %s: %s", cache, problem);
+    message(MESSAGE_DETAIL, "name another folder for it: cuemu env --root FOLDER");
+    return NULL;
+  }
+  Digest place = {0};
+  digest_add_string(&place, layout.driver);
+  return string_printf("%s/cuemu-root-%s-%.8s", cache, compiler->name, digest_name(place).digits);
+}
+
+static DigestName digest_sources(const char *root, const Compiler *compiler) {
+  Digest sources = {0};
+  digest_add_string(&sources, root);
+  digest_add_string(&sources, compiler->path);
+  digest_add_string(&sources, layout.driver);
+  digest_add_stamp(&sources, layout.driver);
+  for (size_t row = 0; row < COUNT_OF(libraries); row++)
+    digest_add_stamp(&sources, our_library(row));
+  return digest_name(sources);
+}
+
+const char *root_prepare(const char *folder, const Compiler *compiler) {
+  if (!folder && !(folder = folder_in_cache(compiler))) return NULL;
+  if (!folder_make(path_folder(folder)) || (mkdir(folder, 0777) != 0 && errno != EEXIST)) {
+    cannot_make(folder);
+    return NULL;
+  }
+  const char *root = path_resolve(folder);
+  if (!root || (!is_empty(root) && !is_root(root))) {
+    message(MESSAGE_ERROR, "%s is in use; a toolkit root needs a new or empty folder", folder);
+    return NULL;
+  }
+
+  const char *stamp = string_printf("%s/%s", root, stamp_name);
+  DigestName wanted = digest_sources(root, compiler);
+  Text stored = {0};
+  bool known = file_read(stamp, &stored);
+  if (equal(string_take(&stored), wanted.digits)) return root;
+  bool made = (known || write_step_file(stamp, "", 0)) && put_folders(root) && put_nvcc(root) &&
+              put_libraries(root, compiler) &&
+              write_step_file(stamp, wanted.digits, strlen(wanted.digits));
+  return made ? root : NULL;
+}

@@ -1,0 +1,69 @@
+// cuemu env: shell commands that make builds take the root (cc/root.h) for the CUDA toolkit.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cc/root.h"
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "support/message.h"
+#include "support/settings.h"
+
+const char env_help[] =
+    "Use it as: eval \"$(cuemu env)\". The options below are exported too.\n"
+    "  --root FOLDER    keep the toolkit-shaped folder here, and not in the cache\n";
+
+typedef enum { SET, PREPEND, SET_IF_PRESENT } Change;
+
+static const struct {
+  const char *name, *part;
+  Change change;
+} variables[] = {
+    {"CUDA_HOME", "", SET},
+    {"CUDA_PATH", "", SET},
+    {"CUDA_ROOT", "", SET},
+    {"CUDA_DIR", "", SET},
+    {"CUDACXX", "/bin/nvcc", SET_IF_PRESENT},
+    // Its mere presence makes CMake warn about older projects.
+    {"CUDAToolkit_ROOT", "", SET_IF_PRESENT},
+    {"PATH", "/bin", PREPEND},
+    // These two serve Makefiles that name a toolkit's usual place, where there is none.
+    {"CPATH", "/include", PREPEND},
+    // Not lib64 itself, which CMake would then leave out of the commands that it writes.
+    {"LIBRARY_PATH", "/lib64/stubs", PREPEND},
+};
+
+static void export(const char *name, const char *value) {
+  printf("export %s=%s;\n", name, shell_quote(value));
+}
+
+static const char *prepended(const char *folder, const char *list) {
+  if (!list || !*list) return folder;
+  bool is_first = equal(list, folder) || starts_with(list, string_printf("%s:", folder));
+  return is_first ? list : string_printf("%s:%s", folder, list);
+}
+
+int command_env(Words words) {
+  const char *folder = NULL;
+  if (!take_option(&words, "root", &folder) || !expect_no_more(&words)) return EXIT_USAGE;
+  Compiler compiler = compiler_choose(FRONTEND_AUTO);
+  const char *root = compiler_check(&compiler) ? root_prepare(folder, &compiler) : NULL;
+  if (!root) return EXIT_FAILURE;
+  if (strchr(root, ':')) {
+    message(MESSAGE_ERROR, "%s has a colon, so it cannot go on PATH; use --root FOLDER", root);
+    return EXIT_FAILURE;
+  }
+
+  for (size_t i = 0; i < COUNT_OF(variables); i++) {
+    const char *value = string_printf("%s%s", root, variables[i].part);
+    const char *old = getenv(variables[i].name);
+    if (variables[i].change == PREPEND) value = prepended(value, old);
+    if (variables[i].change != SET_IF_PRESENT || old) export(variables[i].name, value);
+  }
+  for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+    const char *value = getenv(setting_info[setting].variable);
+    // CUDA_HOME may have been the only way to the real nvcc, and "nvcc" is about to mean ours.
+    if (setting == SETTING_NVCC && compiler.frontend == FRONTEND_NVCC) value = compiler.path;
+    if (value) export(setting_info[setting].variable, value);
+  }
+  return EXIT_SUCCESS;
+}

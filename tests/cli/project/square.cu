@@ -1,0 +1,2 @@
+// Device code with no kernel.
+__device__ int square(int x) { return x * x; }

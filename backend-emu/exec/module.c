@@ -225,7 +225,7 @@ static bool describe(ExecKernel *kernel, const PtxFunction *source) {
   info->parameters = parameters;
   info->parameter_count = source->parameters.count;
   info->parameter_bytes = program->parameter_bytes;
-  info->shared_bytes = program->shared_bytes;
+  info->shared_bytes = program->shared_bytes - program->reserved_bytes;
   info->local_bytes = program->functions.items[0].visible_bytes;
   for (uint32_t i = 0; i < source->module->variables.count; i++)
     if (source->module->variables.items[i]->space == PTX_CONST)

@@ -173,10 +173,23 @@ static bool serve_lane(Warp *w, const Step *step, unsigned lane) {
   return true;
 }
 
+// A grid's barrier traps when it finds no workspace.
+static bool misses_grid_workspace(const Launch *launch) {
+  const IrProgram *program = &launch->spec.kernel->program;
+  for (uint32_t i = 0; !launch->grid_workspace && i < program->invariants.count; i++) {
+    const IrValue *value = &program->values.items[program->invariants.items[i]];
+    if (value->kind == VALUE_SPECIAL && value->bits == SPECIAL_GRID_WORKSPACE_LOW) return true;
+  }
+  return false;
+}
+
 const Step *run_service(Warp *w, const Step *step) {
   switch (step->op->service) {
     case SERVICE_TRAP:
-      return fault(w, step->op, first_lane(w->active), EXEC_TRAP, "the kernel traps");
+      return fault(w, step->op, first_lane(w->active), EXEC_TRAP, "the kernel traps%s",
+                   misses_grid_workspace(w->block->launch)
+                       ? "; a grid can synchronize only under cudaLaunchCooperativeKernel"
+                       : "");
     case SERVICE_ASSERT: return fail_assertion(w, step);
     case SERVICE_SLEEP: return fall_asleep(w, step);
     default: break;

@@ -168,6 +168,7 @@ typedef struct IrProgram {
   LIST(IrSharedSlot) slots;
   uint32_t *parameter_offsets; // of the kernel
   uint32_t parameter_bytes, shared_bytes;
+  uint32_t reserved_bytes; // the part of shared_bytes that the program did not ask for
   uint32_t register_bytes; // for one warp
   uint32_t gpu_registers;  // an estimate of what a thread would need on a GPU
   uint64_t stack_bytes;    // enough for a thread, recursion aside

@@ -76,12 +76,33 @@ static void note_call(Lowering *l, CallGraph *graph, uint32_t caller, const PtxO
   LIST_ADD(l->zone, graph->nodes.items[caller].callees) = index;
 }
 
+// NVIDIA's cooperative groups find room for tiles larger than a warp through this register.
+bool ir_names_reserved_shared(const PtxOperand *operand) {
+  return operand->kind == PTX_NAME && strcmp(operand->name, "%reserved_smem_offset_1") == 0;
+}
+
+static const PtxVariable *reserve_shared(Lowering *l) {
+  enum { BYTES = 512, ALIGNMENT = 16 };
+  if (l->reserved_shared) return l->reserved_shared;
+  PtxVariable *variable = ZONE_NEW(&l->program->zone, PtxVariable, 1);
+  *variable = (PtxVariable){.name = "reserved shared memory",
+                            .module = l->program->error_function->module,
+                            .type = ptx_type("b8", 2),
+                            .space = PTX_SHARED,
+                            .size = BYTES,
+                            .alignment = ALIGNMENT,
+                            .index = PTX_NONE};
+  l->program->reserved_bytes = BYTES;
+  return l->reserved_shared = variable;
+}
+
 // All `extern __shared__` names are one array, which follows the static ones.
 static void note_shared(Lowering *l, const PtxOperand *operand) {
   IrProgram *program = l->program;
   if (operand->kind == PTX_ADDRESS) operand = &operand->items[0];
-  if (operand->kind != PTX_VARIABLE) return;
-  const PtxVariable *variable = operand->variable;
+  if (operand->kind != PTX_VARIABLE && !ir_names_reserved_shared(operand)) return;
+  const PtxVariable *variable =
+      operand->kind == PTX_VARIABLE ? operand->variable : reserve_shared(l);
   if (variable->space != PTX_SHARED || ir_binding(l, variable)) return;
   uint32_t slot = DYNAMIC_SHARED_SLOT;
   if (variable->linkage != PTX_EXTERN && variable->size) {

@@ -40,6 +40,7 @@ typedef struct {
   Zone *zone; // freed when lowering ends
   Table bindings, invariants, function_indices;
   uint32_t frame_alignment;
+  const PtxVariable *reserved_shared; // null unless the kernel uses it
   RowPool scratch_rows;
 
   IrFunction *function;
@@ -122,6 +123,7 @@ void ir_bind_call(Lowering *l);
 void ir_link(Lowering *l, const PtxFunction *kernel);
 // The definition's position among the program's functions, or PTX_NONE.
 uint32_t ir_function_index(const Lowering *l, const PtxFunction *declared);
+bool ir_names_reserved_shared(const PtxOperand *operand);
 const PtxOperand *ir_callee(const PtxInstruction *call);
 // Gives variables consecutive places after `*size`, which grows to hold them.
 uint32_t ir_place(Lowering *l, const PtxVariable *variable, uint32_t *size);

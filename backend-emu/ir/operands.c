@@ -137,7 +137,11 @@ IrValueId ir_read(Lowering *l, const PtxOperand *operand, LaneType type) {
   IrValueId value;
   switch (operand->kind) {
     case PTX_REGISTER: value = register_value(l, operand->index); break;
-    case PTX_NAME: value = read_special(l, operand->name); break;
+    case PTX_NAME:
+      value = l->reserved_shared && ir_names_reserved_shared(operand)
+                  ? address_of(l, l->reserved_shared, 0)
+                  : read_special(l, operand->name);
+      break;
     case PTX_VARIABLE: value = address_of(l, operand->variable, (uint64_t)operand->value); break;
     case PTX_FUNCTION: value = address_of_function(l, operand->function); break;
     default: ir_fail(l, "an operand of '%s' is not a value", l->at->spelling);

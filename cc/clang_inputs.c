@@ -1,6 +1,7 @@
 // Rewritten sources, and the headers that come before the source.
 #include "cc/clang_inputs.h"
 
+#include "cc/cccl.h"
 #include "cc/layout.h"
 #include "cc/probes.h"
 #include "cc/references.h"
@@ -63,12 +64,14 @@ bool clang_prepare_inputs(const Options *options, const Job *job, RewriteFacts f
   facts.uses_references = job->kind == KIND_CUDA && references_are_used(options, &sources);
   for (size_t i = 0; i < sources.outside.count; i++) {
     const char *name = sources.outside.items[i];
-    if (is_toolkit_header(name) && !is_file(string_printf("%s/%s", layout.include_folder, name)))
+    bool is_ours = is_file(string_printf("%s/%s", layout.include_folder, name));
+    if (is_cccl_header(name) ? !cccl_find() : is_toolkit_header(name) && !is_ours)
       words_add(&facts.refused_headers, name);
   }
   for (size_t i = 0; i < sources.count; i++)
     if (!substitute_rewritten(&sources.files[i], &facts, flags)) return false;
   if (job->kind == KIND_CUDA && !include_runtime(options, job, &facts, flags)) return false;
+  if (!cccl_prepare(&sources, job->kind == KIND_CUDA, flags)) return false;
   add_each(flags, "-include", &options->pre_includes);
   return true;
 }

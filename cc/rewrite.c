@@ -2,6 +2,7 @@
 // replaces some of them. What lies between tokens is kept, and with it every line end.
 #include "cc/rewrite.h"
 
+#include "cc/cccl.h"
 #include "cc/diagnostics.h"
 #include "cc/references.h"
 
@@ -227,7 +228,10 @@ static void mend_include(Rewriter *rewriter, const Token *token) {
   const char *name = header_name(header);
   if (words_have(&rewriter->facts->refused_headers, name))
     replace(rewriter, header,
-            string_printf("<%s (cuemu lacks it; CUEMU_FRONTEND=nvcc uses NVIDIA's)>", name));
+            string_printf("<%s (%s)>", name,
+                          is_cccl_header(name)
+                              ? cccl_problem()
+                              : "cuemu lacks it; CUEMU_FRONTEND=nvcc uses NVIDIA's"));
   else if (memchr(header->text, '\\', header->length))
     replace(rewriter, header, string_printf(*header->text == '<' ? "<%s>" : "\"%s\"", name));
 }

@@ -6,7 +6,7 @@
 #include "support/files.h"
 
 static const char headers[] =
-    "cooperative_groups* crt/* cub/* cuda/* thrust/* nvtx3/* mma.h cudaGL* "
+    "cooperative_groups* crt/* nvtx3/* mma.h cudaGL* "
     "cudaProfiler.h "
     "cuda_awbarrier* cuda_bf16* cuda_fp* cuda_pipeline* cuda_gl_interop.h cuda_egl_interop.h "
     "cuda_occupancy.h cuda_device_runtime_api.h library_types.h "

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cc/cccl.h"
 #include "cc/gpu.h"
 #include "cc/layout.h"
 #include "cc/scratch.h"
@@ -82,6 +83,13 @@ static void report_line_finder(void) {
          command);
 }
 
+static void report_cccl(void) {
+  const char *folder = cccl_find();
+  report(folder ? FOUND : OPTIONAL, "CCCL",
+         folder ? folder : "clang cannot build programs that use Thrust, CUB or libcu++",
+         cccl_cure);
+}
+
 static void report_cache(void) {
   Text text = {0};
   const char *problem = cache_locate(&text), *folder = string_take(&text);
@@ -120,6 +128,7 @@ int command_doctor(Words words) {
   ready &= report_compiler(FRONTEND_NVCC, &chosen);
   ready &= report_gpu();
   report_line_finder();
+  report_cccl();
   report_cache();
   return ready && report_trial(&chosen) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,0 +1,119 @@
+// Finds CCCL, and shows clang its four folders without whatever else lies beside them.
+#include "cc/cccl.h"
+
+#include <stdlib.h>
+
+#include "cc/layout.h"
+#include "cc/scratch.h"
+#include "cc/step.h"
+#include "support/files.h"
+#include "support/json.h"
+#include "support/settings.h"
+
+// It exists only in clang's view of the file system. Messages and rules have the real paths.
+#define VIEW "/cuemu-cccl"
+
+// Each top folder, and where a checkout of CCCL's repository keeps it.
+static const struct {
+  const char *name, *in_checkout;
+} parts[] = {{"thrust", "thrust"},
+             {"cub", "cub"},
+             {"cuda", "libcudacxx/include"},
+             {"nv", "libcudacxx/include"}};
+
+// Where a copy lies below a prefix. The later ones are for conda's packages of the toolkit.
+static const char subfolders[] =
+    ". include/cccl include targets/x86_64-linux/include/cccl targets/x86_64-linux/include "
+    "targets/sbsa-linux/include/cccl targets/sbsa-linux/include";
+
+// CCCL declares variadic functions to choose among overloads. It would take 8-bit floats from a
+// toolkit in the system's folders, and its profiler ranges only cost time.
+static const char cuda_flags[] = "-Xclang -fcuda-allow-variadic-functions";
+static const char switches[] = "-DCCCL_DISABLE_NVFP8_SUPPORT= -DCCCL_DISABLE_NVTX=";
+
+const char cccl_cure[] = "conda install -c conda-forge cccl, or set CUEMU_CCCL to a copy's folder";
+
+static bool is_checkout(const char *folder) {
+  return is_file(string_printf("%s/thrust/thrust/version.h", folder));
+}
+
+static const char *find_below(const char *prefix) {
+  Words places = words_split(subfolders, " ");
+  for (size_t i = 0; prefix && *prefix && i < places.count; i++) {
+    const char *folder = string_printf("%s/%s", prefix, places.items[i]);
+    if (is_checkout(folder) || is_file(string_printf("%s/thrust/version.h", folder)))
+      return path_resolve(folder);
+  }
+  return NULL;
+}
+
+const char *cccl_find(void) {
+  if (setting_text(SETTING_CCCL)) return find_below(setting_text(SETTING_CCCL));
+  const char *nvcc = find_program("nvcc");
+  if (nvcc) nvcc = path_resolve(nvcc);
+  const char *prefixes[] = {getenv("CONDA_PREFIX"),
+                            path_folder(path_folder(layout.driver)),
+                            "/opt/homebrew",
+                            "/usr/local",
+                            "/usr",
+                            getenv("CUDA_HOME"),
+                            getenv("CUDA_PATH"),
+                            nvcc ? path_folder(path_folder(nvcc)) : NULL,
+                            "/usr/local/cuda"};
+  const char *found = NULL;
+  for (size_t i = 0; !found && i < COUNT_OF(prefixes); i++) found = find_below(prefixes[i]);
+  return found;
+}
+
+bool is_cccl_header(const char *name) {
+  for (size_t i = 0; i < COUNT_OF(parts); i++)
+    if (starts_with(name, string_printf("%s/", parts[i].name))) return true;
+  return false;
+}
+
+const char *cccl_problem(void) {
+  if (cccl_find()) return NULL;
+  const char *where = setting_text(SETTING_CCCL) ? "in CUEMU_CCCL" : "installed";
+  return string_printf("CCCL is not %s; %s", where, cccl_cure);
+}
+
+static bool includes_cccl(const Sources *sources) {
+  for (size_t i = 0; i < sources->count; i++)
+    for (const Token *token = sources->files[i].tokens; token->kind != TOKEN_END; token++)
+      if (token->kind == TOKEN_HEADER && is_cccl_header(header_name(token))) return true;
+  return false;
+}
+
+static const char *describe_view(const char *folder) {
+  Json json = {0};
+  json_begin_object(&json, NULL);
+  json_integer(&json, "version", 0);
+  json_begin_array(&json, "roots");
+  for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    const char *parent =
+        is_checkout(folder) ? string_printf("%s/%s", folder, parts[i].in_checkout) : folder;
+    json_begin_object(&json, NULL);
+    json_string(&json, "type", "directory-remap");
+    json_string(&json, "name", string_printf(VIEW "/%s", parts[i].name));
+    json_string(&json, "external-contents", string_printf("%s/%s", parent, parts[i].name));
+    json_end_object(&json);
+  }
+  json_end_array(&json);
+  json_end_object(&json);
+  return string_take(&json.text);
+}
+
+bool cccl_prepare(const Sources *sources, bool is_cuda, Words *flags) {
+  if (!includes_cccl(sources)) return true;
+  Words more = words_split(is_cuda ? string_printf("%s %s", switches, cuda_flags) : switches, " ");
+  words_extend(flags, &more);
+  // Under clang, CCCL expects this to have been included.
+  if (is_cuda) words_add(flags, "-include", string_printf("%s/cuda.h", layout.include_folder));
+
+  // With no copy installed, the program may have brought its own.
+  const char *folder = cccl_find();
+  if (!folder) return true;
+  const char *overlay = scratch_file("cccl.json"), *view = describe_view(folder);
+  words_add(flags, "-ivfsoverlay", overlay, "-isystem", VIEW);
+  return write_step_file(overlay, view, strlen(view));
+}

@@ -30,6 +30,6 @@ void scalars_to_rows(Warp *w, const Scalars *s, const Values *values, uint32_t l
 bool scalar_from_row(Warp *w, Scalars *s, IrValueId id, uint32_t lanes);
 
 // sites.c
-bool learn_site(Warp *w, u32 number, u64 index, s64 along, s64 across, u32 active);
+bool learn_site(Warp *w, NativeBlock *b, u32 number, u64 index, s64 along, s64 across, u32 active);
 
 #endif

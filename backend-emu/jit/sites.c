@@ -38,7 +38,7 @@ static bool find_room(Warp *w, const PlannedSite *planned, uint64_t index, Room 
   return true;
 }
 
-bool learn_site(Warp *w, u32 number, u64 index, s64 along, s64 across, u32 active) {
+bool learn_site(Warp *w, NativeBlock *b, u32 number, u64 index, s64 along, s64 across, u32 active) {
   const Plan *plan = plan_of(w);
   const PlannedSite *planned = &plan->sites.items[number];
   const IrAccess *access = &op_at(plan, planned->position)->access;
@@ -53,7 +53,7 @@ bool learn_site(Warp *w, u32 number, u64 index, s64 along, s64 across, u32 activ
   int64_t row = along * (plan->row_lanes - 1), rows = across * (WARP_LANES / plan->row_lanes - 1);
   int64_t least = least_of(row, 0) + least_of(rows, 0), span = row + rows - 2 * least;
   int64_t indices = room.below + room.above + 1, from_lowest = room.below - first + least;
-  Site *site = &w->block->native_block->sites[number];
+  Site *site = &b->sites[number];
   *site = (Site){.lowest = index - (uint64_t)from_lowest,
                  .count = indices > span ? (uint64_t)(indices - span) : 0,
                  .room = indices,

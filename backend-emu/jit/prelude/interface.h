@@ -43,8 +43,10 @@ struct NativeBlock {
   // Each step of an operation returns the next; the last gives END_OF_STEPS, or null on a fault.
   const void *const *steps_at;
 
-  // Returns whether the site now allows the access.
-  bool (*learn)(struct Warp *w, u32 site, u64 index, s64 along, s64 across, u32 active);
+  // Returns whether the site now allows the access. Generated code's pointers are restrict, so it
+  // must pass whichever of them a function writes through.
+  bool (*learn)(struct Warp *w, NativeBlock *b, u32 site, u64 index, s64 along, s64 across,
+                u32 active);
   // Does the batch at a position. Anything but NATIVE_DONE is for the function to return.
   NativeOutcome (*interpret)(struct Warp *w, Scalars *s, u32 position, u32 active);
   // Puts the function's state in the interpreter's form.

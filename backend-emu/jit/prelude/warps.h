@@ -64,7 +64,7 @@ typedef NativeOutcome Call(struct Warp *w, NativeBlock *b, u32 active);
     missed_across = across##site;                                                                  \
     goto miss##batch;                                                                              \
   }
-#define LEARNS b->learn(w, missed_site, missed_index, missed_along, missed_across, active)
+#define LEARNS b->learn(w, b, missed_site, missed_index, missed_along, missed_across, active)
 
 // Loops that each lane runs alone. One that lasts too long starts again, in vectors that can pause.
 

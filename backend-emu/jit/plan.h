@@ -36,6 +36,7 @@ typedef struct {
   Stride strides[AXES];
   uint8_t zeros; // low bits of the base that are always zero
   bool local; // it may point into the stack, where one address is a different place for each lane
+  bool is_truth; // it is uniform, and all ones or zero, as a predicate is
 } Shape;
 
 typedef enum {
@@ -133,6 +134,8 @@ bool is_aligned(const Plan *plan, Shape shape);
 bool is_guess(const Plan *plan, const IrOp *op);
 // Whether an input is widened, and may wrap round in some lane.
 bool may_wrap(const Plan *plan, const IrOp *op, unsigned input);
+// Whether it treats each bit apart, and is among those that serve predicates.
+bool is_logic(OperationId operation);
 // That is too long to compile again for each kernel.
 bool needs_math_library(OperationId operation);
 bool is_local_access(const Plan *plan, const IrOp *op);

@@ -52,8 +52,9 @@ static const Rule rules[OPERATION_COUNT] = {
 static const Shape varying = {.kind = SHAPE_VARYING};
 
 static Shape affine(int64_t along, int64_t across, unsigned zeros) {
-  return (Shape){
-      SHAPE_AFFINE, {{true, along}, {true, across}}, (uint8_t)smaller(zeros, MOST_ZEROS), false};
+  return (Shape){.kind = SHAPE_AFFINE,
+                 .strides = {{true, along}, {true, across}},
+                 .zeros = (uint8_t)smaller(zeros, MOST_ZEROS)};
 }
 
 static Shape uniform(unsigned zeros) { return affine(0, 0, zeros); }
@@ -121,6 +122,19 @@ static unsigned zeros_of_result(const Plan *plan, OperationId operation, const I
   }
 }
 
+bool is_logic(OperationId operation) {
+  return operation == OP_and_b32 || operation == OP_or_b32 || operation == OP_xor_b32 ||
+         operation == OP_not_b32 || operation == OP_mov_b32;
+}
+
+// For uniform inputs.
+static bool gives_truth(const Plan *plan, OperationId operation, const IrValueId *in) {
+  bool of_truths = is_logic(operation);
+  for (unsigned k = 0; k < isa_operations[operation].arity; k++)
+    of_truths &= plan->shapes[in[k]].is_truth;
+  return of_truths || isa_operations[operation].result == LANE_pred;
+}
+
 void shape_invariants(Plan *plan) {
   plan->shapes[0] = uniform(MOST_ZEROS);
   for (uint32_t i = 0; i < plan->program->invariants.count; i++) {
@@ -136,6 +150,10 @@ void shape_invariants(Plan *plan) {
              plan->layout == LAYOUT_WHOLE_ROWS)
       zeros = zeros_of(WARP_LANES);
     plan->shapes[id] = uniform(zeros);
+    plan->shapes[id].is_truth =
+        value->kind == VALUE_DERIVED
+            ? gives_truth(plan, (OperationId)value->bits, value->inputs)
+            : value->kind == VALUE_CONSTANT && value->bits == write_pred(value->bits);
   }
 }
 
@@ -248,6 +266,7 @@ static Shape shape_of_computation(const Plan *plan, const IrOp *op) {
   unsigned zeros = has_known_strides(shape) ? zeros_of_result(plan, op->operation, op->in) : 0;
   shape.zeros = (uint8_t)smaller(zeros, MOST_ZEROS);
   shape.local = local && value_of(plan, op->out[0])->wide;
+  shape.is_truth = all_uniform && gives_truth(plan, op->operation, op->in);
   return shape;
 }
 
@@ -329,9 +348,11 @@ bool shape_merge(Shape *into, Shape other) {
     *into = other.kind == SHAPE_VARYING ? varying : other;
     return true;
   }
-  bool changed = other.zeros < into->zeros || other.local > into->local;
+  bool changed =
+      other.zeros < into->zeros || other.local > into->local || other.is_truth < into->is_truth;
   into->zeros = (uint8_t)smaller(into->zeros, other.zeros);
   into->local |= other.local;
+  into->is_truth &= other.is_truth;
   for (unsigned axis = 0; axis < AXES; axis++) {
     if (!into->strides[axis].known || stride_is(other.strides[axis], into->strides[axis].value))
       continue;

@@ -55,20 +55,17 @@ static const char *compare(Writer *w, const IrOp *op) {
   return phrase(w, "%s%s", wanted & ABOVE ? "~" : "", lanes);
 }
 
-// A uniform predicate is all ones or zero, and so a mask already.
+// A uniform predicate is a mask already. Other numbers come here too, as when `set` makes a float.
 static const char *combine(Writer *w, const IrOp *op) {
-  OperationId operation = op->operation;
-  if (operation != OP_and_b32 && operation != OP_or_b32 && operation != OP_xor_b32 &&
-      operation != OP_not_b32 && operation != OP_mov_b32)
-    return NULL;
+  if (!is_logic(op->operation)) return NULL;
   const char *masks[MAX_ARITY] = {0};
   bool has_mask = false;
   for (unsigned k = 0; k < op->input_count; k++) {
     has_mask |= (masks[k] = lanes_of(w, op->in[k])) != NULL;
-    if (!masks[k] && !is_uniform(w->plan->shapes[op->in[k]])) return NULL;
+    if (!masks[k] && !w->plan->shapes[op->in[k]].is_truth) return NULL;
     if (!masks[k]) masks[k] = terms_of(w, op->in[k]).base;
   }
-  return has_mask ? scalar_call(w, operation, masks) : NULL;
+  return has_mask ? scalar_call(w, op->operation, masks) : NULL;
 }
 
 bool write_as_lanes(Writer *w, uint32_t position) {

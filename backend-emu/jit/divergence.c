@@ -102,9 +102,18 @@ static void find_blends(Plan *plan, uint32_t label) {
   }
 }
 
+// What may be read before it is written has any shape, and until then its row is another value's.
+static void spoil_undefined(Plan *plan) {
+  for (uint32_t f = 0; f < plan->program->functions.count; f++) {
+    const uint64_t *live = plan->ops[plan->functions[f].entry].live_bits;
+    FOR_EACH_MEMBER(id, live, plan->set_words) plan->shapes[id].kind = SHAPE_VARYING;
+  }
+}
+
 void find_shapes_and_waits(Plan *plan) {
+  spoil_undefined(plan);
   settle(plan);
-  // What is read but never written holds anything.
+  // Code that is never reached may leave some unseen.
   for (IrValueId id = 1; id < plan->program->values.count; id++)
     if (plan->shapes[id].kind == SHAPE_UNSEEN) plan->shapes[id].kind = SHAPE_VARYING;
   settle(plan);

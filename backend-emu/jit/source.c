@@ -28,6 +28,7 @@ static void write_facts(const Plan *plan, Text *source) {
       {"AT_NEXT_SPARE", offsetof(Warp, next_spare)},
       {"AT_WARPS", offsetof(Block, warps)},
       {"AT_SPARE_WARPS", offsetof(Block, spare_warps)},
+      {"AT_EPOCH", offsetof(Block, epoch)},
       {"AT_FRAME_BASE", offsetof(Frame, base)},
       {"AT_BLOCK_INDEX", offsetof(Block, index)},
   };

@@ -46,6 +46,7 @@ static NativeOutcome run_rounds(struct Block *block, NativeBlock *b, Scalars *sc
     if (!arrived || arrived != living || !round->may_release) break;
     due = arrived;
     arrived = 0;
+    IN_BLOCK(u64, AT_EPOCH)++;
   }
   round->due = due;
   round->arrived = arrived;

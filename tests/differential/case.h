@@ -37,8 +37,9 @@ typedef struct {
 bool form_name(unsigned index, char name[CASE_NAME_SIZE]);
 void form_build(unsigned index, Case *c);
 
-// programs.c: a random kernel for each seed.
+// programs.c: a random kernel for each seed. Those of the second are not for a GPU; see indices.h.
 void program_build(unsigned seed, Case *c);
+void indices_build(unsigned seed, Case *c);
 
 // operands.c: fills the columns. A kind is a PTX type, or "count", "lane" or "bit".
 void operands_fill(Case *c, const char *const kinds[]);

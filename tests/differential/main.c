@@ -20,8 +20,8 @@ static const char usage[] =
     "  show         print each thread's operands and results\n"
     "  ptx          print the kernels as one module\n"
     "A case is a form such as add.rz.f32, a prefix such as 'cvt.*', program.SEED, or\n"
-    "program.FIRST-LAST. With none, all the forms and the recorded programs are taken;\n"
-    "share.2/8 is the second of eight even shares of those.\n";
+    "program.FIRST-LAST; indices.SEED is likewise. With none, all the forms and the recorded\n"
+    "programs are taken; share.2/8 is the second of eight even shares of those.\n";
 
 static Text recording;
 
@@ -88,8 +88,13 @@ static void visit(Tour *tour, void (*build)(unsigned, Case *), unsigned index) {
   c.ptx = (Text){0};
 }
 
-static void visit_programs(Tour *tour, unsigned long first, unsigned long last) {
-  for (unsigned long seed = first; seed <= last; seed++) visit(tour, program_build, (unsigned)seed);
+// `seeds` is SEED or FIRST-LAST.
+static void visit_seeds(Tour *tour, void (*build)(unsigned, Case *), const char *seeds) {
+  char *end;
+  unsigned long first = strtoul(seeds, &end, 10);
+  unsigned long last = *end == '-' ? strtoul(end + 1, &end, 10) : first;
+  if (*end || last >= UINT32_MAX) return;
+  for (unsigned long seed = first; seed <= last; seed++) visit(tour, build, (unsigned)seed);
 }
 
 static void visit_forms(Tour *tour, const char *wanted) {
@@ -109,13 +114,12 @@ static void visit_share(Tour *tour, unsigned share, unsigned shares) {
 }
 
 static void visit_named(Tour *tour, const char *wanted) {
-  static const char prefix[] = "program.", share_prefix[] = "share.";
+  static const char prefix[] = "program.", indices_prefix[] = "indices.", share_prefix[] = "share.";
   unsigned before = tour->visited;
   if (strncmp(wanted, prefix, strlen(prefix)) == 0) {
-    char *end;
-    unsigned long first = strtoul(wanted + strlen(prefix), &end, 10);
-    unsigned long last = *end == '-' ? strtoul(end + 1, &end, 10) : first;
-    if (!*end && last < UINT32_MAX) visit_programs(tour, first, last);
+    visit_seeds(tour, program_build, wanted + strlen(prefix));
+  } else if (strncmp(wanted, indices_prefix, strlen(indices_prefix)) == 0) {
+    visit_seeds(tour, indices_build, wanted + strlen(indices_prefix));
   } else if (strncmp(wanted, share_prefix, strlen(share_prefix)) == 0) {
     char *end;
     unsigned long share = strtoul(wanted + strlen(share_prefix), &end, 10);

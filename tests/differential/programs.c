@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "tests/differential/case.h"
-#include "tests/differential/writer.h"
+#include "tests/differential/indices.h"
 
 enum { DEEPEST = 5, MOST_LOOPS = 3, FUNCTIONS = 3, KERNEL = FUNCTIONS, NO_MASK = 0, BLOCKS = 2 };
 
@@ -29,6 +29,7 @@ typedef struct {
   Writer writer;
   Random random;
   unsigned seed, threads;
+  bool of_indices; // see indices.h
   bool cooperates; // it has warp operations and barriers, and so has function 0
   bool has_exited, has_recursed;
   unsigned function, end;
@@ -39,7 +40,7 @@ static void write_sequence(Program *p, Place place);
 
 static void write_statements(Program *p, unsigned most) {
   for (unsigned count = 1 + random_below(&p->random, most); count; count--, p->budget--)
-    emit_statement(&p->writer);
+    (p->of_indices ? emit_index_statement : emit_statement)(&p->writer);
 }
 
 // Returns a predicate that holds for about one lane in `odds`, a power of two, or for whole warps.
@@ -48,6 +49,8 @@ static unsigned write_condition(Program *p, unsigned odds) {
   unsigned condition = private_predicate(w);
   if (odds == 2 && one_in(&p->random, 3))
     emit(w, "<mov|not>.pred %%p%u, $p;", condition);
+  else if (p->of_indices)
+    emit_index_condition(w, condition, odds > 4);
   else if (one_in(&p->random, 5))
     emit(w, "shr.u32 $1, %%row, <0|2|4|5>; and.b32 $2, $1, %u; setp.eq.u32 %%p%u, $2, 1;", odds - 1,
          condition);
@@ -119,7 +122,7 @@ static void write_switch(Program *p, Place place) {
 
 static unsigned write_counter(Program *p, bool uniform, unsigned mask) {
   unsigned counter = private_word(&p->writer);
-  if (uniform)
+  if (uniform || (p->of_indices && one_in(&p->random, 2)))
     emit(&p->writer, "mov.u32 $1, %%ctaid.x; add.s32 %%r%u, $1, <1|2>;", counter);
   else
     emit(&p->writer, "add.s32 $1, $r, %%trace; and.b32 %%r%u, $1, %u;", counter, mask);
@@ -424,7 +427,7 @@ static void write_end(Program *p) {
 static void write_function(Program *p, unsigned function, Text *ptx) {
   Writer *w = &p->writer;
   bool is_kernel = function == KERNEL;
-  writer_start(w, &p->random);
+  writer_start(w, &p->random, p->of_indices ? 32 : 2);
   p->function = function;
   p->has_recursed = false;
   p->end = new_label(w);
@@ -438,7 +441,10 @@ static void write_function(Program *p, unsigned function, Text *ptx) {
                 function);
     write_function_entry(w);
   }
-  initialise_variables(w);
+  if (p->of_indices)
+    emit_index_variables(w, is_kernel, 8 * BLOCKS * p->threads);
+  else
+    initialise_variables(w);
 
   Place place = {.may_leave = true};
   if (p->cooperates && (is_kernel || function == 0)) {
@@ -453,7 +459,8 @@ static void write_function(Program *p, unsigned function, Text *ptx) {
     else
       emit(w, "mov.b32 %%r%u, %%control;", place.mask);
   }
-  for (unsigned parts = is_kernel ? 2 + random_below(&p->random, 5) : 1; parts; parts--) {
+  for (unsigned parts = is_kernel ? 2 + random_below(&p->random, p->of_indices ? 1 : 5) : 1; parts;
+       parts--) {
     for (p->budget = 10 + (int)random_below(&p->random, 30); p->budget > 0;)
       write_sequence(p, place);
     if (place.uniform && one_in(&p->random, 5)) write_cooperative_exit(p, place.mask);
@@ -464,18 +471,24 @@ static void write_function(Program *p, unsigned function, Text *ptx) {
   text_add(ptx, ".local .align 16 .b8 frame[32];\n"
                 ".reg .b32 %thread, %row, %trace, %index, %offset, %control;\n"
                 ".reg .b64 %middle, %own, %totals, %lent, %array, %callee;\n");
+  if (p->of_indices) text_add(ptx, INDEX_REGISTERS);
   writer_finish(w, one_in(&p->random, 2), ptx);
   text_add(ptx, "}\n");
 }
 
-void program_build(unsigned seed, Case *c) {
+static void build(unsigned seed, bool of_indices, Case *c) {
   static const unsigned shapes[][3] = {{32, 1, 1}, {64, 1, 1}, {96, 1, 1}, {45, 1, 1},
                                        {16, 4, 1}, {7, 9, 1},  {5, 3, 5},  {19, 1, 1}};
   static Program p;
-  snprintf(c->name, sizeof c->name, "program.%u", seed);
+  snprintf(c->name, sizeof c->name, "%s.%u", of_indices ? "indices" : "program", seed);
   snprintf(c->kernel, sizeof c->kernel, "program%u", seed);
   p.random = random_named(c->name);
-  memcpy(c->block, shapes[random_below(&p.random, COUNT_OF(shapes))], sizeof c->block);
+  memcpy(c->block,
+         of_indices ? index_block_shape(&p.random)
+                    : shapes[random_below(&p.random, COUNT_OF(shapes))],
+         sizeof c->block);
+  p.of_indices = of_indices;
+  if (of_indices) text_add(&c->ptx, INDEX_ARRAYS);
   p.seed = seed;
   p.threads = c->block[0] * c->block[1] * c->block[2];
   p.cooperates = seed % 2;
@@ -483,8 +496,8 @@ void program_build(unsigned seed, Case *c) {
   for (unsigned function = 0; function <= KERNEL; function++) write_function(&p, function, &c->ptx);
 
   c->blocks = BLOCKS;
-  c->rows = BLOCKS * p.threads + 1; // the last holds the totals
-  c->operand_count = 2;
+  c->rows = of_indices ? ROWS : BLOCKS * p.threads + 1; // the last holds the totals
+  c->operand_count = of_indices ? OPERAND_COLUMNS : 2;
   c->origin = 1; // for negative indices
   c->result_count = RESULT_COLUMNS;
   c->is_program = true;
@@ -492,3 +505,6 @@ void program_build(unsigned seed, Case *c) {
   for (unsigned column = 0; column < c->operand_count; column++)
     for (unsigned row = 0; row < ROWS; row++) c->operands[column][row] = random_bits(&p.random);
 }
+
+void program_build(unsigned seed, Case *c) { build(seed, false, c); }
+void indices_build(unsigned seed, Case *c) { build(seed, true, c); }

@@ -19,16 +19,13 @@ static const struct {
 } classes[REGISTER_CLASSES] = {{'r', 6, "b32"}, {'d', 2, "b64"}, {'p', 2, "pred"}, {'f', 3, "f32"},
                                {'h', 1, "b16"}, {'g', 2, "b64"}, {'l', 1, "b64"}};
 
-static const struct {
-  unsigned weight;
-  const char *pattern;
-} statements[] = {
+static const Statement statements[] = {
 #define STATEMENT(weight, pattern) {weight, pattern},
 #include "tests/differential/statements.def"
 };
 
-void writer_start(Writer *w, Random *random) {
-  *w = (Writer){.random = random, .block_count = 1};
+void writer_start(Writer *w, Random *random, unsigned variable_odds) {
+  *w = (Writer){.random = random, .variable_odds = variable_odds, .block_count = 1};
   for (unsigned i = 0; i < REGISTER_CLASSES; i++) w->registers[i] = classes[i].variables;
 }
 
@@ -63,7 +60,8 @@ typedef struct {
 } Line;
 
 static unsigned register_to_write(Writer *w, Line *line, unsigned class) {
-  if (line->guarded || line->after.count[class] == MOST_VISIBLE || one_in(w->random, 2))
+  if (line->guarded || line->after.count[class] == MOST_VISIBLE ||
+      one_in(w->random, w->variable_odds))
     return random_below(w->random, classes[class].variables);
   return w->visible[class][line->after.count[class]++] = w->registers[class]++;
 }
@@ -110,16 +108,19 @@ void emit(Writer *w, const char *format, ...) {
   emit_pattern(w, pattern, false);
 }
 
-void emit_statement(Writer *w) {
+void emit_one_of(Writer *w, const Statement *choices, size_t count) {
   unsigned total = 0, i = 0;
-  for (size_t k = 0; k < COUNT_OF(statements); k++) total += statements[k].weight;
-  for (unsigned drawn = random_below(w->random, total); drawn >= statements[i].weight; i++)
-    drawn -= statements[i].weight;
-  const char *pattern = statements[i].pattern;
-  bool guarded = strchr(pattern, ';') == strrchr(pattern, ';') && one_in(w->random, 6);
+  for (size_t k = 0; k < count; k++) total += choices[k].weight;
+  for (unsigned drawn = random_below(w->random, total); drawn >= choices[i].weight; i++)
+    drawn -= choices[i].weight;
+  const char *pattern = choices[i].pattern;
+  bool guarded =
+      strchr(pattern, ';') == strrchr(pattern, ';') && one_in(w->random, 3 * w->variable_odds);
   if (guarded) emit_pattern(w, "@<|!>$p", false);
   emit_pattern(w, pattern, guarded);
 }
+
+void emit_statement(Writer *w) { emit_one_of(w, statements, COUNT_OF(statements)); }
 
 void writer_finish(Writer *w, bool shuffled, Text *ptx) {
   for (unsigned i = 0; i < REGISTER_CLASSES; i++)

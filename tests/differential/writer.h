@@ -19,7 +19,13 @@ typedef struct {
 } Block;
 
 typedef struct {
+  unsigned weight;
+  const char *pattern;
+} Statement;
+
+typedef struct {
   Random *random;
+  unsigned variable_odds; // one result in so many goes to a variable
   unsigned registers[REGISTER_CLASSES];
   unsigned visible[REGISTER_CLASSES][MOST_VISIBLE];
   Scope scope; // restore an earlier copy to forget what was assigned since
@@ -27,10 +33,11 @@ typedef struct {
   Block blocks[MOST_BLOCKS];
 } Writer;
 
-void writer_start(Writer *w, Random *random);
+void writer_start(Writer *w, Random *random, unsigned variable_odds);
 // Formats as printf does, then picks among the choices and fills in the registers.
 void emit(Writer *w, const char *format, ...) PRINTF_LIKE(2);
-// One of statements.def, now and then under a guard.
+// Now and then under a guard. The second takes one of statements.def.
+void emit_one_of(Writer *w, const Statement *choices, size_t count);
 void emit_statement(Writer *w);
 
 // The number of a %r or %p register that no statement will touch.

@@ -48,6 +48,12 @@ static void add_blends(Coder *c) {
     if (needs_blend(c, k)) add_blend(c, k, output_row(c, k));
 }
 
+static void add_rounded(Coder *c, Step step, IrRounding rounding) {
+  if (rounding) add(c, (Step){.run = run_set_rounding, .offset = rounding});
+  add(c, step);
+  if (rounding) add(c, (Step){.run = run_set_rounding, .offset = ROUND_NEAREST});
+}
+
 static void add_computation(Coder *c) {
   const IrOp *op = c->op;
   if ((op->operation == OP_mov_b32 || op->operation == OP_mov_b64) && needs_blend(c, 0)) {
@@ -57,9 +63,7 @@ static void add_computation(Coder *c) {
   Handler *vector = c->simd->compute[op->operation];
   Step step = {.run = vector ? vector : run_scalar, .row = {output_row(c, 0)}};
   for (unsigned k = 0; k < op->input_count; k++) step.row[k + 1] = input_row(c, k);
-  if (op->rounding) add(c, (Step){.run = run_set_rounding, .offset = op->rounding});
-  add(c, step);
-  if (op->rounding) add(c, (Step){.run = run_set_rounding, .offset = ROUND_NEAREST});
+  add_rounded(c, step, op->rounding);
   add_blends(c);
 }
 
@@ -163,6 +167,7 @@ static void add_operation(Coder *c, uint32_t position) {
     case IR_BRANCH:
     case IR_EXIT: add_transfer(c, position); break;
     case IR_COLLECTIVE: add_collective(c); break;
+    case IR_MATRIX: add_rounded(c, (Step){.run = c->simd->matrix}, c->op->matrix.rounding); break;
     case IR_LABEL:
       if (c->mode != CONVERGED) add(c, (Step){.run = c->simd->lanes->label, .position = position});
       break;

@@ -32,6 +32,7 @@ typedef struct {
   const AccessHandlers *access;
   const LaneHandlers *lanes;
   const WatchHandlers *watch;
+  Handler *matrix;
 } SimdHandlers;
 
 typedef struct {

@@ -51,6 +51,10 @@ static OperationId flushing_form(OperationId operation) {
 void ir_decode_compute(Lowering *l) {
   const PtxInstruction *at = l->at;
   if (!at->type_count) ir_unsupported(l);
+  if (at->types[0]->kind == 'h') {
+    ir_compute_halves(l);
+    return;
+  }
   bool floating = at->types[0]->kind == 'f', logical = at->types[0]->kind == 'p';
   int rounding = floating ? ir_take_one_of(l, "rn|rz|rm|rp") : -1;
   bool flushes = floating && ir_take(l, "ftz"), saturates = floating && ir_take(l, "sat");
@@ -103,8 +107,18 @@ void ir_decode_carrying(Lowering *l) {
   ir_write(l, &at->operands[0], result, type);
 }
 
-// Compares operands 1 and 2. `*combine` is how operand 3 joins in, or NO_OPERATION.
-static IrValueId compare(Lowering *l, const PtxType *type, OperationId *combine) {
+static IrValueId comparand(Lowering *l, unsigned index, const PtxType *type, unsigned part,
+                           bool flushes) {
+  LaneType lane = ir_lane_type(l, type);
+  IrValueId value = ir_operand(l, index, lane);
+  if (type->kind == 'h') return ir_widen_half(l, value, type, part, flushes);
+  return flushes ? ir_flush(l, value, lane) : value;
+}
+
+// Compares operands 1 and 2, and returns the count of outcomes: two for pairs of halves. `*combine`
+// is how operand 3 joins in, or NO_OPERATION.
+static unsigned compare(Lowering *l, const PtxType *type, OperationId *combine,
+                        IrValueId outcomes[2]) {
   static const OperationId combiners[] = {NO_OPERATION, OP_and_b32, OP_or_b32, OP_xor_b32};
   static const char *const stems[] = {"setp", "setp_lt", "setp_le", "setp_gt", "setp_ge"};
   *combine = combiners[ir_take_one_of(l, "and|or|xor") + 1];
@@ -112,15 +126,15 @@ static IrValueId compare(Lowering *l, const PtxType *type, OperationId *combine)
   ir_expect_shape(l, l->at->type_count, operands, operands);
   bool flushes = ir_take(l, "ftz");
   int unsigned_spelling = type->kind == 'u' ? ir_take_one_of(l, "lo|ls|hi|hs") : -1;
-  OperationId operation = ir_match_operation(l, stems[unsigned_spelling + 1], &type, 1);
+  const PtxType *compared = type->kind == 'h' ? ptx_type("f32", 3) : type;
+  OperationId operation = ir_match_operation(l, stems[unsigned_spelling + 1], &compared, 1);
   if (operation == NO_OPERATION) ir_unsupported(l);
-  LaneType lane = ir_lane_type(l, type);
-  IrValueId a = ir_operand(l, 1, lane), b = ir_operand(l, 2, lane);
-  if (flushes) {
-    a = ir_flush(l, a, lane);
-    b = ir_flush(l, b, lane);
+  unsigned count = type->kind == 'h' ? ir_half_count(l, type) : 1;
+  for (unsigned part = 0; part < count; part++) {
+    IrValueId a = comparand(l, 1, type, part, flushes), b = comparand(l, 2, type, part, flushes);
+    outcomes[part] = COMPUTE(l, operation, a, b);
   }
-  return COMPUTE(l, operation, a, b);
+  return count;
 }
 
 static IrValueId combined(Lowering *l, OperationId combine, IrValueId outcome) {
@@ -131,23 +145,30 @@ static IrValueId combined(Lowering *l, OperationId combine, IrValueId outcome) {
 void ir_decode_set_predicate(Lowering *l) {
   ir_expect_shape(l, 1, 3, 4);
   OperationId combine;
-  IrValueId outcome = compare(l, l->at->types[0], &combine);
+  IrValueId outcomes[2] = {0};
+  unsigned count = compare(l, l->at->types[0], &combine, outcomes);
   const PtxOperand *second, *first = ir_split_pair(&l->at->operands[0], &second);
-  IrValueId opposite = second ? combined(l, combine, COMPUTE(l, OP_not_b32, outcome)) : 0;
-  ir_write(l, first, combined(l, combine, outcome), LANE_pred);
-  ir_write(l, second, opposite, LANE_pred);
+  if (second && count == 1) outcomes[1] = COMPUTE(l, OP_not_b32, outcomes[0]);
+  if (second) outcomes[1] = combined(l, combine, outcomes[1]);
+  ir_write(l, first, combined(l, combine, outcomes[0]), LANE_pred);
+  ir_write(l, second, outcomes[1], LANE_pred);
 }
 
+// True is all ones as an integer, and otherwise 1.
 void ir_decode_set(Lowering *l) {
   ir_expect_shape(l, 2, 3, 4);
   const PtxType *result = l->at->types[0];
-  if (result->bits != 32 || result->kind == 'h') ir_unsupported(l);
+  if (result->bits != 16 && result->bits != 32) ir_unsupported(l);
   OperationId combine;
-  IrValueId outcome = compare(l, l->at->types[1], &combine);
-  outcome = combined(l, combine, outcome);
-  if (result->kind == 'f')
-    outcome = COMPUTE(l, OP_and_b32, outcome, ir_constant(l, false, bits_of_f32(1)));
-  ir_write(l, &l->at->operands[0], outcome, LANE_u32);
+  IrValueId outcomes[2] = {0}, one = ir_constant(l, false, bits_of_f32(1));
+  unsigned count = compare(l, l->at->types[1], &combine, outcomes);
+  if (result->kind == 'h' && ir_half_count(l, result) != count) ir_unsupported(l);
+  if (result->kind == 'h') one = ir_narrow_half(l, one, result, ROUND_NEAREST);
+  for (unsigned part = 0; part < count; part++) {
+    outcomes[part] = combined(l, combine, outcomes[part]);
+    if (strchr("fh", result->kind)) outcomes[part] = COMPUTE(l, OP_and_b32, outcomes[part], one);
+  }
+  ir_write_halves(l, outcomes, count);
 }
 
 static void select_on(Lowering *l, IrValueId condition) {

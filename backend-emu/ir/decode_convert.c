@@ -114,6 +114,40 @@ static void convert_and_pack(Lowering *l) {
   ir_write(l, &l->at->operands[0], packed, LANE_u32);
 }
 
+// A float that rounds to 16 bits as the operand itself would.
+static IrValueId source_of_half(Lowering *l, unsigned index, const PtxType *from, bool flushes) {
+  LaneType type = ir_lane_type(l, from);
+  IrValueId value = ir_extend(l, ir_operand(l, index, type), type);
+  if (from->kind == 'h')
+    return to_whole_number(l, ir_widen_half(l, value, from, 0, false), ptx_type("f32", 3));
+  if (type == LANE_f32) return flushes ? ir_flush(l, value, type) : value;
+  OperationId operation = ir_operation(l, "cvt_f32_%c%d", from->kind, from->bits == 64 ? 64 : 32);
+  // An integer that a float cannot hold is far too large for f16.
+  if (from->kind != 'f' && l->at->types[0]->name[0] == 'f') return COMPUTE(l, operation, value);
+  return ir_compute_to_odd(l, operation, (IrValueId[MAX_ARITY]){value});
+}
+
+// Of a pair, the upper half is given first.
+static void convert_to_halves(Lowering *l, const PtxType *to, const PtxType *from) {
+  unsigned count = ir_half_count(l, to);
+  ir_expect_shape(l, 2, 1 + count, 1 + count);
+  int rounding = ir_take_one_of(l, "rn|rz|rm|rp"), limit = ir_take_one_of(l, HALF_LIMITS);
+  bool flushes = ir_take(l, "ftz");
+  IrValueId parts[2] = {0};
+  for (unsigned part = 0; part < count; part++) {
+    IrValueId value = ir_limit_half(l, source_of_half(l, count - part, from, flushes), limit);
+    parts[part] = ir_narrow_half(l, value, to, rounding);
+  }
+  ir_write_halves(l, parts, count);
+}
+
+static void convert_to_tf32(Lowering *l) {
+  ir_expect_shape(l, 2, 2, 2);
+  OperationId operation = ir_match_operation(l, "cvt", l->at->types, 2);
+  if (operation == NO_OPERATION) ir_unsupported(l);
+  ir_write(l, &l->at->operands[0], COMPUTE(l, operation, ir_operand(l, 1, LANE_f32)), LANE_u32);
+}
+
 void ir_decode_convert(Lowering *l) {
   if (l->at->type_count && ir_take(l, "pack")) {
     convert_and_pack(l);
@@ -121,11 +155,25 @@ void ir_decode_convert(Lowering *l) {
   }
   if (l->at->type_count != 2) ir_unsupported(l);
   const PtxType *to = l->at->types[0], *from = l->at->types[1];
-  if (!strchr("suf", to->kind) || !strchr("suf", from->kind)) ir_unsupported(l);
+  if (!strchr("sufh", to->kind) || !strchr("sufh", from->kind) ||
+      (from->kind == 'h' && from->bits != 16))
+    ir_unsupported(l);
+  if (to->kind == 'h') {
+    if (strcmp(to->name, "tf32") == 0)
+      convert_to_tf32(l);
+    else
+      convert_to_halves(l, to, from);
+    return;
+  }
   ir_expect_shape(l, 2, 2, 2);
   LaneType to_type = ir_lane_type(l, to), from_type = ir_lane_type(l, from);
   bool flushes = ir_take(l, "ftz");
   IrValueId value = ir_extend(l, ir_operand(l, 1, from_type), from_type);
+  if (from->kind == 'h') {
+    value = ir_widen_half(l, value, from, 0, false);
+    from = ptx_type("f32", 3);
+    from_type = LANE_f32;
+  }
   if (flushes && from_type == LANE_f32) value = ir_flush(l, value, from_type);
 
   if (to->kind != 'f') {

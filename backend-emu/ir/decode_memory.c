@@ -75,6 +75,10 @@ static IrOp access_at(Lowering *l, IrKind kind, const PtxOperand *address, PtxSp
   return op;
 }
 
+IrOp ir_access(Lowering *l, IrKind kind, unsigned operand, PtxSpace space) {
+  return access_at(l, kind, address_operand(l, operand), space, 0, 0);
+}
+
 // The elements of a load or store: a vector's items, or the operand alone.
 typedef struct {
   const PtxOperand *items;

@@ -13,9 +13,7 @@ static IrValueId take_mask(Lowering *l, unsigned other_operands) {
   return syncs ? ir_operand(l, other_operands, LANE_u32) : ir_special(l, SPECIAL_ACTIVE_LANES);
 }
 
-static void emit_collective(Lowering *l, Request request, const PtxOperand *result) {
-  const PtxOperand *targets[2] = {NULL, NULL};
-  if (result) targets[0] = ir_split_pair(result, &targets[1]);
+static IrOp emit_request(Lowering *l, Request request, unsigned results) {
   IrOp op = {.kind = IR_COLLECTIVE,
              .collective = request.collective,
              .origin = l->at,
@@ -23,10 +21,28 @@ static void emit_collective(Lowering *l, Request request, const PtxOperand *resu
              .output_count = 2};
   for (unsigned i = 0; i < COLLECTIVE_OPERANDS; i++)
     op.in[i] = request.in[i] ? request.in[i] : ir_constant(l, false, 0);
-  for (unsigned i = 0; i < 2; i++) op.out[i] = targets[i] ? ir_new_value(l, false) : 0;
+  for (unsigned i = 0; i < results; i++) op.out[i] = ir_new_value(l, false);
   LIST_ADD(l->zone, l->ops) = op;
   ir_emit_resume(l);
+  return op;
+}
+
+static void emit_collective(Lowering *l, Request request, const PtxOperand *result) {
+  const PtxOperand *targets[2] = {NULL, NULL};
+  if (result) targets[0] = ir_split_pair(result, &targets[1]);
+  IrOp op = emit_request(l, request, (targets[0] != NULL) + (targets[1] != NULL));
   for (unsigned i = 0; i < 2; i++) ir_write(l, targets[i], op.out[i], LANE_u32);
+}
+
+void ir_sync_warp(Lowering *l) {
+  emit_request(l, (Request){{.kind = COLLECTIVE_SYNC}, {ir_constant(l, false, ALL_LANES)}}, 0);
+}
+
+IrValueId ir_fetch_from_lane(Lowering *l, IrValueId value, IrValueId lane) {
+  IrValueId everyone = ir_constant(l, false, ALL_LANES),
+            last = ir_constant(l, false, WARP_LANES - 1);
+  Request request = {{.kind = COLLECTIVE_SHUFFLE_INDEX}, {everyone, value, lane, last}};
+  return emit_request(l, request, 1).out[0];
 }
 
 void ir_decode_shuffle(Lowering *l) {

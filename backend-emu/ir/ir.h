@@ -6,6 +6,7 @@
 #ifndef CUEMU_IR_IR_H
 #define CUEMU_IR_IR_H
 
+#include "backend-emu/ir/matrix.h"
 #include "backend-emu/ir/texture.h"
 #include "backend-emu/isa/collectives.h"
 #include "backend-emu/ptx/ptx.h"
@@ -73,6 +74,7 @@ typedef enum {
   IR_FENCE,
   IR_SERVICE,
   IR_TEXTURE, // or surface; see texture.h
+  IR_MATRIX,  // see matrix.h
   IR_OBSERVE, // a PTX instruction starts here, and an observer wants to know
   // From here on, kinds steer lanes.
   IR_LABEL,
@@ -124,6 +126,7 @@ typedef struct IrOp {
     IrAccess access;
     IrService service;
     IrTexture texture;
+    IrMatrix matrix;
     Collective collective;
     bool only_arrives; // at a barrier
     bool within_block; // of a fence

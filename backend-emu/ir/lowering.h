@@ -118,6 +118,24 @@ OperationId ir_match_operation(Lowering *l, const char *stem, const PtxType *con
 IrValueId ir_flush(Lowering *l, IrValueId value, LaneType type);
 IrValueId ir_round(Lowering *l, IrValueId computed, int rounding);
 void ir_bind_call(Lowering *l);
+// An access at the address in an operand, as yet without a size or data.
+IrOp ir_access(Lowering *l, IrKind kind, unsigned operand, PtxSpace space);
+// These two wait for the whole warp.
+void ir_sync_warp(Lowering *l);
+IrValueId ir_fetch_from_lane(Lowering *l, IrValueId value, IrValueId lane);
+
+// decode_half.c. A type is f16 or bf16, or a pair of them, whose part 0 is the lower.
+#define HALF_LIMITS "sat|relu"
+unsigned ir_half_count(Lowering *l, const PtxType *type);
+IrValueId ir_widen_half(Lowering *l, IrValueId bits, const PtxType *type, unsigned part,
+                        bool flushes);
+IrValueId ir_narrow_half(Lowering *l, IrValueId value, const PtxType *type, int rounding);
+// Applies one of HALF_LIMITS, or with -1 none, to a float.
+IrValueId ir_limit_half(Lowering *l, IrValueId value, int limit);
+IrValueId ir_compute_to_odd(Lowering *l, OperationId operation, const IrValueId inputs[MAX_ARITY]);
+// Writes the instruction's result.
+void ir_write_halves(Lowering *l, const IrValueId parts[2], unsigned count);
+void ir_compute_halves(Lowering *l);
 
 // link.c
 void ir_link(Lowering *l, const PtxFunction *kernel);

@@ -3,6 +3,7 @@
 #ifndef CUEMU_ISA_HELPERS_H
 #define CUEMU_ISA_HELPERS_H
 
+#include "backend-emu/isa/half.h"
 #include "backend-emu/isa/math.h"
 #include "backend-emu/isa/simple.h"
 

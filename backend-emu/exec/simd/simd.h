@@ -20,6 +20,7 @@ extern Handler *const SIMD_NAME(compute_handlers)[OPERATION_COUNT];
 extern const AccessHandlers SIMD_NAME(access_handlers);
 extern const LaneHandlers SIMD_NAME(lane_handlers);
 extern const WatchHandlers SIMD_NAME(watch_handlers);
+Handler SIMD_NAME(run_matrix);
 extern const SimdHandlers SIMD_NAME(simd_handlers);
 
 // Handlers jump straight to one another. The compiler may make that a call, so code.c bounds how

@@ -1,0 +1,48 @@
+// Between single precision and the two 16-bit formats, in the words of simple.h. A 16-bit number is
+// the low half of a u32. Narrowing rounds to nearest, and gives the GPU's one NaN.
+#ifndef CUEMU_ISA_HALF_H
+#define CUEMU_ISA_HALF_H
+
+#include "backend-emu/isa/simple.h"
+
+#define HALF_NAN 0x7fffU
+#define HALF_SIGN 0x8000U
+#define F16_INFINITY 0x7c00U
+#define F16_SMALLEST_NORMAL 0x400U
+#define F16_REBIAS (112U << 23)
+
+// No step makes a subnormal float, which would be slow.
+#define WIDE_F16_MAGNITUDE(h)                                                                      \
+  PICK((h) < F16_SMALLEST_NORMAL, BITS_OF(f32, AS(f32, AS(s32, h)) * 0x1p-24F),                    \
+       PICK((h) < F16_INFINITY, ((h) << 13) + F16_REBIAS, (h) << 13 | 0x7f800000U))
+#define WIDE_f16(h) OF_BITS(f32, WIDE_F16_MAGNITUDE((h)&HALF_NAN) | ((h)&HALF_SIGN) << 16)
+#define WIDE_bf16(h) OF_BITS(f32, (h) << 16)
+
+#define SHIFT_TO_NEAREST(bits, count)                                                              \
+  (((bits) + ((1U << (count)) / 2 - 1) + ((bits) >> (count)&1)) >> (count))
+
+// Adding a half leaves a small number's multiple of 2^-24 in the lowest bits.
+#define NARROW_F16_MAGNITUDE(x)                                                                    \
+  PICK((x) < 0x1p-14F, BITS_OF(f32, (x) + 0.5F) - 0x3f000000U,                                     \
+       PICK((x) < 0x1p16F, SHIFT_TO_NEAREST(BITS_OF(f32, x) - F16_REBIAS, 13), F16_INFINITY))
+#define NARROW_f16(x)                                                                              \
+  PICK((x) != (x), HALF_NAN,                                                                       \
+       NARROW_F16_MAGNITUDE(MAGNITUDE(f32, x)) | (BITS_OF(f32, x) >> 16 & HALF_SIGN))
+#define NARROW_bf16(x) PICK((x) != (x), HALF_NAN, SHIFT_TO_NEAREST(BITS_OF(f32, x), 16))
+
+// What rounding took from the sum of x and y. It is a NaN if that is not finite.
+#define SUM_ERROR(x, y) (((x) - (((x) + (y)) - (((x) + (y)) - (x)))) + ((y) - (((x) + (y)) - (x))))
+#define TO_ODD(rounded, error)                                                                     \
+  PICK(MAGNITUDE(f32, error) > 0,                                                                  \
+       (BITS_OF(f32, rounded) - ((BITS_OF(f32, rounded) ^ BITS_OF(f32, error)) >> 31)) | 1,        \
+       BITS_OF(f32, rounded))
+
+#define DEFINE_HALF_SUM(T)                                                                         \
+  LANE_INLINE u32 sum_##T(u32 a, u32 b) {                                                          \
+    f32 sum = WIDE_##T(a) + WIDE_##T(b);                                                           \
+    return NARROW_##T(sum);                                                                        \
+  }
+DEFINE_HALF_SUM(f16)
+DEFINE_HALF_SUM(bf16)
+
+#endif

@@ -17,6 +17,7 @@
 #include "cc/diagnostics.h"
 #include "cc/layout.h"
 #include "cc/llvm_ir.h"
+#include "cc/openmp.h"
 #include "cc/rewrite.h"
 #include "cc/scratch.h"
 #include "cc/step.h"
@@ -170,6 +171,7 @@ static void show_diagnostics(const Unit *unit) {
 
 static bool compile(const Build *build, Job *job) {
   hide_in_environment(is_part_of_toolkit);
+  build = openmp_adapt(build, true);
   Unit unit;
   RewriteFacts facts = {.is_cuda = job->kind == KIND_CUDA};
   bool done;
@@ -178,8 +180,7 @@ static bool compile(const Build *build, Job *job) {
     job->rule_files = (Words){0};
     unit = (Unit){.build = build, .job = job};
     if (message_uses_colour()) words_add(&unit.shared_flags, "-fcolor-diagnostics");
-    done =
-        clang_prepare_inputs(build->options, job, facts, &unit.shared_flags) && reach_goal(&unit);
+    done = clang_prepare_inputs(build, job, facts, &unit.shared_flags) && reach_goal(&unit);
   } while (!done && rewrite_learn(&facts, printed_to(unit.device_errors)));
   if (!process_interrupted()) show_diagnostics(&unit);
   return done;
@@ -194,6 +195,7 @@ static bool link_device_code(const Build *build, const Words *objects, const cha
 }
 
 static bool link_program(const Build *build, const Words *objects, const char *output) {
+  build = openmp_adapt(build, false);
   const Options *options = build->options;
   hide_in_environment(is_part_of_toolkit);
   Words command = clang_command(build);

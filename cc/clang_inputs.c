@@ -3,6 +3,7 @@
 
 #include "cc/cccl.h"
 #include "cc/layout.h"
+#include "cc/openmp.h"
 #include "cc/probes.h"
 #include "cc/references.h"
 #include "cc/scratch.h"
@@ -55,8 +56,8 @@ static bool substitute_rewritten(const SourceFile *file, const RewriteFacts *fac
   return write_step_file(copy, string_take(&text), length);
 }
 
-bool clang_prepare_inputs(const Options *options, const Job *job, RewriteFacts facts,
-                          Words *flags) {
+bool clang_prepare_inputs(const Build *build, const Job *job, RewriteFacts facts, Words *flags) {
+  const Options *options = build->options;
   Options searched = *options;
   searched.include_folders = without_toolkit(&options->include_folders);
   searched.system_folders = without_toolkit(&options->system_folders);
@@ -68,6 +69,7 @@ bool clang_prepare_inputs(const Options *options, const Job *job, RewriteFacts f
     if (is_cccl_header(name) ? !cccl_find() : is_toolkit_header(name) && !is_ours)
       words_add(&facts.refused_headers, name);
   }
+  if (words_have(&sources.outside, "omp.h") && !openmp_offer_header(build, flags)) return false;
   for (size_t i = 0; i < sources.count; i++)
     if (!substitute_rewritten(&sources.files[i], &facts, flags)) return false;
   if (job->kind == KIND_CUDA && !include_runtime(options, job, &facts, flags)) return false;

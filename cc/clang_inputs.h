@@ -6,6 +6,6 @@
 #include "cc/route.h"
 
 // Writes them, and adds the flags that make clang use them.
-bool clang_prepare_inputs(const Options *options, const Job *job, RewriteFacts facts, Words *flags);
+bool clang_prepare_inputs(const Build *build, const Job *job, RewriteFacts facts, Words *flags);
 
 #endif

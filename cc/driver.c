@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cc/characters.h"
 #include "cc/layout.h"
 #include "cc/make_rule.h"
 #include "cc/scratch.h"
@@ -115,7 +116,12 @@ static bool compile_source(Driver *driver, const char *source, FileKind kind) {
   job.output = scratch_file(string_printf("%s.o", path_stem(source)));
   job.list_headers = options->rule.wanted || options->input_list;
   Words headers = {0};
-  if (!driver->route->compile(&driver->build, &job) || !read_headers(&job, &headers)) return false;
+  if (!driver->route->compile(&driver->build, &job)) {
+    Sources sources = sources_find(options, source);
+    for (size_t i = 0; i < sources.count; i++) characters_explain(&sources.files[i]);
+    return false;
+  }
+  if (!read_headers(&job, &headers)) return false;
 
   words_add(&driver->objects, job.output);
   if (options->input_list) {

@@ -6,6 +6,7 @@
 #include "cc/architectures.h"
 #include "cc/gpu.h"
 #include "cc/layout.h"
+#include "cc/make_rule.h"
 #include "cc/references.h"
 #include "cc/root.h"
 #include "cc/scratch.h"
@@ -74,20 +75,23 @@ static bool run_action(const Build *build, const Words *start, const char *actio
   return step_run(build, &command);
 }
 
-// Completes `start` so that it compiles copies of the sources, with their texture references
-// mended.
-static bool command_for_mirror(const Options *options, const Sources *sources, const Words *start,
-                               Words *command) {
+// Completes the command so that it compiles mended copies of the sources.
+static bool add_mirror(Job *job, const Options *options, const Sources *sources, Words *command) {
   Words folders = {0};
   const char *copy = references_mirror(options, sources, &folders);
   if (!sources->files || !copy || !check_name(copy)) return false;
-  words_extend(command, start);
-  words_add(command, "-include", whole(references_header()));
   for (size_t i = 0; i < folders.count; i++) words_add(command, "-I", whole(folders.items[i]));
   add_user_options(options, command);
   // A header that is named through a macro has no copy.
   words_add(command, "-I", whole(path_folder(sources->files[0].path)), copy);
-  return true;
+
+  // nvcc's own rule will name the copies.
+  Words originals = {0};
+  for (size_t i = 0; i < sources->count; i++) words_add(&originals, sources->files[i].path);
+  const char *rule = make_rule_write("output", &originals, false),
+             *file = scratch_file("sources.d");
+  words_add(&job->rule_files, file);
+  return write_step_file(file, rule, strlen(rule));
 }
 
 static bool compile(const Build *build, Job *job) {
@@ -107,25 +111,27 @@ static bool compile(const Build *build, Job *job) {
   if (job->kind == KIND_CUDA)
     words_add(&command, "-include",
               whole(string_printf("%s/cuemu/compat.h", layout.include_folder)));
-  Sources sources = job->kind == KIND_CUDA ? sources_find(options, job->source) : (Sources){0};
-  bool mirrors = job->goal != GOAL_RULE && references_are_used(options, &sources);
-  Words mirrored = {0};
-  if (mirrors && !command_for_mirror(options, &sources, &command, &mirrored)) return false;
-  add_user_options(options, &command);
-  words_add(&command, job->source);
+  Sources sources = sources_find(options, job->source);
+  bool uses_references = job->kind == KIND_CUDA && references_are_used(options, &sources);
+  if (uses_references) words_add(&command, "-include", whole(references_header()));
+  if (uses_references || sources_are_mended(&sources)) {
+    if (!add_mirror(job, options, &sources, &command)) return false;
+  } else {
+    add_user_options(options, &command);
+    words_add(&command, job->source);
+  }
 
   if (job->list_headers) {
     const char *rule = scratch_file("headers.d");
     const char *flag = options->rule.user_headers_only ? "-MM" : "-M";
     words_add(&job->rule_files, rule);
-    // nvcc cannot write a rule and the preprocessed text in one go, and a rule must name no copy.
-    if (job->goal < GOAL_PREPROCESS && !mirrors)
+    // nvcc cannot write a rule and the preprocessed text in one go.
+    if (job->goal < GOAL_PREPROCESS)
       words_add(&command, string_printf("%sD", flag), "-MF", rule);
     else if (!run_action(build, &command, flag, rule))
       return false;
   }
-  return job->goal == GOAL_RULE ||
-         run_action(build, mirrors ? &mirrored : &command, actions[job->goal], job->output);
+  return job->goal == GOAL_RULE || run_action(build, &command, actions[job->goal], job->output);
 }
 
 static bool run_linker(const Build *build, Words command, const Words *objects,

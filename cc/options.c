@@ -6,6 +6,7 @@
 
 #include "support/files.h"
 #include "support/message.h"
+#include "support/text_file.h"
 
 enum { MOST_OPTION_FILES = 64 };
 
@@ -155,7 +156,7 @@ EFFECT(read_options_file) {
     message_at(MESSAGE_ERROR, value, 0, "too many options files; does this one name itself?");
     return false;
   }
-  if (!file_read(value, &contents)) {
+  if (!text_file_read(value, &contents)) {
     message_at(MESSAGE_ERROR, value, 0, "cannot read this options file: %s", strerror(errno));
     text_free(&contents);
     return false;

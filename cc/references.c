@@ -40,15 +40,15 @@ const char *references_header(void) {
   return string_printf("%s/cuemu/compat_textures.h", layout.include_folder);
 }
 
-static const char *mirrored_text(const SourceFile *file) {
+static const char *mirrored_text(const SourceFile *file, bool uses_references) {
   Text text = {0};
   text_add(&text, "#line 1 \"");
   for (const char *at = file->path; *at; at++)
     text_printf(&text, strchr("\"\\\n", *at) ? "\\%03o" : "%c", *at);
   text_add(&text, "\"\n");
-  const char *copied = file->text + (starts_with(file->text, "\xef\xbb\xbf") ? 3 : 0);
+  const char *copied = file->text;
   for (const Token *token = file->tokens; token->kind != TOKEN_END; token++) {
-    if (!declares_reference(token)) continue;
+    if (!uses_references || !declares_reference(token)) continue;
     text_append(&text, copied, (size_t)(token->text - copied));
     text_add(&text, "__device__ ");
     copied = token->text;
@@ -59,9 +59,10 @@ static const char *mirrored_text(const SourceFile *file) {
 
 const char *references_mirror(const Options *options, const Sources *sources, Words *folders) {
   const char *root = scratch_file("mirror");
+  bool uses_references = references_are_used(options, sources);
   for (size_t i = 0; i < sources->count; i++) {
     const char *copy = string_printf("%s%s", root, sources->files[i].real_path);
-    const char *text = mirrored_text(&sources->files[i]);
+    const char *text = mirrored_text(&sources->files[i], uses_references);
     if (!folder_make(path_folder(copy))) {
       message(MESSAGE_ERROR, "cannot make %s: %s", path_folder(copy), strerror(errno));
       return NULL;

@@ -220,9 +220,9 @@ static void drop_stray_unroll(Rewriter *rewriter, const Token *token) {
   for (token -= 2; !ends_text(token); token++) replace(rewriter, token, "");
 }
 
-// #include "..\common\timer.h"; and a header that could only come from a toolkit that has put
+// A header that could only come from a toolkit that has put
 // its files in the system's folders. clang quotes the name that it cannot find, and stops.
-static void mend_include(Rewriter *rewriter, const Token *token) {
+static void refuse_include(Rewriter *rewriter, const Token *token) {
   const Token *header = token + 1;
   if (header->kind != TOKEN_HEADER || memchr(header->text, '\n', header->length)) return;
   const char *name = header_name(header);
@@ -232,8 +232,15 @@ static void mend_include(Rewriter *rewriter, const Token *token) {
                           is_cccl_header(name)
                               ? cccl_problem()
                               : "cuemu lacks it; CUEMU_FRONTEND=nvcc uses NVIDIA's"));
-  else if (memchr(header->text, '\\', header->length))
-    replace(rewriter, header, string_printf(*header->text == '<' ? "<%s>" : "\"%s\"", name));
+}
+
+// #ifdef __NVCC__, in a file whose author knew of no other CUDA compiler. One that names clang
+// tells the two apart on purpose.
+static void pass_for_nvcc(Rewriter *rewriter, const Token *token) {
+  const char *text = rewriter->file->text;
+  if (token->in_directive && !token_is(token - 1, "define undef") && !strstr(text, "__clang__") &&
+      !strstr(text, "__CUDA__") && !strstr(text, "__CUEMU__"))
+    replace(rewriter, token, "__CUDACC__");
 }
 
 // texture<float, 2> image;
@@ -254,7 +261,8 @@ static const struct {
     {"threadIdx blockIdx blockDim gridDim", copy_builtin_variable},
     {"main", give_main_a_type},
     {"unroll", drop_stray_unroll},
-    {"include", mend_include},
+    {"include", refuse_include},
+    {"__NVCC__", pass_for_nvcc},
     {"texture surface", put_reference_on_device},
 };
 
@@ -276,7 +284,7 @@ bool rewrite(const SourceFile *file, const RewriteFacts *facts, Text *rewritten)
   for (size_t i = 0; i < count; i++)
     for (size_t rule = 0; rule < COUNT_OF(rules); rule++)
       if (token_is(&tokens[i], rules[rule].first_tokens)) rules[rule].apply(&rewriter, &tokens[i]);
-  if (!rewriter.changed) return false;
+  if (!rewriter.changed && !file->mended) return false;
 
   const char *copied = file->text;
   for (size_t i = 0; i < count; i++) {

@@ -17,7 +17,7 @@ typedef struct {
 // Adds what clang's errors tell, and returns whether any of it is new.
 bool rewrite_learn(RewriteFacts *facts, const char *printed);
 
-// Appends the new source and returns true, unless no rule applies.
+// Appends the new source and returns true, unless the file is right as it is.
 bool rewrite(const SourceFile *file, const RewriteFacts *facts, Text *rewritten);
 
 #endif

@@ -11,6 +11,7 @@ typedef struct {
   const char *text;
   size_t length;
   const Token *tokens;
+  bool mended; // the compiler would misread the file itself, and must be given this text
 } SourceFile;
 
 typedef struct {
@@ -20,9 +21,10 @@ typedef struct {
   Words absent;  // where a new file would be included in place of another
 } Sources;
 
-// The name in a TOKEN_HEADER, with Windows' backslashes turned into slashes.
+// The name in a TOKEN_HEADER.
 const char *header_name(const Token *token);
 
 Sources sources_find(const Options *options, const char *source);
+bool sources_are_mended(const Sources *sources);
 
 #endif

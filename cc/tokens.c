@@ -119,9 +119,7 @@ static void scan_token(Scanner *scanner) {
 }
 
 const Token *tokenize(const char *source, size_t length) {
-  static const char byte_order_mark[] = "\xef\xbb\xbf";
   Scanner scanner = {.next = source, .end = source + length, .line_is_blank = true};
-  if (starts_with(source, byte_order_mark)) scanner.next += strlen(byte_order_mark);
   add_token(&scanner, TOKEN_END, scanner.next);
   while (scanner.next < scanner.end)
     if (!skip_blank(&scanner)) scan_token(&scanner);

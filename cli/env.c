@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "cc/cccl.h"
 #include "cc/root.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
@@ -61,7 +62,8 @@ int command_env(Words words) {
   }
   for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
     const char *value = getenv(setting_info[setting].variable);
-    // CUDA_HOME may have been the only way to the real nvcc, and "nvcc" is about to mean ours.
+    // The old CUDA_HOME or nvcc may have been the only way to these two.
+    if (setting == SETTING_CCCL && !value) value = cccl_find();
     if (setting == SETTING_NVCC && compiler.frontend == FRONTEND_NVCC) value = compiler.path;
     if (value) export(setting_info[setting].variable, value);
   }

@@ -6,8 +6,8 @@
 
 #include "cc/strings.h"
 #include "cli/launch/values.h"
-#include "support/files.h"
 #include "support/message.h"
+#include "support/text_file.h"
 
 typedef struct {
   const char *text;
@@ -26,32 +26,14 @@ typedef struct {
 #define REFUSE(table, line, ...)                                                                   \
   (message_at(MESSAGE_ERROR, (table)->path, line, __VA_ARGS__), false)
 
-static Text from_utf16(const unsigned char *bytes, size_t length, bool big_endian) {
-  Text text = {0};
-  for (size_t i = 0; i + 1 < length; i += 2) {
-    unsigned unit = (unsigned)bytes[i + !big_endian] << 8 | bytes[i + big_endian];
-    if (unit < 0x80)
-      text_append(&text, &(char){(char)unit}, 1);
-    else if (unit < 0x800)
-      text_printf(&text, "%c%c", 0xc0 | unit >> 6, 0x80 | (unit & 63));
-    else
-      text_printf(&text, "%c%c%c", 0xe0 | unit >> 12, 0x80 | (unit >> 6 & 63), 0x80 | (unit & 63));
-  }
-  return text;
-}
-
-// UTF-8 with plain line ends, blanks and minus signs; null if it is not text.
+// With plain blanks and minus signs; null if it is not text.
 static char *decode(Text raw) {
   static const char *const plainer[][2] = {
-      {"\r\n", "\n"},     {"\r", "\n"},           {"\xef\xbb\xbf", ""},  {"\x1a", ""},
-      {"\xc2\xa0", "\a"}, {"\xe2\x80\xaf", "\a"}, {"\xe2\x88\x92", "-"},
+      {"\xef\xbb\xbf", ""},
+      {"\xc2\xa0", "\a"},
+      {"\xe2\x80\xaf", "\a"},
+      {"\xe2\x88\x92", "-"},
   };
-  const unsigned char *bytes = (const unsigned char *)text_string(&raw);
-  if (raw.length >= 2 && (bytes[0] >= 0xfe || !bytes[0] != !bytes[1])) {
-    Text wide = raw;
-    raw = from_utf16(bytes, raw.length, bytes[0] == 0xfe || !bytes[0]);
-    text_free(&wide);
-  }
   Text text = {0};
   const char *at = text_string(&raw), *end = at + raw.length;
   while (*at) {
@@ -188,7 +170,7 @@ static bool read_cell(const Table *table, Cell cell, ElementType type, unsigned 
 bool values_read_file(const char *path, FileOptions options, Values *values) {
   Table table = {.path = path, .options = options};
   Text raw = {0};
-  if (!file_read(path, &raw)) {
+  if (!text_file_read(path, &raw)) {
     message(MESSAGE_ERROR, "cannot read '%s': %s", path, strerror(errno));
     return false;
   }

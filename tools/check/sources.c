@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "support/files.h"
+#include "support/text_file.h"
 
 enum { LONGEST_SHOWN = 200, LINES_TO_FIND_A_USE = 12 };
 
@@ -59,7 +60,7 @@ static const char *contents_of(const char *file) {
   Text path = {0}, text = {0};
   if (*file != '/' && checker.first_folder) text_printf(&path, "%s/", checker.first_folder);
   text_add(&path, file);
-  if (is_file(text_string(&path))) file_read(text_string(&path), &text);
+  if (is_file(text_string(&path))) text_file_read(text_string(&path), &text);
   contents = zone_string(&checker.zone, text_string(&text), text.length);
   table_set(&files, &checker.zone, NULL, 0, (uintptr_t)file, contents);
   text_free(&path);

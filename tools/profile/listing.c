@@ -5,6 +5,7 @@
 
 #include "support/files.h"
 #include "support/message.h"
+#include "support/text_file.h"
 #include "tools/profile/report.h"
 
 enum { CELL_SIZE = 48, LONGEST_GAP_SHOWN = 4, LONGEST_SOURCE_SHOWN = 160, TAB_WIDTH = 4 };
@@ -140,7 +141,7 @@ static void add_source_row(Listing *l, uint32_t number, const ProfileLine *line)
 // Ends the row that has been begun with the file's name.
 static void begin_file(Listing *l, const char *file) {
   text_free(&l->source);
-  bool readable = file && is_file(file) && file_read(file, &l->source);
+  bool readable = file && is_file(file) && text_file_read(file, &l->source);
   l->next = text_string(&l->source);
   l->number = 1;
   const char *name = file ? path_name(file) : "code without line numbers";

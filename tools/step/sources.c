@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "support/files.h"
+#include "support/text_file.h"
 
 typedef struct Source {
   char *path;
@@ -31,7 +32,7 @@ static const Source *source_at(const char *path) {
     if (strcmp(source->path, path) == 0) return source;
   Source *source = must_have(calloc(1, sizeof *source));
   source->path = must_have(strdup(path));
-  if (is_file(path) && file_read(path, &source->contents) && source->contents.length)
+  if (is_file(path) && text_file_read(path, &source->contents) && source->contents.length)
     split_lines(source);
   source->next = sources;
   return sources = source;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "support/files.h"
+#include "support/text_file.h"
 #include "tools/trace/packing.h"
 #include "tools/watch/tool.h"
 
@@ -23,7 +24,7 @@ static Source sources[MOST_SOURCES];
 static int source_count;
 
 static void read_source(Source *source) {
-  if (!is_file(source->path) || !file_read(source->path, &source->text)) return;
+  if (!is_file(source->path) || !text_file_read(source->path, &source->text)) return;
   const char *built = tool_option("built");
   struct stat status;
   source->is_newer =

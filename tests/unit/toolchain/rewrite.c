@@ -26,10 +26,10 @@ static const char *const changed[][2] = {
     {"extern __shared__ alignas(T) char s[];", "extern __shared__ _Alignas(T) char s[];"},
     {"asm volatile(\"mov %0, %tid.x;\" \"%%clock %h1 %p\" : \"=r\"(a % b));",
      "asm volatile(\"mov %0, %%tid.x;\" \"%%clock %h1 %%p\" : \"=r\"(a % b));"},
+    {"#ifdef __NVCC__", "#ifdef __CUDACC__"},
     {"#include <a.h>\nmain(void) {}", "#include <a.h>\nint main(void) {}"},
     {"M(f(), {\n#pragma unroll\nfor (;;);})", "M(f(), {\n \nfor (;;);})"},
     {"#pragma unroll 4\nint i;", "  \nint i;"},
-    {"\xef\xbb\xbf#include \"..\\new\\t.h\"", "\xef\xbb\xbf#include \"../new/t.h\""},
 };
 
 START_TEST(rules_apply) {

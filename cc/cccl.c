@@ -109,6 +109,8 @@ bool cccl_prepare(const Sources *sources, bool is_cuda, Words *flags) {
   words_extend(flags, &more);
   // Under clang, CCCL expects this to have been included.
   if (is_cuda) words_add(flags, "-include", string_printf("%s/cuda.h", layout.include_folder));
+  // This holds the one header of CCCL's that cuemu replaces.
+  words_add(flags, "-I", string_printf("%s/cuemu/cccl", layout.include_folder));
 
   // With no copy installed, the program may have brought its own.
   const char *folder = cccl_find();

@@ -144,15 +144,16 @@ static bool reach_goal(Unit *unit) {
     return run_host_pass(unit, job->goal == GOAL_OBJECT ? "-c" : "-E", job->output);
   switch (job->goal) {
     case GOAL_OBJECT: return make_cuda_object(unit);
-    case GOAL_PTX:
-      return make_ptx(unit) && write_step_file(job->output, unit->ptx, strlen(unit->ptx));
     case GOAL_PREPROCESS:
     case GOAL_RULE: return preprocess_cuda(unit);
-    default:
-      message(MESSAGE_ERROR, "-cubin and -fatbin make NVIDIA's machine code, which needs nvcc");
-      message(MESSAGE_DETAIL, "use -ptx, or set CUEMU_FRONTEND=nvcc");
-      return false;
+    default: break;
   }
+  if (!make_ptx(unit)) return false;
+  // What loads machine code loads PTX too.
+  if (job->goal != GOAL_PTX)
+    message_at(MESSAGE_WARNING, job->source, 0,
+               "NVIDIA's machine code needs nvcc, so the output of -cubin or -fatbin holds PTX");
+  return write_step_file(job->output, unit->ptx, strlen(unit->ptx));
 }
 
 static const char *printed_to(const char *path) {
@@ -181,7 +182,8 @@ static bool compile(const Build *build, Job *job) {
     unit = (Unit){.build = build, .job = job};
     if (message_uses_colour()) words_add(&unit.shared_flags, "-fcolor-diagnostics");
     done = clang_prepare_inputs(build, job, facts, &unit.shared_flags) && reach_goal(&unit);
-  } while (!done && rewrite_learn(&facts, printed_to(unit.device_errors)));
+  } while (!done && rewrite_learn(&facts, string_printf("%s%s", printed_to(unit.device_errors),
+                                                        printed_to(unit.host_errors))));
   if (!process_interrupted()) show_diagnostics(&unit);
   return done;
 }

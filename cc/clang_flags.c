@@ -20,7 +20,8 @@ static const char lenient_c[] =
     "-Wno-error=incompatible-function-pointer-types -Wno-error=return-mismatch";
 static const char lenient_cxx[] =
     "-Wno-c++11-narrowing -Wno-register -Wno-reserved-user-defined-literal -Wno-cuda-compat "
-    "-Wno-vla-cxx-extension -Wno-enum-constexpr-conversion -Wno-error=non-pod-varargs "
+    "-Wno-vla-cxx-extension -Wno-duplicate-decl-specifier -Wno-enum-constexpr-conversion "
+    "-Wno-error=non-pod-varargs "
     "-Wno-missing-template-arg-list-after-template-kw -fno-strict-return";
 
 // The SDK version selects the launch calls that CUDA 13 has; no toolkit is involved.
@@ -78,7 +79,7 @@ static Words source_command(const Build *build, FileKind kind) {
 
 Words clang_host_command(const Build *build, FileKind kind) {
   Words command = source_command(build, kind);
-  if (kind == KIND_CUDA) words_add(&command, "--cuda-host-only");
+  if (kind == KIND_CUDA) words_add(&command, "--cuda-host-only", "-DCUEMU_INLINE_ON_DEVICE=");
   // Messages name the line of a call by its return address. binutils cannot read all of clang's
   // DWARF 5. Without contraction, host results are the same on ARM as on x86.
   words_add(&command, "-gdwarf-4", build->options->host_debug ? "-g" : "-gline-tables-only",
@@ -99,6 +100,8 @@ Words clang_device_command(const Build *build) {
     if (!is_listed(options->host.items[i], host_code_flags))
       words_add(&command, options->host.items[i]);
   words_add(&command, "-Xclang", "-target-feature", "-Xclang", PTX_VERSION);
+  // For the rewriter's output.
+  words_add(&command, "-DCUEMU_INLINE_ON_DEVICE=inline");
   // The device heap is small, so an allocation must be able to fail even if nothing uses it.
   words_add(&command, "-fno-builtin-malloc", "-fno-builtin-free");
   // Kernels commonly read one array under several types.

@@ -51,14 +51,14 @@ const char *diagnostics_merge(const char *first, const char *second) {
   return string_take(&merged);
 }
 
-void diagnostics_find(const char *printed, const char *error, bool at_note, Words *places) {
+void diagnostics_find(const char *printed, const char *error, DiagnosticPart part, Words *places) {
   Words lines = words_split(printed, "\n");
   bool found = false;
   for (size_t i = 0; i < lines.count; i++) {
     char *line = without_colour(lines.items[i], strlen(lines.items[i]));
     if (is_headline(line)) found = strstr(line, ": error: ") && strstr(line, error);
-    char *cut = found ? strstr(line, at_note ? ": note: " : ": error: ") : NULL;
-    if (cut) found = false;
+    char *cut = found ? strstr(line, part == AT_ERROR ? ": error: " : ": note: ") : NULL;
+    if (cut && part != AT_EVERY_NOTE) found = false;
     // What comes before is path:line:column.
     for (int field = 0; cut && field < 2; field++) {
       *cut = '\0';

@@ -8,7 +8,9 @@
 // The closing counts are left out.
 const char *diagnostics_merge(const char *first, const char *second);
 
-// Adds "real path:line" for each error that has these words: its own place, or its first note's.
-void diagnostics_find(const char *printed, const char *error, bool at_note, Words *places);
+typedef enum { AT_ERROR, AT_FIRST_NOTE, AT_EVERY_NOTE } DiagnosticPart;
+
+// Adds "real path:line" of that part, for each error that has these words.
+void diagnostics_find(const char *printed, const char *error, DiagnosticPart part, Words *places);
 
 #endif

@@ -38,8 +38,8 @@ int main(int argc, char **argv) {
   Options options;
   if (setting_number(SETTING_CHECK)) words_add(&words, "-G");
   if (!options_parse(&words, &options)) return EXIT_USAGE;
-  if (options.goal == GOAL_HELP || options.goal == GOAL_VERSION) {
-    fputs(options.goal == GOAL_HELP ? help : version_text, stdout);
+  if (options.goal >= GOAL_LIST_VIRTUAL) {
+    fputs(options.goal == GOAL_HELP ? help : describe_compiler(options.goal), stdout);
     return EXIT_SUCCESS;
   }
   if (!settings_check()) return EXIT_USAGE;

@@ -16,6 +16,8 @@ typedef enum {
   GOAL_PREPROCESS,
   GOAL_RULE,
   // These need no source.
+  GOAL_LIST_VIRTUAL,
+  GOAL_LIST_REAL,
   GOAL_HELP,
   GOAL_VERSION,
 } Goal;

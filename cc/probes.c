@@ -11,9 +11,17 @@
 #include "config.h"
 #include "support/files.h"
 
-const char version_text[] = "cuemu-cc " PACKAGE_VERSION ", standing in for\n"
-                            "nvcc: NVIDIA (R) Cuda compiler driver\n"
-                            "Cuda compilation tools, release 13.0, V13.0.0\n";
+const char *describe_compiler(Goal goal) {
+  static const int levels[] = {75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121};
+  if (goal == GOAL_VERSION)
+    return "cuemu-cc " PACKAGE_VERSION ", standing in for\n"
+           "nvcc: NVIDIA (R) Cuda compiler driver\n"
+           "Cuda compilation tools, release 13.0, V13.0.0\n";
+  Text list = {0};
+  for (size_t i = 0; i < COUNT_OF(levels); i++)
+    text_printf(&list, "%s_%d\n", goal == GOAL_LIST_REAL ? "sm" : "compute", levels[i]);
+  return string_take(&list);
+}
 
 bool is_identity_probe(const char *source) {
   return equal(path_name(source), "CMakeCUDACompilerId.cu");

@@ -4,8 +4,8 @@
 
 #include "cc/route.h"
 
-// For --version.
-extern const char version_text[];
+// The text for --version, --list-gpu-arch or --list-gpu-code.
+const char *describe_compiler(Goal goal);
 
 // Whether this is the source that CMake compiles to learn who made the compiler.
 bool is_identity_probe(const char *source);

@@ -63,6 +63,14 @@ static void join_launch_brackets(Rewriter *rewriter, const Token *token) {
   join_three(rewriter, close, "", ">>>");
 }
 
+// kernel<<<{2, 2}, {16, 16}>>>(...)
+static void name_braced_shapes(Rewriter *rewriter, const Token *token) {
+  const Token *close = opens_launch(token) ? find_launch_close(token + 3) : NULL;
+  for (int depth = 0; close && token < close; depth += depth_change(token++))
+    if (!depth && token_is(token, "{") && token_is(token - 1, "< ,"))
+      replace(rewriter, token, "dim3{");
+}
+
 // __shared__ alignas(16) float tile[64]. Unlike alignas, _Alignas may stand among the specifiers.
 static void allow_late_alignas(Rewriter *rewriter, const Token *token) {
   if (token_is(token - 1, "__shared__ __device__ __constant__ __managed__ extern static"))
@@ -109,11 +117,21 @@ static const Token *after_brackets(const Token *token) {
 
 static const char *spelling(const Token *token) { return string_copy(token->text, token->length); }
 
-static bool is_at_one_of(const Rewriter *rewriter, const Token *token, const Words *places) {
+// Whether clang met the fault on any line from the first token's to the last's.
+static bool has_fault_within(const Rewriter *rewriter, const Token *first, const Token *last,
+                             Fault fault) {
+  const Words *places = &rewriter->facts->places[fault];
   if (!places->count) return false;
   unsigned line = 1;
-  for (const char *at = rewriter->file->text; at < token->text; at++) line += *at == '\n';
-  return words_have(places, string_printf("%s:%u", rewriter->file->real_path, line));
+  const char *at = rewriter->file->text;
+  for (; at < first->text; at++) line += *at == '\n';
+  for (; at && at <= last->text; at = strchr(at + 1, '\n'))
+    if (words_have(places, string_printf("%s:%u", rewriter->file->real_path, line++))) return true;
+  return false;
+}
+
+static bool has_fault(const Rewriter *rewriter, const Token *token, Fault fault) {
+  return has_fault_within(rewriter, token, token, fault);
 }
 
 // Returns the semicolon of a plain declaration that clang has rejected, and its variables' names.
@@ -124,14 +142,14 @@ static const Token *read_constructed(const Rewriter *rewriter, const Token *toke
     templates += token_is(token, "<") - token_is(token, ">");
     if (templates || token->kind != TOKEN_NAME || !token_is(token + 1, "[ , ;")) continue;
     words_add(names, spelling(token));
-    rejected |= is_at_one_of(rewriter, token, &rewriter->facts->constructed);
+    rejected |= has_fault(rewriter, token, FAULT_CONSTRUCTED);
   }
   return rejected ? token : NULL;
 }
 
 // __shared__ Complex tile[16], whose constructor nvcc leaves out. So does a union that holds it.
 static void skip_shared_constructors(Rewriter *rewriter, const Token *token) {
-  if (!rewriter->facts->constructed.count) return;
+  if (!rewriter->facts->places[FAULT_CONSTRUCTED].count) return;
   while (!ends_text(token - 1) && !token_is(token - 1, "; { }")) token--;
   Words names = {0};
   const Token *end = read_constructed(rewriter, token, &names);
@@ -171,18 +189,65 @@ static const Token *after_template_heads(const Token *token) {
 // float Vector::length() { ... }, which the class declares __host__ __device__, or the other way
 // about. nvcc merges the two, where clang sees two functions.
 static void repeat_qualifiers(Rewriter *rewriter, const Token *parenthesis) {
-  if (parenthesis->in_directive ||
-      !is_at_one_of(rewriter, parenthesis, &rewriter->facts->unqualified))
+  Fault fault =
+      has_fault(rewriter, parenthesis, FAULT_UNQUALIFIED) ? FAULT_UNQUALIFIED : FAULT_UNMATCHED;
+  if (parenthesis->in_directive || !rewriter->facts->is_cuda ||
+      !has_fault(rewriter, parenthesis, fault))
     return;
   const Token *token = parenthesis;
   while (!begins_declaration(token)) token--;
   // Anything deeper is a statement in a body that shares the line.
-  if (token_is(token - 1, "{ ;") &&
-      is_at_one_of(rewriter, token - 1, &rewriter->facts->unqualified))
-    return;
+  if (token_is(token - 1, "{ ;") && has_fault(rewriter, token - 1, fault)) return;
   token = after_template_heads(token);
+  const char *qualifiers = fault == FAULT_UNQUALIFIED ? "__host__ __device__" : "__device__";
   if (token->kind == TOKEN_NAME || token_is(token, "~"))
-    replace(rewriter, token, string_printf("__host__ __device__ %s", spelling(token)));
+    replace(rewriter, token, string_printf("%s %s", qualifiers, spelling(token)));
+}
+
+// __host__ __device__ void print() { std::cout << x; }, which nvcc allows until a kernel calls it.
+// So does clang, if the function is inline; but the host's copy must stay visible to other files.
+static void defer_device_copy(Rewriter *rewriter, const Token *token) {
+  bool is_lambda = token_is(token - 1 - token_is(token - 1, "__device__"), "] )");
+  if (!rewriter->facts->places[FAULT_CALLS_HOST].count || token->in_directive || is_lambda) return;
+  const Token *body = token;
+  while (body->kind != TOKEN_END && !token_is(body, "; { }")) body = after_brackets(body);
+  if (!token_is(body, "{") ||
+      !has_fault_within(rewriter, token, after_brackets(body) - 1, FAULT_CALLS_HOST))
+    return;
+  replace(rewriter, token, "CUEMU_INLINE_ON_DEVICE __host__");
+}
+
+// __device__ __shared__ int total, inside a function.
+static void drop_device_beside_shared(Rewriter *rewriter, const Token *token) {
+  if (!token->in_directive &&
+      (token_is(token - 1, "__shared__") || token_is(token + 1, "__shared__")))
+    replace(rewriter, token, "");
+}
+
+// extern __shared__ float tile[256], which nvcc takes for a definition.
+static void define_sized_extern(Rewriter *rewriter, const Token *token) {
+  const Token *end = token;
+  for (; !ends_text(end) && !token_is(end, ";"); end++)
+    if (token_is(end, "[") && token_is(end + 1, "]")) return;
+  if (has_fault_within(rewriter, token, end, FAULT_SIZED_EXTERN)) replace(rewriter, token, "");
+}
+
+// int counts[n] = {0};
+static void clear_variable_array(Rewriter *rewriter, const Token *bracket) {
+  const Token *name = bracket - 1, *equals = bracket;
+  if (name->kind != TOKEN_NAME || !has_fault(rewriter, name, FAULT_ZEROED_ARRAY)) return;
+  while (token_is(equals, "[")) equals = after_brackets(equals);
+  if (!token_is(equals, "=") || !token_is(equals + 1, "{")) return;
+  const Token *end = after_brackets(equals + 1);
+  bool has_zero = false;
+  for (const Token *part = equals + 1; part < end; part++) {
+    if (!token_is(part, "{ } 0 0. 0.0 0.f 0.0f 0u false")) return;
+    has_zero |= !token_is(part, "{ }");
+  }
+  if (!has_zero || !token_is(end, ";")) return;
+  for (; equals < end; equals++) replace(rewriter, equals, "");
+  replace(rewriter, end,
+          string_printf("; __builtin_memset(%s, 0, sizeof %s);", spelling(name), spelling(name)));
 }
 
 // auto position = threadIdx, which must be a uint3 of its own, and not our stand-in.
@@ -254,6 +319,11 @@ static const struct {
   void (*apply)(Rewriter *rewriter, const Token *token);
 } rules[] = {
     {"<", join_launch_brackets},
+    {"<", name_braced_shapes},
+    {"__host__", defer_device_copy},
+    {"__device__", drop_device_beside_shared},
+    {"extern", define_sized_extern},
+    {"[", clear_variable_array},
     {"alignas", allow_late_alignas},
     {"asm __asm __asm__", escape_asm_registers},
     {"__shared__", skip_shared_constructors},
@@ -266,14 +336,30 @@ static const struct {
     {"texture surface", put_reference_on_device},
 };
 
+static const struct {
+  Fault fault;
+  DiagnosticPart part;
+  const char *error;
+} symptoms[] = {
+    {FAULT_CONSTRUCTED, AT_ERROR, "initialization is not supported for __shared__ variables"},
+    {FAULT_UNQUALIFIED, AT_ERROR, "' cannot overload __host__ __device__ function"},
+    {FAULT_UNQUALIFIED, AT_FIRST_NOTE, "error: __host__ __device__ function '"},
+    {FAULT_UNMATCHED, AT_ERROR, "' does not match any declaration in '"},
+    {FAULT_CALLS_HOST, AT_ERROR, "' in __host__ __device__ function"},
+    {FAULT_CALLS_HOST, AT_EVERY_NOTE, "' in __host__ __device__ function"},
+    {FAULT_SIZED_EXTERN, AT_ERROR, "' cannot be 'extern'"},
+    {FAULT_ZEROED_ARRAY, AT_ERROR, "variable-sized object may not be initialized"},
+};
+
 bool rewrite_learn(RewriteFacts *facts, const char *printed) {
-  size_t known = facts->constructed.count + facts->unqualified.count;
-  diagnostics_find(printed, "initialization is not supported for __shared__ variables", false,
-                   &facts->constructed);
-  diagnostics_find(printed, "' cannot overload __host__ __device__ function", false,
-                   &facts->unqualified);
-  diagnostics_find(printed, "error: __host__ __device__ function '", true, &facts->unqualified);
-  return facts->constructed.count + facts->unqualified.count > known;
+  bool learnt = false;
+  for (size_t i = 0; i < COUNT_OF(symptoms); i++) {
+    Words *places = &facts->places[symptoms[i].fault];
+    size_t known = places->count;
+    diagnostics_find(printed, symptoms[i].error, symptoms[i].part, places);
+    learnt |= places->count > known;
+  }
+  return learnt;
 }
 
 bool rewrite(const SourceFile *file, const RewriteFacts *facts, Text *rewritten) {

@@ -5,12 +5,22 @@
 
 #include "cc/sources.h"
 
-// What the tokens alone do not tell. The first two hold each place as "real path:line".
+// The errors of clang's that a rule can cure.
+typedef enum {
+  FAULT_CONSTRUCTED,  // a __shared__ variable has a constructor to run
+  FAULT_UNQUALIFIED,  // a function is __host__ __device__ in another declaration only
+  FAULT_UNMATCHED,    // a member function may be __device__ in its class only
+  FAULT_CALLS_HOST,   // a __host__ __device__ function calls a host function
+  FAULT_SIZED_EXTERN, // an extern __shared__ variable has a size
+  FAULT_ZEROED_ARRAY, // an array of variable length has an initialiser
+  FAULT_COUNT,
+} Fault;
+
+// What the tokens alone do not tell.
 typedef struct {
-  Words constructed;     // __shared__ variables that have a constructor to run
-  Words unqualified;     // functions that are __host__ __device__ in another declaration only
-  bool uses_references;  // see references.h
-  Words refused_headers; // including one of these becomes an error that says why
+  Words places[FAULT_COUNT]; // each is "real path:line"
+  bool uses_references;      // see references.h
+  Words refused_headers;     // including one of these becomes an error that says why
   bool is_cuda;
 } RewriteFacts;
 

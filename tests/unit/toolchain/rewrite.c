@@ -3,7 +3,7 @@
 #include "tests/unit/toolchain/suites.h"
 
 static const char *rewritten(const char *text, const RewriteFacts *facts) {
-  SourceFile file = {"a.cu", "/a.cu", text, strlen(text), tokenize(text, strlen(text))};
+  SourceFile file = {"a.cu", "/a.cu", text, strlen(text), tokenize(text, strlen(text)), false};
   Text result = {0};
   return rewrite(&file, facts, &result) ? string_take(&result) : NULL;
 }
@@ -75,7 +75,7 @@ END_TEST
 
 START_TEST(only_rejected_shared_variables_are_wrapped) {
   RewriteFacts facts = {0};
-  words_add(&facts.constructed, "/a.cu:2", "/a.cu:4", "/other.cu:1");
+  words_add(&facts.places[FAULT_CONSTRUCTED], "/a.cu:2", "/a.cu:4", "/other.cu:1");
   ck_assert_pstr_eq(
       rewritten("__shared__ int n;\nstatic __shared__ P<int, 2> a[N],\nb;\n__shared__ int z = 0;",
                 &facts),
@@ -94,12 +94,14 @@ static size_t count_lines(const char *text) {
 }
 
 START_TEST(any_text_keeps_its_lines) {
-  Words pieces = words_split("<<|<|>>|>|\n|\\\n| |(|)|;|{|}|\"|'|//|/*|*/|R\"(|#|include|pragma|"
-                             "unroll|asm|%a|:|main|__shared__|alignas|template|x|\\|[|,",
-                             "|");
+  Words pieces =
+      words_split("<<|<|>>|>|\n|\\\n| |(|)|;|{|}|\"|'|//|/*|*/|R\"(|#|include|pragma|"
+                  "unroll|asm|%a|:|main|__shared__|alignas|extern|__host__|=|0|]|template|x|\\|[|,",
+                  "|");
   RewriteFacts facts = {0};
-  words_add(&facts.constructed, "/a.cu:1", "/a.cu:2");
-  facts.unqualified = facts.constructed;
+  words_add(&facts.places[FAULT_CONSTRUCTED], "/a.cu:1", "/a.cu:2");
+  for (Fault fault = 0; fault < FAULT_COUNT; fault++) facts.places[fault] = facts.places[0];
+  facts.is_cuda = true;
   unsigned long state = 1, changes = 0;
   for (int round = 0; round < 5000; round++) {
     Text text = {0};

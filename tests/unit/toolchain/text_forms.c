@@ -31,7 +31,7 @@ START_TEST(errors_are_located_through_colour) {
   Words places = {0};
   diagnostics_find("\033[1m/:12:3: \033[0m\033[0;1;31merror: \033[0m\033[1msought here\033[0m\n"
                    "/:13:3: error: another\n",
-                   "sought", false, &places);
+                   "sought", AT_ERROR, &places);
   ck_assert_uint_eq(places.count, 1);
   ck_assert_str_eq(places.items[0], "/:12");
 }

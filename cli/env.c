@@ -27,6 +27,8 @@ static const struct {
     // Its mere presence makes CMake warn about older projects.
     {"CUDAToolkit_ROOT", "", SET_IF_PRESENT},
     {"PATH", "/bin", PREPEND},
+    // Newer CMake prefers a libcudart in the system's folders to its compiler's own.
+    {"CMAKE_LIBRARY_PATH", "/lib64", PREPEND},
     // These two serve Makefiles that name a toolkit's usual place, where there is none.
     {"CPATH", "/include", PREPEND},
     // Not lib64 itself, which CMake would then leave out of the commands that it writes.

@@ -6,9 +6,13 @@ check_cmake() {
     exit 77
   fi
   unset MAKEFLAGS CUDACXX
+  # Another runtime, in a folder that CMake takes for the system's.
+  mkdir -p decoy/lib
+  touch decoy/lib/libcudart.so decoy/lib/libcudart_static.a
   (
     eval "$("$CUEMU" env --root 'the root')"
-    expect 0 cmake -G "$1" -S "${srcdir:?}/tests/cli/project" -B 'my build'
+    expect 0 cmake -G "$1" -S "${srcdir:?}/tests/cli/project" -B 'my build' \
+      -DCMAKE_INSTALL_PREFIX="$PWD/decoy"
     has out 'CUDA compiler identification is NVIDIA 13.'
     has out 'Found CUDAToolkit'
     has out 'the root/include'

@@ -407,6 +407,8 @@ bool block_is_unchanged(Block *block) {
     if (!w) continue;
     size_t stack = (size_t)w->frame->base + w->frame->function->frame_bytes;
     state = fingerprint(mix_bits(state, w->alive), w->registers, program->register_bytes);
+    if (block->native)
+      state = fingerprint(state, warp_scalars(w), block->native->warp_words * sizeof(u64));
     state = fingerprint(state, w->stack, stack * WARP_LANES);
     // A later result may have overwritten what the loop is waiting on.
     for (unsigned slot = 0; slot < POLL_SLOTS; slot++)

@@ -80,6 +80,22 @@ __global__ void lock_step(volatile int *turn, unsigned *sum) {
   *turn = *turn + 1;
 }
 
+// This is no deadlock, though nothing changes but a scalar of the warp that does not spin.
+__global__ void count_then_release(int count) {
+  __shared__ volatile int flag;
+  flag = 0;
+  __syncthreads();
+  if (threadIdx.y == 0) {
+    while (!flag) __syncthreads();
+    return;
+  }
+  for (int i = 0; i < count; i++) {
+#pragma unroll
+    for (int k = 0; k < 32; k++) __syncthreads();
+  }
+  flag = 1;
+}
+
 int main() {
   unsigned(*out)[threads];
   cudaDeviceSetLimit(cudaLimitStackSize, 16 << 10);
@@ -87,6 +103,7 @@ int main() {
   cudaMemset(out, 0, 6 * sizeof *out);
   travel<<<1, threads>>>(out, turns);
   lock_step<<<1, threads>>>((int *)out[5], out[5] + 1);
+  count_then_release<<<1, dim3(32, 2)>>>(8000);
   take_turns<<<1, 64>>>();
   cudaDeviceSynchronize();
   int wrong[5] = {};

@@ -31,10 +31,19 @@ static const char help[] =
     "Most other options of nvcc are accepted too. CUEMU_FRONTEND=clang or nvcc chooses the\n"
     "compiler, and CUEMU_CLANG and CUEMU_NVCC name them; `cuemu doctor` shows what was found.\n";
 
+// The real nvcc must not read them a second time.
+static void take_variable(Words *words, const char *name) {
+  Words flags = options_split(getenv(name) ? getenv(name) : "");
+  words_extend(words, &flags);
+  unsetenv(name);
+}
+
 int main(int argc, char **argv) {
   if (argc < 1) return EXIT_USAGE;
   Words words = {0};
+  take_variable(&words, "NVCC_PREPEND_FLAGS");
   words_add_array(&words, (const char *const *)argv + 1);
+  take_variable(&words, "NVCC_APPEND_FLAGS");
   Options options;
   if (setting_number(SETTING_CHECK)) words_add(&words, "-G");
   if (!options_parse(&words, &options)) return EXIT_USAGE;

@@ -149,6 +149,8 @@ static Words split_flags(const char *value) {
   return split_quoted(value, ", \t");
 }
 
+Words options_split(const char *text) { return split_quoted(text, " \t\r\n"); }
+
 EFFECT(read_options_file) {
   Text contents = {0};
   words_add(&options->option_files, value);
@@ -161,7 +163,7 @@ EFFECT(read_options_file) {
     text_free(&contents);
     return false;
   }
-  Words words = split_quoted(string_take(&contents), " \t\r\n");
+  Words words = options_split(string_take(&contents));
   return parse_words(&words, options);
 }
 

@@ -65,6 +65,8 @@ typedef struct {
 
 // Prints what is wrong and returns false if the words are not a valid command line.
 bool options_parse(const Words *words, Options *options);
+// Cuts the text of an options file, or of a variable, into words.
+Words options_split(const char *text);
 
 FileKind options_kind_of(const Options *options, const char *path);
 

@@ -299,13 +299,14 @@ static void refuse_include(Rewriter *rewriter, const Token *token) {
                               : "cuemu lacks it; CUEMU_FRONTEND=nvcc uses NVIDIA's"));
 }
 
-// #ifdef __NVCC__, in a file whose author knew of no other CUDA compiler. One that names clang
-// tells the two apart on purpose.
+// #ifdef __NVCC__, in a file whose author knew of no other CUDA compiler. One that names another,
+// or is part of CCCL, tells them apart on purpose.
 static void pass_for_nvcc(Rewriter *rewriter, const Token *token) {
-  const char *text = rewriter->file->text;
-  if (token->in_directive && !token_is(token - 1, "define undef") && !strstr(text, "__clang__") &&
-      !strstr(text, "__CUDA__") && !strstr(text, "__CUEMU__"))
-    replace(rewriter, token, "__CUDACC__");
+  static const char *const signs[] = {"__clang__", "__CUDA__", "__CUEMU__", "_CCCL_"};
+  if (!token->in_directive || token_is(token - 1, "define undef")) return;
+  for (size_t i = 0; i < COUNT_OF(signs); i++)
+    if (strstr(rewriter->file->text, signs[i])) return;
+  replace(rewriter, token, "__CUDACC__");
 }
 
 // texture<float, 2> image;

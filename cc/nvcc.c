@@ -54,13 +54,17 @@ static Words nvcc_command(const Build *build, bool one_architecture) {
   return command;
 }
 
-// A folder with cuemu.h and none of our other headers, which must not hide the toolkit's.
+// A folder with those of our headers that the toolkit lacks. The others must not hide its own.
 static const char *extra_header_folder(void) {
   static const char *folder;
   if (folder) return folder;
   const char *made = scratch_file("include");
-  if (!folder_make(made) || symlink(string_printf("%s/cuemu.h", layout.include_folder),
-                                    string_printf("%s/cuemu.h", made)) != 0) {
+  Words names = words_split("cuemu.h nvToolsExt.h nvToolsExtCuda.h nvToolsExtCudaRt.h", " ");
+  bool linked = folder_make(made);
+  for (size_t i = 0; linked && i < names.count; i++)
+    linked = symlink(string_printf("%s/%s", layout.include_folder, names.items[i]),
+                     string_printf("%s/%s", made, names.items[i])) == 0;
+  if (!linked) {
     message(MESSAGE_ERROR, "cannot make %s: %s", made, strerror(errno));
     return NULL;
   }

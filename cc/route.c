@@ -4,7 +4,7 @@
 Words libraries_to_link(const Options *options) {
   Words libraries = {0};
   for (size_t i = 0; i < options->libraries.count; i++)
-    if (!is_listed(options->libraries.items[i], "cudart cudart_static cudadevrt cuemu"))
+    if (!is_listed(options->libraries.items[i], "cudart cudart_static cudadevrt cuemu nvToolsExt"))
       words_add(&libraries, options->libraries.items[i]);
   return libraries;
 }

@@ -15,7 +15,7 @@ static const char headers[] =
 
 static const char libraries[] =
     "cuda cublas* curand* cufft* cusparse* cusolver* cudnn* culibos npp* nvrtc* nvJitLink* "
-    "nvToolsExt nvidia-ml nccl*";
+    "nvidia-ml nccl*";
 
 bool is_toolkit_header(const char *name) { return is_listed(name, headers); }
 bool is_toolkit_library(const char *name) { return is_listed(name, libraries); }

@@ -26,11 +26,6 @@ static const char subfolders[] =
     ". include/cccl include targets/x86_64-linux/include/cccl targets/x86_64-linux/include "
     "targets/sbsa-linux/include/cccl targets/sbsa-linux/include";
 
-// CCCL declares variadic functions to choose among overloads. It would take 8-bit floats from a
-// toolkit in the system's folders, and its profiler ranges only cost time.
-static const char cuda_flags[] = "-Xclang -fcuda-allow-variadic-functions";
-static const char switches[] = "-DCCCL_DISABLE_NVFP8_SUPPORT= -DCCCL_DISABLE_NVTX=";
-
 const char cccl_cure[] = "conda install -c conda-forge cccl, or set CUEMU_CCCL to a copy's folder";
 
 static bool is_checkout(const char *folder) {
@@ -84,7 +79,15 @@ static bool includes_cccl(const Sources *sources) {
   return false;
 }
 
-static const char *describe_view(const char *folder) {
+static void add_to_view(Json *json, const char *type, const char *name, const char *path) {
+  json_begin_object(json, NULL);
+  json_string(json, "type", type);
+  json_string(json, "name", string_printf(VIEW "/%s", name));
+  json_string(json, "external-contents", path);
+  json_end_object(json);
+}
+
+static const char *describe_view(const char *folder, const char *prelude) {
   Json json = {0};
   json_begin_object(&json, NULL);
   json_integer(&json, "version", 0);
@@ -92,12 +95,11 @@ static const char *describe_view(const char *folder) {
   for (size_t i = 0; i < COUNT_OF(parts); i++) {
     const char *parent =
         is_checkout(folder) ? string_printf("%s/%s", folder, parts[i].in_checkout) : folder;
-    json_begin_object(&json, NULL);
-    json_string(&json, "type", "directory-remap");
-    json_string(&json, "name", string_printf(VIEW "/%s", parts[i].name));
-    json_string(&json, "external-contents", string_printf("%s/%s", parent, parts[i].name));
-    json_end_object(&json);
+    add_to_view(&json, "directory-remap", parts[i].name,
+                string_printf("%s/%s", parent, parts[i].name));
   }
+  // CUB 2 always includes this, and does without its types. The prelude is empty the second time.
+  add_to_view(&json, "file", "cuda_fp8.h", prelude);
   json_end_array(&json);
   json_end_object(&json);
   return string_take(&json.text);
@@ -105,17 +107,15 @@ static const char *describe_view(const char *folder) {
 
 bool cccl_prepare(const Sources *sources, bool is_cuda, Words *flags) {
   if (!includes_cccl(sources)) return true;
-  Words more = words_split(is_cuda ? string_printf("%s %s", switches, cuda_flags) : switches, " ");
-  words_extend(flags, &more);
-  // Under clang, CCCL expects this to have been included.
-  if (is_cuda) words_add(flags, "-include", string_printf("%s/cuda.h", layout.include_folder));
-  // This holds the one header of CCCL's that cuemu replaces.
-  words_add(flags, "-I", string_printf("%s/cuemu/cccl", layout.include_folder));
+  const char *prelude = string_printf("%s/cuemu/cccl_prelude.h", layout.include_folder);
+  words_add(flags, "-include", prelude);
+  // CCCL declares such functions to choose among overloads.
+  if (is_cuda) words_add(flags, "-Xclang", "-fcuda-allow-variadic-functions");
 
   // With no copy installed, the program may have brought its own.
   const char *folder = cccl_find();
   if (!folder) return true;
-  const char *overlay = scratch_file("cccl.json"), *view = describe_view(folder);
+  const char *overlay = scratch_file("cccl.json"), *view = describe_view(folder, prelude);
   words_add(flags, "-ivfsoverlay", overlay, "-isystem", VIEW);
   return write_step_file(overlay, view, strlen(view));
 }

@@ -69,6 +69,8 @@ static Words source_command(const Build *build, FileKind kind) {
 
   add_header_switches(options, &command);
   words_extend(&command, &options->preprocessor);
+  // The two headers of CCCL's that cuemu adapts come before any copy, the program's own too.
+  words_add(&command, "-I", string_printf("%s/cuemu/cccl", layout.include_folder));
   Words folders = without_toolkit(&options->include_folders);
   add_each(&command, "-I", &folders);
   words_add(&command, "-isystem", layout.include_folder);

@@ -128,4 +128,9 @@ CUEMU_ADDRESS_SPACE(__isConstant, constant, const)
 CUEMU_ADDRESS_SPACE(__isLocal, local, local)
 #undef CUEMU_ADDRESS_SPACE
 
+/* Advice to the cache, behind cuda::annotated_ptr. */
+CUEMU_DEVICE_INLINE void *__nv_associate_access_property(const void *pointer, unsigned long long) {
+  return const_cast<void *>(pointer);
+}
+
 #endif

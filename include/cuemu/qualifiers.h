@@ -9,6 +9,9 @@
 #define __CUDACC__ 1
 #endif
 
+/* Without this guard of NVIDIA's, Thrust 1 undefines the qualifiers. */
+#define __HOST_DEFINES_H__
+
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))

@@ -1,0 +1,23 @@
+/* cuemu-cc puts this before a source that includes Thrust, CUB or libcu++. */
+#ifndef CUEMU_CCCL_PRELUDE_H
+#define CUEMU_CCCL_PRELUDE_H
+
+/* CCCL would take 8-bit floats from a toolkit in the system's folders, and its profiler ranges only
+ * cost time. */
+#define CCCL_DISABLE_NVFP8_SUPPORT 1
+#define _CCCL_DISABLE_NVFP8_SUPPORT 1
+#define CCCL_DISABLE_NVTX 1
+
+#ifdef __CUDA__
+
+/* Under clang, CCCL takes the compiler's version from here. */
+#include "../cuda.h"
+
+/* Thrust 1 names these in code for launching from a kernel. Nothing defines them. */
+__device__ void *cudaGetParameterBuffer(size_t alignment, size_t size);
+__device__ cudaError_t cudaLaunchDevice(void *kernel, void *parameters, dim3 grid, dim3 block,
+                                        unsigned sharedBytes, cudaStream_t stream);
+__device__ cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance();
+
+#endif
+#endif

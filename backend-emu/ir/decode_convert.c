@@ -120,10 +120,11 @@ static IrValueId source_of_half(Lowering *l, unsigned index, const PtxType *from
   IrValueId value = ir_extend(l, ir_operand(l, index, type), type);
   if (from->kind == 'h')
     return to_whole_number(l, ir_widen_half(l, value, from, 0, false), ptx_type("f32", 3));
-  if (type == LANE_f32) return flushes ? ir_flush(l, value, type) : value;
+  bool to_f16 = l->at->types[0]->name[0] == 'f'; // for which a GPU ignores .ftz
+  if (type == LANE_f32) return flushes && !to_f16 ? ir_flush(l, value, type) : value;
   OperationId operation = ir_operation(l, "cvt_f32_%c%d", from->kind, from->bits == 64 ? 64 : 32);
   // An integer that a float cannot hold is far too large for f16.
-  if (from->kind != 'f' && l->at->types[0]->name[0] == 'f') return COMPUTE(l, operation, value);
+  if (from->kind != 'f' && to_f16) return COMPUTE(l, operation, value);
   return ir_compute_to_odd(l, operation, (IrValueId[MAX_ARITY]){value});
 }
 
@@ -137,6 +138,8 @@ static void convert_to_halves(Lowering *l, const PtxType *to, const PtxType *fro
   for (unsigned part = 0; part < count; part++) {
     IrValueId value = ir_limit_half(l, source_of_half(l, count - part, from, flushes), limit);
     parts[part] = ir_narrow_half(l, value, to, rounding);
+    if (from->kind == 'f' && from->bits == 64)
+      parts[part] = COMPUTE(l, ir_operation(l, "keep_nan_%s", to->name), parts[part], value);
   }
   ir_write_halves(l, parts, count);
 }

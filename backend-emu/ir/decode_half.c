@@ -10,13 +10,15 @@ unsigned ir_half_count(Lowering *l, const PtxType *type) {
   return type->bits / 16U;
 }
 
+static IrValueId flush(Lowering *l, IrValueId value, const PtxType *type) {
+  return COMPUTE(l, is_f16(type) ? OP_flush_as_f16 : OP_flush_f32, value);
+}
+
 IrValueId ir_widen_half(Lowering *l, IrValueId bits, const PtxType *type, unsigned part,
                         bool flushes) {
   if (part) bits = COMPUTE(l, OP_shr_b32, bits, ir_constant(l, false, 16));
-  if (is_f16(type))
-    return COMPUTE(l, OP_widen_f16, flushes ? COMPUTE(l, OP_flush_f16, bits) : bits);
-  IrValueId value = COMPUTE(l, OP_widen_bf16, bits);
-  return flushes ? ir_flush(l, value, LANE_f32) : value;
+  IrValueId value = COMPUTE(l, is_f16(type) ? OP_widen_f16 : OP_widen_bf16, bits);
+  return flushes ? flush(l, value, type) : value;
 }
 
 IrValueId ir_narrow_half(Lowering *l, IrValueId value, const PtxType *type, int rounding) {
@@ -78,9 +80,8 @@ void ir_compute_halves(Lowering *l) {
       inputs[i] = ir_widen_half(l, ir_operand(l, i + 1, LANE_u32), type, part, flushes);
     IrValueId value =
         operation == OP_fma_f32 ? fuse(l, type, inputs) : ir_compute(l, operation, inputs);
-    if (flushes && !is_f16(type)) value = ir_flush(l, value, LANE_f32);
+    if (flushes) value = flush(l, value, type);
     parts[part] = ir_narrow_half(l, ir_limit_half(l, value, limit), type, ROUND_NEAREST);
-    if (flushes && is_f16(type)) parts[part] = COMPUTE(l, OP_flush_f16, parts[part]);
   }
   ir_write_halves(l, parts, count);
 }

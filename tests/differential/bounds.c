@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "backend-emu/isa/lane.h"
+#include "backend-emu/isa/half.h"
 #include "tests/differential/case.h"
 
 // A result may lie within `error` of `value`. An infinite error means that nothing is promised.
@@ -74,7 +74,29 @@ bool is_approximate(const Case *c) {
   return strstr(c->name, ".approx") || strstr(c->name, ".full");
 }
 
+static double half_in(uint64_t cell, unsigned part) {
+  u32 bits = (u32)(cell >> 16 * part);
+  return WIDE_f16(bits);
+}
+
+static bool halves_are_within_bounds(const Case *c) {
+  const Format format = {.smallest_normal = 0x1p-14, .largest = 65504};
+  for (unsigned row = 0; row < c->rows; row++) {
+    for (unsigned part = 0; part < (strstr(c->name, "f16x2") ? 2U : 1U); part++) {
+      double a = half_in(c->operands[0][row], part), result = half_in(c->results[0][row], part);
+      Truth truth =
+          begins(c->name, "ex2") ? relative(exp2(a), -9.9) : (Truth){tanh(a), exp2(-10.987)};
+      if (isfinite(truth.value)) truth.error = fmax(truth.error, 0x1p-24);
+      if (agrees(format, truth, result)) continue;
+      fprintf(stderr, "%s of %a gives %a, not %a\n", c->name, a, result, truth.value);
+      return false;
+    }
+  }
+  return true;
+}
+
 bool is_within_bounds(const Case *c) {
+  if (strstr(c->name, ".f16")) return halves_are_within_bounds(c);
   bool wide = strstr(c->name, ".f64");
   Format format = {wide, strstr(c->name, ".ftz"), wide ? DBL_MIN : FLT_MIN,
                    wide ? DBL_MAX : FLT_MAX};

@@ -55,6 +55,8 @@ bool form_name(unsigned index, char name[CASE_NAME_SIZE]) { return find_row(inde
 
 // Zero for a kind that is not a PTX type, and for a predicate.
 static unsigned width_of(const char *kind) {
+  if (strstr(kind, "f16")) return strchr(kind, 'x') ? 32 : 16;
+  if (strcmp(kind, "tf32") == 0) return 32;
   return strchr("bsuf", kind[0]) ? (unsigned)strtoul(kind + 1, NULL, 10) : 0;
 }
 
@@ -67,7 +69,8 @@ static bool is_predicate(const char *kind) { return strcmp(kind, "pred") == 0; }
 
 static Kinds types_in(const char *name) {
   Kinds types = {0};
-  for (const char *part = strchr(name, '.'); part; part = strchr(part + 1, '.')) {
+  for (const char *part = strchr(name, '.'); part && types.count < MOST_KINDS;
+       part = strchr(part + 1, '.')) {
     char *type = types.names[types.count];
     snprintf(type, KIND_SIZE, "%.*s", (int)strcspn(part + 1, "./"), part + 1);
     types.count += is_predicate(type) || width_of(type) >= 8;
@@ -141,7 +144,7 @@ static void store_results(const Form *form) {
 // The cell is in the space after the slash, if there is one, and its address is then generic.
 static const char *space_of(const char *name) {
   const char *tag = strchr(name, '/');
-  if (tag && strchr("gsl", tag[1])) name = tag;
+  if (tag && strchr("gsl", tag[1]) && !strchr(tag, '_')) name = tag;
   return strstr(name, "shared") ? "shared" : strstr(name, "local") ? "local" : "global";
 }
 
@@ -232,6 +235,7 @@ void form_build(unsigned index, Case *c) {
   form.results = read_kinds(form.row->results, &form.types);
   form.operands = read_kinds(form.row->operands, &form.types);
   snprintf(c->kernel, sizeof c->kernel, "form%u", index);
+  if (strstr(c->name, "/sm_90") && !c->ptx.failed) strstr(c->ptx.bytes, "sm_80")[3] = '9';
   write_kernel(&form, c->kernel);
 
   c->blocks = ROWS / BLOCK;

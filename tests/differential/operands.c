@@ -20,6 +20,9 @@ static const uint64_t double_edges[EDGES / 2] = {
     0x4004000000000000, 0x41dfffffffe00000, 0x41e0000000000000, 0x41e0000000100000,
     0x41effffffff00000, 0x43e0000000000000, 0x43f0000000000000, 0x47effffff0000000,
     0x7fefffffffffffff, 0x7ff0000000000000, 0x7ff0012300000456, 0x7ff8000000000000};
+static const uint64_t f16_edges[EDGES / 2] = {
+    0,      1,      2,      0x01ff, 0x03ff, 0x0400, 0x0401, 0x1000, 0x37ff, 0x3800, 0x3bff, 0x3c00,
+    0x3c01, 0x3e00, 0x4100, 0x57f8, 0x5bfc, 0x6400, 0x7800, 0x7bfe, 0x7bff, 0x7c00, 0x7c23, 0x7e00};
 // Each is also taken with all its bits inverted.
 static const uint64_t integer_edges[EDGES / 2] = {0,
                                                   1,
@@ -53,26 +56,35 @@ typedef struct {
   char letter; // 'f' for floats, 'c' for counts, 'i' for other integers
   unsigned bits;
   uint64_t mask;
+  unsigned fraction_bits; // of a float
+  bool paired;
 } Kind;
 
 static Kind kind_named(const char *name) {
-  if (strcmp(name, "count") == 0) return (Kind){'c', 32, UINT32_MAX};
-  if (strcmp(name, "lane") == 0) return (Kind){'c', 32, 31};
-  if (strcmp(name, "pred") == 0 || strcmp(name, "bit") == 0) return (Kind){'i', 32, 1};
+  if (strcmp(name, "count") == 0) return (Kind){'c', 32, UINT32_MAX, 0, false};
+  if (strcmp(name, "lane") == 0) return (Kind){'c', 32, 31, 0, false};
+  if (strcmp(name, "pred") == 0 || strcmp(name, "bit") == 0) return (Kind){'i', 32, 1, 0, false};
+  if (strstr(name, "f16"))
+    return (Kind){'f', 16, UINT16_MAX, name[0] == 'f' ? 10 : 7, strchr(name, 'x')};
   unsigned bits = (unsigned)strtoul(name + 1, NULL, 10);
   if (bits == 8) bits = 16; // the width of its register
-  return (Kind){name[0] == 'f' ? 'f' : 'i', bits, UINT64_MAX >> (64 - bits)};
+  return (Kind){name[0] == 'f' ? 'f' : 'i', bits, UINT64_MAX >> (64 - bits), bits == 32 ? 23 : 52,
+                false};
 }
 
 static uint64_t edge(Kind kind, unsigned index) {
   uint64_t other = index % 2;
   if (kind.letter != 'f')
     return (kind.letter == 'c' ? count_edges : integer_edges)[index / 2] ^ -other;
+  if (kind.bits == 16)
+    return (kind.fraction_bits == 10 ? f16_edges[index / 2] : single_edges[index / 2] >> 16) |
+           other << 15;
   return (kind.bits == 32 ? single_edges : double_edges)[index / 2] | other << (kind.bits - 1);
 }
 
-static uint64_t random_float(Random *random, unsigned bits) {
-  unsigned fraction_bits = bits == 32 ? 23 : 52, bias = bits == 32 ? 127 : 1023;
+static uint64_t random_float(Random *random, Kind kind) {
+  unsigned bits = kind.bits, fraction_bits = kind.fraction_bits;
+  unsigned bias = (1U << (bits - fraction_bits - 2)) - 1;
   uint64_t drawn = random_bits(random), exponent;
   switch (random_below(random, 8)) {
     case 0: return drawn;
@@ -89,7 +101,7 @@ static uint64_t random_float(Random *random, unsigned bits) {
 
 static uint64_t random_value(Random *random, Kind kind) {
   if (one_in(random, 8)) return edge(kind, random_below(random, EDGES));
-  if (kind.letter == 'f') return random_float(random, kind.bits);
+  if (kind.letter == 'f') return random_float(random, kind);
   if (kind.letter == 'c') return random_below(random, 80) - 8U;
   uint64_t bits = random_bits(random);
   if (one_in(random, 2)) return bits;
@@ -112,5 +124,7 @@ void operands_fill(Case *c, const char *const kinds[]) {
     Kind kind = kind_named(kinds[column]);
     for (unsigned row = 0; row < ROWS; row++)
       c->operands[column][row] = operand(&random, c, kind, column, row) & kind.mask;
+    for (unsigned row = 0; kind.paired && row < ROWS; row++)
+      c->operands[column][row] |= (c->operands[column][ROWS - 1 - row] & kind.mask) << 16;
   }
 }

@@ -81,8 +81,10 @@ static void print_functions(void) {
 }
 
 static bool is_type(const char *part, size_t length) {
+  size_t letters = strspn(part, "bsuft");
   return strncmp(part, "pred", length) == 0 ||
-         (strchr("bsuf", part[0]) && strspn(part + 1, "0123456789") == length - 1);
+         (letters && isdigit(part[letters]) &&
+          letters + strspn(part + letters, "0123456789x") == length);
 }
 
 static void print_instruction(const char *opcode) {
@@ -107,7 +109,7 @@ static void print_instruction(const char *opcode) {
 
 static void print_instructions(void) {
   puts("\n## PTX instructions\n\n"
-       "The emulator runs these opcodes. Any other, and any half-precision type, fails the\n"
+       "The emulator runs these opcodes. Any other fails the\n"
        "kernel that uses it with an error that names it. The types and modifiers shown are\n"
        "those that the [differential test](testing.md#the-differential-test) compares with\n"
        "a GPU. Control flow and [textures](textures.md) are tested by whole kernels instead.");

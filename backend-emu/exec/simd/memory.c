@@ -346,6 +346,14 @@ LANE_INLINE bool try_stack(const Access *access, Form form, u32 active) {
   return true;
 }
 
+// Past the highest 32-bit index comes the lowest, and not the next element.
+LANE_INLINE void stop_at_highest_index(const Access *access, Form form) {
+  Habit *habit = access->habit;
+  u64 highest = access->step->index_sign ? INT32_MAX : UINT32_MAX;
+  s64 end = (s64)(habit->origin + highest * access->step->scale) + form.size * form.count;
+  if (end < (s64)habit->limit) habit->limit = end < 0 ? 0 : (u64)end;
+}
+
 // Points the habit at the first active lane's object. Only the program's own memory can start at
 // an odd address, and offsets there say nothing about alignment.
 LANE_INLINE const Region *locate(const Access *access, Form form) {
@@ -356,6 +364,7 @@ LANE_INLINE const Region *locate(const Access *access, Form form) {
   *access->habit = (Habit){.origin = origin - region->base,
                            .limit = form.stores ? region->writable : region->readable,
                            .host = region->host};
+  if (!form.wide_index) stop_at_highest_index(access, form);
   return region;
 }
 

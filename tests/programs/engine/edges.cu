@@ -80,6 +80,7 @@ int main() {
   gather<<<1, 256>>>(in, sum, length), show("gather beyond");
   far<<<1, 32>>>((char *)in, sum, 0xffffffe0, 4 * 0xffffffe0LL), show("highest indices");
   far<<<1, 32>>>((char *)in, sum, 0, -2), show("misaligned");
+  far<<<1, 32>>>((char *)in, sum, 0xfffffff0, 4 * 0xfffffff0LL), show("indices that wrap");
   strided<<<1, 32>>>(in, sum, 0, 1 << 26, 0), show("huge stride");
 
   int **table, *freed;

@@ -18,6 +18,7 @@ include backend-emu/local.am
 include backend-emu/isa/math.am
 include backend-emu/jit/local.am
 include runtime/local.am
+include libs/local.am
 include cc/local.am
 include cli/local.am
 include tools/local.am

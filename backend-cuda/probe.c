@@ -74,53 +74,58 @@ bool gpu_is_present(void) {
   return present;
 }
 
-static void *open_cudart(const char *path) {
+static void *open_real(const char *path) {
   void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-  // This library may be standing in under that name.
+  // One of our libraries may be standing in under that name.
   if (!library || !dlsym(library, "cuemuGetBackend")) return library;
   dlclose(library);
   return NULL;
 }
 
-static void *open_in_toolkit(const char *root) {
+static void *open_in_toolkit(const char *root, const char *name) {
   static const char *const folders[] = {"lib64", "lib"};
   void *library = NULL;
   for (size_t i = 0; root && *root && !library && i < COUNT_OF(folders); i++) {
     char path[PATH_MAX];
-    if (snprintf(path, sizeof path, "%s/%s/" CUDART, root, folders[i]) < (int)sizeof path)
-      library = open_cudart(path);
+    if (snprintf(path, sizeof path, "%s/%s/%s", root, folders[i], name) < (int)sizeof path)
+      library = open_real(path);
   }
   return library;
 }
 
 // A toolkit keeps nvcc in its bin folder.
-static void *open_beside(const char *nvcc) {
+static void *open_beside(const char *nvcc, const char *name) {
   char root[PATH_MAX + sizeof "/.."];
   if (!nvcc || !realpath(nvcc, root)) return NULL;
   memcpy(strrchr(root, '/'), "/..", sizeof "/..");
-  return open_in_toolkit(root);
+  return open_in_toolkit(root, name);
 }
 
-static void *open_beside_nvcc_on_path(void) {
+static void *open_beside_nvcc_on_path(const char *name) {
   void *library = NULL;
   for (const char *rest = getenv("PATH"); rest && *rest && !library;) {
     int length = (int)strcspn(rest, ":");
     char nvcc[PATH_MAX];
     if (snprintf(nvcc, sizeof nvcc, "%.*s/nvcc", length, rest) < (int)sizeof nvcc)
-      library = open_beside(nvcc);
+      library = open_beside(nvcc, name);
     rest += length + (rest[length] == ':');
   }
   return library;
 }
 
+void *cuemuOpenToolkitLibrary(const char *name) {
+  const char *roots[] = {getenv("CUDA_HOME"), getenv("CUDA_PATH"), "/usr/local/cuda", "/opt/cuda"};
+  void *library = open_real(name);
+  if (!library) library = open_beside(setting_text(SETTING_NVCC), name);
+  if (!library) library = open_beside_nvcc_on_path(name);
+  for (size_t i = 0; !library && i < COUNT_OF(roots); i++)
+    library = open_in_toolkit(roots[i], name);
+  return library;
+}
+
 static void probe_runtime(void) {
   if (!gpu_is_present() || probe.error) return;
-  const char *roots[] = {getenv("CUDA_HOME"), getenv("CUDA_PATH"), "/usr/local/cuda", "/opt/cuda"};
-  probe.cudart = open_cudart(CUDART);
-  if (!probe.cudart) probe.cudart = open_beside(setting_text(SETTING_NVCC));
-  if (!probe.cudart) probe.cudart = open_beside_nvcc_on_path();
-  for (size_t i = 0; !probe.cudart && i < COUNT_OF(roots); i++)
-    probe.cudart = open_in_toolkit(roots[i]);
+  probe.cudart = cuemuOpenToolkitLibrary(CUDART);
   if (!probe.cudart)
     fail(cudaErrorSharedObjectInitFailed,
          "NVIDIA's " CUDART " was not found; install the CUDA 13 toolkit, or set CUDA_HOME");

@@ -216,6 +216,8 @@ static bool link_program(const Build *build, const Words *objects, const char *o
       words_add(&command, string_printf("-l%s", libraries.items[i]));
   // A clang with a system root of its own, such as conda's, may not see all that libcuemu uses.
   if (!ON_MACOS) words_add(&command, "-Wl,--end-group", "-ldl", "-Wl,--allow-shlib-undefined");
+  Words ours = our_libraries(options);
+  words_extend(&command, &ours);
   words_add(&command, layout.library, "-Xlinker", "-rpath", "-Xlinker", layout.library_folder);
   if (!step_run(build, &command)) return false;
 

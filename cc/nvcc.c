@@ -173,7 +173,9 @@ static bool link_program(const Build *build, const Words *objects, const char *o
     if (!link_device_code(build, objects, linked)) return false;
     words_add(&all, linked);
   }
-  Words command = nvcc_command(build, false);
+  // These come before NVIDIA's, which then supply only what they lack.
+  Words ours = our_libraries(build->options), command = nvcc_command(build, false);
+  words_extend(&all, &ours);
   words_add(&command, "-cudart", "none", "-L", whole(layout.library_folder), "-lcuemu",
             "-lcudadevrt", "-lpthread", "-ldl", "-lrt");
   words_add(&command, "-Xlinker", "-rpath", "-Xlinker", whole(layout.library_folder));

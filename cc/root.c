@@ -24,8 +24,8 @@ static const struct {
   const char *ours, *shared, *archives;
 } libraries[] = {
     {"cuemu", "cudart nvToolsExt", "cudart_static culibos"},
-    {"cublas", "cublas cublasLt", "cublas_static cublasLt_static"},
-    {"curand", "curand", "curand_static"},
+    {"cuemu-cublas", "cublas cublasLt", "cublas_static cublasLt_static"},
+    {"cuemu-curand", "curand", "curand_static"},
 };
 
 static const char *our_library(size_t row) {
@@ -119,7 +119,6 @@ static const char *device_runtime_of(const Compiler *nvcc) {
 
 static bool put_libraries(const char *root, const Compiler *compiler) {
   for (size_t row = 0; row < COUNT_OF(libraries); row++) {
-    if (row && !is_file(our_library(row))) continue;
     const char *stand_in = string_printf("%s/lib64/%s.stand-in", root, libraries[row].ours);
     if (!put_stand_in(our_library(row), compiler, stand_in) ||
         !put_names(root, stand_in, libraries[row].shared, SHARED_SUFFIX) ||

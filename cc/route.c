@@ -1,12 +1,26 @@
 // What both routes make of the options in the same way.
 #include "cc/route.h"
 
+#include "cc/layout.h"
+#include "config.h"
+
 Words libraries_to_link(const Options *options) {
   Words libraries = {0};
   for (size_t i = 0; i < options->libraries.count; i++)
     if (!is_listed(options->libraries.items[i], "cudart cudart_static cudadevrt cuemu nvToolsExt"))
       words_add(&libraries, options->libraries.items[i]);
   return libraries;
+}
+
+Words our_libraries(const Options *options) {
+  Words paths = {0};
+  for (size_t i = 0; i < options->libraries.count; i++) {
+    const char *name = options->libraries.items[i];
+    if (is_listed(name, "cublas cublas_static curand curand_static"))
+      words_add(&paths, string_printf("%s/libcuemu-%.*s%s", layout.library_folder,
+                                      (int)strcspn(name, "_"), name, ON_MACOS ? ".dylib" : ".so"));
+  }
+  return paths;
 }
 
 void add_header_switches(const Options *options, Words *command) {

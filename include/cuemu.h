@@ -28,6 +28,10 @@ int cuemuProbeGpu(char *text, size_t capacity);
    order, call it from a function given to cudaLaunchHostFunc. */
 void *cuemuHostView(const void *pointer, size_t size);
 
+/* Opens one of NVIDIA's libraries, such as "libcublas.so.13", from wherever cuemu would take the
+   toolkit's runtime. Returns what dlopen does. */
+void *cuemuOpenToolkitLibrary(const char *name);
+
 #ifdef __cplusplus
 }
 #endif

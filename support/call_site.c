@@ -129,7 +129,7 @@ static bool is_library_object(const char *path) {
   const char *name = strrchr(path, '/');
   if (name && strcmp(name, "/cuemu") == 0) return true;
   return starts_with(path, "/lib/") || starts_with(path, "/lib64/") ||
-         starts_with(path, "/usr/lib") || strstr(path, "/libcuemu.");
+         starts_with(path, "/usr/lib") || strstr(path, "/libcuemu.") || strstr(path, "/libcuemu-");
 }
 
 static void read_output(const char *const command[], Text *output) {

@@ -1,0 +1,166 @@
+// Checks a call's arguments, and queues it.
+#include "libs/cublas/call.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+size_t type_size(cudaDataType type) {
+  switch (type) {
+    case CUDA_R_8I: return 1;
+    case CUDA_R_16F:
+    case CUDA_R_16BF: return 2;
+    case CUDA_R_64F:
+    case CUDA_C_32F: return 8;
+    case CUDA_C_64F: return 16;
+    default: return 4;
+  }
+}
+
+bool take_handle(Call *call, cublasHandle_t handle) {
+  if (handle_is_live(handle)) return true;
+  REFUSE(call, NOT_INITIALIZED, "the handle was never created, or has been destroyed");
+  return false;
+}
+
+bool take_context(Call *call, cublasHandle_t handle, cudaDataType type) {
+  if (!take_handle(call, handle)) return false;
+  call->context = *handle;
+  call->type = type;
+  for (Slot slot = A; slot < RESULT; slot++) call->stored[slot] = type;
+  return true;
+}
+
+int take_count(Call *call, const char *name, int value) {
+  REQUIRE(call, value >= 0, "%s is %d, and must not be negative", name, value);
+  return value < 0 ? 0 : value;
+}
+
+int take_choice(Call *call, const char *name, int value, int last) {
+  bool is_valid = value >= 0 && value <= last;
+  REQUIRE(call, is_valid, "%s is %d, which is not one of its choices", name, value);
+  return is_valid ? value : 0;
+}
+
+static size_t product(size_t a, size_t b) { return b && a > SIZE_MAX / b ? SIZE_MAX : a * b; }
+
+static void take_operand(Call *call, Slot slot, const char *name, const void *pointer,
+                         size_t count) {
+  size_t alignment = type_size(real_type(call->stored[slot]));
+  REQUIRE(call, !count || (uintptr_t)pointer % alignment == 0, "%s is not aligned to %zu bytes",
+          name, alignment);
+  call->work.operands[slot] =
+      (Operand){name, NULL, pointer, product(count, type_size(call->stored[slot])), NULL};
+}
+
+// Returns whether the host is to use the pointer itself.
+static bool take_by_mode(Call *call, Slot slot, const char *name, const void *pointer,
+                         size_t size) {
+  REQUIRE(call, pointer, "%s is a null pointer", name);
+  if (call->context.pointer_mode == CUBLAS_POINTER_MODE_DEVICE) {
+    call->work.operands[slot] =
+        (Operand){name, "the handle is in CUBLAS_POINTER_MODE_DEVICE", pointer, size, NULL};
+    return false;
+  }
+  const void *seen = cuemuHostView(pointer, 1);
+  REQUIRE(call, !seen || seen == pointer,
+          "%s is in device memory, but the handle is in CUBLAS_POINTER_MODE_HOST; "
+          "see cublasSetPointerMode",
+          name);
+  return !call->status;
+}
+
+static Scalar *scalar_in(Call *call, Slot slot) {
+  return slot == ALPHA ? &call->alpha : &call->beta;
+}
+
+// Both parts of a scalar start as zero, so a real one serves as a complex one.
+bool is_zero(const Scalar *scalar, cudaDataType type) {
+  return real_type(type) == CUDA_R_64F   ? scalar->d[0] == 0 && scalar->d[1] == 0
+         : real_type(type) == CUDA_R_32F ? scalar->s[0] == 0 && scalar->s[1] == 0
+                                         : false;
+}
+
+bool take_scalar(Call *call, Slot slot, const char *name, const void *pointer) {
+  size_t size = type_size(call->stored[slot]);
+  if (!take_by_mode(call, slot, name, pointer, size)) return true;
+  memcpy(scalar_in(call, slot), pointer, size);
+  return !is_zero(scalar_in(call, slot), call->stored[slot]);
+}
+
+void take_result(Call *call, void *pointer, size_t size) {
+  if (!take_by_mode(call, RESULT, "the result", pointer, size)) return;
+  call->result = pointer;
+  if (stream_is_capturing(call->context.stream))
+    REFUSE(call, EXECUTION_FAILED,
+           "a stream that is being captured cannot give the host a result; "
+           "use CUBLAS_POINTER_MODE_DEVICE");
+}
+
+void take_vector(Call *call, Slot slot, const char *name, const void *pointer, int count,
+                 int increment) {
+  call->step[slot] = increment;
+  take_operand(call, slot, name, pointer, count > 0 ? (count - 1ULL) * llabs(increment) + 1 : 0);
+}
+
+void take_matrix(Call *call, Slot slot, const char *name, const void *pointer, int rows,
+                 int columns, int leading) {
+  bool is_turned = slot < C && call->operation[slot] != CUBLAS_OP_N;
+  int height = is_turned ? columns : rows, width = is_turned ? rows : columns;
+  REQUIRE(call, leading >= height, "ld%c is %d, but a column of %s has %d elements", tolower(*name),
+          leading, name, height);
+  call->step[slot] = leading > 0 ? leading : 1;
+  take_operand(call, slot, name, pointer, height && width ? (width - 1ULL) * leading + height : 0);
+}
+
+void take_stride(Call *call, Slot slot, long long stride) {
+  Operand *operand = &call->work.operands[slot];
+  if (call->batch <= 1 || !operand->size) return;
+  if (stride < 0) REFUSE(call, NOT_SUPPORTED, "the stride of %s is negative", operand->name);
+  size_t bytes = product(stride, type_size(call->stored[slot]));
+  call->stride[slot] = bytes;
+  if (__builtin_add_overflow(operand->size, product(bytes, call->batch - 1), &operand->size))
+    operand->size = SIZE_MAX;
+}
+
+void take_pointers(Call *call, Slot slot) {
+  Operand *operand = &call->work.operands[slot];
+  call->member[slot] = operand->size;
+  operand->advice = "a batch's array of pointers must be there too";
+  if (operand->size) operand->size = call->batch * sizeof(void *);
+}
+
+void *batch_member(const Call *call, Slot slot, int index) {
+  static const char *const names[] = {"a member of batch A", "a member of batch B",
+                                      "a member of batch C"};
+  static Scalar unused;
+  if (!call->work.operands[slot].size) return &unused;
+  if (!call->member[slot]) return (char *)view(call, slot) + index * call->stride[slot];
+  void *const *pointers = view(call, slot);
+  return work_view(&call->work,
+                   &(Operand){names[slot], NULL, pointers[index], call->member[slot], NULL});
+}
+
+static void run(Work *work) {
+  Call call = *(Call *)work; // a graph runs it many times
+  for (Slot slot = ALPHA; slot <= BETA; slot++)
+    if (view(&call, slot))
+      memcpy(scalar_in(&call, slot), view(&call, slot), work->operands[slot].size);
+  if (view(&call, RESULT)) call.result = view(&call, RESULT);
+  call.compute(&call);
+}
+
+cublasStatus_t submit(Call *call, bool has_work, void (*compute)(const Call *call)) {
+  if (call->status || !has_work) return call->status;
+  call->work.run = run;
+  call->compute = compute;
+  switch (work_submit(&call->work, sizeof *call, call->context.stream)) {
+    case WORK_QUEUED: break;
+    case WORK_BAD_OPERAND: return CUBLAS_STATUS_INVALID_VALUE;
+    case WORK_NO_MEMORY: return CUBLAS_STATUS_ALLOC_FAILED;
+    case WORK_NOT_QUEUED: return CUBLAS_STATUS_EXECUTION_FAILED;
+  }
+  return call->result && cudaStreamSynchronize(call->context.stream)
+             ? CUBLAS_STATUS_EXECUTION_FAILED
+             : CUBLAS_STATUS_SUCCESS;
+}

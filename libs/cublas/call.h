@@ -1,0 +1,97 @@
+// One call of cuBLAS on the emulator. Its function notes and checks each argument in turn. The
+// first fault becomes the call's status, so the function need not test anything until it submits.
+#ifndef CUEMU_LIBS_CUBLAS_CALL_H
+#define CUEMU_LIBS_CUBLAS_CALL_H
+
+#include "libs/library.h"
+#pragma GCC visibility push(default)
+#include <cublas_v2.h>
+#pragma GCC visibility pop
+
+#define NVIDIA_LIBRARY "libcublas.so.13"
+#define NO_CBLAS                                                                                   \
+  "cuemu was built without a CBLAS, which the emulator needs; install OpenBLAS "                   \
+  "(libopenblas-dev), then configure and build cuemu again"
+
+struct cublasContext {
+  Handle handle;
+  cudaStream_t stream;
+  cublasPointerMode_t pointer_mode;
+  // These three are remembered, and change no result.
+  cublasMath_t math_mode;
+  cublasAtomicsMode_t atomics_mode;
+  int sm_count;
+};
+
+// A call's operands. Vectors and matrices take the first three.
+typedef enum { A, B, C, ALPHA, BETA, RESULT } Slot;
+
+typedef union {
+  float s[2];
+  double d[2];
+} Scalar;
+
+typedef struct Call {
+  Work work;
+  cublasStatus_t status;
+  struct cublasContext context; // as it was at the call
+  cudaDataType type;            // of the arithmetic
+  cudaDataType stored[RESULT];
+  void (*compute)(const struct Call *call);
+
+  int m, n, k, below, above, batch;
+  int step[ALPHA];         // a leading dimension or an increment
+  long long stride[ALPHA]; // in a batch, in bytes
+  size_t member[ALPHA];    // if the operand is an array of pointers, the size of what each leads to
+  cublasOperation_t operation[C];
+  cublasFillMode_t fill;
+  cublasSideMode_t side;
+  cublasDiagType_t diagonal;
+  Scalar alpha, beta;
+  void *result;
+} Call;
+
+#define REFUSE(call, why, ...)                                                                     \
+  ((call)->status                                                                                  \
+       ? (call)->status                                                                            \
+       : (work_complain(&(call)->work, __VA_ARGS__), (call)->status = CUBLAS_STATUS_##why))
+#define REQUIRE(call, condition, ...)                                                              \
+  ((condition) ? (void)0 : (void)REFUSE(call, INVALID_VALUE, __VA_ARGS__))
+
+size_t type_size(cudaDataType type);
+static inline bool is_complex(cudaDataType type) {
+  return type == CUDA_C_32F || type == CUDA_C_64F;
+}
+static inline cudaDataType real_type(cudaDataType type) {
+  return type == CUDA_C_32F ? CUDA_R_32F : type == CUDA_C_64F ? CUDA_R_64F : type;
+}
+
+// Each returns whether the call is still sound.
+bool take_handle(Call *call, cublasHandle_t handle);
+bool take_context(Call *call, cublasHandle_t handle, cudaDataType type);
+
+// These return the value, or a harmless one after a fault.
+int take_count(Call *call, const char *name, int value);
+int take_choice(Call *call, const char *name, int value, int last);
+
+// In host pointer mode this reads the value now, and returns false if it is zero.
+bool take_scalar(Call *call, Slot slot, const char *name, const void *pointer);
+void take_result(Call *call, void *pointer, size_t size);
+void take_vector(Call *call, Slot slot, const char *name, const void *pointer, int count,
+                 int increment);
+// The shape is that after the slot's operation.
+void take_matrix(Call *call, Slot slot, const char *name, const void *pointer, int rows,
+                 int columns, int leading);
+// These make an operand the first of call->batch, or an array of pointers to so many.
+void take_stride(Call *call, Slot slot, long long stride);
+void take_pointers(Call *call, Slot slot);
+
+// Queues the call, unless it is at fault or has nothing to do.
+cublasStatus_t submit(Call *call, bool has_work, void (*compute)(const Call *call));
+
+// While it computes. The second is null, with a complaint, for a bad pointer in an array.
+static inline void *view(const Call *call, Slot slot) { return call->work.operands[slot].view; }
+void *batch_member(const Call *call, Slot slot, int index);
+bool is_zero(const Scalar *scalar, cudaDataType type);
+
+#endif

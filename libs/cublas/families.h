@@ -1,0 +1,113 @@
+// The emulator's side of each family of routines. The call has the element type.
+#ifndef CUEMU_LIBS_CUBLAS_FAMILIES_H
+#define CUEMU_LIBS_CUBLAS_FAMILIES_H
+
+#include "libs/cublas/call.h"
+
+#define PRODUCT CUEMU_BLAS_PRODUCT
+
+// level1.c
+cublasStatus_t blas_amax(Call *call, int n, const void *x, int incx, int *result);
+cublasStatus_t blas_amin(Call *call, int n, const void *x, int incx, int *result);
+cublasStatus_t blas_asum(Call *call, int n, const void *x, int incx, void *result);
+cublasStatus_t blas_nrm2(Call *call, int n, const void *x, int incx, void *result);
+cublasStatus_t blas_dotu(Call *call, int n, const void *x, int incx, const void *y, int incy,
+                         void *result);
+cublasStatus_t blas_dotc(Call *call, int n, const void *x, int incx, const void *y, int incy,
+                         void *result);
+cublasStatus_t blas_scal(Call *call, int n, const void *alpha, void *x, int incx);
+cublasStatus_t blas_scal_real(Call *call, int n, const void *alpha, void *x, int incx);
+cublasStatus_t blas_axpy(Call *call, int n, const void *alpha, const void *x, int incx, void *y,
+                         int incy);
+cublasStatus_t blas_copy(Call *call, int n, const void *x, int incx, void *y, int incy);
+cublasStatus_t blas_swap(Call *call, int n, void *x, int incx, void *y, int incy);
+cublasStatus_t blas_rot(Call *call, int n, void *x, int incx, void *y, int incy, const void *c,
+                        const void *s);
+
+// level2.c
+cublasStatus_t blas_gemv_strided(Call *call, cublasOperation_t trans, int m, int n,
+                                 const void *alpha, const void *a, int lda, long long stride_a,
+                                 const void *x, int incx, long long stride_x, const void *beta,
+                                 void *y, int incy, long long stride_y, int count);
+cublasStatus_t blas_gemv(Call *call, cublasOperation_t trans, int m, int n, const void *alpha,
+                         const void *a, int lda, const void *x, int incx, const void *beta, void *y,
+                         int incy);
+cublasStatus_t blas_gbmv(Call *call, cublasOperation_t trans, int m, int n, int kl, int ku,
+                         const void *alpha, const void *a, int lda, const void *x, int incx,
+                         const void *beta, void *y, int incy);
+cublasStatus_t blas_hemv(Call *call, cublasFillMode_t uplo, int n, const void *alpha, const void *a,
+                         int lda, const void *x, int incx, const void *beta, void *y, int incy);
+cublasStatus_t blas_trmv(Call *call, cublasFillMode_t uplo, cublasOperation_t trans,
+                         cublasDiagType_t diag, int n, const void *a, int lda, void *x, int incx);
+cublasStatus_t blas_trsv(Call *call, cublasFillMode_t uplo, cublasOperation_t trans,
+                         cublasDiagType_t diag, int n, const void *a, int lda, void *x, int incx);
+cublasStatus_t blas_geru(Call *call, int m, int n, const void *alpha, const void *x, int incx,
+                         const void *y, int incy, void *a, int lda);
+cublasStatus_t blas_gerc(Call *call, int m, int n, const void *alpha, const void *x, int incx,
+                         const void *y, int incy, void *a, int lda);
+cublasStatus_t blas_her(Call *call, cublasFillMode_t uplo, int n, const void *alpha, const void *x,
+                        int incx, void *a, int lda);
+cublasStatus_t blas_her2(Call *call, cublasFillMode_t uplo, int n, const void *alpha, const void *x,
+                         int incx, const void *y, int incy, void *a, int lda);
+
+// level3.c
+cublasStatus_t blas_symm(Call *call, cublasSideMode_t side, cublasFillMode_t uplo, int m, int n,
+                         const void *alpha, const void *a, int lda, const void *b, int ldb,
+                         const void *beta, void *c, int ldc);
+cublasStatus_t blas_hemm(Call *call, cublasSideMode_t side, cublasFillMode_t uplo, int m, int n,
+                         const void *alpha, const void *a, int lda, const void *b, int ldb,
+                         const void *beta, void *c, int ldc);
+cublasStatus_t blas_syrk(Call *call, cublasFillMode_t uplo, cublasOperation_t trans, int n, int k,
+                         const void *alpha, const void *a, int lda, const void *beta, void *c,
+                         int ldc);
+cublasStatus_t blas_syr2k(Call *call, cublasFillMode_t uplo, cublasOperation_t trans, int n, int k,
+                          const void *alpha, const void *a, int lda, const void *b, int ldb,
+                          const void *beta, void *c, int ldc);
+cublasStatus_t blas_herk(Call *call, cublasFillMode_t uplo, cublasOperation_t trans, int n, int k,
+                         const void *alpha, const void *a, int lda, const void *beta, void *c,
+                         int ldc);
+cublasStatus_t blas_her2k(Call *call, cublasFillMode_t uplo, cublasOperation_t trans, int n, int k,
+                          const void *alpha, const void *a, int lda, const void *b, int ldb,
+                          const void *beta, void *c, int ldc);
+cublasStatus_t blas_trmm(Call *call, cublasSideMode_t side, cublasFillMode_t uplo,
+                         cublasOperation_t trans, cublasDiagType_t diag, int m, int n,
+                         const void *alpha, const void *a, int lda, const void *b, int ldb, void *c,
+                         int ldc);
+cublasStatus_t blas_trsm(Call *call, cublasSideMode_t side, cublasFillMode_t uplo,
+                         cublasOperation_t trans, cublasDiagType_t diag, int m, int n,
+                         const void *alpha, const void *a, int lda, void *b, int ldb);
+cublasStatus_t blas_geam(Call *call, cublasOperation_t transa, cublasOperation_t transb, int m,
+                         int n, const void *alpha, const void *a, int lda, const void *beta,
+                         const void *b, int ldb, void *c, int ldc);
+cublasStatus_t blas_dgmm(Call *call, cublasSideMode_t side, int m, int n, const void *a, int lda,
+                         const void *x, int incx, void *c, int ldc);
+
+// gemm.c
+cublasStatus_t blas_gemm_strided(Call *call, PRODUCT, const void *alpha, const void *a, int lda,
+                                 long long stride_a, const void *b, int ldb, long long stride_b,
+                                 const void *beta, void *c, int ldc, long long stride_c, int count);
+cublasStatus_t blas_gemm(Call *call, PRODUCT, const void *alpha, const void *a, int lda,
+                         const void *b, int ldb, const void *beta, void *c, int ldc);
+cublasStatus_t blas_gemm_batched(Call *call, PRODUCT, const void *alpha, const void *a, int lda,
+                                 const void *b, int ldb, const void *beta, const void *c, int ldc,
+                                 int count);
+cublasStatus_t blas_gemm_strided_mixed(Call *call, PRODUCT, const void *alpha, const void *a,
+                                       cudaDataType type_a, int lda, long long stride_a,
+                                       const void *b, cudaDataType type_b, int ldb,
+                                       long long stride_b, const void *beta, void *c,
+                                       cudaDataType type_c, int ldc, long long stride_c, int count,
+                                       cublasComputeType_t precision, cublasGemmAlgo_t algorithm);
+cublasStatus_t blas_gemm_batched_mixed(Call *call, PRODUCT, const void *alpha, const void *a,
+                                       cudaDataType type_a, int lda, const void *b,
+                                       cudaDataType type_b, int ldb, const void *beta,
+                                       const void *c, cudaDataType type_c, int ldc, int count,
+                                       cublasComputeType_t precision, cublasGemmAlgo_t algorithm);
+cublasStatus_t blas_gemm_mixed(Call *call, PRODUCT, const void *alpha, const void *a,
+                               cudaDataType type_a, int lda, const void *b, cudaDataType type_b,
+                               int ldb, const void *beta, void *c, cudaDataType type_c, int ldc,
+                               cublasComputeType_t precision, cublasGemmAlgo_t algorithm);
+cublasStatus_t blas_sgemm_mixed(Call *call, PRODUCT, const void *alpha, const void *a,
+                                cudaDataType type_a, int lda, const void *b, cudaDataType type_b,
+                                int ldb, const void *beta, void *c, cudaDataType type_c, int ldc);
+
+#endif

@@ -1,0 +1,181 @@
+// The general matrix product: single and batched, in one type or in mixed precision.
+#include <stdlib.h>
+
+#include "libs/cublas/narrow.h"
+#include "libs/cublas/system_blas.h"
+
+static void multiply(const Call *call, void *const matrices[3], const int steps[3]) {
+  BLAS(gemm, CblasColMajor, OPERATION(A), OPERATION(B), call->m, call->n, call->k, alpha,
+       matrices[A], steps[A], matrices[B], steps[B], beta, matrices[C], steps[C])
+}
+
+static void convert(cudaDataType to_type, void *to, size_t to_step, cudaDataType from_type,
+                    const void *from, size_t from_step, size_t rows, size_t columns) {
+  for (size_t column = 0; column < columns; column++)
+    for (size_t row = 0; row < rows; row++)
+      element_put(to_type, to, column * to_step + row,
+                  element_get(from_type, from, column * from_step + row));
+}
+
+// Works on copies in the type of the arithmetic.
+static void multiply_widened(const Call *call, void *const matrices[3]) {
+  Call wide = *call;
+  element_put(call->type, &wide.alpha, 0, element_get(call->stored[ALPHA], &call->alpha, 0));
+  element_put(call->type, &wide.beta, 0, element_get(call->stored[BETA], &call->beta, 0));
+  const int shapes[3][2] = {{call->m, call->k}, {call->k, call->n}, {call->m, call->n}};
+  void *copies[3];
+  int steps[3];
+  for (Slot slot = A; slot <= C; slot++) {
+    bool is_turned = slot != C && call->operation[slot] != CUBLAS_OP_N;
+    size_t rows = shapes[slot][is_turned], columns = shapes[slot][!is_turned];
+    steps[slot] = rows ? rows : 1;
+    if ((copies[slot] = calloc(rows * columns + 1, type_size(call->type))))
+      convert(call->type, copies[slot], rows, call->stored[slot], matrices[slot], call->step[slot],
+              rows, columns);
+  }
+  if (copies[A] && copies[B] && copies[C]) {
+    multiply(&wide, copies, steps);
+    convert(call->stored[C], matrices[C], call->step[C], call->type, copies[C], steps[C], call->m,
+            call->n);
+  } else {
+    work_complain(&call->work, "the host is out of memory, so C is left as it was");
+  }
+  for (Slot slot = A; slot <= C; slot++) free(copies[slot]);
+}
+
+static void compute_gemm(const Call *call) {
+  for (int i = 0; i < call->batch; i++) {
+    void *matrices[3];
+    for (Slot slot = A; slot <= C; slot++)
+      if (!(matrices[slot] = batch_member(call, slot, i))) return;
+    if (call->stored[A] == call->type)
+      multiply(call, matrices, call->step);
+    else
+      multiply_widened(call, matrices);
+  }
+}
+
+static void take_product(Call *call, PRODUCT, const void *alpha, const void *a, int lda,
+                         const void *b, int ldb, const void *beta, const void *c, int ldc,
+                         int count) {
+  if (call->type == CUDA_R_16F) call->type = CUDA_R_32F;
+  if (call->type == CUDA_R_32I) call->type = CUDA_R_64F;
+  take_operation(call, A, "transa", transa);
+  take_operation(call, B, "transb", transb);
+  take_shape(call, m, n);
+  call->k = take_count(call, "k", k);
+  call->batch = take_count(call, "batchCount", count);
+  take_factors(call, alpha, beta);
+  take_matrix(call, A, "A", a, call->m, call->k, lda);
+  take_matrix(call, B, "B", b, call->k, call->n, ldb);
+  take_matrix(call, C, "C", c, call->m, call->n, ldc);
+}
+
+cublasStatus_t blas_gemm_strided(Call *call, PRODUCT, const void *alpha, const void *a, int lda,
+                                 long long stride_a, const void *b, int ldb, long long stride_b,
+                                 const void *beta, void *c, int ldc, long long stride_c,
+                                 int count) {
+  take_product(call, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, count);
+  take_stride(call, A, stride_a);
+  take_stride(call, B, stride_b);
+  take_stride(call, C, stride_c);
+  return submit(call, m && n && count, compute_gemm);
+}
+
+cublasStatus_t blas_gemm(Call *call, PRODUCT, const void *alpha, const void *a, int lda,
+                         const void *b, int ldb, const void *beta, void *c, int ldc) {
+  return blas_gemm_strided(call, transa, transb, m, n, k, alpha, a, lda, 0, b, ldb, 0, beta, c, ldc,
+                           0, 1);
+}
+
+cublasStatus_t blas_gemm_batched(Call *call, PRODUCT, const void *alpha, const void *a, int lda,
+                                 const void *b, int ldb, const void *beta, const void *c, int ldc,
+                                 int count) {
+  take_product(call, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, count);
+  for (Slot slot = A; slot <= C; slot++) take_pointers(call, slot);
+  return submit(call, m && n && count, compute_gemm);
+}
+
+// The variants allow a GPU less precision, which the emulator never needs.
+static cublasComputeType_t plain_precision(cublasComputeType_t precision) {
+  switch (precision) {
+    case CUBLAS_COMPUTE_16F_PEDANTIC: return CUBLAS_COMPUTE_16F;
+    case CUBLAS_COMPUTE_64F_PEDANTIC: return CUBLAS_COMPUTE_64F;
+    case CUBLAS_COMPUTE_32I_PEDANTIC: return CUBLAS_COMPUTE_32I;
+    case CUBLAS_COMPUTE_32F_PEDANTIC:
+    case CUBLAS_COMPUTE_32F_FAST_16F:
+    case CUBLAS_COMPUTE_32F_FAST_16BF:
+    case CUBLAS_COMPUTE_32F_FAST_TF32:
+    case CUBLAS_COMPUTE_32F_EMULATED_16BFX9: return CUBLAS_COMPUTE_32F;
+    default: return precision;
+  }
+}
+
+static void take_types(Call *call, cudaDataType a, cudaDataType b, cudaDataType c,
+                       cublasComputeType_t precision, cublasGemmAlgo_t algorithm) {
+  static const struct {
+    cublasComputeType_t precision;
+    cudaDataType scalars, inputs, output;
+  } mixtures[] = {
+      {CUBLAS_COMPUTE_16F, CUDA_R_16F, CUDA_R_16F, CUDA_R_16F},
+      {CUBLAS_COMPUTE_32I, CUDA_R_32I, CUDA_R_8I, CUDA_R_32I},
+      {CUBLAS_COMPUTE_32F, CUDA_R_32F, CUDA_R_8I, CUDA_R_32F},
+      {CUBLAS_COMPUTE_32F, CUDA_R_32F, CUDA_R_16F, CUDA_R_16F},
+      {CUBLAS_COMPUTE_32F, CUDA_R_32F, CUDA_R_16F, CUDA_R_32F},
+      {CUBLAS_COMPUTE_32F, CUDA_R_32F, CUDA_R_16BF, CUDA_R_16BF},
+      {CUBLAS_COMPUTE_32F, CUDA_R_32F, CUDA_R_16BF, CUDA_R_32F},
+      {CUBLAS_COMPUTE_32F, CUDA_R_32F, CUDA_R_32F, CUDA_R_32F},
+      {CUBLAS_COMPUTE_32F, CUDA_C_32F, CUDA_C_32F, CUDA_C_32F},
+      {CUBLAS_COMPUTE_64F, CUDA_R_64F, CUDA_R_64F, CUDA_R_64F},
+      {CUBLAS_COMPUTE_64F, CUDA_C_64F, CUDA_C_64F, CUDA_C_64F},
+  };
+  (void)algorithm; // all give the same product
+  for (size_t i = 0; i < COUNT_OF(mixtures); i++) {
+    if (mixtures[i].precision != plain_precision(precision) || mixtures[i].inputs != a || b != a ||
+        mixtures[i].output != c)
+      continue;
+    call->type = call->stored[ALPHA] = call->stored[BETA] = mixtures[i].scalars;
+    call->stored[A] = call->stored[B] = a;
+    call->stored[C] = c;
+    return;
+  }
+  REFUSE(call, NOT_SUPPORTED, "compute type %d does not go with the data types %d, %d and %d",
+         (int)precision, (int)a, (int)b, (int)c);
+}
+
+cublasStatus_t blas_gemm_strided_mixed(Call *call, PRODUCT, const void *alpha, const void *a,
+                                       cudaDataType type_a, int lda, long long stride_a,
+                                       const void *b, cudaDataType type_b, int ldb,
+                                       long long stride_b, const void *beta, void *c,
+                                       cudaDataType type_c, int ldc, long long stride_c, int count,
+                                       cublasComputeType_t precision, cublasGemmAlgo_t algorithm) {
+  take_types(call, type_a, type_b, type_c, precision, algorithm);
+  return blas_gemm_strided(call, transa, transb, m, n, k, alpha, a, lda, stride_a, b, ldb, stride_b,
+                           beta, c, ldc, stride_c, count);
+}
+
+cublasStatus_t blas_gemm_batched_mixed(Call *call, PRODUCT, const void *alpha, const void *a,
+                                       cudaDataType type_a, int lda, const void *b,
+                                       cudaDataType type_b, int ldb, const void *beta,
+                                       const void *c, cudaDataType type_c, int ldc, int count,
+                                       cublasComputeType_t precision, cublasGemmAlgo_t algorithm) {
+  take_types(call, type_a, type_b, type_c, precision, algorithm);
+  return blas_gemm_batched(call, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc,
+                           count);
+}
+
+cublasStatus_t blas_gemm_mixed(Call *call, PRODUCT, const void *alpha, const void *a,
+                               cudaDataType type_a, int lda, const void *b, cudaDataType type_b,
+                               int ldb, const void *beta, void *c, cudaDataType type_c, int ldc,
+                               cublasComputeType_t precision, cublasGemmAlgo_t algorithm) {
+  take_types(call, type_a, type_b, type_c, precision, algorithm);
+  return blas_gemm(call, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
+}
+
+cublasStatus_t blas_sgemm_mixed(Call *call, PRODUCT, const void *alpha, const void *a,
+                                cudaDataType type_a, int lda, const void *b, cudaDataType type_b,
+                                int ldb, const void *beta, void *c, cudaDataType type_c, int ldc) {
+  if (is_complex(type_a)) return REFUSE(call, NOT_SUPPORTED, "A is complex");
+  return blas_gemm_mixed(call, transa, transb, m, n, k, alpha, a, type_a, lda, b, type_b, ldb, beta,
+                         c, type_c, ldc, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+}

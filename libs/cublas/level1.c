@@ -1,0 +1,141 @@
+// Level 1: vectors. A count that is not positive is no fault, and leaves nothing to do.
+#include <math.h>
+#include <string.h>
+
+#include "libs/cublas/system_blas.h"
+
+static void take_pair(Call *call, int n, const void *x, int incx, const void *y, int incy) {
+  call->n = n > 0 ? n : 0;
+  take_vector(call, A, "x", x, n, incx);
+  take_vector(call, B, "y", y, n, incy);
+}
+
+// Alone, a vector with an increment that is not positive counts as empty.
+static void take_one(Call *call, int n, const void *x, int incx) {
+  call->n = n > 0 && incx > 0 ? n : 0;
+  take_vector(call, A, "x", x, call->n, incx);
+}
+
+static cublasStatus_t reduce(Call *call, int n, const void *x, int incx, void *result, size_t size,
+                             void (*compute)(const Call *call)) {
+  take_one(call, n, x, incx);
+  take_result(call, result, size);
+  return submit(call, true, compute);
+}
+
+static void compute_amax(const Call *call) {
+  size_t index = call->type == CUDA_R_32F   ? cblas_isamax(call->n, OPERAND(A))
+                 : call->type == CUDA_R_64F ? cblas_idamax(call->n, OPERAND(A))
+                 : call->type == CUDA_C_32F ? cblas_icamax(call->n, OPERAND(A))
+                                            : cblas_izamax(call->n, OPERAND(A));
+  *(int *)call->result = call->n ? (int)index + 1 : 0;
+}
+
+cublasStatus_t blas_amax(Call *call, int n, const void *x, int incx, int *result) {
+  return reduce(call, n, x, incx, result, sizeof *result, compute_amax);
+}
+
+static double magnitude(const Call *call, size_t index) {
+  const float *s = view(call, A);
+  const double *d = view(call, A);
+  switch (call->type) {
+    case CUDA_R_32F: return fabsf(s[index]);
+    case CUDA_R_64F: return fabs(d[index]);
+    case CUDA_C_32F: return fabsf(s[2 * index]) + fabsf(s[2 * index + 1]);
+    default: return fabs(d[2 * index]) + fabs(d[2 * index + 1]);
+  }
+}
+
+// CBLAS has no such function.
+static void compute_amin(const Call *call) {
+  size_t least = 0, step = call->step[A];
+  for (size_t i = 1; i < (size_t)call->n; i++)
+    if (magnitude(call, i * step) < magnitude(call, least * step)) least = i;
+  *(int *)call->result = call->n ? (int)least + 1 : 0;
+}
+
+cublasStatus_t blas_amin(Call *call, int n, const void *x, int incx, int *result) {
+  return reduce(call, n, x, incx, result, sizeof *result, compute_amin);
+}
+
+#define NORM(name)                                                                                 \
+  static void compute_##name(const Call *call) {                                                   \
+    switch (call->type) {                                                                          \
+      case CUDA_R_32F: *(float *)call->result = cblas_s##name(call->n, OPERAND(A)); break;         \
+      case CUDA_R_64F: *(double *)call->result = cblas_d##name(call->n, OPERAND(A)); break;        \
+      case CUDA_C_32F: *(float *)call->result = cblas_sc##name(call->n, OPERAND(A)); break;        \
+      default: *(double *)call->result = cblas_dz##name(call->n, OPERAND(A));                      \
+    }                                                                                              \
+  }                                                                                                \
+  cublasStatus_t blas_##name(Call *call, int n, const void *x, int incx, void *result) {           \
+    return reduce(call, n, x, incx, result, type_size(real_type(call->type)), compute_##name);     \
+  }
+NORM(asum)
+NORM(nrm2)
+
+static void compute_dotu(const Call *call) {
+  if (call->type == CUDA_R_32F)
+    *(float *)call->result = cblas_sdot(call->n, OPERAND(A), OPERAND(B));
+  if (call->type == CUDA_R_64F)
+    *(double *)call->result = cblas_ddot(call->n, OPERAND(A), OPERAND(B));
+  BLAS_SWITCH(BLAS_COMPLEX(dotu_sub, call->n, OPERAND(A), OPERAND(B), call->result))
+}
+
+static void compute_dotc(const Call *call){
+    BLAS_SWITCH(BLAS_COMPLEX(dotc_sub, call->n, OPERAND(A), OPERAND(B), call->result))}
+
+#define DOT(name)                                                                                  \
+  cublasStatus_t blas_##name(Call *call, int n, const void *x, int incx, const void *y, int incy,  \
+                             void *result) {                                                       \
+    take_pair(call, n, x, incx, y, incy);                                                          \
+    take_result(call, result, type_size(call->type));                                              \
+    return submit(call, true, compute_##name);                                                     \
+  }
+DOT(dotu) DOT(dotc)
+
+    static void compute_scal(const Call *call){BLAS(scal, call->n, alpha, OPERAND(A))}
+
+cublasStatus_t blas_scal(Call *call, int n, const void *alpha, void *x, int incx) {
+  take_one(call, n, x, incx);
+  take_scalar(call, ALPHA, "alpha", alpha);
+  return submit(call, call->n, compute_scal);
+}
+
+cublasStatus_t blas_scal_real(Call *call, int n, const void *alpha, void *x, int incx) {
+  call->stored[ALPHA] = real_type(call->type);
+  return blas_scal(call, n, alpha, x, incx);
+}
+
+static void compute_axpy(const Call *call){BLAS(axpy, call->n, alpha, OPERAND(A), OPERAND(B))}
+
+cublasStatus_t
+    blas_axpy(Call *call, int n, const void *alpha, const void *x, int incx, void *y, int incy) {
+  take_pair(call, n, x, incx, y, incy);
+  take_scalar(call, ALPHA, "alpha", alpha);
+  return submit(call, call->n, compute_axpy);
+}
+
+static void compute_copy(const Call *call){BLAS(copy, call->n, OPERAND(A), OPERAND(B))}
+
+cublasStatus_t blas_copy(Call *call, int n, const void *x, int incx, void *y, int incy) {
+  take_pair(call, n, x, incx, y, incy);
+  return submit(call, call->n, compute_copy);
+}
+
+static void compute_swap(const Call *call){BLAS(swap, call->n, OPERAND(A), OPERAND(B))}
+
+cublasStatus_t blas_swap(Call *call, int n, void *x, int incx, void *y, int incy) {
+  take_pair(call, n, x, incx, y, incy);
+  return submit(call, call->n, compute_swap);
+}
+
+static void compute_rot(const Call *call){
+    BLAS_SWITCH(BLAS_REAL(rot, call->n, OPERAND(A), OPERAND(B), alpha, beta))}
+
+cublasStatus_t blas_rot(Call *call, int n, void *x, int incx, void *y, int incy, const void *c,
+                        const void *s) {
+  take_pair(call, n, x, incx, y, incy);
+  take_scalar(call, ALPHA, "c", c);
+  take_scalar(call, BETA, "s", s);
+  return submit(call, call->n, compute_rot);
+}

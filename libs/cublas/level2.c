@@ -1,0 +1,140 @@
+// Level 2: a matrix in slot A, with the vectors x and y in B and C.
+#include "libs/cublas/system_blas.h"
+
+static void take_x(Call *call, const void *x, int count, int incx) {
+  REQUIRE(call, incx, "incx is 0");
+  take_vector(call, B, "x", x, count, incx);
+}
+
+static void take_y(Call *call, const void *y, int count, int incy) {
+  REQUIRE(call, incy, "incy is 0");
+  take_vector(call, C, "y", y, count, incy);
+}
+
+// Here m and n are the shape of the matrix as it is stored, so its operation is noted after it.
+static void take_product(Call *call, cublasOperation_t trans, const void *alpha, const void *x,
+                         int incx, const void *beta, void *y, int incy) {
+  take_operation(call, A, "trans", trans);
+  take_factors(call, alpha, beta);
+  take_x(call, x, trans == CUBLAS_OP_N ? call->n : call->m, incx);
+  take_y(call, y, trans == CUBLAS_OP_N ? call->m : call->n, incy);
+}
+
+static void compute_gemv(const Call *call) {
+  for (int i = 0; i < call->batch; i++) {
+    void *a = batch_member(call, A, i), *x = batch_member(call, B, i),
+         *y = batch_member(call, C, i);
+    BLAS(gemv, CblasColMajor, OPERATION(A), call->m, call->n, alpha, a, call->step[A], x,
+         call->step[B], beta, y, call->step[C])
+  }
+}
+
+cublasStatus_t blas_gemv_strided(Call *call, cublasOperation_t trans, int m, int n,
+                                 const void *alpha, const void *a, int lda, long long stride_a,
+                                 const void *x, int incx, long long stride_x, const void *beta,
+                                 void *y, int incy, long long stride_y, int count) {
+  take_shape(call, m, n);
+  take_matrix(call, A, "A", a, call->m, call->n, lda);
+  take_product(call, trans, alpha, x, incx, beta, y, incy);
+  call->batch = take_count(call, "batchCount", count);
+  take_stride(call, A, stride_a);
+  take_stride(call, B, stride_x);
+  take_stride(call, C, stride_y);
+  return submit(call, m && n && count, compute_gemv);
+}
+
+cublasStatus_t blas_gemv(Call *call, cublasOperation_t trans, int m, int n, const void *alpha,
+                         const void *a, int lda, const void *x, int incx, const void *beta, void *y,
+                         int incy) {
+  return blas_gemv_strided(call, trans, m, n, alpha, a, lda, 0, x, incx, 0, beta, y, incy, 0, 1);
+}
+
+static void compute_gbmv(const Call *call){BLAS(gbmv, CblasColMajor, OPERATION(A), call->m, call->n,
+                                                call->below, call->above, alpha, OPERAND(A),
+                                                OPERAND(B), beta, OPERAND(C))}
+
+cublasStatus_t blas_gbmv(Call *call, cublasOperation_t trans, int m, int n, int kl, int ku,
+                         const void *alpha, const void *a, int lda, const void *x, int incx,
+                         const void *beta, void *y, int incy) {
+  take_shape(call, m, n);
+  call->below = take_count(call, "kl", kl);
+  call->above = take_count(call, "ku", ku);
+  long long band = 1LL + call->below + call->above;
+  REQUIRE(call, band <= lda, "lda is %d, but the band has %lld diagonals", lda, band);
+  take_matrix(call, A, "A", a, call->status ? 0 : (int)band, call->n, lda);
+  take_product(call, trans, alpha, x, incx, beta, y, incy);
+  return submit(call, m && n, compute_gbmv);
+}
+
+static void take_square(Call *call, int n, const void *a, int lda) {
+  call->m = call->n = take_count(call, "n", n);
+  take_matrix(call, A, "A", a, call->n, call->n, lda);
+}
+
+static void compute_hemv(const Call *call){BLAS_EITHER(symv, hemv, CblasColMajor, FILL, call->n,
+                                                       alpha, OPERAND(A), OPERAND(B), beta,
+                                                       OPERAND(C))}
+
+cublasStatus_t blas_hemv(Call *call, cublasFillMode_t uplo, int n, const void *alpha, const void *a,
+                         int lda, const void *x, int incx, const void *beta, void *y, int incy) {
+  take_fill(call, uplo);
+  take_square(call, n, a, lda);
+  take_product(call, CUBLAS_OP_N, alpha, x, incx, beta, y, incy);
+  return submit(call, n, compute_hemv);
+}
+
+#define TRIANGULAR(name)                                                                           \
+  static void compute_##name(const Call *call){BLAS(                                               \
+      name, CblasColMajor, FILL, OPERATION(A), DIAGONAL, call->n, OPERAND(A),                      \
+      OPERAND(B))} cublasStatus_t blas_##name(Call *call, cublasFillMode_t uplo,                   \
+                                              cublasOperation_t trans, cublasDiagType_t diag,      \
+                                              int n, const void *a, int lda, void *x, int incx) {  \
+    take_triangle(call, uplo, trans, diag);                                                        \
+    take_square(call, n, a, lda);                                                                  \
+    take_x(call, x, n, incx);                                                                      \
+    return submit(call, n, compute_##name);                                                        \
+  }
+TRIANGULAR(trmv)
+TRIANGULAR(trsv)
+
+#define OUTER_PRODUCT(name)                                                                        \
+  static void compute_##name(const Call *call){BLAS_EITHER(                                        \
+      ger, name, CblasColMajor, call->m, call->n, alpha, OPERAND(B), OPERAND(C),                   \
+      OPERAND(A))} cublasStatus_t blas_##name(Call *call, int m, int n, const void *alpha,         \
+                                              const void *x, int incx, const void *y, int incy,    \
+                                              void *a, int lda) {                                  \
+    take_shape(call, m, n);                                                                        \
+    take_scalar(call, ALPHA, "alpha", alpha);                                                      \
+    take_x(call, x, m, incx);                                                                      \
+    take_y(call, y, n, incy);                                                                      \
+    take_matrix(call, A, "A", a, call->m, call->n, lda);                                           \
+    return submit(call, m && n, compute_##name);                                                   \
+  }
+OUTER_PRODUCT(geru)
+OUTER_PRODUCT(gerc)
+
+static void compute_her(const Call *call){
+    BLAS_EITHER(syr, her, CblasColMajor, FILL, call->n, alpha_re, OPERAND(B), OPERAND(A))}
+
+cublasStatus_t blas_her(Call *call, cublasFillMode_t uplo, int n, const void *alpha, const void *x,
+                        int incx, void *a, int lda) {
+  call->stored[ALPHA] = real_type(call->type);
+  take_fill(call, uplo);
+  take_square(call, n, a, lda);
+  take_scalar(call, ALPHA, "alpha", alpha);
+  take_x(call, x, n, incx);
+  return submit(call, n, compute_her);
+}
+
+static void compute_her2(const Call *call){BLAS_EITHER(syr2, her2, CblasColMajor, FILL, call->n,
+                                                       alpha, OPERAND(B), OPERAND(C), OPERAND(A))}
+
+cublasStatus_t blas_her2(Call *call, cublasFillMode_t uplo, int n, const void *alpha, const void *x,
+                         int incx, const void *y, int incy, void *a, int lda) {
+  take_fill(call, uplo);
+  take_square(call, n, a, lda);
+  take_scalar(call, ALPHA, "alpha", alpha);
+  take_x(call, x, n, incx);
+  take_y(call, y, n, incy);
+  return submit(call, n, compute_her2);
+}

@@ -1,0 +1,68 @@
+// Calls the system's CBLAS for whichever type a call has.
+#ifndef CUEMU_LIBS_CUBLAS_SYSTEM_BLAS_H
+#define CUEMU_LIBS_CUBLAS_SYSTEM_BLAS_H
+
+#include "config.h"
+#include "libs/cublas/families.h"
+
+#include CBLAS_HEADER
+
+// Among the arguments, `alpha` and `beta` are the call's scalars in the form that CBLAS takes, and
+// `alpha_re` and `beta_re` their real parts.
+#define BLAS_CASE(tag, part, address, function, ...)                                               \
+  case tag: {                                                                                      \
+    __attribute__((unused)) __auto_type alpha = address call->alpha.part[0];                       \
+    __attribute__((unused)) __auto_type beta = address call->beta.part[0];                         \
+    __attribute__((unused)) double alpha_re = call->alpha.part[0], beta_re = call->beta.part[0];   \
+    function(__VA_ARGS__);                                                                         \
+  } break;
+#define BLAS_REAL(name, ...)                                                                       \
+  BLAS_CASE(CUDA_R_32F, s, , cblas_s##name, __VA_ARGS__)                                           \
+  BLAS_CASE(CUDA_R_64F, d, , cblas_d##name, __VA_ARGS__)
+#define BLAS_COMPLEX(name, ...)                                                                    \
+  BLAS_CASE(CUDA_C_32F, s, (const void *)&, cblas_c##name, __VA_ARGS__)                            \
+  BLAS_CASE(CUDA_C_64F, d, (const void *)&, cblas_z##name, __VA_ARGS__)
+#define BLAS_SWITCH(cases)                                                                         \
+  switch (call->type) { cases default : break; }
+
+#define BLAS_EITHER(real, complex, ...)                                                            \
+  BLAS_SWITCH(BLAS_REAL(real, __VA_ARGS__) BLAS_COMPLEX(complex, __VA_ARGS__))
+#define BLAS(name, ...) BLAS_EITHER(name, name, __VA_ARGS__)
+
+// An operand and its step, as two arguments.
+#define OPERAND(slot) view(call, slot), call->step[slot]
+#define OPERATION(slot)                                                                            \
+  (call->operation[slot] == CUBLAS_OP_N                             ? CblasNoTrans                 \
+   : call->operation[slot] == CUBLAS_OP_C && is_complex(call->type) ? CblasConjTrans               \
+                                                                    : CblasTrans)
+#define FILL (call->fill == CUBLAS_FILL_MODE_LOWER ? CblasLower : CblasUpper)
+#define SIDE (call->side == CUBLAS_SIDE_LEFT ? CblasLeft : CblasRight)
+#define DIAGONAL (call->diagonal == CUBLAS_DIAG_UNIT ? CblasUnit : CblasNonUnit)
+
+static inline void take_operation(Call *call, Slot slot, const char *name,
+                                  cublasOperation_t value) {
+  call->operation[slot] = take_choice(call, name, value, CUBLAS_OP_C);
+}
+
+static inline void take_fill(Call *call, cublasFillMode_t value) {
+  call->fill = take_choice(call, "uplo", value, CUBLAS_FILL_MODE_UPPER);
+}
+
+static inline void take_triangle(Call *call, cublasFillMode_t uplo, cublasOperation_t trans,
+                                 cublasDiagType_t diag) {
+  take_fill(call, uplo);
+  take_operation(call, A, "trans", trans);
+  call->diagonal = take_choice(call, "diag", diag, CUBLAS_DIAG_UNIT);
+}
+
+static inline void take_shape(Call *call, int m, int n) {
+  call->m = take_count(call, "m", m);
+  call->n = take_count(call, "n", n);
+}
+
+static inline void take_factors(Call *call, const void *alpha, const void *beta) {
+  take_scalar(call, ALPHA, "alpha", alpha);
+  take_scalar(call, BETA, "beta", beta);
+}
+
+#endif

@@ -1,0 +1,41 @@
+// The numbers of a host generator, in the order in which a GPU writes them.
+#ifndef CUEMU_LIBS_CURAND_SEQUENCE_H
+#define CUEMU_LIBS_CURAND_SEQUENCE_H
+
+#include <stdint.h>
+
+#include "libs/library.h"
+
+typedef enum { ENGINE_XORWOW, ENGINE_MRG, ENGINE_PHILOX } Engine;
+typedef enum { BITS, UNIFORM, NORMAL, LOG_NORMAL, POISSON } Distribution;
+
+// All that decides a sequence.
+typedef struct {
+  Engine engine;
+  bool is_legacy;
+  uint64_t seed, offset;
+} Origin;
+
+typedef struct {
+  Distribution distribution;
+  bool is_double;
+  double mean, deviation;
+  size_t count;
+  uint64_t position; // the offset, plus the turns of all earlier requests
+} Request;
+
+static inline bool comes_in_pairs(const Request *request) {
+  return request->distribution == NORMAL || request->distribution == LOG_NORMAL;
+}
+
+// Shared by a generator and its queued work. It is made with one reference, or is null.
+typedef struct Sequence Sequence;
+Sequence *sequence_create(Origin origin);
+Sequence *sequence_retain(Sequence *sequence);
+void sequence_release(Sequence *sequence);
+
+// How far a request moves the position.
+uint64_t sequence_turns(const Sequence *sequence, const Request *request);
+void sequence_fill(Sequence *sequence, const Request *request, void *output);
+
+#endif

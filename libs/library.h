@@ -1,0 +1,80 @@
+// What cuBLAS and cuRAND share: forwarding to a GPU, handles, and checked work in stream order.
+#ifndef CUEMU_LIBS_LIBRARY_H
+#define CUEMU_LIBS_LIBRARY_H
+
+#define CUEMU_NO_COMPAT
+#pragma GCC visibility push(default)
+#include <cuda_runtime.h>
+#include <cuemu.h>
+#pragma GCC visibility pop
+#include <library_types.h>
+
+#include "support/call_site.h"
+#include "support/text.h"
+
+#define EXPORTED __attribute__((visibility("default")))
+#define UNWRAP(...) __VA_ARGS__
+
+// forward.c
+static inline bool on_gpu(void) { return cuemuGetBackend() == cuemuBackendCuda; }
+// A function of NVIDIA's library, remembered in `known`. Null, with a message, if it is not there.
+void *nvidia_function(const char *library, const char *name, void *_Atomic *known);
+
+// In an exported function: on a GPU, returns what its namesake in NVIDIA's library does.
+#define FORWARD(library, symbol, failure, arguments)                                               \
+  if (on_gpu()) {                                                                                  \
+    static void *_Atomic known;                                                                    \
+    __typeof__(&symbol) real = nvidia_function(library, #symbol, &known);                          \
+    return real ? real arguments : failure;                                                        \
+  }
+
+// handles.c
+// The first member of a handle's struct. Live ones are listed, so a stale pointer is never read.
+typedef struct Handle {
+  struct Handle *next;
+} Handle;
+
+void handle_add(Handle *handle);
+void handle_remove(Handle *handle);
+bool handle_is_live(const void *pointer);
+
+// work.c
+enum { MOST_OPERANDS = 6 };
+
+// Device memory that a call uses. One of no size is unused.
+typedef struct {
+  const char *name, *advice;
+  const void *address;
+  size_t size;
+  void *view; // where the host reaches it, while the work runs
+} Operand;
+
+// One call of a library, and the first member of a struct with its other arguments.
+typedef struct Work {
+  const char *function;
+  CallSite site;
+  Operand operands[MOST_OPERANDS];
+  void (*run)(struct Work *work);
+  void (*release)(struct Work *work); // optional; when it will not run again
+} Work;
+
+// In an exported function.
+#define WORK_BEGIN(work, name)                                                                     \
+  ((work)->function = (name), call_site_capture(&(work)->site, __builtin_return_address(0)))
+
+// Says what is wrong, at the program's line. A call that fails in a loop is reported once.
+void work_complain(const Work *work, const char *format, ...) PRINTF_LIKE(2);
+// The host's view of an operand, or null with a complaint.
+void *work_view(const Work *work, const Operand *operand);
+
+typedef enum { WORK_QUEUED, WORK_BAD_OPERAND, WORK_NO_MEMORY, WORK_NOT_QUEUED } WorkOutcome;
+
+// Checks the operands, and puts a copy of the whole struct in the stream, or in the graph that is
+// capturing it. It is released even if that fails.
+WorkOutcome work_submit(Work *work, size_t size, cudaStream_t stream);
+
+bool stream_is_capturing(cudaStream_t stream);
+// Answers cublasGetProperty and curandGetProperty.
+bool version_part(const Work *work, libraryPropertyType type, const int parts[3], int *value);
+
+#endif

@@ -1,0 +1,132 @@
+// A library call on the emulator is a host function in the stream, which works on the host's view
+// of device memory. Its operands are checked at the call, and again when its turn comes.
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "libs/library.h"
+#include "support/message.h"
+
+static bool is_repeat(const Work *work, const char *format) {
+  static _Atomic uintptr_t said[251];
+  uintptr_t key = (uintptr_t)format;
+  for (int i = 0; i < CALL_SITE_DEPTH; i++) key = key * 31 + (uintptr_t)work->site.frames[i];
+  return atomic_exchange(&said[key % COUNT_OF(said)], key) == key;
+}
+
+void work_complain(const Work *work, const char *format, ...) {
+  if (is_repeat(work, format)) return;
+  Text text = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  text_vprintf(&text, format, arguments);
+  va_end(arguments);
+  SourceLine where;
+  bool is_known = call_site_resolve(&work->site, &where);
+  message_at(MESSAGE_ERROR, is_known ? where.file : NULL, is_known ? where.line : 0, "%s: %s",
+             work->function, text_string(&text));
+  text_free(&text);
+}
+
+// How much of an operand its allocation holds.
+static size_t room_for(const Operand *operand) {
+  size_t fits = 0, too_much = operand->size;
+  while (too_much - fits > 1) {
+    size_t middle = fits + (too_much - fits) / 2;
+    *(cuemuHostView(operand->address, middle) ? &fits : &too_much) = middle;
+  }
+  return fits;
+}
+
+void *work_view(const Work *work, const Operand *operand) {
+  void *view = cuemuHostView(operand->address, operand->size);
+  if (view) return view;
+  size_t room = room_for(operand);
+  if (!operand->address)
+    work_complain(work, "%s is a null pointer", operand->name);
+  else if (room)
+    work_complain(work, "%s needs %zu bytes, but its allocation has only %zu from there",
+                  operand->name, operand->size, room);
+  else
+    work_complain(work, "%s is not in device memory; %s", operand->name,
+                  operand->advice ? operand->advice : "it is a host pointer, or was freed");
+  return NULL;
+}
+
+// A graph's own allocations do not exist until it runs.
+static bool find_views(Work *work, bool is_captured) {
+  for (Operand *operand = work->operands; operand < work->operands + MOST_OPERANDS; operand++) {
+    if (!operand->size) continue;
+    if (is_captured && operand->address && !cuemuHostView(operand->address, 1)) continue;
+    if (!(operand->view = work_view(work, operand))) return false;
+  }
+  return true;
+}
+
+static void run(void *work) {
+  if (find_views(work, false)) ((Work *)work)->run(work);
+}
+
+static void discard(void *data) {
+  Work *work = data;
+  if (work->release) work->release(work);
+  free(work);
+}
+
+static void run_once(void *work) {
+  run(work);
+  discard(work);
+}
+
+static cudaError_t queue(Work *work, cudaStream_t stream) {
+  cudaError_t error = cudaLaunchHostFunc(stream, run_once, work);
+  if (error) discard(work);
+  return error;
+}
+
+// The graph, and each copy of it, keeps the work alive.
+static cudaError_t capture(Work *work, cudaStream_t stream, cudaGraph_t graph) {
+  cudaUserObject_t owner;
+  cudaError_t error =
+      cudaUserObjectCreate(&owner, work, discard, 1, cudaUserObjectNoDestructorSync);
+  if (error) {
+    discard(work);
+    return error;
+  }
+  error = cudaGraphRetainUserObject(graph, owner, 1, 0);
+  if (!error) error = cudaLaunchHostFunc(stream, run, work);
+  cudaUserObjectRelease(owner, 1);
+  return error;
+}
+
+WorkOutcome work_submit(Work *work, size_t size, cudaStream_t stream) {
+  enum cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  cudaGraph_t graph = NULL;
+  cudaError_t error = cudaStreamGetCaptureInfo(stream, &status, NULL, &graph, NULL, NULL, NULL);
+  bool is_captured = status == cudaStreamCaptureStatusActive;
+  bool is_sound = !error && find_views(work, is_captured);
+  Work *copy = is_sound ? malloc(size) : NULL;
+  if (!copy) {
+    if (work->release) work->release(work);
+    return error ? WORK_NOT_QUEUED : is_sound ? WORK_NO_MEMORY : WORK_BAD_OPERAND;
+  }
+  memcpy(copy, work, size);
+  error = is_captured ? capture(copy, stream, graph) : queue(copy, stream);
+  return error ? WORK_NOT_QUEUED : WORK_QUEUED;
+}
+
+bool stream_is_capturing(cudaStream_t stream) {
+  enum cudaStreamCaptureStatus status;
+  return !cudaStreamIsCapturing(stream, &status) && status != cudaStreamCaptureStatusNone;
+}
+
+bool version_part(const Work *work, libraryPropertyType type, const int parts[3], int *value) {
+  if (!value)
+    work_complain(work, "the place for the answer is a null pointer");
+  else if ((unsigned)type > PATCH_LEVEL)
+    work_complain(work, "%d is not a libraryPropertyType", (int)type);
+  else
+    return *value = parts[type], true;
+  return false;
+}

@@ -8,10 +8,8 @@
 #include <stdint.h>
 
 #ifdef __cplusplus
-#if __has_include("cuda_fp16.h") && __has_include("cuda_bf16.h")
 #include "cuda_bf16.h"
 #include "cuda_fp16.h"
-#endif
 #endif
 struct __half;
 

@@ -268,10 +268,6 @@ CUEMU_NORMALS(double, _double, exp)
 /* Small means take Knuth's product of uniforms, and large ones a rounded normal number. */
 enum { cuemuPoissonSmall = 64, cuemuPoissonLarge = 4000 };
 
-CUEMU_RANDOM unsigned cuemuPoissonOfNormal(double lambda, double normal) {
-  return (unsigned)(sqrt(lambda) * normal + lambda + 0.5);
-}
-
 CUEMU_ANY_STATE unsigned curand_poisson(CuemuState *state, double lambda) {
   if (lambda > (double)cuemuPoissonLarge)
     return cuemuPoissonOfNormal(lambda, curand_normal_double(state));

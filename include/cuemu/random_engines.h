@@ -199,6 +199,10 @@ CUEMU_RANDOM double2 cuemuNormalsDouble(double uniform, double turn) {
 #endif
 }
 
+CUEMU_RANDOM unsigned cuemuPoissonOfNormal(double lambda, double normal) {
+  return (unsigned)(sqrt(lambda) * normal + lambda + 0.5);
+}
+
 /* One try of Hoermann's transformed rejection (PTRS), for a mean of 10 or more. Returns a Poisson
  * count, or a negative number to ask for another try. */
 CUEMU_RANDOM double cuemuPoissonTry(double mean, double uniform, double height) {

@@ -109,7 +109,8 @@ void take_matrix(Call *call, Slot slot, const char *name, const void *pointer, i
   int height = is_turned ? columns : rows, width = is_turned ? rows : columns;
   REQUIRE(call, leading >= height, "ld%c is %d, but a column of %s has %d elements", tolower(*name),
           leading, name, height);
-  call->step[slot] = leading > 0 ? leading : 1;
+  REQUIRE(call, leading > 0, "ld%c is 0", tolower(*name));
+  call->step[slot] = leading;
   take_operand(call, slot, name, pointer, height && width ? (width - 1ULL) * leading + height : 0);
 }
 

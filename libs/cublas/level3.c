@@ -39,15 +39,15 @@ static void take_sided(Call *call, cublasSideMode_t side, int m, int n, const vo
 SYMMETRIC_PRODUCT(symm)
 SYMMETRIC_PRODUCT(hemm)
 
-// Of the two ways to turn a complex matrix, each family allows one.
+// Only the Hermitian families conjugate, and they always do.
 static void take_update(Call *call, bool is_hermitian, cublasFillMode_t uplo,
                         cublasOperation_t trans, int n, int k, const void *a, int lda, void *c,
                         int ldc) {
   take_fill(call, uplo);
   take_operation(call, A, "trans", trans);
+  REQUIRE(call, !is_hermitian || trans != CUBLAS_OP_T, "trans must be CUBLAS_OP_N or CUBLAS_OP_C");
+  if (!is_hermitian && trans == CUBLAS_OP_C) call->operation[A] = CUBLAS_OP_T;
   call->operation[B] = call->operation[A];
-  REQUIRE(call, !is_complex(call->type) || trans != (is_hermitian ? CUBLAS_OP_T : CUBLAS_OP_C),
-          "trans must be CUBLAS_OP_N or CUBLAS_OP_%c", is_hermitian ? 'C' : 'T');
   call->n = take_count(call, "n", n);
   call->k = take_count(call, "k", k);
   take_matrix(call, A, "A", a, call->n, call->k, lda);

@@ -10,7 +10,8 @@
 
 struct curandGenerator_st {
   Handle handle;
-  Origin origin;
+  Origin origin; // its offset moves on with each call, so a new seed does not rewind
+  curandOrdering_t order;
   bool is_on_host;
   cudaStream_t stream;
   Sequence *sequence; // null until it is needed, and after a change of origin
@@ -59,6 +60,7 @@ static curandStatus_t emu_CreateGenerator(Call *call, curandGenerator_t *made,
     return REFUSE(TYPE_ERROR, "%d is not a curandRngType_t", (int)type);
   if (!(*made = calloc(1, sizeof **made))) return CURAND_STATUS_ALLOCATION_FAILED;
   (*made)->origin.engine = engine;
+  (*made)->order = CURAND_ORDERING_PSEUDO_DEFAULT;
   handle_add(&(*made)->handle);
   return CURAND_STATUS_SUCCESS;
 }
@@ -105,6 +107,7 @@ static curandStatus_t emu_SetStream(Call *call, curandGenerator_t generator, cud
 static curandStatus_t emu_SetPseudoRandomGeneratorSeed(Call *call, curandGenerator_t generator,
                                                        unsigned long long seed) {
   REQUIRE_LIVE(generator);
+  if (seed == generator->origin.seed) return CURAND_STATUS_SUCCESS;
   generator->origin.seed = seed;
   return restart(generator);
 }
@@ -124,16 +127,23 @@ static curandStatus_t emu_SetGeneratorOrdering(Call *call, curandGenerator_t gen
     return REFUSE(OUT_OF_RANGE, "the emulator has no CURAND_ORDERING_PSEUDO_SEEDED");
   if (order < CURAND_ORDERING_PSEUDO_BEST || order > CURAND_ORDERING_PSEUDO_DYNAMIC)
     return REFUSE(OUT_OF_RANGE, "%d is not an ordering for a pseudorandom generator", (int)order);
+  if (order == generator->order) return CURAND_STATUS_SUCCESS;
+  generator->order = order;
   generator->origin.is_legacy = order == CURAND_ORDERING_PSEUDO_LEGACY;
   return restart(generator);
 }
 
-static curandStatus_t emu_GenerateSeeds(Call *call, curandGenerator_t generator) {
-  REQUIRE_LIVE(generator);
+static curandStatus_t prepare(curandGenerator_t generator) {
   if (generator->sequence) return CURAND_STATUS_SUCCESS;
   generator->position = generator->origin.offset;
   generator->sequence = sequence_create(generator->origin);
   return generator->sequence ? CURAND_STATUS_SUCCESS : CURAND_STATUS_ALLOCATION_FAILED;
+}
+
+static curandStatus_t emu_GenerateSeeds(Call *call, curandGenerator_t generator) {
+  REQUIRE_LIVE(generator);
+  restart(generator);
+  return prepare(generator);
 }
 
 static void run(Work *work) {
@@ -169,9 +179,18 @@ static curandStatus_t generate_in_stream(Call *call, void *output, cudaStream_t 
   }
 }
 
+// The offset gains one for each whole turn, even with Philox, whose turns have four numbers.
+static void advance(curandGenerator_t generator, const Request *request) {
+  bool is_philox = generator->origin.engine == ENGINE_PHILOX;
+  uint64_t steps = !is_philox && comes_in_pairs(request) ? request->count / 2 : request->count;
+  generator->origin.offset += is_philox ? (generator->position % 4 + steps) / 4 : steps;
+  generator->position += steps;
+}
+
 static curandStatus_t generate(Call *call, curandGenerator_t generator, void *output,
                                Request request) {
-  curandStatus_t status = emu_GenerateSeeds(call, generator);
+  REQUIRE_LIVE(generator);
+  curandStatus_t status = prepare(generator);
   if (status || !request.count) return status;
   if (comes_in_pairs(&request) && request.count % 2 && generator->origin.engine != ENGINE_PHILOX)
     return REFUSE(LENGTH_NOT_MULTIPLE, "normal numbers come in pairs, and %zu is odd",
@@ -181,7 +200,7 @@ static curandStatus_t generate(Call *call, curandGenerator_t generator, void *ou
   call->sequence = generator->sequence;
   status = generator->is_on_host ? generate_on_host(call, output)
                                  : generate_in_stream(call, output, generator->stream);
-  if (!status) generator->position += sequence_turns(generator->sequence, &request);
+  if (!status) advance(generator, &request);
   return status;
 }
 
@@ -207,11 +226,12 @@ SHAPED(GenerateLogNormalDouble, double, LOG_NORMAL)
 
 static curandStatus_t emu_GeneratePoisson(Call *call, curandGenerator_t generator, unsigned *output,
                                           size_t count, double lambda) {
-  enum { GREATEST_LAMBDA = 400000 };
+  enum { WIDE_LAMBDA = 2000, GREATEST_LAMBDA = 400000 };
   if (!(lambda > 0 && lambda <= GREATEST_LAMBDA))
     return REFUSE(OUT_OF_RANGE, "lambda is %g, and must be above 0 and at most %d", lambda,
                   GREATEST_LAMBDA);
-  return generate(call, generator, output, (Request){POISSON, false, lambda, 0, count, 0});
+  Distribution kind = lambda < WIDE_LAMBDA ? POISSON : WIDE_POISSON;
+  return generate(call, generator, output, (Request){kind, false, lambda, 0, count, 0});
 }
 
 #define EXPORT(name, parameters, arguments, on_emulator)                                           \

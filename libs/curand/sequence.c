@@ -1,6 +1,6 @@
 // A GPU deals the output among a fixed number of threads, each with a subsequence of its own.
 // With XORWOW and MRG32k3a they take turns, and a turn gives one number or a pair of normal ones.
-// With Philox each gives four numbers in a row, which depend on their position alone.
+// With Philox each gives four numbers in a row, and moves on only when the last is taken.
 #include "libs/curand/sequence.h"
 
 #include <cuemu/random_engines.h>
@@ -16,6 +16,7 @@ typedef union {
   struct {
     unsigned first[3], second[3];
   };
+  uint64_t block;
 } State;
 
 struct Sequence {
@@ -28,7 +29,7 @@ struct Sequence {
 };
 
 Sequence *sequence_create(Origin origin) {
-  unsigned threads = origin.engine == ENGINE_PHILOX                     ? 0
+  unsigned threads = origin.engine == ENGINE_PHILOX                     ? PHILOX_THREADS
                      : origin.engine == ENGINE_MRG && !origin.is_legacy ? MRG_THREADS
                                                                         : USUAL_THREADS;
   Sequence *sequence = calloc(1, sizeof *sequence + threads * sizeof(State));
@@ -49,10 +50,6 @@ void sequence_release(Sequence *sequence) {
   if (!sequence || --sequence->references) return;
   pthread_mutex_destroy(&sequence->lock);
   free(sequence);
-}
-
-uint64_t sequence_turns(const Sequence *sequence, const Request *request) {
-  return sequence->threads && comes_in_pairs(request) ? request->count / 2 : request->count;
 }
 
 static unsigned draw(State *state, bool is_mrg) {
@@ -80,7 +77,12 @@ static void seed_threads(Sequence *sequence) {
     else
       cuemuXorwowJump(state.v, cuemuXorwowSubsequences, 1);
   }
-  sequence->is_seeded = true;
+}
+
+static void seed_counters(Sequence *sequence) {
+  uint64_t turns = sequence->origin.offset / 4;
+  for (unsigned i = 0; i < PHILOX_THREADS; i++)
+    sequence->states[i].block = turns / PHILOX_THREADS + (i < turns % PHILOX_THREADS);
 }
 
 // One draw decides a count, so that the sequence moves as it does on a GPU. The draw keys a
@@ -105,6 +107,10 @@ static void put_integer(const Request *request, void *output, size_t index, unsi
 
 // The value is a uniform number, or a standard normal one.
 static void put_float(const Request *request, void *output, size_t index, float value) {
+  if (request->distribution == WIDE_POISSON) {
+    ((unsigned *)output)[index] = cuemuPoissonOfNormal(request->mean, value);
+    return;
+  }
   if (comes_in_pairs(request)) value = fmaf(value, request->deviation, request->mean);
   ((float *)output)[index] = request->distribution == LOG_NORMAL ? expf(value) : value;
 }
@@ -112,6 +118,10 @@ static void put_float(const Request *request, void *output, size_t index, float 
 static void put_double(const Request *request, void *output, size_t index, double value) {
   if (comes_in_pairs(request)) value = fma(value, request->deviation, request->mean);
   ((double *)output)[index] = request->distribution == LOG_NORMAL ? exp(value) : value;
+}
+
+static bool needs_normals(const Request *request) {
+  return comes_in_pairs(request) || request->distribution == WIDE_POISSON;
 }
 
 static double draw_double(State *state, bool is_mrg) {
@@ -129,11 +139,11 @@ static void take_turn(State *state, bool is_mrg, const Request *request, void *o
     return;
   }
   unsigned first = draw(state, is_mrg);
-  if (comes_in_pairs(request)) {
+  if (needs_normals(request)) {
     unsigned second = draw(state, is_mrg);
     float2 pair = is_mrg ? cuemuMrgNormals(first, second) : cuemuNormals(first, second);
     put_float(request, output, at, pair.x);
-    put_float(request, output, at + 1, pair.y);
+    if (comes_in_pairs(request)) put_float(request, output, at + 1, pair.y);
   } else if (request->distribution == UNIFORM) {
     put_float(request, output, at, is_mrg ? (float)cuemuMrgUniform(first) : cuemuUniform(first));
   } else {
@@ -143,14 +153,11 @@ static void take_turn(State *state, bool is_mrg, const Request *request, void *o
 
 static void fill_in_turns(Sequence *sequence, const Request *request, void *output) {
   bool is_mrg = sequence->origin.engine == ENGINE_MRG;
-  pthread_mutex_lock(&sequence->lock);
-  if (!sequence->is_seeded) seed_threads(sequence);
   unsigned thread = request->position % sequence->threads;
   for (size_t at = 0; at < request->count; at += comes_in_pairs(request) ? 2 : 1) {
     take_turn(&sequence->states[thread], is_mrg, request, output, at);
     if (++thread == sequence->threads) thread = 0;
   }
-  pthread_mutex_unlock(&sequence->lock);
 }
 
 // A block of Philox gives four numbers, or two doubles.
@@ -161,7 +168,7 @@ static void put_block(const Request *request, void *output, size_t at, uint4 bit
     double2 pair = {cuemuUniformDouble(bits.x, bits.y), cuemuUniformDouble(bits.z, bits.w)};
     if (comes_in_pairs(request)) pair = cuemuNormalsDouble(pair.x, pair.y);
     values[0] = pair.x, values[1] = pair.y;
-  } else if (comes_in_pairs(request)) {
+  } else if (needs_normals(request)) {
     float2 first = cuemuNormals(bits.x, bits.y), second = cuemuNormals(bits.z, bits.w);
     values[0] = first.x, values[1] = first.y, values[2] = second.x, values[3] = second.y;
   }
@@ -169,7 +176,7 @@ static void put_block(const Request *request, void *output, size_t at, uint4 bit
     if (at >= request->count) continue; // also before the start, where it has wrapped
     if (request->is_double)
       put_double(request, output, at, values[i]);
-    else if (comes_in_pairs(request))
+    else if (needs_normals(request))
       put_float(request, output, at, (float)values[i]);
     else if (request->distribution == UNIFORM)
       put_float(request, output, at, cuemuUniform(words[i]));
@@ -178,22 +185,24 @@ static void put_block(const Request *request, void *output, size_t at, uint4 bit
   }
 }
 
-static void fill_from_counters(uint64_t seed, const Request *request, void *output) {
-  uint2 key = make_uint2(seed, seed >> 32);
+static void fill_from_counters(Sequence *sequence, const Request *request, void *output) {
+  uint2 key = make_uint2(sequence->origin.seed, sequence->origin.seed >> 32);
   unsigned blocks = request->is_double ? 2 : 1, skipped = request->position % 4;
   for (size_t done = 0; done < skipped + request->count; done += 4) {
-    uint64_t turn = request->position / 4 + done / 4;
-    for (unsigned i = 0; i < blocks; i++) {
-      uint64_t block = turn / PHILOX_THREADS * blocks + i;
-      uint4 counter = make_uint4(block, block >> 32, turn % PHILOX_THREADS, 0);
-      put_block(request, output, done + 2 * i - skipped, cuemuPhilox(counter, key));
-    }
+    unsigned thread = (request->position / 4 + done / 4) % PHILOX_THREADS;
+    uint64_t block = sequence->states[thread].block;
+    for (unsigned i = 0; i < blocks; i++, block++)
+      put_block(request, output, done + 2 * i - skipped,
+                cuemuPhilox(make_uint4(block, block >> 32, thread, 0), key));
+    if (done + 4 <= skipped + request->count) sequence->states[thread].block = block;
   }
 }
 
 void sequence_fill(Sequence *sequence, const Request *request, void *output) {
-  if (sequence->threads)
-    fill_in_turns(sequence, request, output);
-  else
-    fill_from_counters(sequence->origin.seed, request, output);
+  bool is_philox = sequence->origin.engine == ENGINE_PHILOX;
+  pthread_mutex_lock(&sequence->lock);
+  if (!sequence->is_seeded) (is_philox ? seed_counters : seed_threads)(sequence);
+  sequence->is_seeded = true;
+  (is_philox ? fill_from_counters : fill_in_turns)(sequence, request, output);
+  pthread_mutex_unlock(&sequence->lock);
 }

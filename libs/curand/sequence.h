@@ -7,7 +7,8 @@
 #include "libs/library.h"
 
 typedef enum { ENGINE_XORWOW, ENGINE_MRG, ENGINE_PHILOX } Engine;
-typedef enum { BITS, UNIFORM, NORMAL, LOG_NORMAL, POISSON } Distribution;
+// A wide Poisson count is a rounded normal number.
+typedef enum { BITS, UNIFORM, NORMAL, LOG_NORMAL, POISSON, WIDE_POISSON } Distribution;
 
 // All that decides a sequence.
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
   bool is_double;
   double mean, deviation;
   size_t count;
-  uint64_t position; // the offset, plus the turns of all earlier requests
+  uint64_t position; // where the request before has stopped; it tells whose turn it is
 } Request;
 
 static inline bool comes_in_pairs(const Request *request) {
@@ -34,8 +35,6 @@ Sequence *sequence_create(Origin origin);
 Sequence *sequence_retain(Sequence *sequence);
 void sequence_release(Sequence *sequence);
 
-// How far a request moves the position.
-uint64_t sequence_turns(const Sequence *sequence, const Request *request);
 void sequence_fill(Sequence *sequence, const Request *request, void *output);
 
 #endif

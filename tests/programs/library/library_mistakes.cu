@@ -1,5 +1,6 @@
 // Wrong calls of cuBLAS and cuRAND get a status, and a message with the line and the cause.
 // flags: -lcublas -lcurand
+// only: cblas (the emulator needs one)
 // only: emu (a GPU checks less, and faults)
 #include <cstdio>
 #include <cublas_v2.h>

@@ -72,6 +72,8 @@ static void add_special(Coder *c) {
   Step step = {.run = run_special, .row = {output_row(c, 0)}};
   if (c->op->kind == IR_FRAME_ADDRESS) {
     step.run = lanes->frame_address;
+  } else if (c->op->special == SPECIAL_LANE) {
+    step.run = lanes->lane_number;
   } else if (c->op->special <= SPECIAL_BLOCK_Z) {
     step.run = c->op->special <= SPECIAL_THREAD_Z ? lanes->thread_index : lanes->block_index;
     step.offset = c->op->special % 3;
@@ -146,6 +148,8 @@ static void add_collective(Coder *c) {
   if (collective_is_shuffle(op->collective.kind) && op->out[0] && !op->out[1] &&
       !c->kernel->observer)
     step.run = c->simd->lanes->shuffle[op->collective.kind];
+  if (op->collective.kind == COLLECTIVE_SYNC && !c->kernel->observer)
+    step.run = c->simd->lanes->sync_warp;
   add(c, step);
 }
 

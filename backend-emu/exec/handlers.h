@@ -16,9 +16,10 @@ typedef struct {
 
 typedef struct {
   Handler *blend[2]; // [wide]: row 0 takes row 1 in the active lanes
-  Handler *thread_index, *block_index, *frame_address;
+  Handler *thread_index, *lane_number, *block_index, *frame_address;
   Handler *branch, *loop, *exit; // conditional, on row 0
   Handler *jump, *repeat, *label;
+  Handler *sync_warp;                             // with no observer
   Handler *shuffle[COLLECTIVE_SHUFFLE_INDEX + 1]; // by kind, with no predicate and no observer; its
                                                   // rows are the operands, then the result
 } LaneHandlers;

@@ -23,6 +23,11 @@ static const Step *thread_index(Warp *w, const Step *step) {
   GO_ON(w, step);
 }
 
+static const Step *lane_number(Warp *w, const Step *step) {
+  __builtin_memcpy(row_at(w, step->row[0]), narrow_numbers, sizeof narrow_numbers);
+  GO_ON(w, step);
+}
+
 static const Step *block_index(Warp *w, const Step *step) {
   u32 *to = row_at(w, step->row[0]), index = w->block->index[step->offset];
   FOR_ALL_LANES (lane) to[lane] = index;
@@ -71,6 +76,10 @@ static const Step *label(Warp *w, const Step *step) {
   return warp_give_way(w, step->position);
 }
 
+static const Step *sync_warp(Warp *w, const Step *step) {
+  return w->active == ALL_LANES ? step + 1 : run_collective(w, step);
+}
+
 LANE_INLINE const Step *shuffle(Warp *w, const Step *step, CollectiveKind kind) {
   if (w->active != ALL_LANES) return run_collective(w, step);
   const u32 *operands[COLLECTIVE_OPERANDS];
@@ -98,6 +107,7 @@ EACH_SHUFFLE(DEFINE_SHUFFLE)
 const LaneHandlers SIMD_NAME(lane_handlers) = {
     .blend = {blend_narrow, blend_wide},
     .thread_index = thread_index,
+    .lane_number = lane_number,
     .block_index = block_index,
     .frame_address = frame_address,
     .branch = branch,
@@ -106,6 +116,7 @@ const LaneHandlers SIMD_NAME(lane_handlers) = {
     .jump = jump,
     .repeat = repeat,
     .label = label,
+    .sync_warp = sync_warp,
     .shuffle = {EACH_SHUFFLE(LIST_SHUFFLE)},
 };
 

@@ -26,6 +26,7 @@ typedef struct {
   unsigned per_lane;    // elements of one tile
   unsigned down, along; // tiles
   unsigned registers;   // in the operand
+  unsigned distinct;    // registers, which the rest repeat
   unsigned per_tile;    // registers
   IrValueId values[MOST_REGISTERS];
 } Fragment;
@@ -75,7 +76,7 @@ static Fragment describe(Lowering *l, Dimensions size, Use use, MatrixElement el
   f.per_tile = use == USE_C && f.bits >= 32 ? 2 : 1;
   f.down = (use == USE_B ? size.n : size.m) / TILE_LINES;
   f.along = (use == USE_C ? size.n : size.k) / (f.per_lane * LINE_LANES);
-  f.registers = f.down * f.along * f.per_tile;
+  f.registers = f.distinct = f.down * f.along * f.per_tile;
   if (!f.registers || f.registers > MOST_REGISTERS) ir_unsupported(l);
   // wmma repeats a small fragment of halves until it is as large as any.
   if (l->at->opcode[0] == 'w' && use != USE_C && element == MATRIX_f16)
@@ -110,7 +111,7 @@ static void read_fragment(Lowering *l, Fragment *f, unsigned operand) {
 static void write_fragment(Lowering *l, const Fragment *f) {
   const PtxOperand *items = registers_of(l, 0, f->registers);
   for (unsigned i = 0; i < f->registers; i++)
-    ir_write(l, &items[i], f->values[i % (f->down * f->along * f->per_tile)], register_type(f));
+    ir_write(l, &items[i], f->values[i % f->distinct], register_type(f));
 }
 
 // Lane 4i + j has the jth quarter of line i.

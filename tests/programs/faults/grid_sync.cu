@@ -1,4 +1,4 @@
-// only: emu (it faults)
+// only: clang (it faults)
 // A grid's barrier under an ordinary launch.
 #include <cooperative_groups.h>
 #include <cstdio>

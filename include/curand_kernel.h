@@ -238,23 +238,29 @@ CUEMU_RANDOM double4 curand_normal4_double(curandStatePhilox4_32_10 *state) {
 
 /* What is the same for every generator. The suffix is _double or nothing. */
 
+/* A spare serves only a call of the kind that left it. */
+enum { cuemuSpareNormal = 1, cuemuSpareLogNormal };
+#define CUEMU_ONE_OF_PAIR(Real, suffix, kind, draw)                                                \
+  bool has_spare = state->boxmuller_flag##suffix == kind;                                          \
+  state->boxmuller_flag##suffix = has_spare ? 0 : kind;                                            \
+  if (has_spare) return state->boxmuller_extra##suffix;                                            \
+  Real##2 pair = draw;                                                                             \
+  state->boxmuller_extra##suffix = pair.y;                                                         \
+  return pair.x
+
 #define CUEMU_NORMALS(Real, suffix, exponential)                                                   \
   CUEMU_ANY_STATE Real curand_normal##suffix(CuemuState *state) {                                  \
-    bool has_spare = state->boxmuller_flag##suffix;                                                \
-    state->boxmuller_flag##suffix = !has_spare;                                                    \
-    if (has_spare) return state->boxmuller_extra##suffix;                                          \
-    Real##2 pair = curand_normal2##suffix(state);                                                  \
-    state->boxmuller_extra##suffix = pair.y;                                                       \
-    return pair.x;                                                                                 \
-  }                                                                                                \
-  CUEMU_ANY_STATE Real curand_log_normal##suffix(CuemuState *state, Real mean, Real deviation) {   \
-    return exponential(mean + deviation * curand_normal##suffix(state));                           \
+    CUEMU_ONE_OF_PAIR(Real, suffix, cuemuSpareNormal, curand_normal2##suffix(state));              \
   }                                                                                                \
   CUEMU_ANY_STATE Real##2 curand_log_normal2##suffix(CuemuState *state, Real mean,                 \
                                                      Real deviation) {                             \
     Real##2 pair = curand_normal2##suffix(state);                                                  \
     return make_##Real##2(exponential(mean + deviation * pair.x),                                  \
                           exponential(mean + deviation * pair.y));                                 \
+  }                                                                                                \
+  CUEMU_ANY_STATE Real curand_log_normal##suffix(CuemuState *state, Real mean, Real deviation) {   \
+    CUEMU_ONE_OF_PAIR(Real, suffix, cuemuSpareLogNormal,                                           \
+                      curand_log_normal2##suffix(state, mean, deviation));                         \
   }                                                                                                \
   CUEMU_RANDOM Real##4 curand_log_normal4##suffix(curandStatePhilox4_32_10 *state, Real mean,      \
                                                   Real deviation) {                                \

@@ -6,12 +6,15 @@
 
 void *nvidia_function(const char *library, const char *name, void *_Atomic *known) {
   static void *_Atomic opened; // each of our libraries has its own copy of this file
-  if (*known) return *known;
-  if (!opened) opened = cuemuOpenToolkitLibrary(library);
-  if (!opened)
+  void *function = *known;
+  if (function) return function;
+  void *file = opened;
+  if (!file) opened = file = cuemuOpenToolkitLibrary(library);
+  if (!file)
     message(MESSAGE_ERROR, "%s: NVIDIA's %s was not found; install it, or set CUDA_HOME", name,
             library);
-  else if (!(*known = dlsym(opened, name)))
+  else if (!(function = dlsym(file, name)))
     message(MESSAGE_ERROR, "NVIDIA's %s has no %s", library, name);
-  return *known;
+  *known = function;
+  return function;
 }

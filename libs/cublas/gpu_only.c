@@ -16,7 +16,8 @@ static cublasStatus_t unsupported(WORDS(PARAMETER)) { return CUBLAS_STATUS_NOT_S
 __attribute__((noinline)) static Function *find(const char *name, const void *caller) {
   if (on_gpu()) {
     void *_Atomic known = NULL;
-    return nvidia_function(NVIDIA_LIBRARY, name, &known) ? (Function *)known : unsupported;
+    Function *real = nvidia_function(NVIDIA_LIBRARY, name, &known);
+    return real ? real : unsupported;
   }
   Work work = {.function = name};
   call_site_capture(&work.site, caller);

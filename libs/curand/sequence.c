@@ -9,14 +9,18 @@
 
 enum { USUAL_THREADS = 4096, MRG_THREADS = 81920, PHILOX_THREADS = 65536 };
 
-typedef union {
-  struct {
-    unsigned v[5], counter;
+typedef struct {
+  union {
+    struct {
+      unsigned v[5], counter;
+    };
+    struct {
+      unsigned first[3], second[3];
+    };
+    uint64_t block;
   };
-  struct {
-    unsigned first[3], second[3];
-  };
-  uint64_t block;
+  bool has_spare; // the second of a pair of normal numbers, for a wide Poisson count
+  float spare;
 } State;
 
 struct Sequence {
@@ -61,7 +65,7 @@ static void seed_threads(Sequence *sequence) {
   Origin origin = sequence->origin;
   bool is_mrg = origin.engine == ENGINE_MRG;
   uint64_t rounds = origin.offset / sequence->threads;
-  State state;
+  State state = {0};
   if (is_mrg) {
     cuemuMrgSeed(state.first, state.second, origin.seed);
     cuemuMrgJump(state.first, state.second, cuemuMrgSteps, rounds);
@@ -138,12 +142,17 @@ static void take_turn(State *state, bool is_mrg, const Request *request, void *o
     put_double(request, output, at + 1, pair.y);
     return;
   }
+  if (request->distribution == WIDE_POISSON && !(state->has_spare = !state->has_spare))
+    return put_float(request, output, at, state->spare);
   unsigned first = draw(state, is_mrg);
   if (needs_normals(request)) {
     unsigned second = draw(state, is_mrg);
     float2 pair = is_mrg ? cuemuMrgNormals(first, second) : cuemuNormals(first, second);
     put_float(request, output, at, pair.x);
-    if (comes_in_pairs(request)) put_float(request, output, at + 1, pair.y);
+    if (comes_in_pairs(request))
+      put_float(request, output, at + 1, pair.y);
+    else
+      state->spare = pair.y;
   } else if (request->distribution == UNIFORM) {
     put_float(request, output, at, is_mrg ? (float)cuemuMrgUniform(first) : cuemuUniform(first));
   } else {

@@ -9,10 +9,11 @@
 #include <stdint.h>
 
 // X(name in PTX, bits)
-#define MATRIX_ELEMENTS(X)                                                                         \
-  X(f16, 16)                                                                                       \
-  X(bf16, 16) X(tf32, 32) X(f32, 32) X(f64, 64) X(s32, 32) X(s8, 8) X(u8, 8) X(s4, 4) X(u4, 4)     \
-      X(b1, 1)
+// clang-format off
+#define MATRIX_ELEMENTS(X) \
+  X(f16, 16) X(bf16, 16) X(tf32, 32) X(f32, 32) X(f64, 64) \
+  X(s32, 32) X(s8, 8) X(u8, 8) X(s4, 4) X(u4, 4) X(b1, 1)
+// clang-format on
 
 typedef enum {
 #define MATRIX_ENUMERATOR(name, bits) MATRIX_##name,

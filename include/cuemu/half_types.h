@@ -10,10 +10,11 @@
   X(unsigned long long, ull, "u64", "l", unsigned long long)
 
 /* X(type, the name of the functions that convert it) */
-#define CUEMU_HALF_CONVERTED_INTEGERS(X)                                                           \
-  X(short, short)                                                                                  \
-  X(unsigned short, ushort) X(int, int) X(unsigned, uint) X(long, ll) X(unsigned long, ull)        \
-      X(long long, ll) X(unsigned long long, ull)
+// clang-format off
+#define CUEMU_HALF_CONVERTED_INTEGERS(X) \
+  X(short, short) X(unsigned short, ushort) X(int, int) X(unsigned, uint) \
+  X(long, ll) X(unsigned long, ull) X(long long, ll) X(unsigned long long, ull)
+// clang-format on
 
 struct __align__(2) CUEMU_HALF {
 protected:

@@ -21,7 +21,7 @@ static const char usage[] =
     "  ptx          print the kernels as one module\n"
     "A case is a form such as add.rz.f32, a prefix such as 'cvt.*', program.SEED, or\n"
     "program.FIRST-LAST; indices.SEED is likewise. With none, all the forms and the recorded\n"
-    "programs are taken; share.2/8 is the second of eight even shares of those.\n";
+    "programs are taken; share.2/8 is the second of eight even shares of the forms.\n";
 
 static Text recording;
 
@@ -109,8 +109,6 @@ static void visit_share(Tour *tour, unsigned share, unsigned shares) {
   char name[CASE_NAME_SIZE];
   for (unsigned index = share - 1; form_name(index, name); index += shares)
     visit(tour, form_build, index);
-  for (unsigned seed = share; seed <= RECORDED_PROGRAMS; seed += shares)
-    visit(tour, program_build, seed);
 }
 
 static void visit_named(Tour *tour, const char *wanted) {
@@ -168,6 +166,8 @@ int main(int argc, char **argv) {
 
   bool everything = next == argc;
   if (everything) visit_share(&tour, 1, 1);
+  for (unsigned seed = 1; everything && seed <= RECORDED_PROGRAMS; seed++)
+    visit(&tour, program_build, seed);
   while (next < argc) visit_named(&tour, argv[next++]);
   fprintf(stderr, "%u cases, %u failed\n", tour.visited, tour.failed);
   bool complete = !everything || tour.visit != check || device_finish();

@@ -178,8 +178,9 @@ static void look_for_code(Block *block, const Engine *engine) {
 }
 
 static void tell_engine(Launch *launch, const Turn *turn) {
-  uint64_t time = launch->interpreted_time += turn->ended - turn->began;
-  uint64_t blocks = launch->interpreted_blocks += turn->finished_blocks;
+  launch->interpreted_time += turn->ended - turn->began;
+  launch->interpreted_blocks += turn->finished_blocks;
+  uint64_t time = launch->interpreted_time, blocks = launch->interpreted_blocks;
   double expected = time < SAMPLE_TIME ? 0
                                        : (double)time / (double)(blocks + pool.limit) *
                                              (double)(launch->block_count - blocks);

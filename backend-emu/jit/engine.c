@@ -205,7 +205,7 @@ static const Native *find_compiled(const Launch *launch) {
 static void note_interpreted(const Launch *launch, uint64_t nanoseconds, uint64_t expected) {
   Variant *variant = variant_for(launch);
   if (!variant || variant->stage > STAGE_WRITTEN) return;
-  uint64_t spent = variant->interpreted_time += nanoseconds;
+  uint64_t spent = atomic_fetch_add(&variant->interpreted_time, nanoseconds) + nanoseconds;
   uint32_t operations = launch->spec.kernel->program.ops.count;
   bool worth_looking = spent + expected >= LOOK_UP_PATIENCE * LOOK_UP_TIME(operations);
   bool worth_compiling =

@@ -1,4 +1,4 @@
-// One launch of one block, which goes on until the file `stop` appears and then checks its own sums.
+// One launch of one block, which goes on until the file `stop` appears, then checks its sums.
 #include <cstdio>
 #include <unistd.h>
 

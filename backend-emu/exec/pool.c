@@ -181,8 +181,9 @@ static void tell_engine(Launch *launch, const Turn *turn) {
   launch->interpreted_time += turn->ended - turn->began;
   launch->interpreted_blocks += turn->finished_blocks;
   uint64_t time = launch->interpreted_time, blocks = launch->interpreted_blocks;
+  uint64_t running = launch->block_count < pool.limit ? launch->block_count : pool.limit;
   double expected = time < SAMPLE_TIME ? 0
-                                       : (double)time / (double)(blocks + pool.limit) *
+                                       : (double)time / (double)(blocks + running) *
                                              (double)(launch->block_count - blocks);
   launch->spec.engine->note_interpreted(launch, turn->ended - turn->began,
                                         expected < 1e18 ? (uint64_t)expected : (uint64_t)1e18);

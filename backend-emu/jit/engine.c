@@ -1,7 +1,7 @@
 // When a kernel is compiled.
 //
 // Compiling takes processor time from the kernel itself, so `auto` waits until the interpreter has
-// spent as much as that will cost, or is clearly going to. Looking in the cache costs far less, and
+// spent about what that will cost, or is clearly going to. Looking in the cache costs far less, and
 // comes sooner.
 #include "backend-emu/jit/engine.h"
 
@@ -202,14 +202,21 @@ static const Native *find_compiled(const Launch *launch) {
   return code_of(variant);
 }
 
+// Earlier launches suggest that more will follow. One that is nearly over suggests nothing.
+static bool is_hot(const Launch *launch, uint64_t spent, uint64_t expected) {
+  uint64_t cost = COMPILE_TIME(launch->spec.kernel->program.ops.count);
+  uint64_t this_launch = launch->interpreted_time;
+  return spent >= this_launch + cost * 3 / 4 || expected >= 4 * cost ||
+         (this_launch >= cost * 3 / 2 && expected >= this_launch * 3 / 4);
+}
+
 static void note_interpreted(const Launch *launch, uint64_t nanoseconds, uint64_t expected) {
   Variant *variant = variant_for(launch);
   if (!variant || variant->stage > STAGE_WRITTEN) return;
   uint64_t spent = atomic_fetch_add(&variant->interpreted_time, nanoseconds) + nanoseconds;
   uint32_t operations = launch->spec.kernel->program.ops.count;
   bool worth_looking = spent + expected >= LOOK_UP_PATIENCE * LOOK_UP_TIME(operations);
-  bool worth_compiling =
-      spent >= COMPILE_TIME(operations) || expected >= 4 * COMPILE_TIME(operations);
+  bool worth_compiling = is_hot(launch, spent, expected);
   if (!(variant->stage == STAGE_COLD ? worth_looking : worth_compiling) ||
       pthread_mutex_trylock(&variant->lock) != 0)
     return;

@@ -165,15 +165,19 @@ typedef struct {
 } Turn;
 
 // Waiting for a compiler is no part of a kernel's time, and no deadlock.
-static void look_for_code(Block *block, const Engine *engine) {
-  Launch *launch = block->launch;
-  uint64_t started_at = launch->started_at, began = engine->waits ? os_nanoseconds() : 0;
-  pool.waiting_for_code += engine->waits;
+static const Native *wait_for_code(Launch *launch, const Engine *engine) {
+  uint64_t started_at = launch->started_at, began = os_nanoseconds();
+  pool.waiting_for_code++;
   const Native *native = engine->find(launch);
-  pool.waiting_for_code -= engine->waits;
-  if (began)
-    atomic_compare_exchange_strong(&launch->started_at, &started_at,
-                                   started_at + os_nanoseconds() - began);
+  pool.waiting_for_code--;
+  atomic_compare_exchange_strong(&launch->started_at, &started_at,
+                                 started_at + os_nanoseconds() - began);
+  return native;
+}
+
+static void look_for_code(Block *block, const Engine *engine) {
+  const Native *native =
+      engine->waits ? wait_for_code(block->launch, engine) : engine->find(block->launch);
   if (native) block_adopt(block, native);
 }
 

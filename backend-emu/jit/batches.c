@@ -21,13 +21,11 @@ static bool has_site(const Plan *plan, const IrOp *op) {
   return (op->kind == IR_LOAD || op->kind == IR_STORE) && !is_local_access(plan, op);
 }
 
-static unsigned bytes_of(const IrOp *op) { return op->access.size * op->access.count; }
-
 static bool differ_only_in_offset(const IrOp *a, const IrOp *b) {
   uint64_t distance = a->access.offset - b->access.offset;
   return a->in[IR_INDEX] == b->in[IR_INDEX] && a->in[IR_BASE] == b->in[IR_BASE] &&
          a->access.scale == b->access.scale && a->access.signed_index == b->access.signed_index &&
-         bytes_of(a) == bytes_of(b) && distance % bytes_of(a) == 0 &&
+         bytes_of(&a->access) == bytes_of(&b->access) && distance % bytes_of(&a->access) == 0 &&
          distance + WIDEST_SITE < 2 * WIDEST_SITE;
 }
 

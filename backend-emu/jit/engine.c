@@ -99,14 +99,9 @@ static Variant *variant_for(const Launch *launch) {
 
 static LibraryRecipe recipe_for(const Variant *variant, const char *flags[MOST_FLAGS]) {
   // The first three keep every result as the interpreter has it.
-  static const char *const common[] = {"-ffp-contract=off",
-                                       "-fno-strict-aliasing",
-                                       "-fno-math-errno",
-                                       "-fno-stack-protector",
-                                       "-fno-tree-vectorize",
-                                       "-std=gnu11",
-
-                                       "-w"};
+  static const char *const common[] = {"-ffp-contract=off", "-fno-strict-aliasing",
+                                       "-fno-math-errno",   "-fno-tree-vectorize",
+                                       "-std=gnu11",        "-w"};
   size_t count = 0;
   for (size_t i = 0; i < COUNT_OF(common); i++) flags[count++] = common[i];
   for (const char *const *flag = vector_unit()->flags; *flag; flag++) flags[count++] = *flag;

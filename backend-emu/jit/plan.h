@@ -187,6 +187,9 @@ static inline bool is_listed(const Values *values, IrValueId id) {
 // In such a kernel the time to compile counts for more than the last of its speed.
 static inline bool is_large(const IrProgram *program) { return program->ops.count > 500; }
 
+// What one lane moves.
+static inline unsigned bytes_of(const IrAccess *access) { return access->size * access->count; }
+
 static inline const IrOp *op_at(const Plan *plan, uint32_t position) {
   return &plan->program->ops.items[position];
 }

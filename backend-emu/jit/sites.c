@@ -26,7 +26,7 @@ static bool find_room(Warp *w, const PlannedSite *planned, uint64_t index, Room 
   uint64_t address = get_value(w, op->in[IR_BASE], 0) + access->offset + index * access->scale;
   const Region *region = region_for(w, address);
   if (!region || (planned->is_shared && region->kind != REGION_SHARED)) return false;
-  int64_t bytes = access->size * access->count, offset = (int64_t)(address - region->base);
+  int64_t bytes = bytes_of(access), offset = (int64_t)(address - region->base);
   int64_t size = (int64_t)(planned->stores ? region->writable : region->readable);
   int64_t before = offset + planned->least, after = size - offset - planned->most - bytes;
   if (before < 0 || after < 0 || address % (uint64_t)bytes) return false;
@@ -42,7 +42,7 @@ bool learn_site(Warp *w, NativeBlock *b, u32 number, u64 index, s64 along, s64 a
   const Plan *plan = plan_of(w);
   const PlannedSite *planned = &plan->sites.items[number];
   const IrAccess *access = &op_at(plan, planned->position)->access;
-  int64_t scale = access->scale, bytes = access->size * access->count;
+  int64_t scale = access->scale, bytes = bytes_of(access);
   int64_t first = (int64_t)lane_offset(plan, first_lane(active), along, across);
   Room room;
   if (!is_short(along) || !is_short(across) || along * scale % bytes || across * scale % bytes ||

@@ -25,7 +25,7 @@ static Access access_at(Writer *w, uint32_t position) {
                    .at = phrase(w, "at%u + %" PRId64, number, offset),
                    .along = phrase(w, "along%u * %u", number, scale),
                    .across = phrase(w, "across%u * %u", number, scale),
-                   .bytes = op->access.size * op->access.count,
+                   .bytes = bytes_of(&op->access),
                    .bits = op->access.size * 8U,
                    .is_shared = site->is_shared};
   access.is_line =
@@ -141,7 +141,7 @@ static const char *local_offset(Writer *w, uint32_t position) {
               (uint64_t)(op->access.offset - LOCAL_WINDOW - STACK_BASE),
               extends_sign ? "(s32)" : "", terms_of(w, index).base, op->access.scale);
   text_printf(&w->body, "if (UNLIKELY(!fits_stack(offset%u, %u, FRAME_BASE + %u))) goto slow%u;\n",
-              position, op->access.size * op->access.count, function->visible_bytes, w->start);
+              position, bytes_of(&op->access), function->visible_bytes, w->start);
   w->can_fail = true;
   return phrase(w, "offset%u", position);
 }

@@ -43,7 +43,7 @@ static void write_load(Writer *w, uint32_t head, uint32_t position) {
   if (first == position)
     text_printf(&w->body, "REACH_ALONE(%u, %s, %s, %u, %u, %u);\n", site,
                 scalar_type(w, op->in[IR_INDEX]), lane_value(w, op->in[IR_INDEX]), op->access.scale,
-                op->access.size * op->access.count, head);
+                bytes_of(&op->access), head);
   if (first == position) write_prefetch(w, position);
   int64_t offset = offset_in_site(w->plan, FOR_LANE, position);
   for (unsigned k = 0; k < op->output_count; k++)

@@ -1,10 +1,12 @@
 // Runs a command on a pseudo-terminal, and plays a user. Each line of stdin is "<" and text to wait
-// for; ">" and keys to type, in which ^C stands for Ctrl-C and so on; or "+" and a file to make.
+// for; ">" and keys to type, in which ^C stands for Ctrl-C and so on; "*" and keys to type until
+// something is shown; or "+" and a file to make.
 // What the terminal shows goes to stdout, and the command's exit status is this program's.
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
 #include <fcntl.h>
+#include <poll.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PATIENCE_SECONDS = 60, TROUBLE = 99 };
+enum { PATIENCE_SECONDS = 60, RETYPE_MILLISECONDS = 5000, TROUBLE = 99 };
 
 static int terminal;
 
@@ -48,6 +50,14 @@ static bool type(const char *keys) {
   return true;
 }
 
+// libedit misses a Ctrl-C that comes between its echo and its next read.
+static bool insist(const char *keys) {
+  while (type(keys))
+    if (poll(&(struct pollfd){.fd = terminal, .events = POLLIN}, 1, RETYPE_MILLISECONDS))
+      return true;
+  return false;
+}
+
 int main(int count, char **arguments) {
   terminal = posix_openpt(O_RDWR | O_NOCTTY);
   if (count < 2 || terminal < 0 || grantpt(terminal) != 0 || unlockpt(terminal) != 0)
@@ -60,6 +70,7 @@ int main(int count, char **arguments) {
     line[strcspn(line, "\n")] = '\0';
     bool done = line[0] == '<'   ? wait_for(line + 1)
                 : line[0] == '>' ? type(line + 1)
+                : line[0] == '*' ? insist(line + 1)
                                  : creat(line + 1, 0600) >= 0;
     if (!done) return TROUBLE;
   }

@@ -11,7 +11,8 @@
 #define PROMPT "(cuemu) "
 
 enum { SET_PROMPT = 0, SET_EDITOR = 2, SET_SIGNALS = 3, SET_BINDING = 4, SET_FUNCTION = 9 };
-enum { SET_HISTORY = 10, HISTORY_SET_SIZE = 1, HISTORY_ENTER = 10, HISTORY_SIZE = 1000 };
+enum { SET_HISTORY = 10, SET_RAW = 16 };
+enum { HISTORY_SET_SIZE = 1, HISTORY_ENTER = 10, HISTORY_SIZE = 1000 };
 enum { KEY_REFRESH = 4, KEY_REDISPLAY = 8, KEY_REFRESH_AND_BEEP = 9 };
 
 typedef struct {
@@ -162,7 +163,11 @@ static const char *read_raw(void) {
   static char *line;
   static size_t capacity;
   clearerr(stdin);
-  if (edit.editor) return edit.el_gets(edit.editor, &(int){0});
+  if (edit.editor) {
+    // libedit would show the prompt first, and a Ctrl-D typed before the change of mode is lost.
+    edit.el_set(edit.editor, SET_RAW, 1);
+    return edit.el_gets(edit.editor, &(int){0});
+  }
   if (interactive) say(PROMPT);
   return getline(&line, &capacity, stdin) < 0 ? NULL : line;
 }

@@ -132,14 +132,13 @@ void take_pointers(Call *call, Slot slot) {
 }
 
 void *batch_member(const Call *call, Slot slot, int index) {
-  static const char *const names[] = {"a member of batch A", "a member of batch B",
-                                      "a member of batch C"};
   static Scalar unused;
   if (!call->work.operands[slot].size) return &unused;
   if (!call->member[slot]) return (char *)view(call, slot) + index * call->stride[slot];
   void *const *pointers = view(call, slot);
-  return work_view(&call->work,
-                   &(Operand){names[slot], NULL, pointers[index], call->member[slot], NULL});
+  char name[] = "a member of batch ?";
+  name[sizeof name - 2] = *call->work.operands[slot].name;
+  return work_view(&call->work, &(Operand){name, NULL, pointers[index], call->member[slot], NULL});
 }
 
 static void run(Work *work) {

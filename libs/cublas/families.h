@@ -29,6 +29,9 @@ cublasStatus_t blas_gemv_strided(Call *call, cublasOperation_t trans, int m, int
                                  const void *alpha, const void *a, int lda, long long stride_a,
                                  const void *x, int incx, long long stride_x, const void *beta,
                                  void *y, int incy, long long stride_y, int count);
+cublasStatus_t blas_gemv_batched(Call *call, cublasOperation_t trans, int m, int n,
+                                 const void *alpha, const void *a, int lda, const void *x, int incx,
+                                 const void *beta, const void *y, int incy, int count);
 cublasStatus_t blas_gemv(Call *call, cublasOperation_t trans, int m, int n, const void *alpha,
                          const void *a, int lda, const void *x, int incx, const void *beta, void *y,
                          int incy);
@@ -76,11 +79,25 @@ cublasStatus_t blas_trmm(Call *call, cublasSideMode_t side, cublasFillMode_t upl
 cublasStatus_t blas_trsm(Call *call, cublasSideMode_t side, cublasFillMode_t uplo,
                          cublasOperation_t trans, cublasDiagType_t diag, int m, int n,
                          const void *alpha, const void *a, int lda, void *b, int ldb);
+cublasStatus_t blas_trsm_batched(Call *call, cublasSideMode_t side, cublasFillMode_t uplo,
+                                 cublasOperation_t trans, cublasDiagType_t diag, int m, int n,
+                                 const void *alpha, const void *a, int lda, const void *b, int ldb,
+                                 int count);
 cublasStatus_t blas_geam(Call *call, cublasOperation_t transa, cublasOperation_t transb, int m,
                          int n, const void *alpha, const void *a, int lda, const void *beta,
                          const void *b, int ldb, void *c, int ldc);
 cublasStatus_t blas_dgmm(Call *call, cublasSideMode_t side, int m, int n, const void *a, int lda,
                          const void *x, int incx, void *c, int ldc);
+
+// solvers.c
+cublasStatus_t blas_getrf(Call *call, int n, const void *a, int lda, int *pivots, int *info,
+                          int count);
+cublasStatus_t blas_getrs(Call *call, cublasOperation_t trans, int n, int nrhs, const void *a,
+                          int lda, const int *pivots, const void *b, int ldb, int *info, int count);
+cublasStatus_t blas_getri(Call *call, int n, const void *a, int lda, const int *pivots,
+                          const void *c, int ldc, int *info, int count);
+cublasStatus_t blas_matinv(Call *call, int n, const void *a, int lda, const void *c, int ldc,
+                           int *info, int count);
 
 // gemm.c
 cublasStatus_t blas_gemm_strided(Call *call, PRODUCT, const void *alpha, const void *a, int lda,

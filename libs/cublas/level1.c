@@ -24,11 +24,7 @@ static cublasStatus_t reduce(Call *call, int n, const void *x, int incx, void *r
 }
 
 static void compute_amax(const Call *call) {
-  size_t index = call->type == CUDA_R_32F   ? cblas_isamax(call->n, OPERAND(A))
-                 : call->type == CUDA_R_64F ? cblas_idamax(call->n, OPERAND(A))
-                 : call->type == CUDA_C_32F ? cblas_icamax(call->n, OPERAND(A))
-                                            : cblas_izamax(call->n, OPERAND(A));
-  *(int *)call->result = call->n ? (int)index + 1 : 0;
+  *(int *)call->result = call->n ? index_of_largest(call->type, call->n, OPERAND(A)) + 1 : 0;
 }
 
 cublasStatus_t blas_amax(Call *call, int n, const void *x, int incx, int *result) {

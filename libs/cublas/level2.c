@@ -13,7 +13,7 @@ static void take_y(Call *call, const void *y, int count, int incy) {
 
 // Here m and n are the shape of the matrix as it is stored, so its operation is noted after it.
 static void take_product(Call *call, cublasOperation_t trans, const void *alpha, const void *x,
-                         int incx, const void *beta, void *y, int incy) {
+                         int incx, const void *beta, const void *y, int incy) {
   take_operation(call, A, "trans", trans);
   take_factors(call, alpha, beta);
   take_x(call, x, trans == CUBLAS_OP_N ? call->n : call->m, incx);
@@ -24,6 +24,7 @@ static void compute_gemv(const Call *call) {
   for (int i = 0; i < call->batch; i++) {
     void *a = batch_member(call, A, i), *x = batch_member(call, B, i),
          *y = batch_member(call, C, i);
+    if (!a || !x || !y) return;
     BLAS(gemv, CblasColMajor, OPERATION(A), call->m, call->n, alpha, a, call->step[A], x,
          call->step[B], beta, y, call->step[C])
   }
@@ -40,6 +41,17 @@ cublasStatus_t blas_gemv_strided(Call *call, cublasOperation_t trans, int m, int
   take_stride(call, A, stride_a);
   take_stride(call, B, stride_x);
   take_stride(call, C, stride_y);
+  return submit(call, m && n && count, compute_gemv);
+}
+
+cublasStatus_t blas_gemv_batched(Call *call, cublasOperation_t trans, int m, int n,
+                                 const void *alpha, const void *a, int lda, const void *x, int incx,
+                                 const void *beta, const void *y, int incy, int count) {
+  take_shape(call, m, n);
+  take_matrix(call, A, "A", a, call->m, call->n, lda);
+  take_product(call, trans, alpha, x, incx, beta, y, incy);
+  call->batch = take_count(call, "batchCount", count);
+  for (Slot slot = A; slot <= C; slot++) take_pointers(call, slot);
   return submit(call, m && n && count, compute_gemv);
 }
 

@@ -108,9 +108,14 @@ cublasStatus_t blas_trmm(Call *call, cublasSideMode_t side, cublasFillMode_t upl
   return submit(call, m && n, compute_trmm);
 }
 
-static void compute_trsm(const Call *call){BLAS(trsm, CblasColMajor, SIDE, FILL, OPERATION(A),
-                                                DIAGONAL, call->m, call->n, alpha, OPERAND(A),
-                                                OPERAND(B))}
+static void compute_trsm(const Call *call) {
+  for (int i = 0; i < call->batch; i++) {
+    void *a = batch_member(call, A, i), *b = batch_member(call, B, i);
+    if (!a || !b) return;
+    BLAS(trsm, CblasColMajor, SIDE, FILL, OPERATION(A), DIAGONAL, call->m, call->n, alpha, a,
+         call->step[A], b, call->step[B])
+  }
+}
 
 cublasStatus_t blas_trsm(Call *call, cublasSideMode_t side, cublasFillMode_t uplo,
                          cublasOperation_t trans, cublasDiagType_t diag, int m, int n,
@@ -118,7 +123,20 @@ cublasStatus_t blas_trsm(Call *call, cublasSideMode_t side, cublasFillMode_t upl
   take_triangle(call, uplo, trans, diag);
   take_sided(call, side, m, n, a, lda, b, ldb);
   take_scalar(call, ALPHA, "alpha", alpha);
+  call->batch = 1;
   return submit(call, m && n, compute_trsm);
+}
+
+cublasStatus_t blas_trsm_batched(Call *call, cublasSideMode_t side, cublasFillMode_t uplo,
+                                 cublasOperation_t trans, cublasDiagType_t diag, int m, int n,
+                                 const void *alpha, const void *a, int lda, const void *b, int ldb,
+                                 int count) {
+  take_triangle(call, uplo, trans, diag);
+  take_sided(call, side, m, n, a, lda, b, ldb);
+  take_scalar(call, ALPHA, "alpha", alpha);
+  call->batch = take_count(call, "batchCount", count);
+  for (Slot slot = A; slot <= B; slot++) take_pointers(call, slot);
+  return submit(call, m && n && count, compute_trsm);
 }
 
 // Adds a multiple of part of a column of op(A) or op(B). `term` is room for as many elements.

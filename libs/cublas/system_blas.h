@@ -39,6 +39,14 @@
 #define SIDE (call->side == CUBLAS_SIDE_LEFT ? CblasLeft : CblasRight)
 #define DIAGONAL (call->diagonal == CUBLAS_DIAG_UNIT ? CblasUnit : CblasNonUnit)
 
+// Counted from 0.
+static inline int index_of_largest(cudaDataType type, int count, const void *x, int step) {
+  return (int)(type == CUDA_R_32F   ? cblas_isamax(count, x, step)
+               : type == CUDA_R_64F ? cblas_idamax(count, x, step)
+               : type == CUDA_C_32F ? cblas_icamax(count, x, step)
+                                    : cblas_izamax(count, x, step));
+}
+
 static inline void take_operation(Call *call, Slot slot, const char *name,
                                   cublasOperation_t value) {
   call->operation[slot] = take_choice(call, name, value, CUBLAS_OP_C);

@@ -119,7 +119,8 @@ static bool make_cuda_object(Unit *unit) {
   ir = ir_export_variables(ir, unit->device_ir);
   ir = ir_mirror_device_symbols(ir, unit->device_ir, unit->ptx);
   command = clang_command(unit->build);
-  words_extend(&command, &unit->build->options->host);
+  Words host = clang_host_flags(unit->build->options);
+  words_extend(&command, &host);
   words_add(&command, "-gdwarf-4", "-w", "-c", ir_file, "-o", unit->job->output);
   return write_step_file(ir_file, ir, strlen(ir)) && step_run(unit->build, &command);
 }
@@ -170,20 +171,34 @@ static void show_diagnostics(const Unit *unit) {
             "the emulator cannot launch a kernel from a kernel; that needs nvcc and a GPU");
 }
 
+// Builds from before CCCL 3 ask for C++11 or 14, which it refuses.
+static bool raise_standard(const Unit *unit, const char *printed, const char **standard) {
+  if (*standard || unit->build->options->no_compat ||
+      !(strstr(printed, "requires at least C++17") || strstr(printed, "requires at least C++ 17")))
+    return false;
+  *standard = "-std=c++17";
+  message_at(MESSAGE_WARNING, unit->job->source, 0,
+             "this Thrust, CUB or libcu++ needs %s, so that is used; nvcc 13 stops here instead",
+             *standard);
+  return true;
+}
+
 static bool compile(const Build *build, Job *job) {
   hide_in_environment(is_part_of_toolkit);
   build = openmp_adapt(build, true);
   Unit unit;
   RewriteFacts facts = {.is_cuda = job->kind == KIND_CUDA};
+  const char *standard = NULL, *printed;
   bool done;
-  // Errors that the rewriter can cure, once it is told where, earn another try.
+  // Errors that a later standard or the rewriter can cure earn another try.
   do {
     job->rule_files = (Words){0};
     unit = (Unit){.build = build, .job = job};
+    words_add(&unit.shared_flags, standard);
     if (message_uses_colour()) words_add(&unit.shared_flags, "-fcolor-diagnostics");
     done = clang_prepare_inputs(build, job, facts, &unit.shared_flags) && reach_goal(&unit);
-  } while (!done && rewrite_learn(&facts, string_printf("%s%s", printed_to(unit.device_errors),
-                                                        printed_to(unit.host_errors))));
+    printed = string_printf("%s%s", printed_to(unit.device_errors), printed_to(unit.host_errors));
+  } while (!done && (raise_standard(&unit, printed, &standard) || rewrite_learn(&facts, printed)));
   if (!process_interrupted()) show_diagnostics(&unit);
   return done;
 }
@@ -208,7 +223,8 @@ static bool link_program(const Build *build, const Words *objects, const char *o
   // As with nvcc, the order of archives does not matter. Apple's linker needs no telling.
   if (!ON_MACOS) words_add(&command, "-Wl,--start-group");
   words_extend(&command, objects);
-  words_extend(&command, &options->host);
+  Words host = clang_host_flags(options);
+  words_extend(&command, &host);
   add_each(&command, "-Xlinker", &options->linker);
   for (size_t i = 0; i < libraries.count; i++)
     if (!is_toolkit_library(libraries.items[i]) &&

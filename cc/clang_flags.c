@@ -36,6 +36,25 @@ static const char host_code_flags[] =
     "-O* -g* -m* -pg --coverage -fprofile* -ftest-coverage -fsanitize* -fstack-* -fcf-protection* "
     "-flto* -ffast-math -ffp-* -funsafe-math* -ffinite-math* -fvisibility* -finstrument*";
 
+// -Xcompiler's flags are written for gcc. clang rejects these, which only tune or report.
+static const char gcc_tuning[] =
+    "-fopt-info* -fdump-* -fanalyzer* -ftree-loop-* -ftree-vectorizer-* -ftree-parallelize-* "
+    "-fno-tree-loop-* -fno-tree-pre -floop-* -fgraphite* -fipa-* -fno-ipa-* -fsched-* "
+    "-fvect-cost-model* -fsimd-cost-model* -fpredictive-commoning -fsplit-loops -fconserve-stack "
+    "-fdevirtualize-* -fno-partial-inlining -fno-aggressive-loop-optimizations -flifetime-dse* "
+    "-fno-lifetime-dse -fvar-tracking* -fno-var-tracking* -ftrack-macro-expansion* "
+    "-fno-gnu-unique -fno-canonical-system-headers -fno-keep-inline-dllexport";
+
+Words clang_host_flags(const Options *options) {
+  Words flags = {0};
+  for (size_t i = 0; i < options->host.count; i++) {
+    const char *flag = options->host.items[i];
+    if (equal(flag, "-export-dynamic")) flag = "-rdynamic";
+    if (!is_listed(flag, gcc_tuning)) words_add(&flags, flag);
+  }
+  return flags;
+}
+
 static void add_listed(Words *command, const char *list) {
   Words flags = words_split(list, " ");
   words_extend(command, &flags);
@@ -86,7 +105,8 @@ Words clang_host_command(const Build *build, FileKind kind) {
   // DWARF 5. Without contraction, host results are the same on ARM as on x86.
   words_add(&command, "-gdwarf-4", build->options->host_debug ? "-g" : "-gline-tables-only",
             "-fno-optimize-sibling-calls", "-ffp-contract=off");
-  words_extend(&command, &build->options->host);
+  Words host = clang_host_flags(build->options);
+  words_extend(&command, &host);
   return command;
 }
 
@@ -97,10 +117,9 @@ static void add_device_code_flags(const Options *options, Words *command) {
 
 Words clang_device_command(const Build *build) {
   const Options *options = build->options;
-  Words command = source_command(build, KIND_CUDA);
-  for (size_t i = 0; i < options->host.count; i++)
-    if (!is_listed(options->host.items[i], host_code_flags))
-      words_add(&command, options->host.items[i]);
+  Words command = source_command(build, KIND_CUDA), host = clang_host_flags(options);
+  for (size_t i = 0; i < host.count; i++)
+    if (!is_listed(host.items[i], host_code_flags)) words_add(&command, host.items[i]);
   words_add(&command, "-Xclang", "-target-feature", "-Xclang", PTX_VERSION);
   // For the rewriter's output.
   words_add(&command, "-DCUEMU_INLINE_ON_DEVICE=inline");

@@ -13,4 +13,7 @@ Words clang_device_command(const Build *build);
 // Turns the device's intermediate text into PTX.
 Words clang_ptx_command(const Build *build);
 
+// What -Xcompiler and its like ask of the host compiler, in clang's spelling.
+Words clang_host_flags(const Options *options);
+
 #endif

@@ -259,6 +259,24 @@ static void copy_builtin_variable(Rewriter *rewriter, const Token *token) {
     replace(rewriter, token, string_printf("::cuemu_detail::value_of(%s)", spelling(token)));
 }
 
+// Whether <, >, <= or >= starts here, and not a shift or an arrow.
+static bool is_ordering(const Token *token) {
+  return token_is(token, "< >") && !token_is(token - 1, "< -") && !token_is(token + 1, "< >") &&
+         !(token_is(token - 1, ">") && token[-1].text + 1 == token->text);
+}
+
+// if (pointer > 0). The line's other comparisons with 0 keep their meaning; see null_order.h.
+static void order_with_null(Rewriter *rewriter, const Token *zero) {
+  if (!rewriter->facts->is_cuda || !rewriter->facts->places[FAULT_ORDERED_NULL].count) return;
+  const Token *before = zero - 1 - token_is(zero - 1, "=");
+  bool is_right = is_ordering(before) && token_is(zero + 1, ") ; & | ?");
+  bool is_left =
+      is_ordering(zero + 1) &&
+      (token_is(zero - 1, "( return") || (token_is(zero - 1, "& |") && token_is(zero - 2, "& |")));
+  if ((is_left || is_right) && has_fault(rewriter, zero, FAULT_ORDERED_NULL))
+    replace(rewriter, zero, "(::cuemu_detail::Zero{})");
+}
+
 // main() { ... }
 static void give_main_a_type(Rewriter *rewriter, const Token *token) {
   const Token *before = token - 1;
@@ -330,6 +348,7 @@ static const struct {
     {"__shared__", skip_shared_constructors},
     {"(", repeat_qualifiers},
     {"threadIdx blockIdx blockDim gridDim", copy_builtin_variable},
+    {"0 NULL", order_with_null},
     {"main", give_main_a_type},
     {"unroll", drop_stray_unroll},
     {"include", refuse_include},
@@ -350,6 +369,7 @@ static const struct {
     {FAULT_CALLS_HOST, AT_EVERY_NOTE, "' in __host__ __device__ function"},
     {FAULT_SIZED_EXTERN, AT_ERROR, "' cannot be 'extern'"},
     {FAULT_ZEROED_ARRAY, AT_ERROR, "variable-sized object may not be initialized"},
+    {FAULT_ORDERED_NULL, AT_ERROR, "ordered comparison between pointer and zero"},
 };
 
 bool rewrite_learn(RewriteFacts *facts, const char *printed) {

@@ -13,6 +13,7 @@ typedef enum {
   FAULT_CALLS_HOST,   // a __host__ __device__ function calls a host function
   FAULT_SIZED_EXTERN, // an extern __shared__ variable has a size
   FAULT_ZEROED_ARRAY, // an array of variable length has an initialiser
+  FAULT_ORDERED_NULL, // a pointer is compared with 0 by < or >
   FAULT_COUNT,
 } Fault;
 

@@ -19,6 +19,7 @@
 #include "integer_intrinsics.h"
 #include "memory_access.h"
 #include "min_max.h"
+#include "null_order.h"
 #include "ordered_atomics.h"
 #include "packed_intrinsics.h"
 #include "surfaces.h"

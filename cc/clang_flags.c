@@ -105,6 +105,9 @@ Words clang_host_command(const Build *build, FileKind kind) {
   // DWARF 5. Without contraction, host results are the same on ARM as on x86.
   words_add(&command, "-gdwarf-4", build->options->host_debug ? "-g" : "-gline-tables-only",
             "-fno-optimize-sibling-calls", "-ffp-contract=off");
+  // Programs that overflow an int, as in `i * i`, mostly see it wrap under gcc; clang takes more
+  // liberties.
+  words_add(&command, "-fwrapv");
   Words host = clang_host_flags(build->options);
   words_extend(&command, &host);
   return command;

@@ -28,6 +28,7 @@ static cudaError_t run_launch(const Operation *operation, Task *task) {
   ExecLaunch launch = ((const LaunchOperation *)operation)->launch;
   launch.finished = on_finished;
   launch.user = task;
+  launch.set_condition = condition_set;
   launch.engine = jit_engine();
   return error_of_status(exec_launch(&launch));
 }

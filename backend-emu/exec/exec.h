@@ -96,6 +96,8 @@ typedef struct {
   // must not block.
   void (*finished)(void *user, ExecStatus status);
   void *user;
+  // Serves cudaGraphSetConditional. Returns whether there is such a handle.
+  bool (*set_condition)(uint64_t handle, unsigned value);
 } ExecLaunch;
 
 // Queues the launch on the worker pool and returns. Launches share the workers and may run at the

@@ -167,6 +167,12 @@ static bool serve_lane(Warp *w, const Step *step, unsigned lane) {
             "free of 0x%llx, which no kernel's malloc returned, or which was freed before",
             (unsigned long long)argument);
       return false;
+    case SERVICE_SET_CONDITION:
+      if (w->block->launch->spec.set_condition(argument, (unsigned)get_value(w, op->in[1], lane)))
+        return true;
+      fault(w, op, lane, EXEC_TRAP, "cudaGraphSetConditional of 0x%llx, which is no graph's handle",
+            (unsigned long long)argument);
+      return false;
     default: result = space_of(w, argument); break;
   }
   set_value(w, op->out[0], lane, result);

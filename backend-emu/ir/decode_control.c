@@ -10,9 +10,13 @@ static const struct {
   IrService service;
   unsigned parameters, results;
 } services[] = {
-    {"vprintf", SERVICE_PRINTF, 2, 1},          {"__assertfail", SERVICE_ASSERT, 5, 0},
-    {"malloc", SERVICE_MALLOC, 1, 1},           {"free", SERVICE_FREE, 1, 0},
-    {"__cxa_pure_virtual", SERVICE_TRAP, 0, 0}, {"abort", SERVICE_TRAP, 0, 0},
+    {"vprintf", SERVICE_PRINTF, 2, 1},
+    {"__assertfail", SERVICE_ASSERT, 5, 0},
+    {"malloc", SERVICE_MALLOC, 1, 1},
+    {"free", SERVICE_FREE, 1, 0},
+    {"__cxa_pure_virtual", SERVICE_TRAP, 0, 0},
+    {"abort", SERVICE_TRAP, 0, 0},
+    {"cudaGraphSetConditional", SERVICE_SET_CONDITION, 2, 0},
 };
 
 // bra is the one instruction that applies its own guard.

@@ -93,6 +93,7 @@ typedef enum {
   SERVICE_ASSERT,
   SERVICE_MALLOC,
   SERVICE_FREE,
+  SERVICE_SET_CONDITION,
   SERVICE_TRAP,
   SERVICE_SLEEP,
   SERVICE_SPACE_OF, // gives the PtxSpace of a generic address

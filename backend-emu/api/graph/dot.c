@@ -53,7 +53,10 @@ static void add_details(Text *text, const Work *work, unsigned flags) {
       if (flags & cudaGraphDebugDotFlagsEventNodeParams)
         text_printf(text, "\\n%p", (void *)given->eventRecord.event);
       break;
-    case cudaGraphNodeTypeGraph: text_printf(text, "\\ngraph %" PRIu64, work->child->id); break;
+    case cudaGraphNodeTypeGraph:
+    case cudaGraphNodeTypeConditional:
+      FOR_EACH_INNER_GRAPH (inner, work) text_printf(text, "\\ngraph %" PRIu64, (*inner)->id);
+      break;
     case cudaGraphNodeTypeMemAlloc: text_printf(text, "\\n%zu bytes", given->alloc.bytesize); break;
     default: break;
   }
@@ -76,8 +79,7 @@ static cudaError_t add_graph(Text *text, const Graph *graph, unsigned flags) {
   }
   text_add(text, "}\n");
   for (size_t i = 0; i < graph->nodes.count; i++)
-    if (graph->nodes.nodes[i]->work.child)
-      TRY(add_graph(text, graph->nodes.nodes[i]->work.child, flags));
+    FOR_EACH_INNER_GRAPH (inner, &graph->nodes.nodes[i]->work) TRY(add_graph(text, *inner, flags));
   return cudaSuccess;
 }
 

@@ -33,7 +33,7 @@ static cudaError_t sort(Graph *graph) {
   if (graph->order.count < graph->nodes.count)
     return refuse(cudaErrorInvalidValue, "the graph's dependencies form a cycle");
   for (size_t i = 0; i < graph->nodes.count; i++)
-    if (graph->nodes.nodes[i]->work.child) TRY(sort(graph->nodes.nodes[i]->work.child));
+    FOR_EACH_INNER_GRAPH (inner, &graph->nodes.nodes[i]->work) TRY(sort(*inner));
   return cudaSuccess;
 }
 
@@ -62,9 +62,15 @@ static cudaError_t instantiate(cudaGraphExec_t *exec, cudaGraph_t graph, unsigne
   TRY(graph_find(graph, &found));
   TRY(check_flags(flags));
   if (!exec) return cudaErrorInvalidValue;
-  if (found->has_memory_nodes && is_instantiated(found))
+  if ((found->has_memory_nodes || found->has_conditional_nodes) && is_instantiated(found))
     return refuse(cudaErrorNotSupported,
-                  "a graph with memory nodes can have only one executable graph at a time");
+                  "a graph with %s nodes can have only one executable graph at a time",
+                  found->has_memory_nodes ? "memory" : "conditional");
+  TRY(conditionals_check_bodies(found, false));
+  if (conditions_check_used(found)) {
+    *result = cudaGraphInstantiateConditionalHandleUnused;
+    return cudaErrorInvalidValue;
+  }
   TRY(graph_clone(found, &clone));
   cudaError_t error = sort(clone);
   if (error == cudaErrorInvalidValue) *result = cudaGraphInstantiateInvalidStructure;

@@ -132,6 +132,7 @@ static void free_node(Node *node) {
 void graph_destroy(Graph *graph) {
   for (size_t i = 0; i < graph->nodes.count; i++) free_node(graph->nodes.nodes[i]);
   holdings_release(graph);
+  conditions_release(graph);
   task_release(graph->last_launch);
   links_free(&graph->nodes);
   links_free(&graph->order);
@@ -153,7 +154,8 @@ void node_set_work(Node *node, Work *work) {
   node->work = *work;
   free(node->arguments);
   node->arguments = NULL;
-  if (work->child) work->child->parent = node;
+  FOR_EACH_INNER_GRAPH (inner, work) (*inner)->parent = node;
+  if (work->condition) node->graph->has_conditional_nodes = true;
   if (work->memory || (work->child && work->child->has_memory_nodes))
     node->graph->has_memory_nodes = true;
 }
@@ -213,7 +215,10 @@ Node *graph_find_clone(const Graph *graph, const Node *original) {
   for (size_t i = 0; i < graph->nodes.count; i++) {
     Node *node = graph->nodes.nodes[(original->index + i) % graph->nodes.count];
     if (node->origin == original->id) return node;
-    if (node->work.child && (node = graph_find_clone(node->work.child, original))) return node;
+    FOR_EACH_INNER_GRAPH (inner, &node->work) {
+      Node *found = graph_find_clone(*inner, original);
+      if (found) return found;
+    }
   }
   return NULL;
 }
@@ -237,7 +242,7 @@ cudaError_t emu_cudaGraphDestroy(cudaGraph_t graph) {
   Graph *found;
   TRY(graph_find(graph, &found));
   TRY(graph_check_complete(found));
-  if (found->parent) return refuse(cudaErrorInvalidValue, "the graph belongs to a child node");
+  if (found->parent) return refuse(cudaErrorInvalidValue, "the graph belongs to a node");
   graph_destroy(found);
   return cudaSuccess;
 }
@@ -246,6 +251,8 @@ cudaError_t emu_cudaGraphClone(cudaGraph_t *clone, cudaGraph_t graph) {
   Graph *found, *made;
   TRY(graph_find(graph, &found));
   TRY(check_no_memory(found));
+  if (found->has_conditional_nodes)
+    return refuse(cudaErrorNotSupported, "the graph has conditional nodes");
   if (!clone) return cudaErrorInvalidValue;
   TRY(graph_clone(found, &made));
   *clone = (cudaGraph_t)made;

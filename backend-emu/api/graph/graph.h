@@ -10,6 +10,7 @@
 typedef struct Graph Graph;
 typedef struct Node Node;
 typedef struct GraphMemory GraphMemory;
+typedef struct Condition Condition;
 typedef struct cudaGraphNodeParams NodeParameters;
 
 // A list of nodes, each with the data of the edge that leads there. Zeroed, it is empty.
@@ -27,10 +28,20 @@ typedef struct {
   Operation *operation;      // of a kernel, a copy, a fill or a host function
   Device *device;            // null if any will do
   Graph *child;
+  Condition *condition;
+  Graph **bodies; // of a conditional node
+  unsigned body_count;
   GraphMemory *memory;
   bool reads_device, writes_device; // of a copy
   cudaLaunchAttributeValue attributes[KERNEL_ATTRIBUTE_COUNT];
 } Work;
+
+// `inner` points at a child graph, or at each body of a conditional node.
+#define FOR_EACH_INNER_GRAPH(inner, work)                                                          \
+  for (Graph *const *inner = (work)->bodies ? (work)->bodies : &(work)->child;                     \
+       (work)->bodies ? inner < (work)->bodies + (work)->body_count                                \
+                      : inner == &(work)->child && *inner;                                         \
+       inner++)
 
 struct Node {
   Handle handle;
@@ -48,7 +59,8 @@ struct Graph {
   uint64_t id, origin;
   Links nodes;
   Node *parent;
-  bool has_memory_nodes;
+  bool has_memory_nodes, has_conditional_nodes;
+  Condition *conditions;
   struct Holding *holdings;
   // These two are for executable graphs.
   Links order; // each node after its dependencies
@@ -91,6 +103,8 @@ void node_set_work(Node *node, Work *work);
 cudaError_t work_create(const NodeParameters *parameters, const Work *replaced, Work *work);
 // Takes over the reference to the operation, whose type must have as_node.
 void work_of_operation(Operation *operation, Device *device, Work *work);
+// Makes the bodies of a conditional node: clones of the originals, or empty ones for null.
+cudaError_t work_add_bodies(Work *work, unsigned count, Graph *const *originals);
 cudaError_t work_copy(const Work *original, Work *copy);
 void work_release(Work *work);
 // Whether the kernel or the event is still there.
@@ -126,6 +140,18 @@ void graph_memory_release(GraphMemory *memory);
 // Whether a memory node can be launched now, and its part in a launch.
 cudaError_t graph_memory_check(const Node *node, bool frees_on_launch);
 cudaError_t graph_memory_launch(const Node *node, Stream *stream);
+
+// condition.c
+cudaError_t conditional_create(Work *work);
+// The body that is to run now, or null.
+Graph *conditional_choice(const Work *work);
+cudaError_t conditionals_check_bodies(const Graph *graph, bool is_in_body);
+void condition_retain(Condition *condition);
+void condition_release(Condition *condition);
+cudaError_t conditions_check_used(const Graph *graph);
+// Gives their defaults to those that take one at each launch.
+void conditions_reset(const Graph *graph);
+void conditions_release(Graph *graph);
 
 // user_object.c
 cudaError_t holdings_copy(const Graph *from, Graph *to);

@@ -31,6 +31,10 @@ cudaError_t capture_point_await(const CapturePoint *point, Stream *stream);
 // Refuses a call that asks when the point is reached.
 cudaError_t capture_point_refuse(const CapturePoint *point);
 
+// condition.c
+// Serves a kernel, and so takes the lock. Returns whether there is such a handle.
+bool condition_set(uint64_t handle, unsigned value);
+
 // allocation.c
 bool is_graph_memory(const void *pointer);
 // Frees such memory in a stream's order or, without one, once the devices are idle.

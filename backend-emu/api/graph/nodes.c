@@ -33,6 +33,7 @@ cudaError_t emu_cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
   if (error) return error;
   if (parameters->type == cudaGraphNodeTypeMemAlloc)
     parameters->alloc.dptr = work.parameters.alloc.dptr;
+  if (work.condition) parameters->conditional.phGraph_out = (cudaGraph_t *)work.bodies;
   *node = (cudaGraphNode_t)made;
   return cudaSuccess;
 }
@@ -202,11 +203,4 @@ cudaError_t emu_cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_
   Node *found;
   TRY(node_find_of_type(node, cudaGraphNodeTypeGraph, &found));
   return ANSWER(child, (cudaGraph_t)found->work.child);
-}
-
-cudaError_t emu_cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle,
-                                                 cudaGraph_t graph, unsigned value,
-                                                 unsigned flags) {
-  (void)handle, (void)graph, (void)value, (void)flags;
-  return refuse(cudaErrorNotSupported, "the emulator has no conditional nodes");
 }

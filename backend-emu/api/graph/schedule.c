@@ -1,5 +1,6 @@
 // Launches a graph by queueing all of it at once. Each chain of nodes gets a stream, its lane, so
-// that branches run side by side; the first chain uses the program's own stream.
+// that branches run side by side; the first chain uses the program's own stream. Only a
+// conditional node makes the launch wait.
 #include "backend-emu/api/event.h"
 #include "backend-emu/api/graph/graph.h"
 #include "backend-emu/api/stream.h"
@@ -29,11 +30,25 @@ static cudaError_t follow(Stream *lane, Task *end, const void *identity) {
 
 static cudaError_t queue_graph(Graph *graph, Stream *stream);
 
+static cudaError_t queue_conditional(const Work *work, Stream *lane) {
+  do {
+    Task *decided;
+    TRY(stream_mark(lane, &decided));
+    task_wait(decided);
+    task_release(decided);
+    Graph *body = conditional_choice(work);
+    if (!body || lane->device->fault) break;
+    TRY(queue_graph(body, lane));
+  } while (work->parameters.conditional.type == cudaGraphCondTypeWhile);
+  return cudaSuccess;
+}
+
 static cudaError_t queue_node(const Node *node, Stream *lane) {
   const Work *work = &node->work;
   if (node->disabled) return cudaSuccess;
   if (work->operation) return stream_submit(lane, operation_retain(work->operation));
   if (work->child) return queue_graph(work->child, lane);
+  if (work->condition) return queue_conditional(work, lane);
   if (work->memory) return graph_memory_launch(node, lane);
   if (node_type(node) == cudaGraphNodeTypeEventRecord)
     return event_record(work->parameters.eventRecord.event, lane);
@@ -102,7 +117,7 @@ static cudaError_t check_graph(const Graph *graph, bool frees_on_launch) {
     const Node *node = graph->nodes.nodes[i];
     TRY(work_check(&node->work));
     if (node->work.memory) TRY(graph_memory_check(node, frees_on_launch));
-    if (node->work.child) TRY(check_graph(node->work.child, frees_on_launch));
+    FOR_EACH_INNER_GRAPH (inner, &node->work) TRY(check_graph(*inner, frees_on_launch));
   }
   return cudaSuccess;
 }
@@ -114,6 +129,11 @@ cudaError_t emu_cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
   TRY(stream_find(stream, &queue));
   TRY(check_graph(found->graph, found->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch));
   Device *device = queue->device;
+  if (found->graph->has_conditional_nodes) {
+    // The launch before may still set a condition.
+    if (found->graph->last_launch) task_wait(found->graph->last_launch);
+    conditions_reset(found->graph);
+  }
   TRY(queue_graph(found->graph, queue));
   device->unawaited_site = (CallSite){{this_thread.call->caller}};
   device_note_unawaited(device, found->graph->last_launch);

@@ -18,11 +18,22 @@ static bool keeps_rows(const struct cudaMemsetParamsV2 *old,
          old->elementSize == fresh->elementSize;
 }
 
+static Verdict compare_bodies(const Work *old, const Work *fresh, const Node *node) {
+  if (old->body_count != fresh->body_count ||
+      old->parameters.conditional.type != fresh->parameters.conditional.type)
+    return verdict_on(cudaGraphExecUpdateErrorParametersChanged, node);
+  Verdict verdict = verdict_on(cudaGraphExecUpdateSuccess, NULL);
+  for (unsigned i = 0; i < old->body_count && !verdict.result; i++)
+    verdict = compare_graphs(old->bodies[i], fresh->bodies[i]);
+  return verdict;
+}
+
 static Verdict compare_work(const Work *old, const Work *fresh, const Node *node) {
   enum cudaGraphNodeType type = old->parameters.type;
   if (type != fresh->parameters.type)
     return verdict_on(cudaGraphExecUpdateErrorNodeTypeChanged, node);
   if (old->child && fresh->child) return compare_graphs(old->child, fresh->child);
+  if (old->condition) return compare_bodies(old, fresh, node);
   if (old->device != fresh->device)
     return verdict_on(cudaGraphExecUpdateErrorUnsupportedFunctionChange, node);
   if (old->reads_device != fresh->reads_device || old->writes_device != fresh->writes_device ||
@@ -59,6 +70,14 @@ static cudaError_t adopt_graph(Graph *old, const Graph *fresh);
 
 static cudaError_t adopt_work(Node *node, const Work *work) {
   if (work->child) return adopt_graph(node->work.child, work->child);
+  if (work->condition) {
+    condition_retain(work->condition);
+    condition_release(node->work.condition);
+    node->work.condition = work->condition;
+    for (unsigned i = 0; i < work->body_count; i++)
+      TRY(adopt_graph(node->work.bodies[i], work->bodies[i]));
+    return cudaSuccess;
+  }
   Work copy;
   TRY(work_copy(work, &copy));
   node_set_work(node, &copy);

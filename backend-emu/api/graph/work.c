@@ -120,6 +120,8 @@ static cudaError_t create_child(Work *work) {
   const struct cudaChildGraphNodeParams *given = &work->parameters.graph;
   Graph *child;
   TRY(graph_find(given->graph, &child));
+  if (child->has_conditional_nodes)
+    return refuse(cudaErrorNotSupported, "a graph with conditional nodes cannot be a child");
   if (given->ownership == cudaGraphChildGraphOwnershipMove) {
     TRY(graph_check_complete(child));
     if (child->parent) return refuse(cudaErrorInvalidValue, "the graph belongs to a node already");
@@ -140,8 +142,9 @@ cudaError_t work_create(const NodeParameters *parameters, const Work *replaced, 
   if (replaced && replaced->parameters.type != parameters->type)
     return refuse(cudaErrorInvalidValue, "the node's type is %s, not %s",
                   node_type_name(replaced->parameters.type), node_type_name(parameters->type));
-  if (replaced && replaced->memory)
-    return refuse(cudaErrorNotSupported, "the parameters of a memory node cannot change");
+  if (replaced && (replaced->memory || replaced->condition))
+    return refuse(cudaErrorNotSupported, "the parameters of a %s node cannot change",
+                  node_type_name(parameters->type));
 
   switch (parameters->type) {
     case cudaGraphNodeTypeKernel: return create_kernel(work);
@@ -160,9 +163,9 @@ cudaError_t work_create(const NodeParameters *parameters, const Work *replaced, 
     case cudaGraphNodeTypeMemAlloc:
       return graph_memory_create(&work->parameters.alloc, &work->memory);
     case cudaGraphNodeTypeMemFree: return graph_memory_claim(parameters->free.dptr, &work->memory);
+    case cudaGraphNodeTypeConditional: return conditional_create(work);
     case cudaGraphNodeTypeExtSemaphoreSignal:
     case cudaGraphNodeTypeExtSemaphoreWait:
-    case cudaGraphNodeTypeConditional:
       return refuse(cudaErrorNotSupported, "the emulator has no %s nodes",
                     node_type_name(parameters->type));
     default: return refuse(cudaErrorInvalidValue, "%d is no type of node", (int)parameters->type);
@@ -178,8 +181,28 @@ void work_of_operation(Operation *operation, Device *device, Work *work) {
   work->attributes[0].cooperative = work_launch(work)->cooperative;
 }
 
+cudaError_t work_add_bodies(Work *work, unsigned count, Graph *const *originals) {
+  Graph **bodies = calloc(count, sizeof(Graph *));
+  if (!bodies) return cudaErrorMemoryAllocation;
+  for (unsigned i = 0; i < count; i++) {
+    if (originals ? graph_clone(originals[i], &bodies[i]) == cudaSuccess
+                  : (bodies[i] = graph_create()) != NULL)
+      continue;
+    while (i--) graph_destroy(bodies[i]);
+    free(bodies);
+    return cudaErrorMemoryAllocation;
+  }
+  work->bodies = bodies;
+  work->body_count = count;
+  return cudaSuccess;
+}
+
 cudaError_t work_copy(const Work *original, Work *copy) {
   *copy = *original;
+  if (copy->condition) {
+    TRY(work_add_bodies(copy, original->body_count, original->bodies));
+    condition_retain(copy->condition);
+  }
   if (copy->operation) operation_retain(copy->operation);
   if (copy->memory) graph_memory_retain(copy->memory);
   return original->child ? graph_clone(original->child, &copy->child) : cudaSuccess;
@@ -188,7 +211,9 @@ cudaError_t work_copy(const Work *original, Work *copy) {
 void work_release(Work *work) {
   operation_release(work->operation);
   if (work->memory) graph_memory_release(work->memory);
-  if (work->child) graph_destroy(work->child);
+  if (work->condition) condition_release(work->condition);
+  FOR_EACH_INNER_GRAPH (inner, work) graph_destroy(*inner);
+  free(work->bodies);
 }
 
 cudaError_t work_check(const Work *work) {

@@ -7,10 +7,8 @@ int main() {
   cudaGraph_t graph = new_graph();
   cudaGraphNode_t node;
   cudaGraphExec_t exec;
-  cudaGraphConditionalHandle handle;
-  cudaGraphNodeParams conditional = {cudaGraphNodeTypeConditional};
-  SHOW(cudaGraphConditionalHandleCreate(&handle, graph));
-  SHOW(cudaGraphAddNode(&node, graph, nullptr, nullptr, 0, &conditional));
+  cudaGraphNodeParams semaphore = {cudaGraphNodeTypeExtSemaphoreWait};
+  SHOW(cudaGraphAddNode(&node, graph, nullptr, nullptr, 0, &semaphore));
   SHOW(cudaGraphInstantiate(&exec, graph, cudaGraphInstantiateFlagDeviceLaunch));
 
   MUST(cudaGraphAddEmptyNode(&node, graph, nullptr, 0));

@@ -60,6 +60,16 @@ const char *cccl_find(void) {
   return found;
 }
 
+Words cccl_parts(const char *folder) {
+  Words paths = {0};
+  for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    const char *parent =
+        is_checkout(folder) ? string_printf("%s/%s", folder, parts[i].in_checkout) : folder;
+    words_add(&paths, string_printf("%s/%s", parent, parts[i].name));
+  }
+  return paths;
+}
+
 bool is_cccl_header(const char *name) {
   for (size_t i = 0; i < COUNT_OF(parts); i++)
     if (starts_with(name, string_printf("%s/", parts[i].name))) return true;
@@ -92,12 +102,9 @@ static const char *describe_view(const char *folder, const char *prelude) {
   json_begin_object(&json, NULL);
   json_integer(&json, "version", 0);
   json_begin_array(&json, "roots");
-  for (size_t i = 0; i < COUNT_OF(parts); i++) {
-    const char *parent =
-        is_checkout(folder) ? string_printf("%s/%s", folder, parts[i].in_checkout) : folder;
-    add_to_view(&json, "directory-remap", parts[i].name,
-                string_printf("%s/%s", parent, parts[i].name));
-  }
+  Words paths = cccl_parts(folder);
+  for (size_t i = 0; i < paths.count; i++)
+    add_to_view(&json, "directory-remap", path_name(paths.items[i]), paths.items[i]);
   // CUB 2 always includes this, and does without its types. The prelude is empty the second time.
   add_to_view(&json, "file", "cuda_fp8.h", prelude);
   json_end_array(&json);

@@ -10,6 +10,9 @@ const char *cccl_find(void);
 // What to do then.
 extern const char cccl_cure[];
 
+// The paths of its top folders, such as thrust.
+Words cccl_parts(const char *folder);
+
 bool is_cccl_header(const char *name);
 // Why such a header cannot be included, and the cure; null if there is a copy.
 const char *cccl_problem(void);

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cc/cccl.h"
 #include "cc/layout.h"
 #include "cc/scratch.h"
 #include "cc/step.h"
@@ -15,9 +16,6 @@
 #include "support/message.h"
 
 #define SHARED_SUFFIX (ON_MACOS ? ".dylib" : ".so")
-
-// It marks a folder as ours, and holds a digest of what the root was made from.
-static const char stamp_name[] = "cuemu-root";
 
 // Builds name the other files as a matter of course; whatever they use of them is in ours too.
 static const struct {
@@ -108,13 +106,19 @@ static bool put_names(const char *root, const char *target, const char *names, c
   return true;
 }
 
-// nvcc's device links may need NVIDIA's own, which holds device code.
-static const char *device_runtime_of(const Compiler *nvcc) {
-  const char *top = nvcc_toolkit(nvcc), *found = NULL;
+// Builds list these whether or not they call them. Without NVIDIA's, a call is named at the link.
+static const char other_libraries[] = "cufft cufftw cusparse cusolver nvrtc";
+
+// The toolkit's own file on the nvcc route, if there is one, and otherwise the runtime.
+static bool put_theirs(const char *root, const Compiler *compiler, const char *name,
+                       const char *suffix) {
+  const char *top = compiler->frontend == FRONTEND_NVCC ? nvcc_toolkit(compiler) : NULL;
+  const char *found = NULL;
   Words folders = words_split("lib64 lib", " ");
   for (size_t i = 0; top && !found && i < folders.count; i++)
-    found = path_resolve(string_printf("%s/%s/libcudadevrt.a", top, folders.items[i]));
-  return found;
+    found = path_resolve(string_printf("%s/%s/lib%s%s", top, folders.items[i], name, suffix));
+  if (!found) found = string_printf("%s/lib64/libcudart%s", root, SHARED_SUFFIX);
+  return put_names(root, found, name, suffix);
 }
 
 static bool put_libraries(const char *root, const Compiler *compiler) {
@@ -125,17 +129,17 @@ static bool put_libraries(const char *root, const Compiler *compiler) {
         !put_names(root, stand_in, libraries[row].archives, ".a"))
       return false;
   }
-  const char *runtime = string_printf("%s/lib64/libcudart%s", root, SHARED_SUFFIX);
-  if (compiler->frontend == FRONTEND_CLANG)
-    return put_names(root, runtime, "cudadevrt", ".a") &&
-           put_names(root, runtime, "cuda", SHARED_SUFFIX);
-  const char *device_runtime = device_runtime_of(compiler);
-  return put_names(root, device_runtime ? device_runtime : runtime, "cudadevrt", ".a");
+  Words others = words_split(other_libraries, " ");
+  if (compiler->frontend == FRONTEND_CLANG) words_add(&others, "cuda");
+  for (size_t i = 0; i < others.count; i++)
+    if (!put_theirs(root, compiler, others.items[i], SHARED_SUFFIX)) return false;
+  // nvcc's device links may need NVIDIA's own, which holds device code.
+  return put_theirs(root, compiler, "cudadevrt", ".a");
 }
 
 static bool put_folders(const char *root) {
   // CMake takes a toolkit without nvvm/libdevice for broken.
-  Words folders = words_split("bin lib64 lib64/stubs nvvm nvvm/libdevice", " ");
+  Words folders = words_split("bin lib64 lib64/stubs nvvm nvvm/libdevice cccl cccl-adapted", " ");
   for (size_t i = 0; i < folders.count; i++) {
     const char *path = string_printf("%s/%s", root, folders.items[i]);
     if (mkdir(path, 0777) != 0 && errno != EEXIST) return cannot_make(path);
@@ -144,8 +148,20 @@ static bool put_folders(const char *root) {
          put_link("lib64", string_printf("%s/lib", root));
 }
 
+// For plain C++ compilers. cuemu-cc passes over both folders, and finds CCCL by itself.
+static bool put_cccl(const char *root) {
+  const char *copy = cccl_find();
+  if (!copy) return true;
+  Words parts = cccl_parts(copy);
+  for (size_t i = 0; i < parts.count; i++)
+    if (!put_link(parts.items[i], string_printf("%s/cccl/%s", root, path_name(parts.items[i]))))
+      return false;
+  return put_link(string_printf("%s/cuemu/cccl/cuda", layout.include_folder),
+                  string_printf("%s/cccl-adapted/cuda", root));
+}
+
 static bool is_root(const char *folder) {
-  return is_file(string_printf("%s/%s", folder, stamp_name));
+  return is_file(string_printf("%s/%s", folder, ROOT_STAMP));
 }
 
 bool is_part_of_root(const char *folder) {
@@ -185,6 +201,7 @@ static DigestName digest_sources(const char *root, const Compiler *compiler) {
   digest_add_string(&sources, compiler->path);
   digest_add_string(&sources, layout.driver);
   digest_add_stamp(&sources, layout.driver);
+  if (cccl_find()) digest_add_string(&sources, cccl_find());
   for (size_t row = 0; row < COUNT_OF(libraries); row++)
     digest_add_stamp(&sources, our_library(row));
   return digest_name(sources);
@@ -202,13 +219,13 @@ const char *root_prepare(const char *folder, const Compiler *compiler) {
     return NULL;
   }
 
-  const char *stamp = string_printf("%s/%s", root, stamp_name);
+  const char *stamp = string_printf("%s/%s", root, ROOT_STAMP);
   DigestName wanted = digest_sources(root, compiler);
   Text stored = {0};
   bool known = file_read(stamp, &stored);
   if (equal(string_take(&stored), wanted.digits)) return root;
   bool made = (known || write_step_file(stamp, "", 0)) && put_folders(root) && put_nvcc(root) &&
-              put_libraries(root, compiler) &&
+              put_cccl(root) && put_libraries(root, compiler) &&
               write_step_file(stamp, wanted.digits, strlen(wanted.digits));
   return made ? root : NULL;
 }

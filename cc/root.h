@@ -5,6 +5,9 @@
 
 #include "cc/compilers.h"
 
+// It marks a folder as a root, and holds a digest of what that was made from.
+#define ROOT_STAMP "cuemu-root"
+
 // Makes the root, or brings it up to date, and returns its absolute path; null after a message.
 // A null folder asks for this installation's own, in the cache.
 const char *root_prepare(const char *folder, const Compiler *compiler);

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "cc/root.h"
 #include "support/files.h"
 
 static const char headers[] =
@@ -21,7 +22,8 @@ bool is_toolkit_header(const char *name) { return is_listed(name, headers); }
 bool is_toolkit_library(const char *name) { return is_listed(name, libraries); }
 
 bool is_part_of_toolkit(const char *folder) {
-  static const char *const marks[] = {"crt/host_config.h", "libcudadevrt.a", "../libcudadevrt.a"};
+  static const char *const marks[] = {"crt/host_config.h", "libcudadevrt.a", "../libcudadevrt.a",
+                                      ("../" ROOT_STAMP)};
   for (size_t i = 0; i < COUNT_OF(marks); i++)
     if (is_file(string_printf("%s/%s", folder, marks[i]))) return true;
   return false;

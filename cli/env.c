@@ -15,8 +15,9 @@ const char env_help[] =
 
 typedef enum { SET, PREPEND, SET_IF_PRESENT } Change;
 
+// Each part is a folder of the root. One variable may take several, parted by spaces.
 static const struct {
-  const char *name, *part;
+  const char *name, *parts;
   Change change;
 } variables[] = {
     {"CUDA_HOME", "", SET},
@@ -30,7 +31,7 @@ static const struct {
     // Newer CMake prefers a libcudart in the system's folders to its compiler's own.
     {"CMAKE_LIBRARY_PATH", "/lib64", PREPEND},
     // These two serve Makefiles that name a toolkit's usual place, where there is none.
-    {"CPATH", "/include", PREPEND},
+    {"CPATH", "/include /cccl-adapted /cccl", PREPEND},
     // Not lib64 itself, which CMake would then leave out of the commands that it writes.
     {"LIBRARY_PATH", "/lib64/stubs", PREPEND},
 };
@@ -45,6 +46,14 @@ static const char *prepended(const char *folder, const char *list) {
   return is_first ? list : string_printf("%s:%s", folder, list);
 }
 
+static const char *path_list(const char *root, const char *parts) {
+  Words folders = words_split(parts, " ");
+  const char *list = string_printf("%s%s", root, folders.count ? folders.items[0] : "");
+  for (size_t i = 1; i < folders.count; i++)
+    list = string_printf("%s:%s%s", list, root, folders.items[i]);
+  return list;
+}
+
 int command_env(Words words) {
   const char *folder = NULL;
   if (!take_option(&words, "root", &folder) || !expect_no_more(&words)) return EXIT_USAGE;
@@ -57,7 +66,7 @@ int command_env(Words words) {
   }
 
   for (size_t i = 0; i < COUNT_OF(variables); i++) {
-    const char *value = string_printf("%s%s", root, variables[i].part);
+    const char *value = path_list(root, variables[i].parts);
     const char *old = getenv(variables[i].name);
     if (variables[i].change == PREPEND) value = prepended(value, old);
     if (variables[i].change != SET_IF_PRESENT || old) export(variables[i].name, value);

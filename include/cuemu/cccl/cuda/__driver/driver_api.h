@@ -3,7 +3,7 @@
  * cuda::device_ref what they need from the runtime. The names are CCCL's. */
 #ifndef CUEMU_CCCL_DRIVER_API_H
 #define CUEMU_CCCL_DRIVER_API_H
-#pragma clang system_header
+#pragma GCC system_header
 
 #include <cuda.h>
 #include <cuda/std/__exception/cuda_error.h>

@@ -1,6 +1,6 @@
 /* CCCL hides the instructions that an older clang's PTX version lacks, and then does not compile.
  * The emulator takes inline PTX whatever the version says. */
-#pragma clang system_header
+#pragma GCC system_header
 
 #include_next <cuda/std/__cccl/ptx_isa.h>
 

@@ -28,6 +28,10 @@ int cuemuProbeGpu(char *text, size_t capacity);
    order, call it from a function given to cudaLaunchHostFunc. */
 void *cuemuHostView(const void *pointer, size_t size);
 
+/* On the emulator, reports that a library's call was given memory that it cannot use. That is a
+   finding for `cuemu check`, and a fault under CUEMU_STRICT. The file may be null. */
+void cuemuReportBadMemory(const void *pointer, const char *file, unsigned line, const char *text);
+
 /* Opens one of NVIDIA's libraries, such as "libcublas.so.13", from wherever cuemu would take the
    toolkit's runtime. Returns what dlopen does. */
 void *cuemuOpenToolkitLibrary(const char *name);

@@ -5,6 +5,15 @@
 #include "cuemu/random_engines.h"
 #include "curand.h"
 
+/* Programs that scale the integers themselves use these. */
+#define CURAND_2POW32 4294967296.0f
+#define CURAND_2POW32_DOUBLE 4294967296.0
+#define CURAND_2POW32_INV (1 / CURAND_2POW32)
+#define CURAND_2POW32_INV_DOUBLE (1 / CURAND_2POW32_DOUBLE)
+#define CURAND_2POW53_INV_DOUBLE (1 / 9007199254740992.0)
+#define CURAND_2PI 6.2831855f
+#define CURAND_PI_DOUBLE 3.141592653589793
+
 /* Normal numbers come in pairs, and a state keeps the second for the next call. */
 #define CUEMU_SPARE_NORMALS                                                                        \
   int boxmuller_flag, boxmuller_flag_double;                                                       \
@@ -43,6 +52,12 @@ CUEMU_NO_GENERATOR(curandStateScrambledSobol64);
 #ifdef __cplusplus
 
 #define CUEMU_ANY_STATE template <class CuemuState> CUEMU_RANDOM
+
+/* For programs that call curand_Philox4x32_10, and keep no state. */
+CUEMU_RANDOM float _curand_uniform(unsigned bits) { return cuemuUniform(bits); }
+CUEMU_RANDOM float2 _curand_box_muller(unsigned first, unsigned second) {
+  return cuemuNormals(first, second);
+}
 
 /* XORWOW */
 

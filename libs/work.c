@@ -15,18 +15,35 @@ static bool is_repeat(const Work *work, const char *format) {
   return atomic_exchange(&said[key % COUNT_OF(said)], key) == key;
 }
 
-void work_complain(const Work *work, const char *format, ...) {
+// `memory` is the operand at fault, if one is.
+static void report(const Work *work, const Operand *memory, const char *format, va_list arguments) {
   if (is_repeat(work, format)) return;
   Text text = {0};
+  text_printf(&text, "%s: ", work->function);
+  text_vprintf(&text, format, arguments);
+  SourceLine where;
+  const char *file = call_site_resolve(&work->site, &where) ? where.file : NULL;
+  unsigned line = file ? where.line : 0;
+  if (memory)
+    cuemuReportBadMemory(memory->address, file, line, text_string(&text));
+  else
+    message_at(MESSAGE_ERROR, file, line, "%s", text_string(&text));
+  text_free(&text);
+}
+
+void work_complain(const Work *work, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  text_vprintf(&text, format, arguments);
+  report(work, NULL, format, arguments);
   va_end(arguments);
-  SourceLine where;
-  bool is_known = call_site_resolve(&work->site, &where);
-  message_at(MESSAGE_ERROR, is_known ? where.file : NULL, is_known ? where.line : 0, "%s: %s",
-             work->function, text_string(&text));
-  text_free(&text);
+}
+
+PRINTF_LIKE(3)
+static void complain_of(const Work *work, const Operand *operand, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  report(work, operand, format, arguments);
+  va_end(arguments);
 }
 
 // How much of an operand its allocation holds.
@@ -44,13 +61,13 @@ void *work_view(const Work *work, const Operand *operand) {
   if (view) return view;
   size_t room = room_for(operand);
   if (!operand->address)
-    work_complain(work, "%s is a null pointer", operand->name);
+    complain_of(work, operand, "%s is a null pointer", operand->name);
   else if (room)
-    work_complain(work, "%s needs %zu bytes, but its allocation has only %zu from there",
-                  operand->name, operand->size, room);
+    complain_of(work, operand, "%s needs %zu bytes, but its allocation has only %zu from there",
+                operand->name, operand->size, room);
   else
-    work_complain(work, "%s is not in device memory; %s", operand->name,
-                  operand->advice ? operand->advice : "it is a host pointer, or was freed");
+    complain_of(work, operand, "%s is not in device memory; %s", operand->name,
+                operand->advice ? operand->advice : "it is a host pointer, or was freed");
   return NULL;
 }
 

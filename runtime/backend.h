@@ -34,6 +34,7 @@ typedef struct {
   // Shows kernels to a tool; see hook.h.
   const struct Inspector *(*watch)(const struct Observer *observer);
   void *(*host_view)(const void *pointer, size_t size);
+  void (*report_bad_memory)(const void *pointer, const char *file, unsigned line, const char *text);
   // At exit, after the program's own destructors. Returns an exit status to force, or 0.
   int (*shut_down)(void);
 } Backend;

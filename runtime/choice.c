@@ -93,6 +93,11 @@ void *cuemuHostView(const void *pointer, size_t size) {
   return backend && backend->host_view ? backend->host_view(pointer, size) : NULL;
 }
 
+void cuemuReportBadMemory(const void *pointer, const char *file, unsigned line, const char *text) {
+  const Backend *backend = backend_choose(NULL);
+  if (backend && backend->report_bad_memory) backend->report_bad_memory(pointer, file, line, text);
+}
+
 int cuemuProbeGpu(char *text, size_t capacity) {
   const GpuProbe *gpu = gpu_probe();
   if (text) snprintf(text, capacity, "%s", gpu->text);

@@ -81,6 +81,19 @@ static void *host_view(const void *pointer, size_t size) {
   return view;
 }
 
+static void report_bad_memory(const void *pointer, const char *file, unsigned line,
+                              const char *text) {
+  emu_lock();
+  observe_host(&(HostEvent){.kind = HOST_BAD_MEMORY,
+                            .region = region_near((uintptr_t)pointer),
+                            .file = file,
+                            .line = line,
+                            .reason = text});
+  if (!(exec_observer && exec_observer->judges_host))
+    message_at(MESSAGE_ERROR, file, line, "%s", text);
+  emu_unlock();
+}
+
 static void wait_briefly(const Device *device) {
   for (int i = 0; i < GRACE_MILLISECONDS && device->busy_streams && !this_thread.in_callback; i++) {
     emu_unlock();
@@ -141,5 +154,6 @@ const Backend emu_backend = {
     .error_described = error_described,
     .watch = watch,
     .host_view = host_view,
+    .report_bad_memory = report_bad_memory,
     .shut_down = shut_down,
 };

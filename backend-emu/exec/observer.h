@@ -24,11 +24,12 @@ typedef enum {
   HOST_ERROR_READ,  // error
   HOST_FAULT,       // source: the address that the host touched; region, resumes
   // These come from any thread, and have no function or site.
-  HOST_RUN,      // ticket: its turn has come; a launch's launch_begin follows at once
-  HOST_CALLBACK, // one of the program's host functions is about to run
-  HOST_RETURN,   // a call is about to return to the program
-  HOST_VIEW,     // region: host code may now write it directly
-  HOST_DISCARD,  // region: one that has a shadow is about to be destroyed
+  HOST_RUN,        // ticket: its turn has come; a launch's launch_begin follows at once
+  HOST_CALLBACK,   // one of the program's host functions is about to run
+  HOST_RETURN,     // a call is about to return to the program
+  HOST_VIEW,       // region: host code may now write it directly
+  HOST_DISCARD,    // region: one that has a shadow is about to be destroyed
+  HOST_BAD_MEMORY, // region, file, line, reason: a library's call cannot use an operand
 } HostEventKind;
 
 typedef enum { STREAM_NON_BLOCKING, STREAM_BLOCKING, STREAM_LEGACY } StreamKind;
@@ -57,6 +58,8 @@ typedef struct {
   const ExecLaunch *launch;
   int error;
   const char *reason;
+  const char *file;
+  unsigned line;
   bool *resumes; // the observer sets it if it had closed the page, and has opened it again
 } HostEvent;
 

@@ -211,3 +211,22 @@ void faults_report_host(const HostEvent *event) {
           : "compare the index with the allocation's length, and see that its size is in bytes",
       NULL);
 }
+
+void faults_report_library(const HostEvent *event) {
+  const Region *region = event->region;
+  FindingKind kind = !region         ? FOUND_HOST_POINTER
+                     : region->freed ? FOUND_USE_AFTER_FREE
+                                     : FOUND_OUT_OF_BOUNDS;
+  Line line = event->file ? (Line){intern(event->file), event->line} : NO_LINE;
+  Finding *finding = finding_open(kind, NULL, line, NO_LINE);
+  if (!finding) return;
+  Text text = {0};
+  text_add(&text, event->reason);
+  if (region) finding_add_history(finding, region);
+  finding_close(finding, &text,
+                !region         ? "give the call memory from cudaMalloc or cudaMallocManaged"
+                : region->freed ? "free the memory only after its last use"
+                                : "compare the call's sizes, increments and leading dimensions "
+                                  "with the allocation's length",
+                NULL);
+}

@@ -8,6 +8,7 @@
 bool faults_report(Block *block, const FaultEvent *event);
 bool faults_report_deadlock(Block *block);
 void faults_report_host(const HostEvent *event);
+void faults_report_library(const HostEvent *event);
 
 // Appends "write past the end: " or the like.
 void describe_overrun(Text *text, AccessKind kind, int64_t offset);

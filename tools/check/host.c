@@ -154,6 +154,9 @@ void host_observe(const HostEvent *event) {
     case HOST_CALLBACK: guards_abandon(); break;
     case HOST_RETURN: return_to_program(); break;
     case HOST_VIEW: shadow_of(event->region)->trusted_after = 0; break;
+    case HOST_BAD_MEMORY:
+      if (!checker.companion) faults_report_library(event);
+      break;
     case HOST_DISCARD:
       shadow_destroy(event->region->shadow);
       ((Region *)event->region)->shadow = NULL;

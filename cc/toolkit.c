@@ -39,7 +39,7 @@ static Words without(const Words *folders, FolderTest *is_unwanted) {
 Words without_toolkit(const Words *folders) { return without(folders, is_part_of_toolkit); }
 
 void hide_in_environment(FolderTest *is_unwanted) {
-  static const char *const variables[] = {"CPATH", "LIBRARY_PATH"};
+  static const char *const variables[] = {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"};
   for (size_t i = 0; i < COUNT_OF(variables); i++) {
     Words all = words_split(getenv(variables[i]), ":"), kept = without(&all, is_unwanted);
     if (kept.count == all.count) continue;

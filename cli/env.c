@@ -31,9 +31,11 @@ static const struct {
     // Newer CMake prefers a libcudart in the system's folders to its compiler's own.
     {"CMAKE_LIBRARY_PATH", "/lib64", PREPEND},
     // These two serve Makefiles that name a toolkit's usual place, where there is none.
-    {"CPATH", "/include /cccl-adapted /cccl", PREPEND},
+    {"CPATH", "/include", PREPEND},
     // Not lib64 itself, which CMake would then leave out of the commands that it writes.
     {"LIBRARY_PATH", "/lib64/stubs", PREPEND},
+    // Unlike CPATH, this comes after a project's own copy in an -isystem folder.
+    {"CPLUS_INCLUDE_PATH", "/cccl-adapted /cccl", PREPEND},
 };
 
 static void export(const char *name, const char *value) {

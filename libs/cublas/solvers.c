@@ -78,12 +78,11 @@ static void solve_triangle(const Call *call, Matrix factors, bool is_lower, Matr
 static void solve(const Call *call, Matrix factors, const int *pivots, Matrix sides) {
   bool is_plain = call->operation[A] == CUBLAS_OP_N;
   if (!are_pivots(call, pivots)) return;
-  for (int i = 0; pivots && is_plain && i < call->n; i++)
-    swap_rows(call, sides, call->k, i, pivots[i] - 1);
+  int swaps = pivots ? call->n : 0;
+  for (int i = 0; is_plain && i < swaps; i++) swap_rows(call, sides, call->k, i, pivots[i] - 1);
   solve_triangle(call, factors, is_plain, sides);
   solve_triangle(call, factors, !is_plain, sides);
-  for (int i = call->n - 1; pivots && !is_plain && i >= 0; i--)
-    swap_rows(call, sides, call->k, i, pivots[i] - 1);
+  while (!is_plain && swaps-- > 0) swap_rows(call, sides, call->k, swaps, pivots[swaps] - 1);
 }
 
 static int invert(const Call *call, Matrix factors, const int *pivots, Matrix inverse) {
@@ -172,7 +171,7 @@ cublasStatus_t blas_getri(Call *call, int n, const void *a, int lda, const int *
 
 static void compute_matinv(const Call *call) {
   Scalar room[LARGEST_FOR_MATINV * LARGEST_FOR_MATINV];
-  int pivots[LARGEST_FOR_MATINV];
+  int pivots[LARGEST_FOR_MATINV] = {0};
   Matrix a, c, copy = {(char *)room, call->n};
   for (int i = 0; i < call->batch && find_member(call, A, i, &a) && find_member(call, C, i, &c);
        i++) {

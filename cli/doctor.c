@@ -90,6 +90,13 @@ static void report_cccl(void) {
          cccl_cure);
 }
 
+static void report_cblas(void) {
+  report(HAVE_CBLAS ? FOUND : OPTIONAL, "CBLAS",
+         HAVE_CBLAS ? "cuBLAS works on the emulator" : "cuBLAS does not work on the emulator",
+         string_printf("%s, then configure and build cuemu again",
+                       install_command("libopenblas-dev", "openblas-devel")));
+}
+
 static void report_cache(void) {
   Text text = {0};
   const char *problem = cache_locate(&text), *folder = string_take(&text);
@@ -129,6 +136,7 @@ int command_doctor(Words words) {
   ready &= report_gpu();
   report_line_finder();
   report_cccl();
+  report_cblas();
   report_cache();
   return ready && report_trial(&chosen) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

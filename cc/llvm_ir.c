@@ -189,7 +189,8 @@ const char *ir_export_variables(const char *host_ir, const char *device_ir) {
 }
 
 const char *ir_mirror_device_symbols(const char *host_ir, const char *device_ir, const char *ptx) {
-  static const char emulator_supplies[] = "llvm.* __* vprintf malloc free abort";
+  static const char emulator_supplies[] =
+      "llvm.* __* vprintf malloc free abort cudaGraphSetConditional";
   const char *pointer = strstr(host_ir, "{ i32, i32, i8*, i8* }") ? "i8*" : "ptr";
   Text out = {0};
   text_add(&out, host_ir);

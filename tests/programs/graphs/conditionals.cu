@@ -1,4 +1,5 @@
 // Conditional nodes choose and repeat their bodies, by values that kernels set.
+// flags: -rdc=true
 #include "common.h"
 
 __global__ void set_from(cudaGraphConditionalHandle handle, int *value, int change) {

@@ -127,7 +127,7 @@ static const Step *fall_asleep(Warp *w, const Step *step) {
   return NULL;
 }
 
-static PtxSpace space_of(const Warp *w, uint64_t address) {
+static inline PtxSpace space_of(const Warp *w, uint64_t address) {
   if (address - LOCAL_WINDOW < WINDOW_SIZE) return PTX_LOCAL;
   const Region *region = region_for(w, address);
   if (region && region->kind == REGION_PARAMETERS) return PTX_PARAM;
@@ -173,10 +173,24 @@ static bool serve_lane(Warp *w, const Step *step, unsigned lane) {
       fault(w, op, lane, EXEC_TRAP, "cudaGraphSetConditional of 0x%llx, which is no graph's handle",
             (unsigned long long)argument);
       return false;
-    default: result = space_of(w, argument); break;
+    default: break;
   }
   set_value(w, op->out[0], lane, result);
   return true;
+}
+
+// libcu++ asks this before every asynchronous copy, and nearly always all lanes agree.
+static const Step *find_spaces(Warp *w, const Step *step) {
+  const u64 *addresses = row_at(w, row_of(w->kernel, step->op->in[0]));
+  u32 *spaces = row_at(w, row_of(w->kernel, step->op->out[0]));
+  u64 first = addresses[first_lane(w->active)], differences = 0;
+  FOR_ALL_LANES (lane) differences |= addresses[lane] ^ first;
+  PtxSpace usual = space_of(w, first);
+  if (w->active == UINT32_MAX && !(differences >> SHARED_SLOT_BITS))
+    FOR_ALL_LANES (lane) spaces[lane] = usual;
+  else
+    FOR_EACH_LANE (lane, w->active) spaces[lane] = space_of(w, addresses[lane]);
+  return step + 1;
 }
 
 // A grid's barrier traps when it finds no workspace.
@@ -198,6 +212,7 @@ const Step *run_service(Warp *w, const Step *step) {
                        : "");
     case SERVICE_ASSERT: return fail_assertion(w, step);
     case SERVICE_SLEEP: return fall_asleep(w, step);
+    case SERVICE_SPACE_OF: return find_spaces(w, step);
     default: break;
   }
   FOR_EACH_LANE (lane, w->active)

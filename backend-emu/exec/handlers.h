@@ -3,6 +3,7 @@
 #define CUEMU_EXEC_HANDLERS_H
 
 #include "backend-emu/exec/state.h"
+#include "backend-emu/isa/sampler.h"
 
 enum { SIZE_CLASSES = 4, COUNT_CLASSES = 3 }; // elements of 1 to 8 bytes; 1, 2 or 4 of them
 
@@ -34,6 +35,8 @@ typedef struct {
   const LaneHandlers *lanes;
   const WatchHandlers *watch;
   Handler *matrix;
+  // Reads the texture of the first active lane where that is easy, and returns the lanes served.
+  u32 (*sample_inside)(Warp *w, const IrOp *op, const Texture *texture, const Region *region);
 } SimdHandlers;
 
 typedef struct {

@@ -188,56 +188,12 @@ static bool serve_lane(Request *r) {
   }
 }
 
-// The commonest case, several times faster than the sampler: unfiltered words from inside one
-// texture. Returns the lanes that it has served.
-static uint32_t copy_texels(const Request *r) {
-  Warp *w = r->w;
-  const Texture *texture = r->texture;
-  const TexelImage image = texture->image;
-  bool fetches = r->op->texture.action == TEXTURE_FETCH && texture->is_buffer;
-  if (!r->region || !samples_are_copies(texture) ||
-      !(fetches || r->op->texture.action == TEXTURE_SAMPLE))
-    return 0;
-
-  const u64 *handles = row_at(w, row_of(w->kernel, r->op->in[TEXTURE_HANDLE]));
-  const u32 *coordinates[3];
-  u32 *out[MAX_CHANNELS];
-  for (unsigned i = 0; i < 3; i++)
-    coordinates[i] = row_at(w, row_of(w->kernel, r->op->in[TEXTURE_X + i]));
-  for (unsigned c = 0; c < MAX_CHANNELS; c++) out[c] = row_at(w, row_of(w->kernel, r->op->out[c]));
-  unsigned axes = fetches ? 1 : geometry_facts(image.geometry)->axes;
-  if (geometry_facts(r->op->texture.geometry)->axes > axes) return 0;
-
-  uint32_t served = 0;
-  FOR_EACH_LANE (lane, w->active) {
-    u32 at[3] = {0};
-    bool inside = handles[lane] == r->handle;
-    for (unsigned i = 0; inside && i < axes; i++) {
-      f64 x = fetches ? (f64)coordinates[i][lane] : f32_of_bits(coordinates[i][lane]);
-      if (!fetches && texture->normalised_coordinates && x >= 0)
-        x = x < 1 ? denormalise(x, image.size[i]) : -1;
-      inside = x >= 0 && x < image.size[i];
-      if (inside) at[i] = (u32)x;
-    }
-    u64 offset = texel_row(&image, at[1], at[2], 0) + (u64)at[0] * texel_bytes(image.format) -
-                 r->region->base;
-    if (!inside || offset >= r->region->readable ||
-        texel_bytes(image.format) > r->region->readable - offset)
-      continue;
-    for (size_t c = 0; c < MAX_CHANNELS; c++) {
-      out[c][lane] = 0;
-      if (c < image.format.channels)
-        memcpy(&out[c][lane], r->region->host + offset + c * sizeof(u32), sizeof(u32));
-    }
-    served |= 1U << lane;
-  }
-  return served;
-}
-
 const Step *run_texture(Warp *w, const Step *step) {
   Request request = {.w = w, .op = step->op, .lane = first_lane(w->active)};
   if (!find_object(&request)) return NULL;
-  uint32_t others = w->active & ~copy_texels(&request);
+  uint32_t others = w->active;
+  if (request.region)
+    others &= ~vector_unit()->handlers->sample_inside(w, step->op, request.texture, request.region);
   FOR_EACH_LANE (lane, others) {
     request.lane = lane;
     if (!serve_lane(&request)) return NULL;

@@ -77,6 +77,16 @@ static s32 apply_address_mode(AddressMode mode, s64 index, s64 size) {
   return (s32)(index < size ? index : period - 1 - index);
 }
 
+static s64 floor_of(f64 value) {
+  s64 truncated = (s64)value;
+  return truncated - ((f64)truncated > value);
+}
+
+static f64 denormalise(f64 at, u32 size) {
+  f64 steps = normalised_steps(size);
+  return (f64)floor_of(at * steps) / steps * size;
+}
+
 static Span span_on(const Plane *plane, unsigned axis, bool blends) {
   const Texture *texture = plane->texture;
   const f64 far = 0x1p30; // beyond any image, and a whole number of periods
@@ -102,10 +112,6 @@ static void find_spans(const Plane *plane, bool blends, Span spans[3]) {
     spans[axis] = axis < axes ? span_on(plane, axis, blends) : (Span){{0}, 0};
 }
 
-static u32 share_of(u32 weight, u32 fraction) {
-  return (weight * fraction + WHOLE_WEIGHT / 2) >> WEIGHT_BITS;
-}
-
 static void add_tap(Taps *taps, const Plane *plane, s32 x, s32 y, s32 z, u32 weight) {
   if (!weight) return;
   taps->stored[taps->count] = read_texel(plane, x, y, z);
@@ -114,13 +120,11 @@ static void add_tap(Taps *taps, const Plane *plane, s32 x, s32 y, s32 z, u32 wei
 
 static void add_square(Taps *taps, const Plane *plane, const Span spans[3], s32 z, u32 weight) {
   const s32 *x = spans[0].index, *y = spans[1].index;
-  u32 right = share_of(weight, spans[0].weight), left = weight - right;
-  u32 upper_left = share_of(left, WHOLE_WEIGHT - spans[1].weight);
-  u32 lower_right = share_of(right, spans[1].weight);
-  add_tap(taps, plane, x[0], y[0], z, upper_left);
-  add_tap(taps, plane, x[1], y[0], z, right - lower_right);
-  add_tap(taps, plane, x[0], y[1], z, left - upper_left);
-  add_tap(taps, plane, x[1], y[1], z, lower_right);
+  Square square = square_weights(weight, spans[0].weight, spans[1].weight);
+  add_tap(taps, plane, x[0], y[0], z, square.upper_left);
+  add_tap(taps, plane, x[1], y[0], z, square.upper_right);
+  add_tap(taps, plane, x[0], y[1], z, square.lower_left);
+  add_tap(taps, plane, x[1], y[1], z, square.lower_right);
   taps->square_end[taps->square_count++] = taps->count;
 }
 

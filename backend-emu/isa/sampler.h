@@ -45,22 +45,11 @@ LANE_INLINE unsigned sampled_axes(Geometry geometry) {
   return geometry == GEOMETRY_1D ? 2 : geometry_facts(geometry)->axes;
 }
 
-LANE_INLINE s64 floor_of(f64 value) {
-  s64 truncated = (s64)value;
-  return truncated - ((f64)truncated > value);
-}
-
 // A normalised coordinate keeps 21 fractional bits, and more on a very long axis.
-LANE_INLINE f64 denormalise(f64 at, u32 size) {
+LANE_INLINE f64 normalised_steps(u32 size) {
   f64 steps = 0x1p21;
   while (steps < 0x1p7 * size) steps *= 2;
-  return (f64)floor_of(at * steps) / steps * size;
-}
-
-// Whether a sample that lies inside the image is one stored texel, word for word.
-LANE_INLINE bool samples_are_copies(const Texture *texture) {
-  return texture->image.format.channel_bytes == 4 && !texture->blends_texels &&
-         texture->levels == 1 && texture->image.layers == 1;
+  return steps;
 }
 
 Texel texture_sample(const Texture *texture, TexelMemory *memory, const SamplePoint *point);

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { GUARD_BITS = 4, LARGEST_HALF = 0x7bff, COLOUR_CHANNELS = 3 };
+enum { LARGEST_HALF = 0x7bff, COLOUR_CHANNELS = 3 };
 
 // A floating-point format: its significant bits, and the exponent of its least normal number, as
 // frexp counts.
@@ -47,8 +47,6 @@ static u32 half_of_f32(f32 value) {
   return sign | (rest < LARGEST_HALF ? rest : LARGEST_HALF);
 }
 
-static f64 power_of_two(int exponent) { return f64_of_bits((u64)(exponent + 1023) << 52); }
-
 static int exponent_in(const Precision *precision, f64 value) {
   int exponent = (int)(bits_of_f64(value) >> 52 & 0x7ff) - 1022;
   return exponent > precision->least_exponent ? exponent : precision->least_exponent;
@@ -64,10 +62,6 @@ static f32 round_to(const Precision *precision, f64 value) {
   int last_place = exponent_in(precision, value) - precision->bits;
   f64 units = (f64)(s64)(fabs(value) * power_of_two(-last_place) + 0.5);
   return (f32)flushed(precision, copysign(units * power_of_two(last_place), value));
-}
-
-static s32 largest_of(TexelFormat format) {
-  return (format.channel_bytes == 1 ? UINT8_MAX : UINT16_MAX) >> (format.kind == CHANNEL_SIGNED);
 }
 
 static u32 border_channel(TexelFormat format, u32 bits) {
@@ -97,11 +91,11 @@ static u32 convert_channel(const Texture *texture, unsigned channel, u32 bits) {
   if (format.kind == CHANNEL_FLOAT && format.channel_bytes == 2)
     return bits_of_f32(f32_of_half(bits));
   if (!format.normalised) return bits;
-  f32 value = (f32)(s32)bits / (f32)largest_of(format);
+  f32 value = stored_fraction(format, bits);
   if (is_srgb(texture, channel))
     value = round_to(&decoded_srgb,
                      value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
-  return bits_of_f32(value < -1 ? -1 : value);
+  return bits_of_f32(value);
 }
 
 Texel texel_convert(const Texture *texture, Texel stored) {
@@ -110,18 +104,11 @@ Texel texel_convert(const Texture *texture, Texel stored) {
   return stored;
 }
 
-// Fractions are blended as integers, and the sum is rounded to 16 bits.
 static u32 blend_fractions(TexelFormat format, const Taps *taps, unsigned channel) {
   s32 sum = 0;
   for (unsigned i = 0; i < taps->count; i++)
     sum += (s32)taps->stored[i].channel[channel] * (s32)taps->weight[i];
-  bool is_signed = format.kind == CHANNEL_SIGNED;
-  if (format.channel_bytes == 2)
-    sum = (sum + WHOLE_WEIGHT / 2) >> WEIGHT_BITS;
-  else
-    sum += is_signed ? ((sum >> 4) + (sum >> 12) + 4) >> 3 : (sum + 128) >> 8;
-  f32 value = (f32)sum / (is_signed ? INT16_MAX : UINT16_MAX);
-  return bits_of_f32(value < -1 ? -1 : value);
+  return blended_fraction(format, sum);
 }
 
 // Within a square, texels are first cut to a few bits more than the largest of them has.

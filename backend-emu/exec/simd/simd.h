@@ -21,6 +21,7 @@ extern const AccessHandlers SIMD_NAME(access_handlers);
 extern const LaneHandlers SIMD_NAME(lane_handlers);
 extern const WatchHandlers SIMD_NAME(watch_handlers);
 Handler SIMD_NAME(run_matrix);
+u32 SIMD_NAME(sample_inside)(Warp *w, const IrOp *op, const Texture *texture, const Region *region);
 extern const SimdHandlers SIMD_NAME(simd_handlers);
 
 // Handlers jump straight to one another. The compiler may make that a call, so code.c bounds how

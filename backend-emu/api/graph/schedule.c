@@ -93,8 +93,14 @@ static cudaError_t queue_graph(Graph *graph, Stream *stream) {
   Step start = {.lane = stream};
   cudaError_t error = stream_mark(stream, &start.end);
   observe_stream(stream, (HostEvent){.kind = HOST_RECORD, .event = &start});
-  for (size_t i = 0; i < count && !error; i++)
+  for (size_t i = 0, awaited = 0; i < count && !error; i++) {
+    // Programs omit the edge from the kernel that sets a condition, and on a GPU it wins the race.
+    for (; graph->order.nodes[i]->work.condition && awaited < i; awaited++) {
+      Task *end = steps[graph->order.nodes[awaited]->index].end;
+      if (end) task_wait(end);
+    }
     error = place_node(graph->order.nodes[i], steps, &start, stream->device);
+  }
 
   for (size_t i = 0; i < count; i++) {
     if (steps[i].lane && steps[i].lane != stream) {

@@ -70,6 +70,15 @@ static void loop() {
   show_runs("while", exec, 1, 4);
 }
 
+// Strictly a race, but one that a GPU's setter wins.
+static void missing_edge() {
+  cudaGraph_t graph = new_graph();
+  cudaGraphConditionalHandle handle = new_handle(graph);
+  add_setter(graph, {}, handle, input, 0);
+  add_digit(Conditional(graph, {}, handle, cudaGraphCondTypeIf, 1).body(0), {}, trail, 1);
+  show_runs("no edge", instantiate(graph), 0, 1);
+}
+
 static void mistakes() {
   cudaGraph_t graph = choice(cudaGraphCondTypeIf, 1, 1), other = new_graph(), clone;
   cudaGraphExec_t exec = instantiate(graph);
@@ -101,6 +110,7 @@ int main() {
   SHOW(cudaGraphExecUpdate(exec, choice(cudaGraphCondTypeSwitch, 3, 5), &info));
   show_runs("updated", exec, 0, 3);
   loop();
+  missing_edge();
   mistakes();
   return 0;
 }

@@ -84,3 +84,9 @@ void json_boolean(Json *json, const char *key, bool value) {
   start_value(json, key);
   text_add(&json->text, value ? "true" : "false");
 }
+
+void json_triple(Json *json, const char *key, const uint32_t values[3]) {
+  json_begin_array(json, key);
+  for (unsigned i = 0; i < 3; i++) json_integer(json, NULL, values[i]);
+  json_end_array(json);
+}

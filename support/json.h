@@ -24,5 +24,6 @@ void json_end_array(Json *json);
 void json_string(Json *json, const char *key, const char *value);
 void json_integer(Json *json, const char *key, int64_t value);
 void json_boolean(Json *json, const char *key, bool value);
+void json_triple(Json *json, const char *key, const uint32_t values[3]);
 
 #endif

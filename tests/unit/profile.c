@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "support/text.h"
-#include "tools/profile/traffic.h"
+#include "tools/watch/traffic.h"
 
 #define ALL UINT32_MAX
 
@@ -40,8 +40,8 @@ static const Example examples[] = {
 
 START_TEST(follows_the_rules) {
   const Example *e = &examples[_i];
-  uint64_t addresses[TRAFFIC_LANES];
-  for (unsigned lane = 0; lane < TRAFFIC_LANES; lane++)
+  uint64_t addresses[WARP_LANES];
+  for (unsigned lane = 0; lane < WARP_LANES; lane++)
     addresses[lane] = (1ULL << 40) + e->start + (uint64_t)(lane / e->run % e->period) * e->stride;
   ck_assert_uint_eq(global_sectors(addresses, e->lanes, e->size).taken, e->sectors);
   ck_assert_uint_eq(global_sectors(addresses, e->lanes, e->size).needed, e->sectors_needed);
@@ -58,11 +58,11 @@ static uint64_t next_random(uint64_t *state) {
 
 // Among so many, plenty of pieces share a slot of the hash table.
 START_TEST(counts_scattered_pieces_as_a_search_does) {
-  uint64_t state = 1, addresses[TRAFFIC_LANES];
+  uint64_t state = 1, addresses[WARP_LANES];
   for (unsigned round = 0; round < 20000; round++) {
     uint32_t lanes = round % 2 ? ALL : (uint32_t)next_random(&state);
     unsigned expected = 0;
-    for (unsigned lane = 0; lane < TRAFFIC_LANES; lane++) {
+    for (unsigned lane = 0; lane < WARP_LANES; lane++) {
       addresses[lane] = next_random(&state) % (64U << round % 25);
       bool is_new = lanes >> lane & 1;
       for (unsigned other = 0; other < lane; other++)

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "tools/check/code.h"
+#include "tools/check/lines.h"
 #include "tools/check/naming.h"
-#include "tools/check/sources.h"
 
 #define BARRIER_CURE                                                                               \
   "every thread of the block must reach the same __syncthreads(): move it out of the branch, or "  \

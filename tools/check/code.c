@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/check/sources.h"
+#include "tools/check/lines.h"
 
 enum { LONGEST_POLL = 64, MOST_DEPENDENTS = 32, DEEPEST_SUM = 8 };
 

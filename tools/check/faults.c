@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "tools/check/barriers.h"
+#include "tools/check/lines.h"
 #include "tools/check/naming.h"
-#include "tools/check/sources.h"
 
 static const char *const access_nouns[] = {
     [ACCESS_LOAD] = "read", [ACCESS_STORE] = "write", [ACCESS_ATOMIC] = "atomic update"};

@@ -6,7 +6,8 @@
 
 #include "support/files.h"
 #include "support/message.h"
-#include "tools/check/sources.h"
+#include "tools/check/lines.h"
+#include "tools/watch/sources.h"
 
 static Finding *first, **last = &first, **unprinted = &first;
 static Table by_place;
@@ -116,7 +117,7 @@ static void print(const Finding *finding) {
 static void write_report(const char *path, Format *format) {
   if (!path) return;
   Json json = {0};
-  format(&json, &(Findings){first, tool_cut(), checker.first_folder});
+  format(&json, &(Findings){first, tool_cut(), starting_folder()});
   file_deliver(path, &json.text);
   text_free(&json.text);
 }

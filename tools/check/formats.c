@@ -5,12 +5,6 @@
 
 #include "config.h"
 
-static void add_triple(Json *json, const char *key, const uint32_t numbers[3]) {
-  json_begin_array(json, key);
-  for (unsigned i = 0; i < 3; i++) json_integer(json, NULL, numbers[i]);
-  json_end_array(json);
-}
-
 static void add_finding(Json *json, const Finding *finding) {
   json_begin_object(json, NULL);
   json_string(json, "kind", kind_info[finding->kind].name);
@@ -19,8 +13,8 @@ static void add_finding(Json *json, const Finding *finding) {
   json_string(json, "kernel", finding->kernel);
   json_integer(json, "count", (int64_t)finding->count);
   if (finding->has_thread) {
-    add_triple(json, "block", finding->block);
-    add_triple(json, "thread", finding->thread);
+    json_triple(json, "block", finding->block);
+    json_triple(json, "thread", finding->thread);
   } else {
     json_string(json, "block", NULL);
     json_string(json, "thread", NULL);

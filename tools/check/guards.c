@@ -5,8 +5,8 @@
 
 #include "support/os.h"
 #include "tools/check/access.h"
+#include "tools/check/lines.h"
 #include "tools/check/naming.h"
-#include "tools/check/sources.h"
 #include "tools/check/streams.h"
 
 enum { LATEST_TRANSFERS = 16, MOST_GUARDS = 256, OPEN = PROT_READ | PROT_WRITE };

@@ -4,8 +4,8 @@
 
 #include "tools/check/code.h"
 #include "tools/check/faults.h"
+#include "tools/check/lines.h"
 #include "tools/check/naming.h"
-#include "tools/check/sources.h"
 
 enum { UNIT = 16 }; // allocations start at multiples of it
 

@@ -5,15 +5,14 @@
 #include <string.h>
 
 #include "tools/check/access.h"
+#include "tools/check/errors.h"
 #include "tools/check/faults.h"
 #include "tools/check/guards.h"
 #include "tools/check/heap.h"
+#include "tools/check/lines.h"
 #include "tools/check/naming.h"
 #include "tools/check/order.h"
-#include "tools/check/sources.h"
 #include "tools/check/streams.h"
-
-enum { MOST_UNREAD = 256 };
 
 // Work that is in a stream and has not had its turn.
 typedef struct {
@@ -25,17 +24,6 @@ static Table queued;
 static uint64_t unrun_count;
 static Task *current_task;
 
-typedef struct {
-  pthread_t thread;
-  int error;
-  const char *function, *name, *reason;
-  CallSite site;
-  uint64_t count;
-} UnreadError;
-
-static UnreadError unread[MOST_UNREAD];
-static unsigned unread_count;
-static const char *latest_reason;
 static bool last_call_failed;
 
 Task *host_current_task(void) { return current_task; }
@@ -89,35 +77,6 @@ static void note_allocation(const HostEvent *event) {
   if (strstr(event->function, "Array")) shadow->trusted_after = 0;
 }
 
-static void note_error(const HostEvent *event) {
-  const char *reason = latest_reason;
-  latest_reason = NULL;
-  if (checker.device_failed && checker.failure_is_reported) return;
-  for (unsigned i = 0; i < unread_count; i++) {
-    UnreadError *known = &unread[i];
-    if (known->error != event->error || !pthread_equal(known->thread, pthread_self())) continue;
-    // After a kernel has failed, every call gives its error.
-    if (checker.device_failed) return;
-    if (memcmp(&known->site, event->site, sizeof known->site) != 0) continue;
-    known->count++;
-    return;
-  }
-  if (unread_count < MOST_UNREAD)
-    unread[unread_count++] = (UnreadError){
-        pthread_self(), event->error, event->function, event->reason, reason, *event->site, 1};
-}
-
-// Fetching the last error covers all of the thread's; asking for an error's text covers that error.
-static void note_reading(const HostEvent *event) {
-  bool fetches = strstr(event->function, "LastError");
-  unsigned kept = 0;
-  for (unsigned i = 0; i < unread_count; i++)
-    if (unread[i].error != event->error &&
-        !(fetches && pthread_equal(unread[i].thread, pthread_self())))
-      unread[kept++] = unread[i];
-  unread_count = kept;
-}
-
 static void return_to_program(void) {
   notice_thread();
   if (!unrun_count && !checker.open_launches) guards_raise();
@@ -143,11 +102,9 @@ void host_observe(const HostEvent *event) {
     case HOST_SYNCHRONIZE:
       if (streams_synchronize(event)) end_epoch();
       break;
-    case HOST_REFUSAL:
-      latest_reason = unread_count < MOST_UNREAD ? intern(event->reason) : NULL;
-      break;
-    case HOST_ERROR_SET: note_error(event); break;
-    case HOST_ERROR_READ: note_reading(event); break;
+    case HOST_REFUSAL: errors_note_refusal(event); break;
+    case HOST_ERROR_SET: errors_note_failure(event); break;
+    case HOST_ERROR_READ: errors_note_reading(event); break;
     case HOST_FAULT:
       if (!(*event->resumes = guards_catch(event)) && !checker.companion) faults_report_host(event);
       break;
@@ -162,25 +119,6 @@ void host_observe(const HostEvent *event) {
       ((Region *)event->region)->shadow = NULL;
       break;
   }
-}
-
-static void report_error(const UnreadError *error) {
-  Line line = line_of_call(&error->site);
-  Text source = {0};
-  quote_line(line, &source);
-  bool by_brackets =
-      strstr(error->function, "LaunchKernel") && !strstr(text_string(&source), "cudaLaunch");
-  text_free(&source);
-  if (!by_brackets && source_uses_result(line, error->function)) return;
-  Finding *finding = finding_open(FOUND_API_ERROR, NULL, line, NO_LINE);
-  if (!finding) return;
-  finding->count = error->count;
-  Text text = {0};
-  text_printf(&text, "%s failed with %s, and nobody looked",
-              by_brackets ? "the launch" : error->function, error->name);
-  if (error->reason) text_printf(&text, ": %s", error->reason);
-  finding_close(finding, &text,
-                "test what each call returns, and call cudaGetLastError() after each launch", NULL);
 }
 
 static void report_leak(const Shadow *shadow) {
@@ -201,7 +139,7 @@ static void report_leak(const Shadow *shadow) {
 // Nothing can be freed once a kernel has failed, and a program that gives up on an error need not.
 void host_conclude(bool exited) {
   guards_abandon();
-  for (unsigned i = 0; i < unread_count; i++) report_error(&unread[i]);
+  errors_report_unread();
   if (!exited || checker.device_failed || last_call_failed) return;
   LIST(const Shadow *) leaks = {0};
   for (const Shadow *shadow = shadows_first(); shadow; shadow = shadow->next)

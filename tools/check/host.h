@@ -1,4 +1,4 @@
-// The host's side of the run: its allocations, its queued work, and its errors.
+// The host's side of the run: its allocations and its queued work.
 #ifndef CUEMU_TOOLS_CHECK_HOST_H
 #define CUEMU_TOOLS_CHECK_HOST_H
 

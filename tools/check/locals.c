@@ -5,8 +5,8 @@
 #include "tools/check/access.h"
 #include "tools/check/code.h"
 #include "tools/check/faults.h"
+#include "tools/check/lines.h"
 #include "tools/check/naming.h"
-#include "tools/check/sources.h"
 #include "tools/values/values.h"
 
 typedef struct {

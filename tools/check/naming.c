@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "support/demangle.h"
-#include "tools/check/sources.h"
+#include "tools/check/lines.h"
 #include "tools/values/format.h"
 
 enum { MOST_VARIABLES = 256, DEEPEST_MEMBER = 3, LONGEST_NAME = 160 };

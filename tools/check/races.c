@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "tools/check/access.h"
+#include "tools/check/lines.h"
 #include "tools/check/naming.h"
 #include "tools/check/order.h"
-#include "tools/check/sources.h"
 
 const SiteInfo site_info[SITE_KIND_COUNT] = {
     [PLAIN_READ] = {"reads", BIT(PLAIN_WRITE) | BIT(VOLATILE_WRITE) | BIT(UPDATE)},

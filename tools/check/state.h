@@ -9,7 +9,7 @@
 #include "tools/check/formats.h"
 #include "tools/watch/tool.h"
 
-enum { MOST_WARPS = 32, DEEPEST_CALLS = 16 };
+enum { DEEPEST_CALLS = 16 };
 
 // The time, the site and the thread within its block, from the high bits down. A bare time has
 // zeros for the other two, and 0 is no access at all.
@@ -147,7 +147,7 @@ typedef struct {
   bool device_failed, failure_is_reported;
 
   const Tool *companion; // the tool that the checker watches beside, or null
-  const char *ignore_list, *first_folder, *own_report;
+  const char *ignore_list, *own_report;
 } Checker;
 
 extern Checker checker;
@@ -162,10 +162,6 @@ static inline Stamp earlier(Stamp a, Stamp b) { return a < b ? a : b; }
 static inline unsigned stamp_thread(Stamp stamp) { return stamp & THREAD_MASK; }
 static inline SiteId stamp_site(Stamp stamp) { return (SiteId)(stamp >> THREAD_BITS); }
 static inline const Site *site_of(SiteId id) { return &checker.sites.items[id]; }
-
-static inline unsigned thread_of(const WarpEvent *event, unsigned lane) {
-  return event->warp * WARP_LANES + lane;
-}
 
 static inline WarpEvent one_lane_of(const WarpEvent *event, unsigned lane) {
   WarpEvent single = *event;

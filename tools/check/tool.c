@@ -13,11 +13,12 @@
 #include "tools/check/faults.h"
 #include "tools/check/heap.h"
 #include "tools/check/host.h"
+#include "tools/check/lines.h"
 #include "tools/check/order.h"
-#include "tools/check/sources.h"
 #include "tools/check/streams.h"
 #include "tools/check/taints.h"
 #include "tools/check/unset.h"
+#include "tools/watch/sources.h"
 
 Checker checker = {.zone.give_up = checker_runs_out, .epoch.give_up = checker_runs_out};
 
@@ -39,8 +40,7 @@ void checker_look_away(void) { shadows_lose_track(); }
 
 static bool choose_own_report(const char *folder) {
   Text path = {0};
-  if (*folder != '/' && checker.first_folder) text_printf(&path, "%s/", checker.first_folder);
-  text_add(&path, folder);
+  add_from_starting_folder(&path, folder);
   bool made = folder_make(text_string(&path));
   size_t length = path.length;
   // Process numbers come round again in a long run of tests.
@@ -58,9 +58,6 @@ static bool choose_own_report(const char *folder) {
 }
 
 static bool start(void) {
-  char *folder = getcwd(NULL, 0);
-  if (folder) checker.first_folder = intern(folder);
-  free(folder);
   const char *ignored = setting_text(SETTING_IGNORE), *reports = setting_text(SETTING_REPORT);
   if (ignored) checker.ignore_list = intern(ignored);
   return ignore_list_is_valid(ignored) &&

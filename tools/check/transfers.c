@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "tools/check/access.h"
+#include "tools/check/lines.h"
 #include "tools/check/naming.h"
-#include "tools/check/sources.h"
 #include "tools/check/streams.h"
 
 // Only so many of an allocation's are compared, or a long pipeline would take quadratic time.

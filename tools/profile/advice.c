@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "tools/profile/report.h"
-#include "tools/profile/traffic.h"
+#include "tools/watch/traffic.h"
 
 // Below these, waste is normal: a stencil's reads straddle a sector, and edges idle a few lanes.
 static const double WASTEFUL_RATIO = 1.5, DIVERGENT_SHARE = 0.25, WELL_USED_LANES = 0.9;
@@ -61,12 +61,12 @@ bool advice_for_line(const Profile *profile, const ProfileLine *line, Counter co
 
 bool advice_for_shape(const Profile *profile, Text *text) {
   if (profile->shapes_differ || !profile->warps_counted ||
-      lanes_launched(profile) >= WELL_USED_LANES * TRAFFIC_LANES)
+      lanes_launched(profile) >= WELL_USED_LANES * WARP_LANES)
     return false;
   unsigned threads = (unsigned)volume_of(profile->shape.block);
   text_printf(text,
               "a block of %u thread%s leaves %u lanes of %s empty: a multiple of 32 fills them",
-              threads, threads == 1 ? "" : "s", TRAFFIC_LANES - threads % TRAFFIC_LANES,
-              threads < TRAFFIC_LANES ? "its warp" : "its last warp");
+              threads, threads == 1 ? "" : "s", WARP_LANES - threads % WARP_LANES,
+              threads < WARP_LANES ? "its warp" : "its last warp");
   return true;
 }

@@ -5,8 +5,8 @@
 
 #include "support/files.h"
 #include "support/message.h"
-#include "support/text_file.h"
 #include "tools/profile/report.h"
+#include "tools/watch/sources.h"
 
 enum { CELL_SIZE = 48, LONGEST_GAP_SHOWN = 4, LONGEST_SOURCE_SHOWN = 160, TAB_WIDTH = 4 };
 
@@ -33,10 +33,7 @@ typedef struct {
   int widths[COLUMN_COUNT]; // 0 for one that is left out
   bool colour;
   Text out;
-  // The file being listed, and the start of its line `number`.
-  Text source;
-  const char *next;
-  uint32_t number;
+  const char *file; // being listed; null if it cannot be read
 } Listing;
 
 // Six digits are exact; more become three and a letter.
@@ -102,9 +99,9 @@ static void add_cells(Listing *l, const uint64_t *counts, const ProfileLine *lin
 }
 
 // Control characters would be commands to a terminal.
-static void add_printable(Text *out, const char *text, size_t length) {
+static void add_printable(Text *out, const char *text) {
   size_t start = out->length;
-  for (size_t i = 0; i < length; i++) {
+  for (size_t i = 0; text[i]; i++) {
     unsigned char byte = (unsigned char)text[i];
     bool continues_a_character = (byte & 0xc0) == 0x80;
     if (i >= LONGEST_SOURCE_SHOWN && !continues_a_character) {
@@ -113,18 +110,8 @@ static void add_printable(Text *out, const char *text, size_t length) {
     }
     if (byte == '\t')
       text_printf(out, "%*s", TAB_WIDTH - (int)((out->length - start) % TAB_WIDTH), "");
-    else if (byte != '\r')
+    else
       text_append(out, byte < ' ' || byte == 0x7f ? "?" : &text[i], 1);
-  }
-}
-
-// Lines are asked for in rising order. Past the end of the file they are empty.
-static size_t seek_line(Listing *l, uint32_t number) {
-  const char *end = text_string(&l->source) + l->source.length;
-  for (;; l->number++) {
-    const char *newline = memchr(l->next, '\n', (size_t)(end - l->next));
-    if (l->number >= number || l->next == end) return (size_t)((newline ? newline : end) - l->next);
-    l->next = newline ? newline + 1 : end;
   }
 }
 
@@ -132,22 +119,19 @@ static void add_source_row(Listing *l, uint32_t number, const ProfileLine *line)
   add_cells(l, line ? line->counts : NULL, line);
   if (number) {
     text_printf(&l->out, "%5" PRIu32 " | ", number);
-    size_t length = seek_line(l, number);
-    add_printable(&l->out, l->next, length);
+    const char *text = l->file ? source_text(l->file, number) : NULL;
+    if (text) add_printable(&l->out, text);
   }
   end_row(l);
 }
 
 // Ends the row that has been begun with the file's name.
 static void begin_file(Listing *l, const char *file) {
-  text_free(&l->source);
-  bool readable = file && is_file(file) && text_file_read(file, &l->source);
-  l->next = text_string(&l->source);
-  l->number = 1;
+  l->file = file && source_line_count(file) ? file : NULL;
   const char *name = file ? path_name(file) : "code without line numbers";
   text_printf(&l->out, "%8s", "");
-  add_printable(&l->out, name, strlen(name));
-  if (file && !readable) text_add(&l->out, " (cannot be read)");
+  add_printable(&l->out, name);
+  if (file && !l->file) text_add(&l->out, " (cannot be read)");
   end_row(l);
 }
 
@@ -156,7 +140,7 @@ static void add_gap(Listing *l, uint32_t after, uint32_t before) {
   if (before - after - 1 > LONGEST_GAP_SHOWN) {
     add_cells(l, NULL, NULL);
     text_add(&l->out, "  ...\n");
-  } else if (l->source.length) {
+  } else if (l->file) {
     for (uint32_t number = after + 1; number < before; number++) add_source_row(l, number, NULL);
   }
 }
@@ -180,5 +164,4 @@ void listing_print(const Profile *profile) {
   text_add(&l.out, "  all\n");
   fputs(text_string(&l.out), stderr);
   text_free(&l.out);
-  text_free(&l.source);
 }

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "support/message.h"
-#include "tools/profile/traffic.h"
+#include "tools/watch/traffic.h"
 
 static void *required(void *memory) {
   if (memory) return memory;
@@ -69,7 +69,7 @@ void profile_complete(Profile *profile) {
   profile->launches = 1;
   profile->blocks = volume_of(profile->shape.grid);
   profile->threads_counted = profile->blocks_counted * threads;
-  profile->warps_counted = profile->blocks_counted * divide_up(threads, TRAFFIC_LANES);
+  profile->warps_counted = profile->blocks_counted * divide_up(threads, WARP_LANES);
   double per_block = ratio_of(profile->totals[WARP_INSTRUCTIONS], profile->blocks_counted);
   double share = per_block * (double)divide_up(profile->blocks, profile->shape.multiprocessors);
   profile->busiest_share = share < (double)INT64_MAX ? (uint64_t)share : INT64_MAX;

@@ -17,12 +17,6 @@ static void add_counts(Json *json, const uint64_t *counts) {
     json_integer(json, names[counter], (int64_t)counts[counter]);
 }
 
-static void add_size(Json *json, const char *key, const uint32_t size[3]) {
-  json_begin_array(json, key);
-  for (int i = 0; i < 3; i++) json_integer(json, NULL, size[i]);
-  json_end_array(json);
-}
-
 static void add_line(Json *json, const Profile *profile, const ProfileLine *line) {
   json_begin_object(json, NULL);
   json_string(json, "file", line->file ? line->file : "");
@@ -45,8 +39,8 @@ static void add_launch(Json *json, const LaunchRecord *launch) {
   json_string(json, "kernel", launch->kernel->plain_name);
   json_string(json, "symbol", launch->kernel->symbol);
   json_integer(json, "launch", (int64_t)launch->number);
-  add_size(json, "grid", profile->shape.grid);
-  add_size(json, "block", profile->shape.block);
+  json_triple(json, "grid", profile->shape.grid);
+  json_triple(json, "block", profile->shape.block);
   json_boolean(json, "finished", !profile->unfinished_launches);
   json_integer(json, "blocks_counted", (int64_t)profile->blocks_counted);
   json_integer(json, "multiprocessors", profile->shape.multiprocessors);

@@ -5,12 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/profile/traffic.h"
+#include "tools/watch/traffic.h"
 
 // One worker writes it, and the report of an interrupted run may read it meanwhile.
 typedef _Atomic uint64_t Count;
-
-enum { MOST_WARPS = 32 };
 
 typedef enum { SPACE_GLOBAL, SPACE_SHARED, SPACE_UNCOUNTED, SPACE_COUNT } Space;
 
@@ -20,9 +18,9 @@ typedef struct {
   uint32_t lanes;
   uint8_t space, kind, warp; // of the access that it was taken from
   Counter requests;
-  Traffic costs[SECTOR_BYTES];     // zero until known
-  uint64_t offsets[TRAFFIC_LANES]; // from the first lane's address
-  uint64_t masks[TRAFFIC_LANES];   // zero for idle lanes
+  Traffic costs[SECTOR_BYTES];  // zero until known
+  uint64_t offsets[WARP_LANES]; // from the first lane's address
+  uint64_t masks[WARP_LANES];   // zero for idle lanes
 } Pattern;
 
 typedef struct Site {
@@ -131,7 +129,7 @@ void tally_stretch(const WarpEvent *event, uint32_t count) {
   atomic_store_explicit(&site->stretch, count, memory_order_relaxed);
   count_up(&site->counts[WARP_INSTRUCTIONS], 1);
   count_up(&site->counts[THREAD_INSTRUCTIONS],
-           event->lanes == UINT32_MAX ? TRAFFIC_LANES : __builtin_popcount(event->lanes));
+           event->lanes == UINT32_MAX ? WARP_LANES : __builtin_popcount(event->lanes));
 }
 
 void tally_branch(const WarpEvent *event, uint32_t taken_lanes) {
@@ -174,10 +172,10 @@ static inline bool lanes_lie_as(const Pattern *pattern, const uint64_t *addresse
   uint64_t difference = 0;
   if (pattern->lanes == UINT32_MAX) {
 #pragma GCC unroll 16
-    for (unsigned lane = 0; lane < TRAFFIC_LANES; lane++)
+    for (unsigned lane = 0; lane < WARP_LANES; lane++)
       difference |= (addresses[lane] - first) ^ pattern->offsets[lane];
   } else if (pattern->lanes & (pattern->lanes - 1)) {
-    for (unsigned lane = 0; lane < TRAFFIC_LANES; lane++)
+    for (unsigned lane = 0; lane < WARP_LANES; lane++)
       difference |= ((addresses[lane] - first) ^ pattern->offsets[lane]) & pattern->masks[lane];
   }
   return !difference;
@@ -185,10 +183,10 @@ static inline bool lanes_lie_as(const Pattern *pattern, const uint64_t *addresse
 
 static void remember(Pattern *pattern, const AccessEvent *event, uint64_t first, Space space) {
   uint32_t lanes = event->warp.lanes;
-  for (unsigned lane = 0; lane < TRAFFIC_LANES; lane++)
+  for (unsigned lane = 0; lane < WARP_LANES; lane++)
     pattern->offsets[lane] = event->addresses[lane] - first;
   if (pattern->lanes != lanes)
-    for (unsigned lane = 0; lane < TRAFFIC_LANES; lane++)
+    for (unsigned lane = 0; lane < WARP_LANES; lane++)
       pattern->masks[lane] = -(uint64_t)(lanes >> lane & 1);
   if (!pattern->lanes || pattern->space != space || pattern->kind != event->kind)
     pattern->requests = requests_for(event, space);
@@ -202,7 +200,7 @@ static void remember(Pattern *pattern, const AccessEvent *event, uint64_t first,
 // Through a generic pointer, lanes may reach different spaces. Each space then gets a request.
 static bool count_if_mixed(Site *site, const AccessEvent *event, Space first_space) {
   uint64_t first = event->addresses[__builtin_ctz(event->warp.lanes)], differing_bits = 0;
-  for (unsigned lane = 0; lane < TRAFFIC_LANES; lane++)
+  for (unsigned lane = 0; lane < WARP_LANES; lane++)
     differing_bits |= event->addresses[lane] ^ first;
   if (differing_bits < (first_space == SPACE_GLOBAL ? WINDOW_SIZE : 1U << SHARED_SLOT_BITS))
     return false;

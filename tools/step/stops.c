@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/step/sources.h"
+#include "tools/step/common.h"
+#include "tools/watch/sources.h"
 
 static bool is(const PtxInstruction *instruction, const char *opcode) {
   return strcmp(instruction->opcode, opcode) == 0;

@@ -6,7 +6,7 @@
 
 #include "support/demangle.h"
 #include "support/files.h"
-#include "tools/profile/traffic.h"
+#include "tools/watch/traffic.h"
 
 enum {
   MOST_COVERED = 1 << 26, // elements of one buffer whose reads and writes are noted
@@ -261,7 +261,7 @@ static void note_stray(Buffer *buffer, const AccessEvent *event, unsigned lane, 
   const uint32_t *block = event->warp.block->index;
   pack_open(&buffer->strays, NULL, "[");
   PACK_INTEGERS(&buffer->strays, element, event->kind, block[0], block[1], block[2],
-                event->warp.warp * WARP_LANES + lane);
+                thread_of(&event->warp, lane));
   pack_close(&buffer->strays, "]");
 }
 

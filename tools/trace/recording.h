@@ -15,7 +15,6 @@
 #include "tools/watch/tool.h"
 
 enum {
-  MOST_WARPS = 32,
   MOST_BLOCKS = 256, // whose steps are recorded
   MOST_BUFFERS = 48,
   MOST_DIMENSIONS = 4,

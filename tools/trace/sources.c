@@ -6,15 +6,14 @@
 #include <string.h>
 
 #include "support/files.h"
-#include "support/text_file.h"
 #include "tools/trace/packing.h"
+#include "tools/watch/sources.h"
 #include "tools/watch/tool.h"
 
 enum { MOST_SOURCES = 256, LINES_AROUND = 12, LONGEST_LINE = 400, MOST_BYTES = 1 << 20 };
 
 typedef struct {
   char *path;
-  Text text;
   bool is_newer; // than the program, if that was built already
   uint32_t line_count;
   bool *is_wanted; // by line; null if the file cannot be read
@@ -24,16 +23,11 @@ static Source sources[MOST_SOURCES];
 static int source_count;
 
 static void read_source(Source *source) {
-  if (!is_file(source->path) || !text_file_read(source->path, &source->text)) return;
+  if (!(source->line_count = source_line_count(source->path))) return;
   const char *built = tool_option("built");
   struct stat status;
   source->is_newer =
       built && stat(source->path, &status) == 0 && status.st_mtime > strtoll(built, NULL, 10);
-  source->line_count = 1;
-  for (size_t i = 0; i < source->text.length; i++) {
-    source->line_count += source->text.bytes[i] == '\n';
-    if (!source->text.bytes[i]) source->text.bytes[i] = ' ';
-  }
   source->is_wanted = calloc((size_t)source->line_count + 1, sizeof(bool));
 }
 
@@ -58,10 +52,10 @@ int source_use(const char *path, uint32_t line) {
 
 // An object from line numbers to text.
 static void pack_lines(Json *json, const Source *source, size_t end_at) {
-  const char *line = text_string(&source->text);
   pack_open(json, "lines", "{");
   for (uint32_t number = 1; number <= source->line_count && json->text.length < end_at; number++) {
-    size_t length = strcspn(line, "\n"), shown = length - (length && line[length - 1] == '\r');
+    const char *line = source_text(source->path, number);
+    size_t shown = strlen(line);
     if (source->is_wanted[number] || line[strspn(line, " \t")] == '#') {
       Text key = {0}, text = {0};
       text_printf(&key, "%u", number);
@@ -70,7 +64,6 @@ static void pack_lines(Json *json, const Source *source, size_t end_at) {
       pack_text(json, text_string(&key), &text);
       text_free(&key);
     }
-    line += length + (line[length] == '\n');
   }
   pack_close(json, "}");
 }

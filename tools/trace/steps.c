@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "tools/profile/traffic.h"
 #include "tools/trace/buffers.h"
 #include "tools/trace/sources.h"
 #include "tools/trace/variables.h"
+#include "tools/watch/traffic.h"
 
 enum { MOST_ACCESSES = 64, MOST_PARTS = 16, DEEPEST_LIBRARY_CALL = 32 };
 
@@ -104,7 +104,7 @@ void step_close(LaunchRecord *record) {
 // Code of our headers belongs to the line of the user's that called it.
 static void open_step(OpenStep *step, const WarpEvent *event) {
   ThreadFrame calls[DEEPEST_LIBRARY_CALL];
-  unsigned thread = event->warp * WARP_LANES + __builtin_ctz(event->lanes), first = 0;
+  unsigned thread = thread_of(event, first_lane(event->lanes)), first = 0;
   unsigned count = inspector->backtrace(event->block, thread, calls, COUNT_OF(calls));
   calls[0].at = event->instruction;
   while (first < count && !calls[first].at->user_file) first++;

@@ -129,7 +129,7 @@ static bool begin_block(WatchedBlock *block) {
   if (treatment == BLOCK_STEPPED) {
     BlockRecord *own = block->data[TOOL_SLOT] = &record->blocks[record->block_count];
     own->position = record->block_count++;
-    own->warp_allowance = allowance / ((threads_in_block(block->launch) - 1) / WARP_LANES + 1);
+    own->warp_allowance = allowance / warps_in_block(block->launch);
     memcpy(own->index, block->index, sizeof own->index);
   }
   leave();
@@ -219,7 +219,7 @@ static void take_release(WatchedBlock *block, uint32_t barrier) {
   leave();
 }
 
-static void take_warp_sync(const WarpEvent *event, const uint32_t masks[32]) {
+static void take_warp_sync(const WarpEvent *event, const uint32_t masks[WARP_LANES]) {
   (void)masks;
   flag_step(event, STEP_SYNCS_WARP);
 }

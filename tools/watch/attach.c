@@ -16,6 +16,7 @@
 #include "tools/watch/options.h"
 #include "tools/watch/pair.h"
 #include "tools/watch/selection.h"
+#include "tools/watch/sources.h"
 #include "tools/watch/tool.h"
 
 static const struct {
@@ -127,6 +128,7 @@ const ApiHook *cuemu_tool_attach(const ToolHost *host) {
   observer = tool->observer;
   observer.launch_begin = begin_launch;
   observer.block_begin = begin_block;
+  starting_folder(); // before the program can leave it
   if (tool->start && !tool->start()) return NULL;
   inspector = host->watch(&observer);
   watched_process = getpid();

@@ -6,6 +6,8 @@
 #include "backend-emu/exec/inspector.h"
 #include "tools/watch/selection.h"
 
+enum { MOST_WARPS = 32 }; // in a block
+
 // Something that the checker has found, the first time that it happens at its place.
 typedef struct {
   const char *kind, *message;
@@ -49,6 +51,10 @@ static inline unsigned threads_in_block(const WatchedLaunch *launch) {
 
 static inline unsigned warps_in_block(const WatchedLaunch *launch) {
   return (threads_in_block(launch) + WARP_LANES - 1) / WARP_LANES;
+}
+
+static inline unsigned thread_of(const WarpEvent *event, unsigned lane) {
+  return event->warp * WARP_LANES + lane;
 }
 
 static inline void thread_index_of(const WatchedLaunch *launch, unsigned thread,

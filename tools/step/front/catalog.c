@@ -6,8 +6,8 @@
 #include "support/demangle.h"
 #include "support/files.h"
 #include "tools/step/front/front.h"
-#include "tools/step/sources.h"
 #include "tools/step/stops.h"
+#include "tools/watch/sources.h"
 
 // A line with code, in one function or inlined call.
 typedef struct {

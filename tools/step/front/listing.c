@@ -1,7 +1,7 @@
 // `list`, and the file and line that it goes on from.
 #include "support/files.h"
 #include "tools/step/front/front.h"
-#include "tools/step/sources.h"
+#include "tools/watch/sources.h"
 
 enum { LINES_SHOWN = 12, LINES_BEFORE = 5 };
 

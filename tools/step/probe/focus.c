@@ -3,8 +3,8 @@
 
 #include "support/files.h"
 #include "tools/step/probe/probe.h"
-#include "tools/step/sources.h"
 #include "tools/watch/selection.h"
+#include "tools/watch/sources.h"
 
 enum { MOST_PARAMETERS = 64, ITEMS_IN_A_PARAMETER = 4 };
 

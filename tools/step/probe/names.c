@@ -4,7 +4,7 @@
 
 #include "support/demangle.h"
 #include "tools/step/probe/evaluate.h"
-#include "tools/step/sources.h"
+#include "tools/watch/sources.h"
 
 enum { DEEPEST_MACRO = 8, MOST_MACROS = 1000 };
 

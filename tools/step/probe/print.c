@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "tools/step/probe/probe.h"
-#include "tools/step/sources.h"
+#include "tools/watch/sources.h"
 
 enum { MOST_LOCALS = 512, MOST_MEMBERS_APART = 16, DEEPEST_MEMBER_APART = 3 };
 enum { ITEMS_PRINTED = 200, ITEMS_IN_LOCALS = 16, ROWS_IN_LOCALS = 5 };

@@ -2,13 +2,15 @@
 //
 // Each function takes the generic address of every lane, the lanes that take part, and the size of
 // each lane's access: a power of two, to which the addresses are aligned.
-#ifndef CUEMU_TOOLS_PROFILE_TRAFFIC_H
-#define CUEMU_TOOLS_PROFILE_TRAFFIC_H
+#ifndef CUEMU_TOOLS_WATCH_TRAFFIC_H
+#define CUEMU_TOOLS_WATCH_TRAFFIC_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { TRAFFIC_LANES = 32, SECTOR_BYTES = 32, BANK_COUNT = 32, BANK_BYTES = 4 };
+#include "backend-emu/isa/lane.h"
+
+enum { SECTOR_BYTES = 32, BANK_COUNT = 32, BANK_BYTES = 4 };
 
 typedef struct {
   uint16_t taken;
@@ -24,7 +26,7 @@ static inline uint32_t one_lane_per_piece(const uint64_t *addresses, uint32_t la
                                           uint64_t piece_bytes) {
   enum { SLOT_BITS = 12 };
   uint8_t owners[1 << SLOT_BITS];
-  uint16_t slots[TRAFFIC_LANES];
+  uint16_t slots[WARP_LANES];
   uint32_t picked = 0;
   while (lanes) {
     for (uint32_t left = lanes; left; left &= left - 1) {
@@ -58,7 +60,7 @@ static inline Traffic global_sectors(const uint64_t *addresses, uint32_t lanes, 
 
 // Whether each lane has the address of lane ^ distance, wherever both take part.
 static inline bool lanes_pair_up(const uint64_t *addresses, uint32_t lanes, unsigned distance) {
-  for (unsigned lane = 0; lane < TRAFFIC_LANES; lane++)
+  for (unsigned lane = 0; lane < WARP_LANES; lane++)
     if (lanes >> lane & lanes >> (lane ^ distance) & 1 &&
         addresses[lane] != addresses[lane ^ distance])
       return false;
@@ -70,7 +72,7 @@ static inline bool lanes_pair_up(const uint64_t *addresses, uint32_t lanes, unsi
 // in a load where they pair up.
 static inline unsigned lanes_served_together(const uint64_t *addresses, uint32_t lanes,
                                              unsigned size, bool is_load) {
-  if (size <= BANK_BYTES) return TRAFFIC_LANES;
+  if (size <= BANK_BYTES) return WARP_LANES;
   bool paired =
       is_load && (lanes_pair_up(addresses, lanes, 1) || lanes_pair_up(addresses, lanes, 2));
   return BANK_COUNT * BANK_BYTES / size * (paired ? 2 : 1);
@@ -82,8 +84,8 @@ static inline Traffic shared_wavefronts(const uint64_t *addresses, uint32_t lane
                                         bool is_load) {
   unsigned together = lanes_served_together(addresses, lanes, size, is_load);
   Traffic traffic = {0, 0};
-  for (unsigned first = 0; first < TRAFFIC_LANES; first += together) {
-    uint32_t group = lanes & UINT32_MAX >> (TRAFFIC_LANES - together) << first;
+  for (unsigned first = 0; first < WARP_LANES; first += together) {
+    uint32_t group = lanes & UINT32_MAX >> (WARP_LANES - together) << first;
     uint8_t words[BANK_COUNT] = {0}, most = 0;
     for (group = one_lane_per_piece(addresses, group, BANK_BYTES); group; group &= group - 1) {
       uint8_t count = ++words[bank_of(addresses[__builtin_ctz(group)])];

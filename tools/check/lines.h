@@ -1,6 +1,6 @@
 // The user's source: which line an event belongs to, and what that line says.
-#ifndef CUEMU_TOOLS_CHECK_SOURCES_H
-#define CUEMU_TOOLS_CHECK_SOURCES_H
+#ifndef CUEMU_TOOLS_CHECK_LINES_H
+#define CUEMU_TOOLS_CHECK_LINES_H
 
 #include "support/text.h"
 #include "tools/check/state.h"
@@ -18,8 +18,6 @@ Line line_of_call(const CallSite *site);
 
 // Appends a line without its end, safe for a terminal. False if the file cannot be read.
 bool quote_line(Line line, Text *text);
-// Whether the source does something with what a call at this line returns. False if unknown.
-bool source_uses_result(Line line, const char *function);
 
 static inline bool same_line(Line a, Line b) { return a.file == b.file && a.number == b.number; }
 

@@ -1,0 +1,132 @@
+#include "tools/check/errors.h"
+
+#include <ctype.h>
+#include <pthread.h>
+#include <string.h>
+
+#include "tools/check/findings.h"
+#include "tools/check/lines.h"
+#include "tools/watch/sources.h"
+
+enum { MOST_UNREAD = 256, LINES_TO_FIND_A_USE = 12 };
+
+typedef struct {
+  pthread_t thread;
+  int error;
+  const char *function, *name, *reason;
+  CallSite site;
+  uint64_t count;
+} UnreadError;
+
+static UnreadError unread[MOST_UNREAD];
+static unsigned unread_count;
+static const char *latest_reason;
+
+void errors_note_refusal(const HostEvent *event) {
+  latest_reason = unread_count < MOST_UNREAD ? intern(event->reason) : NULL;
+}
+
+void errors_note_failure(const HostEvent *event) {
+  const char *reason = latest_reason;
+  latest_reason = NULL;
+  if (checker.device_failed && checker.failure_is_reported) return;
+  for (unsigned i = 0; i < unread_count; i++) {
+    UnreadError *known = &unread[i];
+    if (known->error != event->error || !pthread_equal(known->thread, pthread_self())) continue;
+    // After a kernel has failed, every call gives its error.
+    if (checker.device_failed) return;
+    if (memcmp(&known->site, event->site, sizeof known->site) != 0) continue;
+    known->count++;
+    return;
+  }
+  if (unread_count < MOST_UNREAD)
+    unread[unread_count++] = (UnreadError){
+        pthread_self(), event->error, event->function, event->reason, reason, *event->site, 1};
+}
+
+// Fetching the last error covers all of the thread's; asking for an error's text covers that error.
+void errors_note_reading(const HostEvent *event) {
+  bool fetches = strstr(event->function, "LastError");
+  unsigned kept = 0;
+  for (unsigned i = 0; i < unread_count; i++)
+    if (unread[i].error != event->error &&
+        !(fetches && pthread_equal(unread[i].thread, pthread_self())))
+      unread[kept++] = unread[i];
+  unread_count = kept;
+}
+
+static const char *after_lines(const char *at, uint32_t count) {
+  for (; count && *at; at++) count -= *at == '\n';
+  return at;
+}
+
+static bool is_name_part(char c) { return isalnum((unsigned char)c) || c == '_'; }
+
+static const char *before_spaces(const char *start, const char *at) {
+  while (at > start && isspace((unsigned char)at[-1])) at--;
+  return at;
+}
+
+static const char *before_name(const char *start, const char *at) {
+  while (at > start && is_name_part(at[-1])) at--;
+  return at;
+}
+
+// Whether a variable is mentioned again before it is next assigned.
+static bool is_read_later(const char *name, size_t length, const char *from) {
+  const char *end = after_lines(from, LINES_TO_FIND_A_USE);
+  for (const char *at = from; at + length <= end; at++) {
+    if (at[0] == '/' && at[1] == '/') at += strcspn(at, "\n") - 1;
+    if (strncmp(at, name, length) != 0 || is_name_part(at[-1]) || is_name_part(at[length]))
+      continue;
+    const char *next = at + length + strspn(at + length, " \t");
+    return *next != '=' || next[1] == '=';
+  }
+  return false;
+}
+
+// Whether the source does something with what a call returns. This reads C only as far as the one
+// token before the call.
+static bool source_uses_result(Line line, const char *function) {
+  const char *start = line.file ? source_from(line.file, line.number) : NULL, *call = start;
+  if (!start) return false;
+  size_t length = strcspn(start, "\n"), name_length = strlen(function);
+  // Adapters such as cudaMallocHost reach the library under another name.
+  while (call < start + length && strncmp(call, function, name_length) != 0) call++;
+  if (call == start + length && !(call = strstr(start, "cuda"))) return false;
+  if (call >= start + length) return false;
+  const char *file = source_from(line.file, 1), *end = before_spaces(file, call);
+  if (end == file) return false;
+  bool on_earlier_line = end <= start;
+  if (end[-1] == '=' && end - 1 > file && !strchr("=!|", end[-2])) {
+    const char *name_end = before_spaces(file, end - 1), *name = before_name(file, name_end);
+    const char *outside = before_spaces(file, name);
+    if (name == name_end || (outside > file && outside[-1] == '(')) return true;
+    return is_read_later(name, (size_t)(name_end - name), call);
+  }
+  if (strchr(on_earlier_line ? "(=" : "(=!,&|?<", end[-1])) return true;
+  return !on_earlier_line && strncmp(before_name(file, end), "return", 6) == 0;
+}
+
+static void report_error(const UnreadError *error) {
+  Line line = line_of_call(&error->site);
+  Text source = {0};
+  quote_line(line, &source);
+  bool by_brackets =
+      strstr(error->function, "LaunchKernel") && !strstr(text_string(&source), "cudaLaunch");
+  text_free(&source);
+  if (!by_brackets && source_uses_result(line, error->function)) return;
+  Finding *finding = finding_open(FOUND_API_ERROR, NULL, line, NO_LINE);
+  if (!finding) return;
+  finding->count = error->count;
+  Text text = {0};
+  text_printf(&text, "%s failed with %s, and nobody looked",
+              by_brackets ? "the launch" : error->function, error->name);
+  if (error->reason) text_printf(&text, ": %s", error->reason);
+  finding_close(finding, &text,
+                "test what each call returns, and call cudaGetLastError() after each launch", NULL);
+}
+
+void errors_report_unread(void) {
+  for (unsigned i = 0; i < unread_count; i++) report_error(&unread[i]);
+}

@@ -1,0 +1,76 @@
+#include "tools/watch/sources.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "support/files.h"
+#include "support/text_file.h"
+
+typedef struct Source {
+  Text contents;
+  char *shown;    // a copy, cut into lines
+  size_t *starts; // of the lines
+  uint32_t line_count;
+  struct Source *next;
+  char path[];
+} Source;
+
+const char *starting_folder(void) {
+  static char *folder;
+  return folder ? folder : (folder = getcwd(NULL, 0));
+}
+
+void add_from_starting_folder(Text *text, const char *path) {
+  if (*path != '/' && starting_folder()) text_printf(text, "%s/", starting_folder());
+  text_add(text, path);
+}
+
+static void split_lines(Source *source) {
+  char *text = source->contents.bytes;
+  size_t length = source->contents.length, most = 1;
+  for (size_t i = 0; i < length; i++) most += text[i] == '\n';
+  source->starts = calloc(most, sizeof *source->starts);
+  source->shown = calloc(length + 1, 1);
+  for (size_t i = 0; source->starts && source->shown && i < length; i++) {
+    source->starts[source->line_count++] = i;
+    for (; i < length && text[i] != '\n'; i++) {
+      if (!text[i]) text[i] = ' ';
+      source->shown[i] = text[i];
+      if (((unsigned char)text[i] < ' ' && text[i] != '\t') || text[i] == '\x7f')
+        source->shown[i] = '?';
+    }
+  }
+}
+
+// Without the memory for it, a file counts as one that cannot be read.
+static const Source *source_at(const char *path) {
+  static const Source unreadable;
+  static Source *sources;
+  for (const Source *source = sources; source; source = source->next)
+    if (strcmp(source->path, path) == 0) return source;
+  size_t size = strlen(path) + 1;
+  Source *source = calloc(1, sizeof *source + size);
+  if (!source) return &unreadable;
+  memcpy(source->path, path, size);
+  Text whole = {0};
+  add_from_starting_folder(&whole, path);
+  if (is_file(text_string(&whole)) && text_file_read(text_string(&whole), &source->contents))
+    split_lines(source);
+  text_free(&whole);
+  source->next = sources;
+  return sources = source;
+}
+
+uint32_t source_line_count(const char *path) { return source_at(path)->line_count; }
+
+const char *source_text(const char *path, uint32_t line) {
+  const Source *source = source_at(path);
+  return line - 1 < source->line_count ? source->shown + source->starts[line - 1] : NULL;
+}
+
+const char *source_from(const char *path, uint32_t line) {
+  const Source *source = source_at(path);
+  return line - 1 < source->line_count ? text_string(&source->contents) + source->starts[line - 1]
+                                       : NULL;
+}

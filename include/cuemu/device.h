@@ -27,6 +27,10 @@
 #include "textures.h"
 #include "warp.h"
 
+/* The one call of the runtime API that kernels have. The emulator provides it. */
+extern "C" __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle handle,
+                                                   unsigned value);
+
 /* After the device's overloads, as explained above. */
 #include <ctype.h>
 #include <initializer_list>

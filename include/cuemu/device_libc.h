@@ -16,7 +16,6 @@ __device__ void *malloc(size_t size) __attribute__((nothrow, malloc));
 __device__ void free(void *pointer) __attribute__((nothrow));
 __device__ void __assertfail(const char *condition, const char *file, unsigned line,
                              const char *function, size_t char_size) __attribute__((noreturn));
-__device__ void cudaGraphSetConditional(unsigned long long handle, unsigned value);
 }
 
 /* What the host's assert macro calls: on Linux, and on macOS. */

@@ -1,7 +1,7 @@
 /* A 16-bit format's arithmetic, comparisons and operators, for the host and the device. Only for
  * half_format.h. The host computes in float, which rounds to the same result. */
 
-#define CUEMU_BINARY(name, pair_name, opcode, plain)                                               \
+#define CUEMU_HALF_BINARY(name, pair_name, opcode, plain)                                          \
   CUEMU_HALF_MEMBER CUEMU_HALF name(CUEMU_HALF a, CUEMU_HALF b) {                                  \
     return CUEMU_OF_BITS(CUEMU_PTX_OR(CUEMU_BITS_OF(plain), unsigned short, "h",                   \
                                       opcode "." CUEMU_HALF_PTX " %0, %1, %2;",                    \
@@ -49,8 +49,8 @@ CUEMU_HALF_MEMBER CUEMU_PAIR CUEMU_NAMED(truths_as_, )(bool low, bool high) {
 #define CUEMU_SATURATING(name, T)                                                                  \
   CUEMU_HALF_MEMBER T name##_sat(T a, T b) { return cuemu_detail::saturated(name(a, b)); }
 #define CUEMU_ARITHMETIC(name, sign)                                                               \
-  CUEMU_BINARY(__h##name, __h##name##2, #name, CUEMU_IN_FLOAT(sign))                               \
-  CUEMU_BINARY(__h##name##_rn, __h##name##2_rn, #name ".rn", CUEMU_IN_FLOAT(sign))                 \
+  CUEMU_HALF_BINARY(__h##name, __h##name##2, #name, CUEMU_IN_FLOAT(sign))                          \
+  CUEMU_HALF_BINARY(__h##name##_rn, __h##name##2_rn, #name ".rn", CUEMU_IN_FLOAT(sign))            \
   CUEMU_SATURATING(__h##name, CUEMU_HALF)                                                          \
   CUEMU_SATURATING(__h##name##2, CUEMU_PAIR)
 CUEMU_ARITHMETIC(add, +)
@@ -58,9 +58,9 @@ CUEMU_ARITHMETIC(sub, -)
 CUEMU_ARITHMETIC(mul, *)
 
 #define CUEMU_EXTREME(name, opcode, greatest)                                                      \
-  CUEMU_BINARY(name, name##2, opcode, cuemu_detail::extreme(a, b, greatest))                       \
-  CUEMU_BINARY(name##_nan, name##2_nan, opcode ".NaN",                                             \
-               __hisnan(a) || __hisnan(b) ? CUEMU_NAN : name(a, b))
+  CUEMU_HALF_BINARY(name, name##2, opcode, cuemu_detail::extreme(a, b, greatest))                  \
+  CUEMU_HALF_BINARY(name##_nan, name##2_nan, opcode ".NaN",                                        \
+                    __hisnan(a) || __hisnan(b) ? CUEMU_NAN : name(a, b))
 CUEMU_EXTREME(__hmin, "min", false)
 CUEMU_EXTREME(__hmax, "max", true)
 
@@ -139,7 +139,7 @@ CUEMU_OPERATORS(CUEMU_HALF, , , CUEMU_OF_BITS(CUEMU_FORMAT::one))
 CUEMU_OPERATORS(CUEMU_PAIR, 2, b, cuemu_detail::CUEMU_NAMED(truths_as_, )(true, true))
 #endif
 
-#undef CUEMU_BINARY
+#undef CUEMU_HALF_BINARY
 #undef CUEMU_IN_FLOAT
 #undef CUEMU_NAN
 #undef CUEMU_SATURATING

@@ -96,13 +96,13 @@ using Promoted = decltype(typename Floating<A>::type() + typename Floating<B>::t
   CUEMU_APPLY(CUEMU_DECLARE_ROW, __nv_##name, SIGNATURE(double))
 
 /* NAMEf and NAME, as calls of two other functions. */
-#define CUEMU_PAIR(name, SIGNATURE, for_float, for_double)                                         \
+#define CUEMU_BOTH_PRECISIONS(name, SIGNATURE, for_float, for_double)                              \
   CUEMU_APPLY(CUEMU_FORWARD, name##f, for_float, SIGNATURE(float))                                 \
   CUEMU_APPLY(CUEMU_FORWARD, name, for_double, SIGNATURE(double))
 
 /* Most of CUDA's own functions are overloaded for float as well. */
 #define CUEMU_EXTRA(name, SIGNATURE, for_float, for_double)                                        \
-  CUEMU_PAIR(name, SIGNATURE, for_float, for_double)                                               \
+  CUEMU_BOTH_PRECISIONS(name, SIGNATURE, for_float, for_double)                                    \
   CUEMU_APPLY(CUEMU_FORWARD, name, name##f, SIGNATURE(float))
 
 /* Those of <cmath> have the whole family, which its own `using ::NAME` brings into std. */

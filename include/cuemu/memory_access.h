@@ -12,6 +12,7 @@ namespace cuemu_detail {
  * overload of the functions below. */
 template <size_t size, size_t alignment> struct Access {};
 template <class T> using AccessFor = Access<sizeof(T), alignof(T)>;
+/* Keeps a parameter out of template deduction, so that its argument is converted. */
 template <class T> struct Exactly { typedef T type; };
 
 #define CUEMU_LOAD(hint, type, registers, ...)                                                     \

@@ -6,6 +6,7 @@
 #define CUEMU_ORDERED_ATOMICS_H
 
 #include "atomics.h"
+#include "memory_access.h"
 #include "synchronization.h"
 
 enum {
@@ -26,8 +27,6 @@ enum {
 };
 
 namespace cuemu_detail {
-/* Keeps a parameter out of template deduction, so that its argument is converted. */
-template <class T> struct Same { typedef T Type; };
 template <int bytes> struct Word;
 template <> struct Word<1> { typedef unsigned char Type; };
 template <> struct Word<2> { typedef unsigned short Type; };
@@ -35,7 +34,7 @@ template <> struct Word<4> { typedef unsigned Type; };
 template <> struct Word<8> { typedef unsigned long long Type; };
 } // namespace cuemu_detail
 
-#define CUEMU_VALUE typename cuemu_detail::Same<T>::Type
+#define CUEMU_VALUE typename cuemu_detail::Exactly<T>::type
 #define CUEMU_WORD typename cuemu_detail::Word<sizeof(T)>::Type
 #define CUEMU_ORDERED template <class T> CUEMU_DEVICE_INLINE
 

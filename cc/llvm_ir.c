@@ -189,8 +189,11 @@ const char *ir_export_variables(const char *host_ir, const char *device_ir) {
 }
 
 const char *ir_mirror_device_symbols(const char *host_ir, const char *device_ir, const char *ptx) {
-  static const char emulator_supplies[] =
-      "llvm.* __* vprintf malloc free abort cudaGraphSetConditional";
+  static const char emulator_supplies[] = "llvm.* __*"
+#define SERVICE(name, service, parameters, results) " " name
+#include "support/services.def"
+#undef SERVICE
+      ;
   const char *pointer = strstr(host_ir, "{ i32, i32, i8*, i8* }") ? "i8*" : "ptr";
   Text out = {0};
   text_add(&out, host_ir);

@@ -10,13 +10,9 @@ static const struct {
   IrService service;
   unsigned parameters, results;
 } services[] = {
-    {"vprintf", SERVICE_PRINTF, 2, 1},
-    {"__assertfail", SERVICE_ASSERT, 5, 0},
-    {"malloc", SERVICE_MALLOC, 1, 1},
-    {"free", SERVICE_FREE, 1, 0},
-    {"__cxa_pure_virtual", SERVICE_TRAP, 0, 0},
-    {"abort", SERVICE_TRAP, 0, 0},
-    {"cudaGraphSetConditional", SERVICE_SET_CONDITION, 2, 0},
+#define SERVICE(name, service, parameters, results) {name, SERVICE_##service, parameters, results},
+#include "support/services.def"
+#undef SERVICE
 };
 
 // bra is the one instruction that applies its own guard.

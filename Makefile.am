@@ -3,9 +3,13 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_GNU_SOURCE -D_DARWIN_C_SOURCE -I$(top_srcdir) -I$(top_srcdir)/include
 AM_CFLAGS = $(PROJECT_CFLAGS)
 
-bin_PROGRAMS =
-lib_LTLIBRARIES =
-noinst_LTLIBRARIES =
+# libtool builds these, but cannot install into a folder with a space in its name. So the commands
+# are installed as scripts are, and the libraries by packaging/local.am.
+commands =
+shared_libraries =
+noinst_PROGRAMS = $(commands)
+bin_SCRIPTS = $(commands)
+noinst_LTLIBRARIES = $(shared_libraries)
 check_PROGRAMS =
 TESTS =
 BUILT_SOURCES =
@@ -24,3 +28,4 @@ include cli/local.am
 include tools/local.am
 include tests/local.am
 include bench/local.am
+include packaging/local.am

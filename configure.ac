@@ -11,6 +11,8 @@ AC_CANONICAL_HOST
 AC_PROG_CC
 AM_PROG_AR
 LT_INIT([disable-static])
+CUEMU_LIBRARIES
+CUEMU_FOLDERS
 
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])

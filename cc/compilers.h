@@ -4,8 +4,13 @@
 
 #include <stdbool.h>
 
-// In the order of CUEMU_FRONTEND's values.
-typedef enum { FRONTEND_AUTO, FRONTEND_CLANG, FRONTEND_NVCC } Frontend;
+// The first three are in the order of CUEMU_FRONTEND's values.
+typedef enum {
+  FRONTEND_AUTO,
+  FRONTEND_CLANG,
+  FRONTEND_NVCC,
+  FRONTEND_FOR_TOOLS, // as FRONTEND_AUTO, for a program that will be watched on the emulator
+} Frontend;
 
 typedef struct {
   Frontend frontend;

@@ -42,9 +42,11 @@ void layout_find(const char *invoked_as) {
   if (is_file(string_printf("%s/config.status", root))) {
     const char *start = *LAYOUT_SOURCE == '/' ? "" : root;
     const char *source = path_resolve(string_printf("%s/%s", start, LAYOUT_SOURCE));
-    layout.include_folder = string_printf("%s/include", source ? source : LAYOUT_SOURCE);
+    layout.data_folder = source ? source : LAYOUT_SOURCE;
+    layout.include_folder = string_printf("%s/include", layout.data_folder);
     layout.library_folder = path_folder(string_printf("%s/%s", root, LT_OBJDIR));
   } else {
+    layout.data_folder = beside_bin(bin, LAYOUT_DATA);
     layout.include_folder = beside_bin(bin, LAYOUT_INCLUDE);
     layout.library_folder = beside_bin(bin, LAYOUT_LIB);
   }

@@ -8,6 +8,7 @@ typedef struct {
   const char *driver; // cuemu-cc
   const char *include_folder, *main_header;
   const char *library_folder, *library;
+  const char *data_folder; // holds the manual and the lessons
 } Layout;
 
 extern Layout layout;

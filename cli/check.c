@@ -12,11 +12,6 @@
 #include "support/settings.h"
 #include "tools/check/formats.h"
 
-const char check_help[] =
-    "  --json FILE              also write the findings, and how the run ended\n"
-    "  --sarif FILE             also write the findings for annotations in CI\n" OUTCOME_HELP
-        WATCH_HELP;
-
 static const char *pass_scratch(const char *option) {
   const char *path = scratch_file(option);
   watch_pass(option, path);
@@ -42,7 +37,7 @@ int command_check(Words words) {
   const char *findings = pass_scratch("findings"), *annotations = pass_scratch("sarif"),
              *found = pass_scratch("found");
   outcome_begin(&outcome);
-  const char *program = watch_build(&request);
+  const char *program = program_build(&request, FRONTEND_FOR_TOOLS);
   outcome.was_built = program;
   bool unwatched;
   if (program) outcome.status = watch_run(program, &request, &unwatched);

@@ -20,16 +20,6 @@
 #include "support/settings.h"
 #include "tools/compare/difference.h"
 
-const char compare_help[] =
-    "  --record FILE            run on the GPU alone (or on --backend emu), and keep its answers\n"
-    "  --against FILE           run on the emulator alone, and compare with that recording\n"
-    "  --tolerance X            the relative difference allowed between floating-point values\n"
-    "  --absolute-tolerance X   a difference that is allowed however small the values\n"
-    "  --type [[FILE:]LINE=]T   the type of what is copied on a line, or of all that has no known\n"
-    "                           type: float, double, int, skip..., or a struct as int,float*3\n"
-    "  --zero-fill              clear each allocation, so that unwritten bytes agree\n"
-    "  --stdout                 compare what the program prints, too\n";
-
 typedef struct {
   const char *record, *against;
   bool zero_fill;
@@ -183,12 +173,6 @@ static bool build(Comparison *c, bool for_gpu) {
   return c->program;
 }
 
-static bool save(const Recording *run, const char *path) {
-  mode_t mask = umask(0);
-  umask(mask);
-  return file_replace(path, run->file, run->file_size) && chmod(path, 0666 & ~mask) == 0;
-}
-
 static int record(Comparison *c) {
   // A slip such as `--record a.cu b.cu` must not cost the user a source.
   if (!recording_may_replace(c->record)) {
@@ -196,14 +180,14 @@ static int record(Comparison *c) {
     return EXIT_FAILURE;
   }
   bool on_gpu = !setting_is(SETTING_BACKEND, "emu");
-  bool writable = access(path_folder(c->record), W_OK) == 0;
-  Recording run;
-  if (writable && (!build(c, on_gpu) || !run_recorded(c, on_gpu ? "cuda" : "emu", &run)))
-    return EXIT_FAILURE;
-  if (!writable || !save(&run, c->record)) {
+  if (access(path_folder(c->record), W_OK) != 0) {
     message(MESSAGE_ERROR, "cannot write %s: %s", c->record, strerror(errno));
     return EXIT_FAILURE;
   }
+  Recording run;
+  if (!build(c, on_gpu) || !run_recorded(c, on_gpu ? "cuda" : "emu", &run) ||
+      !file_deliver(c->record, &(Text){.bytes = (char *)run.file, .length = run.file_size}))
+    return EXIT_FAILURE;
   int status = pass_on(&run);
   message(MESSAGE_NOTE, "recorded %zu buffer%s from %s in %s", run.transfer_count,
           run.transfer_count == 1 ? "" : "s", label_of(&run), c->record);

@@ -9,10 +9,6 @@
 #include "support/message.h"
 #include "support/settings.h"
 
-const char env_help[] =
-    "Use it as: eval \"$(cuemu env)\". The options below are exported too.\n"
-    "  --root FOLDER    keep the toolkit-shaped folder here, and not in the cache\n";
-
 typedef enum { SET, PREPEND, SET_IF_PRESENT } Change;
 
 // Each part is a folder of the root. One variable may take several, parted by spaces.

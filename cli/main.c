@@ -1,4 +1,4 @@
-// cuemu: the table of commands, and the help that is made from it.
+// cuemu: picks a command from commands.def, or prints the help that is made from it.
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,43 +7,38 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "config.h"
+#include "support/help.h"
 #include "support/message.h"
 #include "support/settings.h"
 
 typedef struct {
   const char *name, *arguments, *summary;
   int (*run)(Words words);
-  const char *options; // help on its own options, in whole lines
 } Command;
 
-#define PROGRAM_ARGUMENTS "[options] SOURCE... | PROGRAM [-- ARGS]"
-
 static const Command commands[] = {
-    {"run", PROGRAM_ARGUMENTS, "build if needed, then run", command_run, run_help},
-    {"devices", "[--json]", "list the devices and their limits", command_devices, NULL},
-    {"doctor", "", "show what was found, what is missing, and how to mend it", command_doctor,
-     NULL},
-    {"compare", PROGRAM_ARGUMENTS,
-     "run on the emulator and on the GPU, and show the first difference", command_compare,
-     compare_help},
-    {"launch", "FILE.cu|FILE.ptx KERNEL --grid G --block B ARG...",
-     "run one kernel with no host program, and print its buffers", command_launch, launch_help},
-    {"check", PROGRAM_ARGUMENTS, "run, and report bugs", command_check, check_help},
-    {"profile", PROGRAM_ARGUMENTS, "run, and count divergence, coalescing and bank conflicts",
-     command_profile, profile_help},
-    {"trace", PROGRAM_ARGUMENTS, "run, and write a replay that opens in a browser", command_trace,
-     trace_help},
-    {"step", PROGRAM_ARGUMENTS, "step through kernels, a warp at a time", command_step, step_help},
-    {"env", "[options]", "print shell exports that make cuemu stand in for a CUDA toolkit",
-     command_env, env_help},
+#define COMMAND(name, arguments, summary) {#name, arguments, summary, command_##name},
+#define HELP(commands, term, text)
+#include "cli/commands.def"
+#undef COMMAND
+#undef HELP
+};
+
+static const struct {
+  const char *commands, *term, *text;
+} help[] = {
+#define COMMAND(name, arguments, summary)
+#define HELP(commands, term, text) {commands, term, text},
+#include "cli/commands.def"
+#undef COMMAND
+#undef HELP
 };
 
 static void show_settings(FILE *stream) {
-  fputs("\nOptions; each is also a variable, so --backend is CUEMU_BACKEND:\n", stream);
+  help_print(stream, "", "Options; each is also a variable, so --backend is CUEMU_BACKEND:");
   for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
     const SettingInfo *info = &setting_info[setting];
-    fprintf(stream, "  %-33s %s\n", string_printf("--%s %s", info->option, info->values),
-            info->help);
+    help_print(stream, string_printf("--%s %s", info->option, info->values), info->help);
   }
 }
 
@@ -58,7 +53,13 @@ static void show_help(FILE *stream) {
 
 static void show_command_help(const Command *command) {
   printf("usage: cuemu %s %s\n       %s\n", command->name, command->arguments, command->summary);
-  if (command->options) printf("\n%s", command->options);
+  bool is_first = true;
+  for (size_t i = 0; i < COUNT_OF(help); i++) {
+    if (!is_listed(command->name, help[i].commands)) continue;
+    if (is_first && *help[i].term) putchar('\n');
+    is_first = false;
+    help_print(stdout, help[i].term, help[i].text);
+  }
   show_settings(stdout);
 }
 

@@ -5,9 +5,6 @@
 #include "cc/strings.h"
 #include "support/json.h"
 
-#define OUTCOME_HELP                                                                               \
-  "  --time-limit SECONDS     for the build and the run together; then the status is 124\n"
-
 enum { EXIT_TIMED_OUT = 124 };
 
 typedef struct {

@@ -7,9 +7,6 @@
 #include "support/files.h"
 #include "support/message.h"
 
-const char profile_help[] =
-    "  --json FILE              also write the counts of every launch and line there\n" WATCH_HELP;
-
 // An earlier run's report must not pass for this one's.
 static bool report_nothing(const char *json) {
   static char empty[] = "{\n  \"cut\": null,\n  \"launches\": []\n}\n";
@@ -24,7 +21,7 @@ int command_profile(Words words) {
   int status = watch_prepare("profile", BUILD_OPTIMISED, &words, &request);
   if (status) return status;
   if (!watch_pass_output("json", json)) return EXIT_FAILURE;
-  const char *program = watch_build(&request);
+  const char *program = program_build(&request, FRONTEND_FOR_TOOLS);
   if (!program) return EXIT_BUILD_FAILED;
   bool unwatched;
   status = watch_run(program, &request, &unwatched);

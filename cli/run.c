@@ -4,10 +4,6 @@
 #include "cli/watch.h"
 #include "support/message.h"
 
-const char run_help[] =
-    "  --json FILE              write how the run ended\n" OUTCOME_HELP
-    "Any other option goes to cuemu-cc, such as -O2, -D, -I, -std=c++20 or -rdc=true.\n";
-
 static _Noreturn void run_supervised(const Request *request, Outcome *outcome) {
   if (outcome->json) watch_load("run");
   outcome_begin(outcome);

@@ -11,10 +11,6 @@
 #include "support/process.h"
 #include "tools/step/front/front.h"
 
-const char step_help[] =
-    "  --stdin FILE             what the program reads; the stepper's own stdin holds "
-    "commands\n" WATCH_HELP "\nAt the prompt, `help` lists the commands.\n";
-
 static bool can_read(const char *path) {
   struct stat status;
   errno = EISDIR;
@@ -29,7 +25,7 @@ int command_step(Words words) {
   Request request = {0};
   int status = watch_prepare("step", BUILD_AS_WRITTEN, &words, &request);
   if (status) return status;
-  const char *program = watch_build(&request);
+  const char *program = program_build(&request, FRONTEND_FOR_TOOLS);
   if (!program) return EXIT_BUILD_FAILED;
   if (!scratch_holds(program)) scratch_remove();
   process_resume_signals();

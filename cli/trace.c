@@ -7,10 +7,6 @@
 #include "support/files.h"
 #include "support/message.h"
 
-const char trace_help[] =
-    "  -o FILE.html             where to write the replay\n"
-    "  --limit MB               how large the recording may grow (8)\n" WATCH_HELP;
-
 // -o is cuemu-cc's too, but there is nothing else here for it to name.
 static bool take_output(Words *words, const char **output) {
   for (size_t i = 0; i < words->count && !equal(words->items[i], "--"); i++)
@@ -51,7 +47,7 @@ int command_trace(Words words) {
   struct stat built;
   bool is_built = request.prebuilt && stat(request.prebuilt, &built) == 0;
   watch_pass("built", is_built ? string_printf("%lld", (long long)built.st_mtime) : NULL);
-  const char *program = watch_build(&request);
+  const char *program = program_build(&request, FRONTEND_FOR_TOOLS);
   if (!program) return EXIT_BUILD_FAILED;
   bool unwatched;
   status = watch_run(program, &request, &unwatched);

@@ -78,13 +78,6 @@ int watch_prepare(const char *tool, BuildStyle style, Words *words, Request *req
   return EXIT_SUCCESS;
 }
 
-// clang's code stays closest to the source, so it is taken even where there is a GPU.
-const char *watch_build(const Request *request) {
-  bool by_clang = !request->prebuilt && setting_is(SETTING_FRONTEND, "auto") &&
-                  compiler_find(FRONTEND_CLANG).path;
-  return program_build(request, by_clang ? FRONTEND_CLANG : FRONTEND_AUTO);
-}
-
 int watch_run(const char *program, const Request *request, bool *unwatched) {
   const char *sign = scratch_file("loaded");
   watch_pass("loaded", sign);

@@ -5,16 +5,11 @@
 
 #include "cli/program.h"
 
-#define WATCH_HELP                                                                                 \
-  "  --kernel NAME,...        watch only these kernels; the rest runs at full speed\n"             \
-  "  --launch N,N-M,...       watch only these launches of them, counted from 1\n"                 \
-  "  --blocks N,N-M,X:Y:Z     watch only these blocks, by number or by index\n"
-
 typedef enum { BUILD_OPTIMISED, BUILD_AS_WRITTEN } BuildStyle;
 
-// Call this once the command has taken its own options. It takes those of WATCH_HELP, reads the
-// rest as `run` does, and sets the variables that load the tool. Returns 0, or an exit status after
-// a message.
+// Call this once the command has taken its own options. It takes --kernel, --launch and --blocks,
+// reads the rest as `run` does, and sets the variables that load the tool. Returns 0, or an exit
+// status after a message.
 int watch_prepare(const char *tool, BuildStyle style, Words *words, Request *request);
 // Only has the module loaded, with the tool of this name.
 void watch_load(const char *tool);
@@ -25,8 +20,6 @@ void watch_pass(const char *name, const char *value);
 // The same for a file that the tool will write: the path becomes absolute, since the program may
 // change its folder. Returns false, with a message, if no file can be made there.
 bool watch_pass_output(const char *name, const char *path);
-// As program_build; then use program_run or program_become.
-const char *watch_build(const Request *request);
 // As program_run. The first CUDA call loads the tool, so a program may end without it: then
 // `*unwatched` is set, and the report is the command's to give.
 int watch_run(const char *program, const Request *request, bool *unwatched);

@@ -8,5 +8,4 @@ AC_DEFUN([CUEMU_TOOLCHAIN], [
   done
   AC_DEFINE_UNQUOTED([BUILDING_CC], ["$cuemu_cc"], [The last resort for compiling kernels.])
   AC_CHECK_MEMBERS([struct stat.st_ctimespec], [], [], [[#include <sys/stat.h>]])
-  AC_CONFIG_FILES([cuemu.pc:cc/cuemu.pc.in])
 ])

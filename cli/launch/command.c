@@ -15,22 +15,6 @@
 #include "support/message.h"
 #include "support/settings.h"
 
-const char launch_help[] =
-    "Each ARG is one of these; quote those with brackets:\n"
-    "  3, -0.5, float=2                  a number\n"
-    "  TYPE[N]                           a buffer of zeros, such as 'double[10]'\n"
-    "  TYPE[N]=1..40, =1,2,3 or =7       a buffer of a range, a list or one value\n"
-    "  TYPE@FILE                         a buffer of the numbers in a text or CSV file\n"
-    "\n"
-    "  --grid X[,Y[,Z]]                  blocks (1)\n"
-    "  --block X[,Y[,Z]]                 threads in each block (1)\n"
-    "  --shared BYTES                    dynamic shared memory for each block (0)\n"
-    "  --set NAME=ARG                    fill a __constant__ or __device__ variable\n"
-    "  --column-major                    store files column by column, as MATLAB does\n"
-    "  --decimal-comma                   in files, 1,5 is one and a half\n"
-    "  --print N[,N...]                  print only these arguments\n"
-    "Any other option goes to cuemu-cc, in one word, such as -DN=4 or -Iinclude.\n";
-
 typedef struct {
   const char *file, *kernel;
   Words arguments, settings, compiler_options, printed;

@@ -1,0 +1,33 @@
+# libtool cannot link or install a library whose path has a space in it. So it is told of no real
+# folder, and of no library's need for another: each finds libcuemu from its own place, and
+# installing is copying.
+AC_DEFUN([CUEMU_LIBRARIES], [
+  AS_CASE([$host_os], [darwin*], [
+    cuemu_here=@loader_path
+    cuemu_link=-Wl,$objdir/libcuemu.dylib
+    # In the build tree, the folder that a program names finds the library.
+    archive_cmds=`echo "$archive_cmds" | sed 's,-install_name .$rpath/,-install_name @rpath/,'`
+    archive_cmds="$archive_cmds -Wl,-headerpad_max_install_names"
+    # A plain compiler names no folder, so an installed library knows its own.
+    NAME_LIBRARY='install_name_tool -id'
+  ], [
+    cuemu_here='$$ORIGIN'
+    cuemu_link=-Wl,$objdir/libcuemu.so
+    NAME_LIBRARY=:
+  ])
+  AC_SUBST([NAME_LIBRARY])
+  AC_SUBST([objdir])
+  AC_SUBST([SHARED_LDFLAGS], ['-rpath /nowhere'])
+  AC_SUBST([CUEMU_BESIDE], ["$cuemu_link -Wl,-rpath,'$cuemu_here'"])
+  AC_SUBST([CUEMU_FOR_TESTS], ["$cuemu_link -Wl,-rpath,'$cuemu_here/../../$objdir'"])
+])
+
+# Spaces are fine. Automake's rules quote nothing else, and a colon parts a program's library path.
+AC_DEFUN([CUEMU_FOLDERS], [
+  cuemu_unusable='"@%:@$&\`:'"'"
+  case $prefix in
+    *@<:@"$cuemu_unusable"@:>@*)
+      AC_MSG_ERROR([the prefix $prefix has one of $cuemu_unusable in it; choose another]) ;;
+  esac
+  PKG_INSTALLDIR
+])

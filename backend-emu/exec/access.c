@@ -1,4 +1,6 @@
 // Memory one lane at a time: atomics, and whatever the vector handlers cannot vouch for.
+#include <sched.h>
+
 #include "backend-emu/exec/fault.h"
 #include "backend-emu/exec/handlers.h"
 
@@ -77,6 +79,17 @@ LANE_INLINE void store_bits(unsigned char *at, unsigned size, bool interleaved, 
   }
 }
 
+// Not every CPU can move 16 bytes at once, so a vector that must be seen whole takes a lock.
+static atomic_bool *lock_vector(uint64_t address) {
+  enum { LOCKS = 256, BYTES_PER_LOCK = 512 };
+  static struct {
+    _Alignas(64) atomic_bool held;
+  } locks[LOCKS];
+  atomic_bool *lock = &locks[mix_bits(0, address / BYTES_PER_LOCK) % LOCKS].held;
+  while (atomic_exchange_explicit(lock, true, memory_order_acquire)) sched_yield();
+  return lock;
+}
+
 // What strays only a little reads as zero, and is not written.
 const Step *run_access_by_lane(Warp *w, const Step *step) {
   const IrAccess *access = &step->op->access;
@@ -85,16 +98,22 @@ const Step *run_access_by_lane(Warp *w, const Step *step) {
   FOR_EACH_LANE (lane, w->active) {
     uint64_t address = address_at(&c, lane);
     if (address & (bytes - 1)) return fault_misaligned(w, step->op, lane, c.kind, address, bytes);
-    for (unsigned k = 0; k < access->count; k++, address += size) {
-      bool interleaved;
-      unsigned char *at = find_bytes(&c, lane, address, size, &interleaved);
-      if (!at && !survives_bad_address(w, step->op, lane, c.kind, address, size)) return NULL;
+    unsigned char *at[IR_MAX_OUTPUTS];
+    bool interleaved[IR_MAX_OUTPUTS];
+    unsigned count = access->count;
+    for (unsigned k = 0; k < count; k++, address += size) {
+      at[k] = find_bytes(&c, lane, address, size, &interleaved[k]);
+      if (!at[k] && !survives_bad_address(w, step->op, lane, c.kind, address, size)) return NULL;
+    }
+    atomic_bool *lock = access->indivisible ? lock_vector(address - bytes) : NULL;
+    for (unsigned k = 0; k < count; k++) {
       uint32_t row = step->row[IR_DATA + k];
       if (c.kind == ACCESS_LOAD)
-        set_lane(w, row, size == 8, lane, at ? load_bits(at, size, interleaved) : 0);
-      else if (at)
-        store_bits(at, size, interleaved, get_lane(w, row, size == 8, lane));
+        set_lane(w, row, size == 8, lane, at[k] ? load_bits(at[k], size, interleaved[k]) : 0);
+      else if (at[k])
+        store_bits(at[k], size, interleaved[k], get_lane(w, row, size == 8, lane));
     }
+    if (lock) atomic_store_explicit(lock, false, memory_order_release);
   }
   return step + 1;
 }

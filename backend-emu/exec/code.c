@@ -91,6 +91,7 @@ static Handler *access_handler(const Coder *c) {
   if (op->kind == IR_ATOMIC)
     return op->operation == OP_add_b32 && !op->access.polls ? handlers->count[wide_index]
                                                             : run_atomic;
+  if (op->access.indivisible) return run_access_by_lane;
   if (op->access.place == PLACE_GENERIC) return handlers->generic[stores][wide_index][size][count];
   return op->access.count == 1 ? handlers->frame[stores][size] : handlers->frame_vector;
 }

@@ -96,6 +96,10 @@ static Elements take_elements(Lowering *l, const PtxOperand *data) {
   return elements;
 }
 
+static bool is_indivisible(Ordering ordering, PtxSpace space, Elements elements) {
+  return ordering.polls && elements.count > 1 && (space == PTX_GLOBAL || space == PTX_GENERIC);
+}
+
 // A parameter that is named outright has a known place, which needs no check at run time.
 static const Binding *named_parameter(Lowering *l, const PtxOperand *address, Elements elements) {
   const PtxOperand *base = &address->items[0];
@@ -161,6 +165,7 @@ void ir_decode_load(Lowering *l) {
                                           : ir_new_value(l, elements.size == 8);
   }
   op.access.polls = ordering.polls;
+  op.access.indivisible = is_indivisible(ordering, space, elements);
   if (!parameter) LIST_ADD(l->zone, l->ops) = op;
   if (ordering.acquires) ir_emit(l, IR_FENCE);
   bool extends = elements.type == LANE_s8 || elements.type == LANE_s16;
@@ -173,7 +178,8 @@ void ir_decode_store(Lowering *l) {
   unsigned operands = 2 + take_cache_policy(l);
   ir_expect_shape(l, 1, operands, operands);
   PtxSpace space = ir_take_space(l);
-  if (take_ordering(l).releases) ir_emit(l, IR_FENCE);
+  Ordering ordering = take_ordering(l);
+  if (ordering.releases) ir_emit(l, IR_FENCE);
   Elements elements = take_elements(l, &l->at->operands[1]);
   const PtxOperand *address = address_operand(l, 0);
   const Binding *parameter = named_parameter(l, address, elements);
@@ -185,6 +191,7 @@ void ir_decode_store(Lowering *l) {
     if (parameter) store_parameter(l, parameter, offset, elements.size, value);
     op.in[op.input_count++] = value;
   }
+  op.access.indivisible = is_indivisible(ordering, space, elements);
   if (!parameter) LIST_ADD(l->zone, l->ops) = op;
 }
 

@@ -112,6 +112,7 @@ typedef struct {
   uint8_t size, count; // bytes in an element, and elements; a small one is zero-extended
   bool signed_index;   // of a 32-bit index
   bool polls;          // what it reads may be changed by another thread, so a loop may wait on it
+  bool indivisible;    // a vector that other blocks must see whole, as they do on a GPU
   uint32_t scale;
   uint64_t offset;
 } IrAccess;

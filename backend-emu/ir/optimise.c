@@ -125,7 +125,7 @@ static void fold_frame_access(const Lowering *l, IrOp *op) {
     return;
   access->place = PLACE_FRAME;
   access->offset = offset;
-  access->polls = false;
+  access->polls = access->indivisible = false;
   op->in[IR_INDEX] = op->in[IR_BASE] = 0;
 }
 

@@ -313,7 +313,7 @@ bool is_local_access(const Plan *plan, const IrOp *op) {
 
 static Treatment treatment_of_access(const Plan *plan, const IrOp *op) {
   Shape index = plan->shapes[op->in[IR_INDEX]];
-  if (op->access.polls || index.kind != SHAPE_AFFINE) return AS_STEPS;
+  if (op->access.polls || op->access.indivisible || index.kind != SHAPE_AFFINE) return AS_STEPS;
   if (is_local_access(plan, op)) return is_uniform(index) ? AS_VECTOR : AS_STEPS;
   if (op->kind == IR_STORE) return AS_STORE;
   return is_uniform(index) ? AS_SCALAR : AS_VECTOR;

@@ -11,7 +11,6 @@
 #include "cc/scratch.h"
 #include "cc/sources.h"
 #include "cc/step.h"
-#include "config.h"
 #include "support/files.h"
 #include "support/message.h"
 
@@ -163,8 +162,7 @@ static bool write_input_list(Driver *driver) {
   for (size_t i = 0; i < folders.count; i++) {
     for (size_t j = 0; j < options->libraries.count; j++) {
       const char *stem = string_printf("%s/lib%s", folders.items[i], options->libraries.items[j]);
-      words_add(inputs, string_printf("%s.a", stem),
-                string_printf("%s%s", stem, ON_MACOS ? ".dylib" : ".so"));
+      words_add(inputs, string_printf("%s.a", stem), string_printf("%s%s", stem, SHARED_SUFFIX));
     }
   }
   for (size_t i = 0; i < options->linker.count; i++)

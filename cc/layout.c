@@ -51,8 +51,7 @@ void layout_find(const char *invoked_as) {
     layout.library_folder = beside_bin(bin, LAYOUT_LIB);
   }
   layout.driver = string_printf("%s/cuemu-cc", bin);
-  layout.library =
-      string_printf("%s/libcuemu%s", layout.library_folder, ON_MACOS ? ".dylib" : ".so");
+  layout.library = string_printf("%s/libcuemu%s", layout.library_folder, SHARED_SUFFIX);
   layout.main_header = string_printf("%s/cuda_runtime.h", layout.include_folder);
 }
 

@@ -3,6 +3,8 @@
 #ifndef CUEMU_CC_LAYOUT_H
 #define CUEMU_CC_LAYOUT_H
 
+#include "config.h"
+
 // All paths are absolute.
 typedef struct {
   const char *driver; // cuemu-cc
@@ -15,6 +17,9 @@ extern Layout layout;
 
 // Fills `layout`, given argv[0].
 void layout_find(const char *invoked_as);
+
+// The suffix of a shared library here.
+#define SHARED_SUFFIX (ON_MACOS ? ".dylib" : ".so")
 
 // Looks on PATH unless the name has a slash. Null if there is no such program.
 const char *find_program(const char *name);

@@ -7,6 +7,7 @@
 #include "cc/gpu.h"
 #include "cc/layout.h"
 #include "cc/make_rule.h"
+#include "cc/mirror.h"
 #include "cc/references.h"
 #include "cc/root.h"
 #include "cc/scratch.h"
@@ -82,7 +83,7 @@ static bool run_action(const Build *build, const Words *start, const char *actio
 // Completes the command so that it compiles mended copies of the sources.
 static bool add_mirror(Job *job, const Options *options, const Sources *sources, Words *command) {
   Words folders = {0};
-  const char *copy = references_mirror(options, sources, &folders);
+  const char *copy = mirror_sources(options, sources, &folders);
   if (!sources->files || !copy || !check_name(copy)) return false;
   for (size_t i = 0; i < folders.count; i++) words_add(command, "-I", whole(folders.items[i]));
   add_user_options(options, command);

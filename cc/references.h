@@ -11,8 +11,4 @@ bool references_are_used(const Options *options, const Sources *sources);
 bool declares_reference(const Token *token);
 const char *references_header(void);
 
-// nvcc cannot be handed other text for a file, so this copies the mended sources into a like-
-// shaped tree. Returns the first copy and adds the folders to search, or reports and returns null.
-const char *references_mirror(const Options *options, const Sources *sources, Words *folders);
-
 #endif

@@ -303,8 +303,8 @@ static void drop_stray_unroll(Rewriter *rewriter, const Token *token) {
   for (token -= 2; !ends_text(token); token++) replace(rewriter, token, "");
 }
 
-// A header that could only come from a toolkit that has put
-// its files in the system's folders. clang quotes the name that it cannot find, and stops.
+// A header that could only come from a toolkit that has put its files in the system's folders.
+// clang quotes the name that it cannot find, and stops.
 static void refuse_include(Rewriter *rewriter, const Token *token) {
   const Token *header = token + 1;
   if (header->kind != TOKEN_HEADER || memchr(header->text, '\n', header->length)) return;

@@ -15,8 +15,6 @@
 #include "support/files.h"
 #include "support/message.h"
 
-#define SHARED_SUFFIX (ON_MACOS ? ".dylib" : ".so")
-
 // Builds name the other files as a matter of course; whatever they use of them is in ours too.
 static const struct {
   const char *ours, *shared, *archives;

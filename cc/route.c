@@ -2,7 +2,6 @@
 #include "cc/route.h"
 
 #include "cc/layout.h"
-#include "config.h"
 
 Words libraries_to_link(const Options *options) {
   Words libraries = {0};
@@ -18,7 +17,7 @@ Words our_libraries(const Options *options) {
     const char *name = options->libraries.items[i];
     if (is_listed(name, "cublas cublas_static curand curand_static"))
       words_add(&paths, string_printf("%s/libcuemu-%.*s%s", layout.library_folder,
-                                      (int)strcspn(name, "_"), name, ON_MACOS ? ".dylib" : ".so"));
+                                      (int)strcspn(name, "_"), name, SHARED_SUFFIX));
   }
   return paths;
 }

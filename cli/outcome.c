@@ -1,3 +1,4 @@
+// Keeps the time limit, and writes the report of how a run ended.
 #include "cli/outcome.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+// Hands a tool its options, in variables that the module reads.
 #include "cli/watch.h"
 
 #include <errno.h>
@@ -36,10 +37,8 @@ static bool can_write(const char *path) {
 
 // A slip such as `--json a.cu b.cu` must not cost the user a source.
 static bool is_source(const char *path) {
-  static const char *const suffixes[] = {".cu", ".cuh", ".c", ".cc", ".cpp", ".h", ".hpp", ".ptx"};
-  for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-    if (equal(path_suffix(path), suffixes[i])) return is_file(path);
-  return false;
+  return is_listed(path_suffix(path), ".cu .cuh .c .cc .cpp .cxx .c++ .C .h .hh .hpp .ptx") &&
+         is_file(path);
 }
 
 bool watch_can_report_to(const char *path) {

@@ -166,7 +166,8 @@ static const char *printed_to(const char *path) {
 static void show_diagnostics(const Unit *unit) {
   const char *device = printed_to(unit->device_errors);
   fputs(diagnostics_merge(device, printed_to(unit->host_errors)), stderr);
-  if (strstr(device, "reference to __global__ function"))
+  // The newest clang tries the launch, and misses the call that would make it.
+  if (strstr(device, "reference to __global__ function") || strstr(device, "cudaLaunchDevice"))
     message(MESSAGE_DETAIL,
             "the emulator cannot launch a kernel from a kernel; that needs nvcc and a GPU");
 }

@@ -38,6 +38,7 @@ int cover(dim3 size, dim3 block) {
   char marks[100], *device_marks;
   const size_t bytes = size.x * size.y * size.z;
   CHECK(cudaMalloc(&device_marks, bytes));
+  CHECK(cudaMemset(device_marks, '.', bytes)); // what no thread writes stays a dot
   dim3 grid = grid_for(size, block);
   if (size.z > 1)
     mark_volume<<<grid, block>>>(device_marks, size.x, size.y, size.z);

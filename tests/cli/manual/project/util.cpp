@@ -1,0 +1,2 @@
+// The reader's second file.
+int twice(int value) { return 2 * value; }

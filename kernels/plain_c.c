@@ -1,6 +1,6 @@
 // Lesson 7: the runtime is an ordinary C library, so a C compiler is enough for the host's side.
 //
-// cc plain_c.c $(pkg-config --cflags --libs cuemu)
+// eval "$(cuemu env)" && cc plain_c.c -lcudart
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 #include <stdlib.h>

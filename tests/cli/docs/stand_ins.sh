@@ -38,13 +38,15 @@ makes() (
   done
 )
 
-# ci SCRIPT [WORD...]: the script exists, and knows these words. A tarball has no .ci.
+# ci SCRIPT [WORD...]: the script exists, and knows the stages among the words. A tarball has no .ci.
 ci() (
   given test -d "$srcdir/.ci" || exit
   script=$srcdir/.ci/$1
   [ -x "$script" ] || lacking "script .ci/$1"
   shift
-  for word; do grep -qw -- "$word" "$script" || lacking "$word in $script"; done
+  for word; do
+    case $word in *[!a-z]*) ;; *) grep -qw "$word" "$script" || lacking "$word in $script" ;; esac
+  done
 )
 
 # Emulators play both sides.
@@ -53,6 +55,7 @@ compare_without_gpu() {
 }
 
 # The differential test, in its build folder, with one case in place of thousands.
+# shellcheck disable=SC2016 # `with` expands it
 differential() {
   given test -x "$builddir/tests/differential/on-api" -a -x "$builddir/tests/differential/on-engine" &&
     with '\./on-' '"$builddir"/tests/differential/on-' =cuda =emu 1000-9000 1000-1001 \
@@ -69,3 +72,7 @@ pretend_repository() {
       git -c user.name=test -c user.email=test commit -qm 'Add bootstrap' && git tag v1
   )
 }
+
+# The build under test, in place of what pkg-config says of an installed one.
+# shellcheck disable=SC2016 # `with` expands them
+with_library() { with '$(pkg-config[^)]*)' '-I"$srcdir/include" -L"$builddir/.libs" -lcuemu'; }

@@ -1,8 +1,9 @@
 # shellcheck shell=sh
 # What the tests of the manual share: its pages, the table elsewhere.txt, and complaints.
-manual=${srcdir:?}/tests/cli/manual
+# shellcheck disable=SC2034 # for the tests
+parts=${srcdir:?}/tests/cli/docs
 notes=$PWD
-TABLE=tests/cli/manual/elsewhere.txt
+TABLE=tests/cli/docs/elsewhere.txt
 NEWLINE='
 '
 
@@ -38,7 +39,7 @@ conclude() {
   [ -s "$notes/complaints" ] || exit 0
   head -n 36 "$notes/complaints"
   echo "$(grep -c '^[^ ]*: error: ' "$notes/complaints") complaints, all in $notes/complaints."
-  echo 'docs/testing.md#the-manual has the rules.' "$@"
+  echo 'The rules are in docs/testing.md#the-manual. One page: PAGES=docs/NAME.md tests/run docs.test'
   exit 1
 }
 

@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # Follows one page of the manual as a reader would: in one shell, from the top down.
 # read_page.awk explains the records. The page's commands share this shell's variables.
-: "${srcdir:?}" "${manual:?}" "${notes:?}" "${TABLE:?}" "${NEWLINE:?}"
+: "${srcdir:?}" "${parts:?}" "${notes:?}" "${TABLE:?}" "${NEWLINE:?}"
 
 # What could reach the network or change the machine is never run unless the table says how.
 UNSAFE='(^|[ ;&|(])(sudo|su|apt|apt-get|dpkg|brew|conda|micromamba|pip|curl|wget|docker|ssh) |://'
@@ -11,13 +11,12 @@ UNSAFE="$UNSAFE|[ =>\"']/(usr|opt|etc|var|tmp|home)"
 # each page, so that they share the cache.
 enter_fresh_folder() {
   rm -rf "$notes/reader"
-  cp -R "$manual/project" "$notes/reader"
+  cp -R "$parts/project" "$notes/reader"
   cd -P "$notes/reader" || exit
   cp -R "$srcdir/kernels" .
   chmod -R u+w .
   mkdir build home tests
-  ln -s "${builddir:?}/bin" "$builddir/.libs" build
-  ln -s "$srcdir/include" .
+  ln -s "${builddir:?}/bin" build
   ln -s "$srcdir/tests/cli" tests
   HOME=$PWD/home
 }
@@ -37,7 +36,7 @@ what_it_printed() {
 compare_with_page() {
   # Counts of instructions, and the lines that they fall on, are the compiler's.
   case $pending in *'cuemu profile'*) "${is_manuals_clang:?}" || return 0 ;; esac
-  unseen=$(awk -v folder="$(pwd -P)" -v varies="$numbers_vary" -f "$manual/excerpt.awk" \
+  unseen=$(awk -v folder="$(pwd -P)" -v varies="$numbers_vary" -f "$parts/excerpt.awk" \
     "$notes/stdout" "$notes/stderr" "$notes/shown")
   [ -n "$unseen" ] || return 0
   kept=$notes/$(echo "$page" | tr / -).$pending_line
@@ -67,7 +66,7 @@ run_pending() {
     compare_with_page
   elif [ "$ended_with" != 0 ]; then
     fault "\`$pending\` ended with status $ended_with:" "$(what_it_printed)" \
-      'Mend it, or add the files that it names to tests/cli/manual/project/ (prog.cu is there).' \
+      'Mend it, or add the files that it names to tests/cli/docs/project/ (prog.cu is there).' \
       "If the suite cannot run it, add a row to $TABLE."
   fi
 }
@@ -115,7 +114,7 @@ finish_file() {
   case $file_kind in
     file) cp "$notes/text" "$file_name" ;;
     diff)
-      awk -f "$manual/edit.awk" "$notes/text" "$srcdir/$file_name" >"$file_name" ||
+      awk -f "$parts/edit.awk" "$notes/text" "$srcdir/$file_name" >"$file_name" ||
         fault "$file_name lacks a line that this diff removes." 'Copy each whole, with its indent.'
       ;;
   esac
@@ -131,8 +130,12 @@ obey() {
     shown) { [ ! -s "$notes/shown" ] && continues "$3"; } || printf '%s\n' "$3" >>"$notes/shown" ;;
     typed | text) printf '%s\n' "$3" >>"$notes/$2" ;;
     varies) numbers_vary=true ;;
-    end) start "$1" '' && finish_file && numbers_vary=false ;;
-    inline) (start "$1" "$3" && start "$1" '') ;;
+    end)
+      start "$1" ''
+      finish_file
+      numbers_vary=false
+      ;;
+    inline) (cd -P "$notes/reader" && start "$1" "$3" && start "$1" '') ;;
     mention) pending_line=$1 && check_mention "$3" ;;
     key) pending_line=$1 && check_key "$3" ;;
     file | diff) file_kind=$2 file_name=$3 ;;
@@ -144,7 +147,7 @@ obey() {
 follow() (
   page=$1 pending='' file_kind='' numbers_vary=false
   set +eu
-  awk -f "$manual/read_page.awk" "$srcdir/$page" >"$notes/records" || exit
+  awk -f "$parts/read_page.awk" "$srcdir/$page" >"$notes/records" || exit
   : >"$notes/page-stdout"
   enter_fresh_folder
   while IFS= read -r record <&3; do

@@ -1,4 +1,4 @@
-# Prints what the pages refer to, for manual_links.test: PAGE, LINE, KIND and a path from the top.
+# Prints what the pages refer to, for docs_links.test: PAGE, LINE, KIND and a path from the top.
 #
 #   link     a link's file
 #   anchor   a link's FILE#ANCHOR, only if no heading of these pages has it

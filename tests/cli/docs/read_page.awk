@@ -13,7 +13,8 @@
 #   key       a key in a json block
 #   mistake   something that the test could not hold the page to
 BEGIN {
-  PROGRAMS = "cuemu|cuemu-cc|nvcc|make|cmake|ctest|cc|gcc|git|man|sudo|apt|apt-get|brew|conda|eval"
+  PROGRAMS = "cuemu|cuemu-cc|nvcc|make|cmake|ctest|cc|gcc|clang\\+\\+|git|man|eval"
+  PROGRAMS = PROGRAMS "|autoreconf|pkg-config|sudo|apt|apt-get|dpkg|brew|conda|micromamba"
   COMMAND = "^([A-Z_]+=[^ ]* )*(" PROGRAMS "|tests/run|\\./[^ ]+|\\.ci/[^ ]+) "
   TAG_ADVICE = "Tag its block `sh` for commands, or `console` for \"$ COMMAND\" with its output below."
 }
@@ -21,8 +22,9 @@ BEGIN {
 function record(kind, text) { print FNR " " kind " " text }
 
 function is_mention(span,    count, words, i) {
-  if (span ~ /\.\.\.| [A-Z][A-Z]+( |$)/) return 1
+  if (span ~ /\.\.\.|[ =[][A-Z][A-Z]+[] ]|[ =][A-Z][A-Z]+$/) return 1
   count = split(span, words, " ")
+  if (words[1] == "./bootstrap") return count == 2 && words[2] ~ /^(run|compare)$/
   if (words[1] !~ /^(cuemu|cuemu-cc|nvcc)$/) return 0
   for (i = (words[1] == "cuemu" ? 3 : 2); i <= count; i++)
     if (words[i] !~ /^-/) return 0

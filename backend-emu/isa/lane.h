@@ -6,6 +6,9 @@
 // COST is VECTOR for a branch-free expression that compilers vectorise. It is evaluated for all 32
 // lanes, idle ones too, so it must be safe on any bits. SIMPLE is the same, but in the words of
 // simple.h, so that generated code can hold it inline. A SCALAR one runs for active lanes only.
+//
+// SIMPLE_WIDE is for a row of narrow types that has a 64-bit step. VECTOR_MATH and SCALAR_MATH are
+// for rows that call on math.h, which is too long to compile again for each kernel.
 #ifndef CUEMU_ISA_LANE_H
 #define CUEMU_ISA_LANE_H
 

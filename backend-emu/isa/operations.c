@@ -21,8 +21,14 @@
             OPERAND(a, A, 0) OPERAND(b, B, 1) OPERAND(c, C, 2) OPERAND(d, D, 3))
 #include "backend-emu/isa/operations.def"
 
+#define TRAITS_SIMPLE COST_SIMPLE, false, false
+#define TRAITS_SIMPLE_WIDE COST_SIMPLE, true, false
+#define TRAITS_VECTOR COST_VECTOR, false, false
+#define TRAITS_VECTOR_MATH COST_VECTOR, false, true
+#define TRAITS_SCALAR COST_SCALAR, false, false
+#define TRAITS_SCALAR_MATH COST_SCALAR, false, true
 #define ROW(cost, name, text, arity, R, ...)                                                       \
-  {#name, text, COST_##cost, arity, LANE_##R, {__VA_ARGS__}, evaluate_##name},
+  {#name, text, TRAITS_##cost, arity, LANE_##R, {__VA_ARGS__}, evaluate_##name},
 #define OP1(cost, name, R, A, expression) ROW(cost, name, #expression, 1, R, LANE_##A)
 #define OP2(cost, name, R, A, B, expression) ROW(cost, name, #expression, 2, R, LANE_##A, LANE_##B)
 #define OP3(cost, name, R, A, B, C, expression)                                                    \

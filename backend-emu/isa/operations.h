@@ -39,6 +39,7 @@ typedef enum { COST_SIMPLE, COST_VECTOR, COST_SCALAR } OperationCost;
 typedef struct {
   const char *name, *expression;
   OperationCost cost;
+  bool has_wide_step, calls_math;
   unsigned arity;
   LaneType result, operands[MAX_ARITY];
   u64 (*evaluate)(const u64 operands[MAX_ARITY]); // one lane, from and to its stored bits

@@ -136,8 +136,6 @@ bool is_guess(const Plan *plan, const IrOp *op);
 bool may_wrap(const Plan *plan, const IrOp *op, unsigned input);
 // Whether it treats each bit apart, and is among those that serve predicates.
 bool is_logic(OperationId operation);
-// That is too long to compile again for each kernel.
-bool needs_math_library(OperationId operation);
 bool is_local_access(const Plan *plan, const IrOp *op);
 
 // liveness.c

@@ -301,11 +301,6 @@ static bool gives_one_answer(const Plan *plan, const IrOp *op) {
          constant_of(plan, op->in[COLLECTIVE_C], &bounds) && bounds == WARP_LANES - 1;
 }
 
-bool needs_math_library(OperationId operation) {
-  const Operation *row = &isa_operations[operation];
-  return strncmp(row->name, "nv_", 3) == 0 || strstr(row->expression, "math_");
-}
-
 bool is_local_access(const Plan *plan, const IrOp *op) {
   return op->access.place != PLACE_GENERIC || plan->shapes[op->in[IR_INDEX]].local ||
          op->access.offset - LOCAL_WINDOW + WINDOW_SIZE / 2 < WINDOW_SIZE;

@@ -10,7 +10,7 @@ static bool is_harmless(const Plan *plan, const IrOp *op, uint32_t head) {
   switch (op->kind) {
     case IR_LABEL: return true;
     case IR_BRANCH: return op->label >= head;
-    case IR_COMPUTE: return !op->rounding && !needs_math_library(op->operation);
+    case IR_COMPUTE: return !op->rounding && !isa_operations[op->operation].calls_math;
     case IR_LOAD: return !op->access.polls && !is_local_access(plan, op);
     default: return false;
   }

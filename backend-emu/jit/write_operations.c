@@ -1,6 +1,4 @@
 // Computations, on scalars and on vectors. Each is its row's own expression from isa/.
-#include <string.h>
-
 #include "backend-emu/jit/writer.h"
 
 static const char *const type_names[] = {
@@ -20,7 +18,7 @@ static const char *arguments(Writer *w, const char *const *operands, unsigned co
 
 const char *scalar_call(Writer *w, OperationId operation, const char *const *operands) {
   const Operation *row = &isa_operations[operation];
-  if (needs_math_library(operation))
+  if (row->calls_math)
     return phrase(w, "b->evaluate(%d, %s)", operation, arguments(w, operands, MAX_ARITY));
   w->has_scalar[operation] = true;
   return phrase(w, "scalar_%s(%s)", row->name, arguments(w, operands, row->arity));
@@ -122,7 +120,7 @@ void define_scalar_operations(const Writer *w, Text *source) {
 }
 
 static bool goes_by_halves(const Operation *row) {
-  bool wide = lane_is_wide(row->result) || strstr(row->expression, "64");
+  bool wide = lane_is_wide(row->result) || row->has_wide_step;
   for (unsigned k = 0; k < row->arity; k++) wide |= lane_is_wide(row->operands[k]);
   return wide;
 }

@@ -6,7 +6,10 @@
 #define LANE(name, T) T name = read_##T(name##_row[lane]);
 
 #define HANDLER_SCALAR(name, R, expression, rows, lanes)
+#define HANDLER_SCALAR_MATH HANDLER_SCALAR
 #define HANDLER_SIMPLE HANDLER_VECTOR
+#define HANDLER_SIMPLE_WIDE HANDLER_VECTOR
+#define HANDLER_VECTOR_MATH HANDLER_VECTOR
 #define HANDLER_VECTOR(name, R, expression, rows, lanes)                                           \
   static const Step *compute_##name(Warp *w, const Step *step) {                                   \
     R##_lane *result = row_at(w, step->row[0]);                                                    \
@@ -29,7 +32,10 @@
 #include "backend-emu/isa/operations.def"
 
 #define ENTRY_SCALAR(name) NULL,
+#define ENTRY_SCALAR_MATH ENTRY_SCALAR
 #define ENTRY_SIMPLE ENTRY_VECTOR
+#define ENTRY_SIMPLE_WIDE ENTRY_VECTOR
+#define ENTRY_VECTOR_MATH ENTRY_VECTOR
 #define ENTRY_VECTOR(name) compute_##name,
 #define OP1(cost, name, ...) ENTRY_##cost(name)
 #define OP2 OP1

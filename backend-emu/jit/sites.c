@@ -1,5 +1,6 @@
 // Finds the object that an affine access points into, and the indices for which it stays there.
 #include "backend-emu/exec/handlers.h"
+#include "backend-emu/exec/index_room.h"
 #include "backend-emu/jit/compiled.h"
 
 enum { LONGEST_STRIDE = 1 << 30 }; // so that no product below overflows
@@ -17,12 +18,8 @@ typedef struct {
 static bool find_room(Warp *w, const PlannedSite *planned, uint64_t index, Room *room) {
   const IrOp *op = op_at(plan_of(w), planned->position);
   const IrAccess *access = &op->access;
-  *room = (Room){INT64_MAX, INT64_MAX, NULL};
-  if (!is_wide(w->kernel, op->in[IR_INDEX])) {
-    index = access->signed_index ? (uint64_t)(s32)index : (u32)index;
-    room->below = (int64_t)index - (access->signed_index ? INT32_MIN : 0);
-    room->above = UINT32_MAX - room->below;
-  }
+  bool wide = is_wide(w->kernel, op->in[IR_INDEX]);
+  if (!wide) index = access->signed_index ? (uint64_t)(s32)index : (u32)index;
   uint64_t address = get_value(w, op->in[IR_BASE], 0) + access->offset + index * access->scale;
   const Region *region = region_for(w, address);
   if (!region || (planned->is_shared && region->kind != REGION_SHARED)) return false;
@@ -30,11 +27,8 @@ static bool find_room(Warp *w, const PlannedSite *planned, uint64_t index, Room 
   int64_t size = (int64_t)(planned->stores ? region->writable : region->readable);
   int64_t before = offset + planned->least, after = size - offset - planned->most - bytes;
   if (before < 0 || after < 0 || address % (uint64_t)bytes) return false;
-  room->below = least_of(room->below, before / access->scale);
-  room->above = least_of(room->above, after / access->scale);
-  // The code tests alignment from the lowest index on.
-  while (room->below * access->scale % bytes) room->below--;
-  room->host = region->host + offset;
+  IndexRoom spare = room_for_index(access, wide, index, (uint64_t)before, (uint64_t)after);
+  *room = (Room){(int64_t)spare.below, (int64_t)spare.above, region->host + offset};
   return true;
 }
 

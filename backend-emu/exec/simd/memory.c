@@ -4,6 +4,7 @@
 //
 // An access mostly does what it did last time. So each has a Habit in each warp, and tries that
 // first, with no search for the object and no test for other patterns.
+#include "backend-emu/exec/index_room.h"
 #include "backend-emu/exec/simd/simd.h"
 
 // Two halves stored separately would stall the load of a whole vector that follows.
@@ -228,19 +229,14 @@ LANE_INLINE bool expect_scattered(const Access *access, Form form, u32 active) {
       index = index_of(access->indices, form, first_lane(active));
   habit->pattern = PATTERN_NONE;
   if (!fits(access, form, offset, 1)) return false;
-  u64 below = (offset < INT32_MAX ? offset : INT32_MAX) / scale;
-  u64 after = habit->limit - bytes - offset,
-      above = (after < INT32_MAX ? after : INT32_MAX) / scale;
-  if (!form.wide_index) {
-    u32 before_wrapping = (u32)index ^ (access->step->index_sign ? 1U << 31 : 0);
-    below = smaller((u32)below, before_wrapping);
-    above = smaller((u32)above, ~before_wrapping);
-  }
-  while (below * scale % bytes) below--;
-  *habit = (Habit){.host = habit->host + offset - below * scale,
+  u64 after = habit->limit - bytes - offset;
+  IndexRoom room = room_for_index(&access->step->op->access, form.wide_index, index,
+                                  offset < INT32_MAX ? offset : INT32_MAX,
+                                  after < INT32_MAX ? after : INT32_MAX);
+  *habit = (Habit){.host = habit->host + offset - room.below * scale,
                    .pattern = PATTERN_SCATTERED,
-                   .lowest = index - below,
-                   .reach = (u32)(below + above),
+                   .lowest = index - room.below,
+                   .reach = (u32)(room.below + room.above),
                    .patience = SCATTERED_PATIENCE};
   return true;
 }

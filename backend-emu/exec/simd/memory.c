@@ -53,7 +53,7 @@ LANE_INLINE bool fits(const Access *access, Form form, u64 offset, unsigned lane
 // By group, each group starts from its own first index.
 LANE_INLINE u32 lanes_in_line(const void *indices, Form form, bool by_group, u64 start,
                               bool strided, unsigned shift) {
-  u32 lanes = 0;
+  Verdicts verdicts = {0};
   unsigned vector_lanes = form.wide_index ? WIDE_LANES : NARROW_LANES;
 #pragma GCC unroll 16
   for (unsigned lane = 0; lane < WARP_LANES; lane += vector_lanes) {
@@ -62,14 +62,14 @@ LANE_INLINE u32 lanes_in_line(const void *indices, Form form, bool by_group, u64
     if (form.wide_index) {
       WideVector wanted = (WideVector){0} + start;
       if (strided) wanted += *(const WideVector *)&wide_numbers[number] << shift;
-      lanes |= wide_equal(*(const WideVector *)((const u64 *)indices + lane), wanted) << lane;
+      verdicts |= wide_equal(*(const WideVector *)((const u64 *)indices + lane), wanted, lane);
     } else {
       NarrowVector wanted = (NarrowVector){0} + (u32)start;
       if (strided) wanted += *(const NarrowVector *)&narrow_numbers[number] << shift;
-      lanes |= narrow_equal(*(const NarrowVector *)((const u32 *)indices + lane), wanted) << lane;
+      verdicts |= narrow_equal(*(const NarrowVector *)((const u32 *)indices + lane), wanted, lane);
     }
   }
-  return lanes;
+  return lanes_of(verdicts);
 }
 
 LANE_INLINE u64 read_element(const unsigned char *at, unsigned size) {

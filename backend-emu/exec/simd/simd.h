@@ -7,6 +7,8 @@
 
 #ifdef __AVX2__
 #include <immintrin.h>
+#elif defined __aarch64__
+#include <arm_neon.h>
 #endif
 
 #ifndef SIMD_UNIT
@@ -66,40 +68,68 @@ static const _Alignas(ROW_ALIGNMENT) u64 wide_bits[]
 static const _Alignas(ROW_ALIGNMENT) u32 narrow_numbers[] __attribute__((unused)) = {EACH_LANE()};
 static const _Alignas(ROW_ALIGNMENT) u64 wide_numbers[] __attribute__((unused)) = {EACH_LANE()};
 
-LANE_INLINE u32 narrow_signs(NarrowVector a) {
-#if defined __AVX512F__
-  return _mm512_movepi32_mask((__m512i)a);
-#elif defined __AVX2__
-  return (u32)_mm256_movemask_ps((__m256)a);
+// Verdicts are the answers of the lanes from `first` on. They are joined by |, and then become a
+// mask.
+#ifdef __AVX2__
+typedef u32 Verdicts;
+
+LANE_INLINE u32 lanes_of(Verdicts verdicts) { return verdicts; }
+
+LANE_INLINE Verdicts narrow_signs(NarrowVector a, unsigned first) {
+#ifdef __AVX512F__
+  return (u32)_mm512_movepi32_mask((__m512i)a) << first;
 #else
-  NarrowVector bits = -(a >> 31) & *(const NarrowVector *)narrow_bits;
-  return bits[0] | bits[1] | bits[2] | bits[3];
+  return (u32)_mm256_movemask_ps((__m256)a) << first;
 #endif
 }
 
-LANE_INLINE u32 narrow_equal(NarrowVector a, NarrowVector b) {
-#if defined __AVX512F__
-  return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+LANE_INLINE Verdicts narrow_equal(NarrowVector a, NarrowVector b, unsigned first) {
+#ifdef __AVX512F__
+  return (u32)_mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b) << first;
 #else
-  return narrow_signs((NarrowVector)(a == b));
+  return narrow_signs((NarrowVector)(a == b), first);
 #endif
 }
 
-LANE_INLINE u32 wide_equal(WideVector a, WideVector b) {
-#if defined __AVX512F__
-  return _mm512_cmpeq_epi64_mask((__m512i)a, (__m512i)b);
-#elif defined __AVX2__
-  return (u32)_mm256_movemask_pd((__m256d)(a == b));
+LANE_INLINE Verdicts wide_equal(WideVector a, WideVector b, unsigned first) {
+#ifdef __AVX512F__
+  return (u32)_mm512_cmpeq_epi64_mask((__m512i)a, (__m512i)b) << first;
 #else
-  return (u32)(a[0] == b[0]) | (u32)(a[1] == b[1]) << 1;
+  return (u32)_mm256_movemask_pd((__m256d)(a == b)) << first;
 #endif
 }
+#else
+// NEON cannot gather a bit from each lane, so the bits stay in a vector until a warp's are all
+// there.
+typedef NarrowVector Verdicts;
+
+LANE_INLINE u32 lanes_of(Verdicts verdicts) {
+#ifdef __aarch64__
+  return vaddvq_u32((uint32x4_t)verdicts);
+#else
+  return verdicts[0] | verdicts[1] | verdicts[2] | verdicts[3];
+#endif
+}
+
+LANE_INLINE Verdicts narrow_signs(NarrowVector a, unsigned first) {
+  return -(a >> 31) & *(const NarrowVector *)&narrow_bits[first];
+}
+
+LANE_INLINE Verdicts narrow_equal(NarrowVector a, NarrowVector b, unsigned first) {
+  return (NarrowVector)(a == b) & *(const NarrowVector *)&narrow_bits[first];
+}
+
+LANE_INLINE Verdicts wide_equal(WideVector a, WideVector b, unsigned first) {
+  return (Verdicts)((WideVector)(a == b) & *(const WideVector *)&wide_bits[first]);
+}
+#endif
 
 LANE_INLINE u32 true_lanes(const u32 *predicates) {
-  u32 lanes = 0;
+  Verdicts verdicts = {0};
+#pragma GCC unroll 8
   for (unsigned lane = 0; lane < WARP_LANES; lane += NARROW_LANES)
-    lanes |= narrow_signs(*(const NarrowVector *)&predicates[lane]) << lane;
-  return lanes;
+    verdicts |= narrow_signs(*(const NarrowVector *)&predicates[lane], lane);
+  return lanes_of(verdicts);
 }
 
 #endif

@@ -116,6 +116,10 @@ typedef struct {
 #define X86_ROOT(kind, x) __builtin_ia32_sqrt##kind(x)
 #endif
 
+// arm_neon.h is as slow, and its builtins differ between compilers.
+#define NEON_ps ".4s"
+#define NEON_pd ".2d"
+
 #define BY_LANE(x, result)                                                                         \
   for (unsigned lane = 0; lane < LANES_OF(x); lane++) x[lane] = result;                            \
   return x
@@ -124,6 +128,10 @@ typedef struct {
 #define FUSED_BODY(T, kind) return __builtin_elementwise_fma(x, y, z)
 #elif defined __FMA__
 #define FUSED_BODY(T, kind) return X86_FUSED(kind, x, y, z)
+#elif defined __aarch64__
+#define FUSED_BODY(T, kind)                                                                        \
+  __asm__("fmla %0" NEON_##kind ", %1" NEON_##kind ", %2" NEON_##kind : "+w"(z) : "w"(x), "w"(y)); \
+  return z
 #else
 #define FUSED_BODY(T, kind) BY_LANE(x, fused_##T(x[lane], y[lane], z[lane]))
 #endif
@@ -132,6 +140,10 @@ typedef struct {
 #define ROOT_BODY(T, kind) return __builtin_elementwise_sqrt(x)
 #elif defined __SSE2__
 #define ROOT_BODY(T, kind) return X86_ROOT(kind, x)
+#elif defined __aarch64__
+#define ROOT_BODY(T, kind)                                                                         \
+  __asm__("fsqrt %0" NEON_##kind ", %1" NEON_##kind : "=w"(x) : "w"(x));                           \
+  return x
 #else
 #define ROOT_BODY(T, kind) BY_LANE(x, root_##T(x[lane]))
 #endif
@@ -155,6 +167,9 @@ LANE_INLINE u32 signs(Narrow x) {
   return (u32)__builtin_ia32_movmskps256((Vector_f32)x);
 #elif defined __SSE2__
   return (u32)__builtin_ia32_movmskps((Vector_f32)x);
+#elif defined __aarch64__
+  __asm__("addv %s0, %1.4s" : "=w"(x) : "w"(x & (Narrow){1, 2, 4, 8}));
+  return x[0];
 #else
   x &= (Narrow){1, 2, 4, 8};
   return x[0] | x[1] | x[2] | x[3];

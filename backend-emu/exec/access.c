@@ -215,7 +215,11 @@ const Step *run_poll(Warp *w, const Step *step) {
   unsigned lane = first_lane(w->active);
   uint64_t address = access_address(w, step, lane);
   warp_note_poll(w, step, mix_bits(address, get_value(w, step->op->out[0], lane)));
-  if (!w->spinning || address - SHARED_WINDOW < 2 * WINDOW_SIZE) return step + 1;
+  if (address - SHARED_WINDOW < 2 * WINDOW_SIZE) return step + 1;
+  // Kernels often wait for a volatile flag, and then read the data with no fence between. ARM would
+  // read it ahead of the flag; a GPU and x86 do not.
+  atomic_thread_fence(memory_order_acquire);
+  if (!w->spinning) return step + 1;
   const Region *region = region_at(address);
   if (region && region->host == (unsigned char *)(uintptr_t)region->base)
     w->block->launch->polls_host_memory = true;

@@ -34,7 +34,11 @@ static const char *literal(Writer *w, IrValueId id, uint64_t bits) {
 }
 
 // Addresses change from run to run, and the source must not, or the cache would never hold it.
-static bool may_be_address(uint64_t bits) { return bits > UINT32_MAX && bits < SHARED_WINDOW; }
+// On ARM the host's addresses have 48 bits, and mostly lie above the windows.
+static bool may_be_address(uint64_t bits) {
+  bool in_window = bits >= SHARED_WINDOW && bits < LOCAL_WINDOW + WINDOW_SIZE;
+  return bits > UINT32_MAX && bits >> 48 == 0 && !in_window;
+}
 
 static const char *invariant(Writer *w, IrValueId id) {
   uint64_t bits;

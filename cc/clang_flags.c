@@ -79,6 +79,8 @@ static Words source_command(const Build *build, FileKind kind) {
     words_add(&command, "-x", kind == KIND_C ? "c" : "c++");
   }
 
+  // Programs are written for x86, and a plain char is unsigned on ARM under Linux.
+  words_add(&command, "-fsigned-char");
   add_listed(&command, kind == KIND_C ? lenient_c : lenient_cxx);
   const char *standard = options->standard ? options->standard : "c++17";
   // Our headers need C++11.

@@ -15,6 +15,8 @@ AC_DEFUN([CUEMU_COMPILER_FLAGS], [
   # Contraction would change the last bit of an emulated instruction. Registers and device memory
   # are read under many types, hence no strict aliasing.
   PROJECT_CFLAGS="-std=gnu11 -pthread -fvisibility=hidden -ffp-contract=off -fno-strict-aliasing"
+  # A plain char is unsigned on ARM under Linux. This makes every system alike.
+  PROJECT_CFLAGS="$PROJECT_CFLAGS -fsigned-char"
   PROJECT_CFLAGS="$PROJECT_CFLAGS -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes"
   AS_IF([test "$enable_werror" = yes], [PROJECT_CFLAGS="$PROJECT_CFLAGS -Werror"])
   AC_SUBST([PROJECT_CFLAGS])

@@ -22,6 +22,11 @@ AC_DEFUN([CUEMU_COMPILER_FLAGS], [
   AC_SUBST([PROJECT_CFLAGS])
 ])
 
+# CUEMU_DEFINE_WORDS(VARIABLE, DESCRIPTION): its words as C strings, each followed by a comma.
+AC_DEFUN([CUEMU_DEFINE_WORDS], [
+  AC_DEFINE_UNQUOTED([$1], [`printf '"%s", ' $$1`], [$2])
+])
+
 # The interpreter's inner loops are built once for each vector unit and chosen at run time.
 AC_DEFUN([CUEMU_SIMD], [
   # The user's -O2 comes last on the command line, so gcc's vectoriser is asked for by name.
@@ -35,6 +40,8 @@ AC_DEFUN([CUEMU_SIMD], [
     AVX2_CFLAGS="-mavx2 -mfma -mbmi -mbmi2 -mpopcnt"
     AVX512_CFLAGS="$AVX2_CFLAGS -mavx512f -mavx512dq -mavx512bw -mavx512vl"
     CUEMU_TRY_FLAGS([AVX512_CFLAGS], [-mprefer-vector-width=512])
+    CUEMU_DEFINE_WORDS([AVX2_CFLAGS], [What compiled kernels need for AVX2.])
+    CUEMU_DEFINE_WORDS([AVX512_CFLAGS], [What compiled kernels need for AVX-512.])
   ])
   AM_CONDITIONAL([X86_SIMD], [test "$cuemu_x86" = yes])
   AC_SUBST([SIMD_CFLAGS])

@@ -9,14 +9,10 @@
 
 extern const SimdHandlers simd_handlers_portable, simd_handlers_avx2, simd_handlers_avx512;
 
-#define AVX2_FLAGS "-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt"
-
 static const VectorUnit best_first[] = {
 #ifdef HAVE_X86_SIMD
-    {"avx512", &simd_handlers_avx512, 16,
-     (const char *const[]){AVX2_FLAGS, "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl",
-                           "-mprefer-vector-width=512", NULL}},
-    {"avx2", &simd_handlers_avx2, 8, (const char *const[]){AVX2_FLAGS, NULL}},
+    {"avx512", &simd_handlers_avx512, 16, (const char *const[]){AVX512_CFLAGS NULL}},
+    {"avx2", &simd_handlers_avx2, 8, (const char *const[]){AVX2_CFLAGS NULL}},
 #endif
     {"portable", &simd_handlers_portable, 4, (const char *const[]){NULL}},
 };

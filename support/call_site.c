@@ -21,13 +21,12 @@
 #endif
 
 #ifdef __APPLE__
-#include <crt_externs.h>
 #include <dlfcn.h>
-#define environ (*_NSGetEnviron())
 #else
 #include <link.h>
 #endif
 
+#include "support/os.h"
 #include "support/text.h"
 
 enum { OWN_FRAMES = 16, CACHED_FRAMES = 61 };
@@ -142,7 +141,7 @@ static void read_output(const char *const command[], Text *output) {
   if (posix_spawn_file_actions_init(&actions) == 0) {
     if (posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO) ||
         posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0) ||
-        posix_spawnp(&child, command[0], &actions, NULL, (char *const *)command, environ))
+        posix_spawnp(&child, command[0], &actions, NULL, (char *const *)command, os_environment()))
       child = 0;
     posix_spawn_file_actions_destroy(&actions);
   }

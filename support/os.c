@@ -12,6 +12,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#include <crt_externs.h>
+#endif
+
 enum { THREAD_STACK_BYTES = 8 << 20 };
 
 size_t os_page_size(void) { return (size_t)sysconf(_SC_PAGESIZE); }
@@ -38,6 +42,14 @@ void os_expect_dense(void *start, size_t size) {
 
 bool os_is_mapped(uint64_t address) {
   return msync((void *)(uintptr_t)(address & -(uint64_t)os_page_size()), 1, MS_ASYNC) == 0;
+}
+
+char **os_environment(void) {
+#ifdef __APPLE__
+  return *_NSGetEnviron(); // only a program may name `environ` there, and not a library
+#else
+  return environ;
+#endif
 }
 
 bool os_forbids_code(const char *folder) {

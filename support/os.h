@@ -21,6 +21,8 @@ void os_decommit(void *start, size_t size);
 // Whether the host has anything at an address.
 bool os_is_mapped(uint64_t address);
 
+// The process's variables, each as NAME=VALUE.
+char **os_environment(void);
 // Whether a folder is known to be mounted so that no code in it can be loaded.
 bool os_forbids_code(const char *folder);
 // Has a new program inherit no file beyond stderr. Returns 0, or an error number.

@@ -15,8 +15,6 @@
 #include "support/os.h"
 #include "support/text.h"
 
-extern char **environ; // NOLINT(readability-redundant-declaration): macOS does not declare it
-
 static const int ending_signals[] = {SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM};
 static atomic_int deferred_signal;
 static _Atomic pid_t children[8];
@@ -36,10 +34,11 @@ static size_t count_words(const char *const *words) {
 
 static const char **changed_environment(const char *const *changes) {
   size_t count = count_words(changes);
-  const char **all = calloc(count + count_words((const char *const *)environ) + 1, sizeof *all);
+  const char **all =
+      calloc(count + count_words((const char *const *)os_environment()) + 1, sizeof *all);
   if (!all) return NULL;
   for (size_t i = 0; i < count; i++) all[i] = changes[i];
-  for (char **ours = environ; *ours; ours++) {
+  for (char **ours = os_environment(); *ours; ours++) {
     bool changed = false;
     for (size_t i = 0; changes && changes[i]; i++)
       changed |= strncmp(*ours, changes[i], strcspn(changes[i], "=") + 1) == 0;

@@ -58,7 +58,7 @@ static bool put_nvcc(const char *root) {
 
 static bool write_empty_functions(const char *library, const char *source) {
   const char *listing = scratch_file("symbols"), *symbols;
-  const char *list[] = {"nm", "-D", "-P", "--defined-only", library, NULL};
+  const char *list[] = {"nm", ON_MACOS ? "-g" : "-D", "-P", "--defined-only", library, NULL};
   ProcessRequest request = {.words = list, .errors = listing, .output_to_errors = true};
   if (!step_finish(step_spawn(&request)) || !(symbols = read_step_file(listing, NULL)))
     return false;
@@ -66,10 +66,12 @@ static bool write_empty_functions(const char *library, const char *source) {
   Words lines = words_split(symbols, "\n");
   for (size_t i = 0; i < lines.count; i++) {
     Words fields = words_split(lines.items[i], " ");
-    if (fields.count > 1 && is_listed(fields.items[1], "T W") &&
-        !is_listed(fields.items[0], "_init _fini"))
-      text_printf(&functions, "void %.*s(void) { __builtin_trap(); }\n",
-                  (int)strcspn(fields.items[0], "@"), fields.items[0]);
+    if (fields.count < 2 || !is_listed(fields.items[1], "T W") ||
+        is_listed(fields.items[0], "_init _fini"))
+      continue;
+    const char *name = fields.items[0] + ON_MACOS; // Mach-O puts an underscore first
+    text_printf(&functions, "void %.*s(void) { __builtin_trap(); }\n", (int)strcspn(name, "@"),
+                name);
   }
   const char *text = string_take(&functions);
   return write_step_file(source, text, strlen(text));
@@ -77,14 +79,15 @@ static bool write_empty_functions(const char *library, const char *source) {
 
 // `g++ -L... -lcudart` records no folder to search at run time, only the library's own name. So the
 // linker gets a file with the same functions, whose own name is the real one's absolute path.
-// Libraries on macOS are named that way already.
 static bool put_stand_in(const char *library, const Compiler *compiler, const char *path) {
-  if (ON_MACOS) return put_link(library, path);
   const char *source = scratch_file("functions.c"), *built = scratch_file("stand-in.so"), *bytes;
   Words command = {0};
   words_add(&command, compiler->frontend == FRONTEND_CLANG ? compiler->path : "gcc", "-x", "c",
-            source, "-o", built, "-w", "-shared", "-fPIC", "-nostdlib", "-Wl,-z,nodlopen",
-            "-Xlinker", "-soname", "-Xlinker", library);
+            source, "-o", built, "-w", "-shared", "-fPIC");
+  if (ON_MACOS)
+    words_add(&command, "-install_name", library);
+  else
+    words_add(&command, "-nostdlib", "-Wl,-z,nodlopen", "-Xlinker", "-soname", "-Xlinker", library);
   size_t length;
   if (write_empty_functions(library, source) &&
       step_finish(

@@ -16,7 +16,10 @@ AC_DEFUN([CUEMU_CBLAS], [
   AC_MSG_CHECKING([for a CBLAS])
   cuemu_cblas_header=
   AS_CASE([$with_cblas], [no], [], [''|yes], [
-    CUEMU_TRY_CBLAS([Accelerate/Accelerate.h], [-framework Accelerate])
+    # Accelerate.h would bring in much of macOS, with types such as Handle that clash with ours.
+    cuemu_accelerate=`xcrun --show-sdk-path 2>/dev/null`/System/Library/Frameworks/Accelerate.framework
+    CUEMU_TRY_CBLAS([$cuemu_accelerate/Frameworks/vecLib.framework/Headers/cblas.h],
+      [-framework Accelerate])
     for cuemu_libs in -lopenblas -lflexiblas -lcblas -lblas; do
       for cuemu_header in cblas.h openblas/cblas.h flexiblas/cblas.h; do
         CUEMU_TRY_CBLAS([$cuemu_header], [$cuemu_libs])

@@ -146,7 +146,12 @@ uint64_t os_usable_memory(void) {
 
 uint64_t os_nanoseconds(void) {
   struct timespec now;
+#ifdef __APPLE__
+  // CLOCK_MONOTONIC has only microseconds there, and runs on while the laptop sleeps.
+  clock_gettime(CLOCK_UPTIME_RAW, &now);
+#else
   clock_gettime(CLOCK_MONOTONIC, &now);
+#endif
   return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 

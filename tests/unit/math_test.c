@@ -41,6 +41,9 @@ static Real sinpi_of(Real x) {
   return rest == 0 ? copysignl(0, x) : sinl(pi * rest) * (fmodl(x - rest, 2) == 0 ? 1 : -1);
 }
 
+// ARM's C library drops the sign of the zero at an infinity.
+static Real j1_of(Real x) { return isinf(x) ? 1 / x : jnl(1, x); }
+
 static Real cospi_of(Real x) { return sinpi_of(0.5L - fabsl(remainderl(x, 2))); }
 
 static Real erfcx_of(Real x) {
@@ -132,7 +135,7 @@ static Real quotient_bits_of(Real x, Real y) {
   CASE(hypot,         3,  2, "xx",   -9,    9,   hypotl(a, b)) \
   CASE(ilogb,         0,  0, "x",    -9,    9,   exponent_of(a)) \
   CASE(j0,            9,  7, "x",    -20,   20,  jnl(0, a)) \
-  CASE(j1,            9,  7, "x",    -20,   20,  jnl(1, a)) \
+  CASE(j1,            9,  7, "x",    -20,   20,  j1_of(a)) \
   CASE(jn,            9,  7, "ox",   -200,  200, a < 0 ? NAN : jnl(a, b)) \
   CASE(ldexp,         0,  0, "xn",   -9,    9,   ldexpl(a, b)) \
   CASE(lgamma,        6,  4, "x",    -2,    40,  lgammal(a)) \

@@ -14,15 +14,16 @@ all_pages() (
 # Prints the rows as PATTERN|WHY|SCRIPT|STAND-IN.
 table_rows() { sed -E -e '/^(#|$)/d' -e 's/ +\| +/|/g' "$srcdir/$TABLE"; }
 
-# find_row COMMAND: sets row_pattern and row_stand_in from the first row that fits.
+# find_row PAGE COMMAND: sets row_pattern and row_stand_in from the first row that fits.
 find_row() {
-  row_key=${1%%"$NEWLINE"*}
+  row_key=${2%%"$NEWLINE"*}
   row_key=${row_key%% #*}
   row_key=${row_key%"${row_key##*[! ]}"}
   # shellcheck disable=SC2034 # for the caller
   while IFS='|' read -r row_pattern _ _ row_stand_in; do
     # shellcheck disable=SC2254 # it is a pattern
     case $row_key in $row_pattern) return 0 ;; esac
+    [ "$1" != "$row_pattern" ] || return 0
   done <"$notes/rows"
   return 1
 }

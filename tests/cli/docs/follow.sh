@@ -47,7 +47,7 @@ compare_with_page() {
 }
 
 run_pending() {
-  if find_row "$pending"; then
+  if find_row "$page" "$pending"; then
     to_run=${row_stand_in:?}
     [ "$to_run" != - ] || return 0
   elif printf '%s\n' "$pending" | grep -Eq "$UNSAFE"; then

@@ -82,9 +82,7 @@ LANE_INLINE void store_bits(unsigned char *at, unsigned size, bool interleaved, 
 // Not every CPU can move 16 bytes at once, so a vector that must be seen whole takes a lock.
 static atomic_bool *lock_vector(uint64_t address) {
   enum { LOCKS = 256, BYTES_PER_LOCK = 512 };
-  static struct {
-    _Alignas(64) atomic_bool held;
-  } locks[LOCKS];
+  static struct { _Alignas(64) atomic_bool held; } locks[LOCKS];
   atomic_bool *lock = &locks[mix_bits(0, address / BYTES_PER_LOCK) % LOCKS].held;
   while (atomic_exchange_explicit(lock, true, memory_order_acquire)) sched_yield();
   return lock;

@@ -398,6 +398,15 @@ static uint64_t fingerprint(uint64_t state, const void *bytes, size_t size) {
   return state;
 }
 
+// A loop that changes nothing is a spin, and may be waiting for the warp's other lanes. They would
+// get their turn in the end, but on a slow machine only after the pool had seen a deadlock.
+static void make_loops_yield(Block *block) {
+  for (unsigned i = 0; i < MAX_WARPS; i++) {
+    Warp *w = block->warps[i];
+    if (w && w->state == WARP_PAUSED && w->group_count) w->spinning = w->needs_reset = true;
+  }
+}
+
 bool block_is_unchanged(Block *block) {
   const IrProgram *program = &block->kernel->program;
   uint64_t state = block->living, before = block->fingerprint;
@@ -416,5 +425,6 @@ bool block_is_unchanged(Block *block) {
     state = mix_bits(state, w->clock_read_at);
   }
   block->fingerprint = state;
+  if (state == before) make_loops_yield(block);
   return state == before;
 }

@@ -5,17 +5,12 @@ AC_DEFUN([CUEMU_LIBRARIES], [
   AS_CASE([$host_os], [darwin*], [
     cuemu_here=@loader_path
     cuemu_link=-Wl,$objdir/libcuemu.dylib
-    # In the build tree, the folder that a program names finds the library.
-    archive_cmds=`echo "$archive_cmds" | sed 's,-install_name .$rpath/,-install_name @rpath/,'`
-    archive_cmds="$archive_cmds -Wl,-headerpad_max_install_names"
-    # A plain compiler names no folder, so an installed library knows its own.
-    NAME_LIBRARY='install_name_tool -id'
+    # As on other systems, the folder that a program names then finds the library.
+    archive_cmds=`echo "$archive_cmds" | sed 's,-install_name .rpath/,-install_name @rpath/,'`
   ], [
     cuemu_here='$$ORIGIN'
     cuemu_link=-Wl,$objdir/libcuemu.so
-    NAME_LIBRARY=:
   ])
-  AC_SUBST([NAME_LIBRARY])
   AC_SUBST([objdir])
   AC_SUBST([SHARED_LDFLAGS], ['-rpath /nowhere'])
   AC_SUBST([CUEMU_BESIDE], ["$cuemu_link -Wl,-rpath,'$cuemu_here'"])

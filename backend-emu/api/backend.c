@@ -56,6 +56,7 @@ static cudaError_t begin(ApiCall *call) {
 }
 
 static void end(ApiCall *call) {
+  stream_hold(NULL);
   error_record(call);
   if (exec_observer && !stranded) {
     queues_keep_in_step();

@@ -29,6 +29,7 @@
 
 typedef struct {
   ApiCall *call;
+  struct Stream *held_stream;
   cudaError_t last_error;
   int device;
   bool device_is_chosen;

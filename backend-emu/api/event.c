@@ -73,6 +73,11 @@ cudaError_t event_record(cudaEvent_t handle, Stream *stream) {
   }
   Task *mark;
   TRY(stream_mark(stream, &mark));
+  // That may have waited, while another thread destroyed the event.
+  if (!(event = handle_find(&event_type, handle))) {
+    task_release(mark);
+    return cudaSuccess;
+  }
   forget_record(event);
   event->mark = mark;
   observe_stream(stream, (HostEvent){.kind = HOST_RECORD, .event = event});

@@ -119,6 +119,10 @@ static void push(Stream **list, Stream *stream) {
   *list = stream;
 }
 
+static void free_if_unused(Stream *stream) {
+  if (stream->abandoned && !stream->head && !stream->holders) free(stream);
+}
+
 // Takes a task off its stream, and lists the streams that can now go on.
 static void retire(Task *task, Stream **ready) {
   for (Stream *waiting = task->waiting_streams, *next; waiting; waiting = next) {
@@ -133,7 +137,7 @@ static void retire(Task *task, Stream **ready) {
     stream->tail = NULL;
     *stream->busy_link = stream->next_busy;
     if (stream->next_busy) stream->next_busy->busy_link = stream->busy_link;
-    if (stream->abandoned) free(stream);
+    free_if_unused(stream);
   }
   operation_release(task->operation);
   task_release(task->awaited);
@@ -232,7 +236,16 @@ bool stream_is_busy(const Stream *stream) {
 
 void stream_abandon(Stream *stream) {
   stream->abandoned = true;
-  if (!stream->head) free(stream);
+  free_if_unused(stream);
+}
+
+void stream_hold(Stream *stream) {
+  Stream *before = this_thread.held_stream;
+  this_thread.held_stream = stream;
+  if (stream) stream->holders++;
+  if (!before) return;
+  before->holders--;
+  free_if_unused(before);
 }
 
 // The task may be done, and so freed, on return, unless `kept` asks for a reference.
@@ -288,9 +301,10 @@ static cudaError_t follow_implicit_order(Stream *stream) {
 }
 
 static cudaError_t enqueue(Stream *stream, Task contents, Task **kept) {
-  wait_for_room(stream);
   TRY(follow_implicit_order(stream));
-  return append(stream, contents, kept);
+  TRY(append(stream, contents, kept));
+  wait_for_room(stream);
+  return cudaSuccess;
 }
 
 void queues_keep_in_step(void) {
@@ -340,7 +354,6 @@ cudaError_t stream_run(Stream *stream, Operation *operation) {
   Device *device = stream->device;
   Task *task;
   TRY(enqueue_operation(stream, operation, RUN_ON_CALLER, &task));
-  // Another thread may destroy the stream meanwhile.
   HostEvent synchronised = on_stream(stream, (HostEvent){.kind = HOST_SYNCHRONIZE});
   wait_for(task, TASK_CALLERS_TURN);
   if (!task_is_done(task)) task_finish(task, run(task));
@@ -352,9 +365,7 @@ cudaError_t stream_run(Stream *stream, Operation *operation) {
 cudaError_t stream_mark(Stream *stream, Task **mark) { return enqueue(stream, (Task){0}, mark); }
 
 cudaError_t stream_await(Stream *stream, Task *awaited) {
-  cudaError_t error = enqueue(stream, (Task){.awaited = task_retain(awaited)}, NULL);
-  task_release(awaited);
-  return error;
+  return enqueue(stream, (Task){.awaited = awaited}, NULL);
 }
 
 // NOLINTEND(clang-analyzer-unix.Malloc)

@@ -16,6 +16,7 @@ typedef struct Stream {
   // The rest is queue.c's.
   Task *head, *tail;
   unsigned length;
+  unsigned holders; // calls that may be waiting
   bool abandoned;
   struct Stream *next_busy, **busy_link;
   struct Stream *next_waiting; // on the same task, or to be advanced
@@ -40,8 +41,8 @@ struct Task {
 };
 
 // Everything enters a stream through these four. The first two take over the caller's reference to
-// the operation, and take null for an allocation that failed. Any of them waits while the stream is
-// full, as on a GPU.
+// the operation, and take null for an allocation that failed. As on a GPU, any of them waits while
+// the stream is full. Its task is queued by then, so whoever waits for the device waits for it too.
 cudaError_t stream_submit(Stream *stream, Operation *operation);
 // Runs the operation in its turn on the calling thread, and so synchronises with the stream.
 cudaError_t stream_run(Stream *stream, Operation *operation);
@@ -51,7 +52,8 @@ cudaError_t stream_await(Stream *stream, Task *awaited);
 
 // Frees the stream once its work is done.
 void stream_abandon(Stream *stream);
-
+// Keeps a stream until the current call ends or holds another, whoever destroys it. Takes null.
+void stream_hold(Stream *stream);
 // The legacy stream is busy, and is waited for, along with every stream that it blocks on.
 bool stream_is_busy(const Stream *stream);
 // These wait for what is queued when they are called. Other threads go on meanwhile, and may free

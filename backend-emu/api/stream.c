@@ -62,10 +62,12 @@ cudaError_t stream_find(cudaStream_t handle, Stream **stream) {
   if (!handle) handle = this_thread.call->per_thread ? cudaStreamPerThread : cudaStreamLegacy;
   if (handle == cudaStreamLegacy || handle == cudaStreamPerThread) {
     *stream = handle == cudaStreamLegacy ? legacy_stream() : own_stream();
-    return *stream ? capture_admit_stream(*stream) : cudaErrorMemoryAllocation;
+    if (!*stream) return cudaErrorMemoryAllocation;
+  } else if (!(*stream = handle_require(&stream_type, handle))) {
+    return cudaErrorInvalidResourceHandle;
   }
-  *stream = handle_require(&stream_type, handle);
-  return *stream ? capture_admit_stream(*stream) : cudaErrorInvalidResourceHandle;
+  stream_hold(*stream);
+  return capture_admit_stream(*stream);
 }
 
 // A priority is a hint. It is remembered, but all streams are served alike.

@@ -5,6 +5,7 @@
 #include "backend-emu/api/queue.h"
 
 // Also takes 0, cudaStreamLegacy and cudaStreamPerThread, as streams of the current device.
+// The stream is held, so it outlasts the call's waits.
 cudaError_t stream_find(cudaStream_t handle, Stream **stream);
 
 // Null when out of memory.

@@ -112,10 +112,14 @@ static void reserve(Device *device, uint64_t at_least) {
     device->graph_memory.peaks[i] = larger(device->graph_memory.peaks[i], reserved);
 }
 
+static cudaError_t check_survived(const GraphMemory *memory) {
+  if (memory->region) return cudaSuccess;
+  return refuse(cudaErrorInvalidValue, "a memory node is older than a reset of its device");
+}
+
 cudaError_t graph_memory_check(const Node *node, bool frees_on_launch) {
   const GraphMemory *memory = node->work.memory;
-  if (!memory->region)
-    return refuse(cudaErrorInvalidValue, "a memory node is older than a reset of its device");
+  TRY(check_survived(memory));
   if (node_type(node) == cudaGraphNodeTypeMemFree)
     return memory->is_allocated || memory->is_freed_by_owner
                ? cudaSuccess
@@ -162,6 +166,7 @@ static cudaError_t free_in_order(GraphMemory *memory, Stream *stream) {
 
 cudaError_t graph_memory_launch(const Node *node, Stream *stream) {
   GraphMemory *memory = node->work.memory;
+  TRY(check_survived(memory));
   if (node_type(node) == cudaGraphNodeTypeMemFree)
     return memory->is_allocated ? free_in_order(memory, stream) : cudaSuccess;
   if (memory->is_allocated) return cudaSuccess;

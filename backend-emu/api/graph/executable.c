@@ -9,6 +9,12 @@ cudaError_t executable_find(cudaGraphExec_t handle, Executable **executable) {
   return handle_require_value(&executable_type, handle, (void **)executable);
 }
 
+void executable_release(Executable *executable) {
+  if (--executable->references) return;
+  graph_destroy(executable->graph);
+  free(executable);
+}
+
 // Leaves out the nodes in or behind a cycle.
 static cudaError_t list_in_order(Graph *graph, size_t *satisfied) {
   Links *order = &graph->order;
@@ -79,7 +85,8 @@ static cudaError_t instantiate(cudaGraphExec_t *exec, cudaGraph_t graph, unsigne
     graph_destroy(clone);
     return error ? error : cudaErrorMemoryAllocation;
   }
-  *made = (Executable){.graph = clone, .flags = flags & cudaGraphInstantiateFlagAutoFreeOnLaunch};
+  *made = (Executable){
+      .graph = clone, .references = 1, .flags = flags & cudaGraphInstantiateFlagAutoFreeOnLaunch};
   handle_add(&made->handle, &executable_type, made, made, NULL);
   *exec = (cudaGraphExec_t)made;
   *result = cudaGraphInstantiateSuccess;
@@ -127,7 +134,6 @@ cudaError_t emu_cudaGraphExecDestroy(cudaGraphExec_t exec) {
   Executable *found;
   TRY(executable_find(exec, &found));
   handle_remove(&found->handle);
-  graph_destroy(found->graph);
-  free(found);
+  executable_release(found);
   return cudaSuccess;
 }

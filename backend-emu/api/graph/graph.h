@@ -121,10 +121,11 @@ typedef struct {
   Handle handle;
   Graph *graph;
   unsigned long long flags;
+  unsigned references; // the program's, and those of launches that are still being queued
 } Executable;
 
 cudaError_t executable_find(cudaGraphExec_t handle, Executable **executable);
-
+void executable_release(Executable *executable);
 // update.c
 cudaError_t executable_set(cudaGraphExec_t exec, cudaGraphNode_t node,
                            const NodeParameters *parameters);

@@ -46,6 +46,7 @@ static cudaError_t queue_conditional(const Work *work, Stream *lane) {
 static cudaError_t queue_node(const Node *node, Stream *lane) {
   const Work *work = &node->work;
   if (node->disabled) return cudaSuccess;
+  TRY(work_check(work)); // again, since other threads go on while a launch waits
   if (work->operation) return stream_submit(lane, operation_retain(work->operation));
   if (work->child) return queue_graph(work->child, lane);
   if (work->condition) return queue_conditional(work, lane);
@@ -128,20 +129,27 @@ static cudaError_t check_graph(const Graph *graph, bool frees_on_launch) {
   return cudaSuccess;
 }
 
+static cudaError_t launch(Graph *graph, Stream *queue) {
+  Device *device = queue->device;
+  if (graph->has_conditional_nodes) {
+    // The launch before may still set a condition.
+    if (graph->last_launch) task_wait(graph->last_launch);
+    conditions_reset(graph);
+  }
+  TRY(queue_graph(graph, queue));
+  device->unawaited_site = (CallSite){{this_thread.call->caller}};
+  device_note_unawaited(device, graph->last_launch);
+  return cudaSuccess;
+}
+
 cudaError_t emu_cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
   Executable *found;
   Stream *queue;
   TRY(executable_find(exec, &found));
   TRY(stream_find(stream, &queue));
   TRY(check_graph(found->graph, found->flags & cudaGraphInstantiateFlagAutoFreeOnLaunch));
-  Device *device = queue->device;
-  if (found->graph->has_conditional_nodes) {
-    // The launch before may still set a condition.
-    if (found->graph->last_launch) task_wait(found->graph->last_launch);
-    conditions_reset(found->graph);
-  }
-  TRY(queue_graph(found->graph, queue));
-  device->unawaited_site = (CallSite){{this_thread.call->caller}};
-  device_note_unawaited(device, found->graph->last_launch);
-  return cudaSuccess;
+  found->references++;
+  cudaError_t error = launch(found->graph, queue);
+  executable_release(found);
+  return error;
 }

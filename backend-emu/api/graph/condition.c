@@ -5,18 +5,39 @@
 
 struct Condition {
   Handle handle;
-  unsigned value, default_value, references;
+  _Atomic unsigned value;
+  unsigned default_value, references;
   bool resets, has_node;
   Condition *next; // of the graph for which it was made
+  Condition *next_settable;
 };
 
 static const HandleType condition_type = {.noun = "conditional handle"};
+
+// Kernels cannot take the layer's lock: its holder may be waiting to report to the tool that is
+// watching them. So they find conditions here, and not among the handles.
+static Condition *settable[251];
+static pthread_mutex_t settable_lock = PTHREAD_MUTEX_INITIALIZER;
+
+// The place of a condition, or else the end of its list.
+static Condition **link_to(uintptr_t handle) {
+  Condition **link = &settable[handle % COUNT_OF(settable)];
+  while (*link && (uintptr_t)*link != handle) link = &(*link)->next_settable;
+  return link;
+}
+
+static void relink(const Condition *condition, Condition *replacement) {
+  pthread_mutex_lock(&settable_lock);
+  *link_to((uintptr_t)condition) = replacement;
+  pthread_mutex_unlock(&settable_lock);
+}
 
 void condition_retain(Condition *condition) { condition->references++; }
 
 void condition_release(Condition *condition) {
   if (--condition->references) return;
   handle_remove(&condition->handle);
+  relink(condition, condition->next_settable);
   free(condition);
 }
 
@@ -36,16 +57,17 @@ cudaError_t emu_cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *han
   *made = (Condition){
       .default_value = value, .references = 1, .resets = flags, .next = found->conditions};
   handle_add(&made->handle, &condition_type, made, made, NULL);
+  relink(made, made);
   found->conditions = made;
   *handle = (uintptr_t)made;
   return cudaSuccess;
 }
 
 bool condition_set(uint64_t handle, unsigned value) {
-  emu_lock();
-  Condition *condition = handle_find(&condition_type, (void *)(uintptr_t)handle);
+  pthread_mutex_lock(&settable_lock);
+  Condition *condition = *link_to(handle);
   if (condition) condition->value = value;
-  emu_unlock();
+  pthread_mutex_unlock(&settable_lock);
   return condition;
 }
 

@@ -32,7 +32,7 @@ cudaError_t capture_point_await(const CapturePoint *point, Stream *stream);
 cudaError_t capture_point_refuse(const CapturePoint *point);
 
 // condition.c
-// Serves a kernel, and so takes the lock. Returns whether there is such a handle.
+// Serves a kernel, and needs no lock. Returns whether there is such a handle.
 bool condition_set(uint64_t handle, unsigned value);
 
 // allocation.c

@@ -1,5 +1,6 @@
 // The calls by which a compiler's start-up code announces kernels and variables. They come before a
 // backend is chosen, so they are kept and replayed; later ones, from dlopen, pass straight through.
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,9 +87,18 @@ void __cudaRegisterFunction(Image *image, void *stub, const char *label, const c
   add_symbol(image, (ImageSymbol){.kind = SYMBOL_KERNEL, .host = stub, .name = name});
 }
 
+// Kernels use such a variable where it lies, so dlclose must not take it from under them.
+static void keep_loaded(const void *variable) {
+  Dl_info object;
+  if (dladdr(variable, &object) &&
+      !dlopen(object.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
+    dlerror(); // it is the executable
+}
+
 void __cudaRegisterVar(Image *image, void *shadow, const char *label, const char *name,
                        int external, size_t size, int constant, int global) {
   bool managed = (uintptr_t)shadow >= managed_start && (uintptr_t)shadow < managed_end;
+  if (managed) keep_loaded(shadow);
   SymbolKind kind = managed ? SYMBOL_MANAGED_IN_PLACE : SYMBOL_VARIABLE;
   add_symbol(image, (ImageSymbol){kind, shadow, name, size, external, constant, global, NULL});
 }

@@ -194,6 +194,7 @@ static cudaError_t run_on_host(const Operation *operation, Task *task) {
   cudaError_t status = task->stream->device->fault;
   device_flush(task->stream->device);
   observe_host(&(HostEvent){.kind = HOST_CALLBACK});
+  unsigned ticket = address_space_enter(); // a library works on views of device memory
   emu_unlock();
   this_thread.in_callback = true;
   if (host->function)
@@ -202,6 +203,7 @@ static cudaError_t run_on_host(const Operation *operation, Task *task) {
     host->callback(host->stream, status, host->data);
   this_thread.in_callback = false;
   emu_lock();
+  address_space_leave(ticket);
   return cudaSuccess;
 }
 

@@ -119,9 +119,15 @@ static cudaError_t run_transfer(const Operation *operation, Task *task) {
   if (target && is_fill && !transfer->value && region_is_blank(target)) return cudaSuccess;
   if (target) region_note_written(target);
 
-  if (task->runner != RUN_AT_ONCE) emu_unlock();
+  if (task->runner == RUN_AT_ONCE) {
+    move_rows(transfer, to, from);
+    return cudaSuccess;
+  }
+  unsigned ticket = address_space_enter();
+  emu_unlock();
   move_rows(transfer, to, from);
-  if (task->runner != RUN_AT_ONCE) emu_lock();
+  emu_lock();
+  address_space_leave(ticket);
   return cudaSuccess;
 }
 

@@ -28,14 +28,17 @@ static _Atomic uint64_t arena_end;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint64_t cursor, granules_claimed;
 static Region *adopted;
-static Region *quarantine[QUARANTINE_LENGTH];
-static unsigned quarantine_next;
+static struct {
+  Region *oldest, *newest;
+  unsigned length;
+} quarantine;
 
 // A faulty program can free memory under a running kernel, which must not crash for it. So storage
-// outlives the launches that were running when it was freed. Launches join the newer generation.
+// outlives the launches that were running when it was freed, and a record outlives those that were
+// running when it could last be found. Launches join the newer generation.
 typedef struct {
   unsigned users;
-  Region *garbage; // copies of the records
+  Region *garbage;
 } Generation;
 
 static Generation generations[2];
@@ -125,28 +128,47 @@ static void release_storage(Region *region) {
     free(region->host);
 }
 
+static void free_record(Region *region) {
+  free(region->name);
+  free(region->hints);
+  free(region);
+}
+
+// A region of the arena comes here twice: for its storage, and after the quarantine for its record.
+static void dispose_of(Region *region) {
+  if (region->is_forgotten) {
+    free_record(region);
+    return;
+  }
+  release_storage(region);
+  region->next = NULL;
+  *(quarantine.length++ ? &quarantine.newest->next : &quarantine.oldest) = region;
+  quarantine.newest = region;
+}
+
 static void collect_garbage(void) {
   for (int round = 0; round < 2 && !generations[!newer].users; round++) {
     newer = !newer;
-    for (Region *region; (region = generations[newer].garbage); free(region)) {
+    for (Region *region; (region = generations[newer].garbage); dispose_of(region))
       generations[newer].garbage = region->next;
-      release_storage(region);
-    }
   }
 }
 
-// Memory that the host can reach must become inaccessible at once.
-static void retire_storage(Region *region) {
-  bool in_use = generations[0].users || generations[1].users;
-  Region *copy = in_use && !is_mapped_in_place(region) ? malloc(sizeof *copy) : NULL;
-  if (!copy) {
-    release_storage(region);
-    return;
-  }
-  *copy = *region;
-  copy->next = generations[newer].garbage;
-  generations[newer].garbage = copy;
+static void discard(Region *region) {
+  region->next = generations[newer].garbage;
+  generations[newer].garbage = region;
   collect_garbage();
+}
+
+static void shorten_quarantine(void) {
+  while (quarantine.length > QUARANTINE_LENGTH) {
+    Region *region = quarantine.oldest;
+    quarantine.oldest = region->next;
+    quarantine.length--;
+    set_granules(region, NULL);
+    region->is_forgotten = true;
+    discard(region);
+  }
 }
 
 unsigned address_space_enter(void) {
@@ -162,12 +184,6 @@ void address_space_leave(unsigned ticket) {
   generations[ticket].users--;
   collect_garbage();
   pthread_mutex_unlock(&lock);
-}
-
-static void free_record(Region *region) {
-  free(region->name);
-  free(region->hints);
-  free(region);
 }
 
 static Region *new_record(RegionKind kind, uint64_t size, int device, const char *name,
@@ -230,19 +246,13 @@ static bool disown(Region *region) {
 void region_destroy(Region *region, const CallSite *site) {
   if (region->shadow) observe_host(&(HostEvent){.kind = HOST_DISCARD, .region = region});
   pthread_mutex_lock(&lock);
-  Region *forgotten = region;
-  if (!disown(region)) {
-    region->readable = region->writable = 0;
-    region->freed = true;
-    if (site) region->freed_at = *site;
-    retire_storage(region);
-    forgotten = quarantine[quarantine_next];
-    quarantine[quarantine_next] = region;
-    quarantine_next = (quarantine_next + 1) % QUARANTINE_LENGTH;
-    if (forgotten) set_granules(forgotten, NULL);
-  }
+  region->is_forgotten = disown(region);
+  region->readable = region->writable = 0;
+  region->freed = true;
+  if (site) region->freed_at = *site;
+  discard(region);
+  shorten_quarantine();
   pthread_mutex_unlock(&lock);
-  if (forgotten) free_record(forgotten);
 }
 
 static uint64_t distance_to(const Region *region, uint64_t address) {

@@ -34,11 +34,11 @@ typedef struct Region {
   RegionKind kind;
   uint64_t size;
   int device;
-  bool freed;
-  unsigned flags; // the API layer's, as given at allocation
-  void *hints;    // the API layer's, freed with the region
-  void *shadow;   // the checker's
-  char *name;     // a variable's; null for an allocation
+  bool freed, is_forgotten; // the second: it can no longer be found
+  unsigned flags;           // the API layer's, as given at allocation
+  void *hints;              // the API layer's, freed with the region
+  void *shadow;             // the checker's
+  char *name;               // a variable's; null for an allocation
   CallSite allocated_at, freed_at;
   struct Region *next;
 } Region;
@@ -54,7 +54,8 @@ Region *region_adopt(RegionKind kind, void *host, uint64_t size, int device, con
                      const CallSite *site);
 void region_destroy(Region *region, const CallSite *site);
 
-// Brackets a launch. Device memory that is freed meanwhile keeps its storage until then.
+// Brackets a launch, a copy or a host function. What is freed meanwhile keeps its storage till
+// then.
 unsigned address_space_enter(void);
 void address_space_leave(unsigned ticket);
 

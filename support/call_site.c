@@ -197,8 +197,16 @@ static bool resolve_frame(const void *frame, SourceLine *found) {
   return resolved;
 }
 
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+// Its holder, who may have been waiting for a symbolizer, has not come along.
+static void free_lock_in_child(void) { pthread_mutex_init(&lock, NULL); }
+
+__attribute__((constructor)) static void watch_forks(void) {
+  pthread_atfork(NULL, NULL, free_lock_in_child);
+}
+
 bool call_site_resolve(const CallSite *site, SourceLine *found) {
-  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   static struct CachedFrame {
     const void *frame;
     bool resolved;
@@ -211,8 +219,9 @@ bool call_site_resolve(const CallSite *site, SourceLine *found) {
   for (int i = 0; i < CALL_SITE_DEPTH && site->frames[i] && !resolved; i++) {
     struct CachedFrame *entry = &cache[(uintptr_t)site->frames[i] % CACHED_FRAMES];
     if (entry->frame != site->frames[i]) {
+      entry->frame = NULL;
+      entry->resolved = resolve_frame(site->frames[i], &entry->line);
       entry->frame = site->frames[i];
-      entry->resolved = resolve_frame(entry->frame, &entry->line);
     }
     resolved = entry->resolved;
     if (resolved) *found = entry->line;

@@ -17,6 +17,7 @@ static bool stranded;
 
 static void after_fork_in_child(void) {
   stranded = queues_were_used();
+  for (int i = 0; i < device_count; i++) devices[i].busy_streams = NULL; // nothing to wait for
   emu_unlock();
 }
 
@@ -43,7 +44,7 @@ static bool needs_no_device(ApiFunction function) {
 }
 
 static cudaError_t begin(ApiCall *call) {
-  emu_lock();
+  if (!emu_enter()) return cudaErrorNotPermitted;
   this_thread.call = call;
   if (needs_no_device(call->function)) return cudaSuccess;
   if (stranded)
@@ -56,6 +57,7 @@ static cudaError_t begin(ApiCall *call) {
 }
 
 static void end(ApiCall *call) {
+  if (this_thread.call != call) return;
   stream_hold(NULL);
   error_record(call);
   if (exec_observer && !stranded) {
@@ -63,28 +65,28 @@ static void end(ApiCall *call) {
     observe_host(&(HostEvent){.kind = HOST_RETURN});
   }
   this_thread.call = NULL;
-  emu_unlock();
+  emu_leave();
 }
 
 static void error_described(cudaError_t error) {
-  emu_lock();
+  if (!emu_enter()) return;
   error_mark_seen(error);
-  emu_unlock();
+  emu_leave();
 }
 
 static void *host_view(const void *pointer, size_t size) {
-  emu_lock();
+  if (!emu_enter()) return NULL;
   const Region *region = region_holding((uintptr_t)pointer, size);
   if (region) region_note_written(region);
   if (region) observe_host(&(HostEvent){.kind = HOST_VIEW, .region = region});
   void *view = region ? region->host + ((uintptr_t)pointer - region->base) : NULL;
-  emu_unlock();
+  emu_leave();
   return view;
 }
 
 static void report_bad_memory(const void *pointer, const char *file, unsigned line,
                               const char *text) {
-  emu_lock();
+  if (!emu_enter()) return;
   observe_host(&(HostEvent){.kind = HOST_BAD_MEMORY,
                             .region = region_near((uintptr_t)pointer),
                             .file = file,
@@ -92,7 +94,7 @@ static void report_bad_memory(const void *pointer, const char *file, unsigned li
                             .reason = text});
   if (!(exec_observer && exec_observer->judges_host))
     message_at(MESSAGE_ERROR, file, line, "%s", text);
-  emu_unlock();
+  emu_leave();
 }
 
 static void wait_briefly(const Device *device) {
@@ -120,12 +122,10 @@ static void abandon_work(Device *device) {
 }
 
 static int shut_down(void) {
-  // A signal handler may call exit in the middle of a call, with the lock held.
-  if (this_thread.call) return 0;
-  emu_lock();
+  if (!emu_enter()) return 0;
   for (int i = 0; i < device_count; i++) abandon_work(&devices[i]);
   bool had_problems = errors_conclude();
-  emu_unlock();
+  emu_leave();
   return had_problems && setting_number(SETTING_STRICT) ? EXIT_FINDINGS : 0;
 }
 

@@ -33,11 +33,16 @@ typedef struct {
   cudaError_t last_error;
   int device;
   bool device_is_chosen;
-  bool in_callback; // running one of the program's host functions
+  volatile bool is_inside; // between emu_enter and emu_leave
+  bool in_callback;        // running one of the program's host functions
 } HostThread;
 
 extern _Thread_local HostThread this_thread;
 
+// These take and release the lock on one of the program's threads. The first returns false in a
+// signal handler that has interrupted such a stretch, as one does that calls exit.
+bool emu_enter(void);
+void emu_leave(void);
 void emu_lock(void);
 void emu_unlock(void);
 // Releases the lock until the condition is signalled, or for no reason at all.

@@ -20,3 +20,15 @@ void emu_lock(void) {
 
 void emu_unlock(void) { pthread_mutex_unlock(&lock); }
 void emu_sleep(pthread_cond_t *condition) { pthread_cond_wait(condition, &lock); }
+
+bool emu_enter(void) {
+  if (this_thread.is_inside) return false;
+  this_thread.is_inside = true;
+  emu_lock();
+  return true;
+}
+
+void emu_leave(void) {
+  emu_unlock();
+  this_thread.is_inside = false;
+}

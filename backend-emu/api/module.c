@@ -352,7 +352,7 @@ void module_complete_image(Image *image) {
 }
 
 void module_remove_image(Image *image) {
-  emu_lock();
+  if (!emu_enter()) return;
   if (image->backend_data) ((Module *)image->backend_data)->unregistered = true;
-  emu_unlock();
+  emu_leave();
 }

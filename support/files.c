@@ -47,7 +47,13 @@ static bool write_and_close(int file, const char *bytes, size_t length) {
 
 bool file_write(const char *path, const void *bytes, size_t length) {
   int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  return file >= 0 && write_and_close(file, bytes, length);
+  if (file < 0) return false;
+  if (write_and_close(file, bytes, length)) return true;
+  int cause = errno;
+  struct stat status;
+  if (lstat(path, &status) == 0 && S_ISREG(status.st_mode)) unlink(path);
+  errno = cause;
+  return false;
 }
 
 static bool write_and_rename(int file, Text *draft, const char *path, const void *bytes,

@@ -9,6 +9,7 @@
 
 // Appends the file's bytes.
 bool file_read(const char *path, Text *contents);
+// A file that is left incomplete is removed, or make would take it for up to date.
 bool file_write(const char *path, const void *bytes, size_t length);
 // Readers see the old file or the whole new one. Only the user can read the new one.
 bool file_replace(const char *path, const void *bytes, size_t length);

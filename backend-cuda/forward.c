@@ -41,22 +41,27 @@ static void start(void) {
   atexit(note_exit);
 }
 
-static void add_image(Image *image) {
+static bool add_image(Image *image) {
   image->backend_data = real.__cudaRegisterFatBinary(image->wrapper);
+  return true;
 }
 
-static void add_symbol(Image *image, const ImageSymbol *symbol) {
+static bool add_symbol(Image *image, const ImageSymbol *symbol) {
   if (symbol->kind == SYMBOL_KERNEL) {
     real.__cudaRegisterFunction(image->backend_data, symbol->host, symbol->name, symbol->name, -1,
                                 NULL, NULL, NULL, NULL, NULL);
-    return;
+    return true;
   }
   (symbol->kind == SYMBOL_VARIABLE ? real.__cudaRegisterVar : real.__cudaRegisterManagedVar)(
       image->backend_data, symbol->host, symbol->name, symbol->name, symbol->external, symbol->size,
       symbol->constant, symbol->global);
+  return true;
 }
 
-static void complete_image(Image *image) { real.__cudaRegisterFatBinaryEnd(image->backend_data); }
+static bool complete_image(Image *image) {
+  real.__cudaRegisterFatBinaryEnd(image->backend_data);
+  return true;
+}
 static bool set_managed_pointers(Image *image) {
   return real.__cudaInitModule(image->backend_data);
 }

@@ -91,13 +91,15 @@ static void discard(void *data) {
   free(work);
 }
 
-static void run_once(void *work) {
-  run(work);
+// Unlike a host function, a callback is called even after a fault.
+static void run_once(cudaStream_t stream, cudaError_t fault, void *work) {
+  (void)stream;
+  if (!fault) run(work);
   discard(work);
 }
 
 static cudaError_t queue(Work *work, cudaStream_t stream) {
-  cudaError_t error = cudaLaunchHostFunc(stream, run_once, work);
+  cudaError_t error = cudaStreamAddCallback(stream, run_once, work, 0);
   if (error) discard(work);
   return error;
 }

@@ -17,10 +17,11 @@ typedef struct {
   const ApiTable *calls, *per_thread_calls;
 
   // Registration, one step at a time under the registry's lock. Steps that came before the backend
-  // was chosen are replayed. An image and its symbols last until remove_image returns.
-  void (*add_image)(Image *image);
-  void (*add_symbol)(Image *image, const ImageSymbol *symbol);
-  void (*complete_image)(Image *image);
+  // was chosen are replayed. An image and its symbols last until remove_image returns. The first
+  // three return false when out of memory.
+  bool (*add_image)(Image *image);
+  bool (*add_symbol)(Image *image, const ImageSymbol *symbol);
+  bool (*complete_image)(Image *image);
   bool (*set_managed_pointers)(Image *image);
   void (*remove_image)(Image *image);
 

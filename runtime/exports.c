@@ -10,6 +10,10 @@ static const ApiTable *call_begin(ApiCall *call) {
   if (!backend && !(backend = backend_choose(&call->result))) return NULL;
   if (api_hook) hook_before(call);
   if (backend->begin && (call->result = backend->begin(call))) return NULL;
+  if (registry_is_incomplete) {
+    call->result = cudaErrorMemoryAllocation;
+    return NULL;
+  }
   return call->per_thread ? backend->per_thread_calls : backend->calls;
 }
 

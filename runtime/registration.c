@@ -14,9 +14,19 @@ static Image *images, **last_image_link = &images;
 // Where the object whose constructors are running keeps clang's __managed__ variables.
 static _Thread_local uintptr_t managed_start, managed_end;
 
+_Atomic bool registry_is_incomplete;
+
+// No compiler's code looks at a result, and nothing can be registered again.
+static void require_memory(bool had_enough) {
+  if (had_enough || registry_is_incomplete) return;
+  registry_is_incomplete = true;
+  message(MESSAGE_ERROR, "out of memory while registering the program's kernels");
+  runtime_fail(EXIT_FAILURE);
+}
+
 static void *allocate(size_t size) {
   void *made = calloc(1, size);
-  if (!made) message(MESSAGE_ERROR, "out of memory while registering the program's kernels");
+  require_memory(made);
   return made;
 }
 
@@ -31,10 +41,10 @@ static void announce(const Backend *backend, Image *image) {
     runtime_fail(EXIT_FAILURE);
     return;
   }
-  backend->add_image(image);
+  require_memory(backend->add_image(image));
   for (const ImageSymbol *symbol = image->symbols; symbol; symbol = symbol->next)
-    backend->add_symbol(image, symbol);
-  if (image->complete) backend->complete_image(image);
+    require_memory(backend->add_symbol(image, symbol));
+  if (image->complete) require_memory(backend->complete_image(image));
 }
 
 bool registry_has_clang_code(void) {
@@ -74,7 +84,7 @@ static void add_symbol(Image *image, ImageSymbol description) {
   pthread_mutex_lock(&lock);
   *image->last_link = symbol;
   image->last_link = &symbol->next;
-  if (can_run(chosen_backend, image)) chosen_backend->add_symbol(image, symbol);
+  if (can_run(chosen_backend, image)) require_memory(chosen_backend->add_symbol(image, symbol));
   pthread_mutex_unlock(&lock);
 }
 
@@ -118,7 +128,7 @@ void __cudaRegisterFatBinaryEnd(Image *image) {
   if (!image) return;
   pthread_mutex_lock(&lock);
   image->complete = true;
-  if (can_run(chosen_backend, image)) chosen_backend->complete_image(image);
+  if (can_run(chosen_backend, image)) require_memory(chosen_backend->complete_image(image));
   pthread_mutex_unlock(&lock);
   // The host may read such a variable before any call, and only a backend knows its first value.
   for (const ImageSymbol *symbol = image->symbols; symbol; symbol = symbol->next)

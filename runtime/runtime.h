@@ -14,6 +14,8 @@ const Backend *backend_choose(cudaError_t *refusal);
 void runtime_fail(int exit_status);
 
 // registration.c
+// Set once a kernel or variable has been lost for lack of memory. Every call then fails.
+extern _Atomic bool registry_is_incomplete;
 bool registry_has_clang_code(void);
 // Hands every image to the backend, and then makes it the chosen one.
 void registry_attach(const Backend *backend);

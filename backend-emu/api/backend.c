@@ -59,6 +59,7 @@ static cudaError_t begin(ApiCall *call) {
 static void end(ApiCall *call) {
   if (this_thread.call != call) return;
   stream_hold(NULL);
+  if (!stranded) user_objects_catch_up();
   error_record(call);
   if (exec_observer && !stranded) {
     queues_keep_in_step();

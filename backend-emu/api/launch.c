@@ -30,7 +30,11 @@ static cudaError_t run_launch(const Operation *operation, Task *task) {
   launch.user = task;
   launch.set_condition = condition_set;
   launch.engine = jit_engine();
-  return error_of_status(exec_launch(&launch));
+  ExecStatus status = exec_launch(&launch);
+  if (status)
+    report_at(MESSAGE_ERROR, &launch.site, "no memory or no thread is left to start kernel '%s'",
+              exec_kernel_info(launch.kernel)->plain_name);
+  return error_of_status(status);
 }
 
 static void describe_launch(const Operation *operation, HostEvent *event) {

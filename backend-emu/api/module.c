@@ -15,6 +15,7 @@
 // The PTX of one source file. With separate compilation, nvcc puts several in an image.
 typedef struct Unit {
   ExecModule *instances[ADDRESS_SPACE_MAX_DEVICES];
+  uint32_t loaded; // a bit for each device on which its managed variables are bound too
   struct Unit *next;
   size_t length;
   char text[];
@@ -133,9 +134,10 @@ static cudaError_t place_managed(Symbol *symbol) {
 
 static cudaError_t load_unit(Module *module, Unit *unit, Device *device) {
   ExecModule **instance = &unit->instances[device->ordinal];
-  if (*instance) return cudaSuccess;
-  TRY(error_of_status(
-      exec_module_add(device->context, unit->text, unit->length, module->label, instance)));
+  if (unit->loaded >> device->ordinal & 1) return cudaSuccess;
+  if (!*instance)
+    TRY(error_of_status(
+        exec_module_add(device->context, unit->text, unit->length, module->label, instance)));
   for (Symbol *symbol = module->symbols; symbol; symbol = symbol->next) {
     if (!is_managed(symbol)) continue;
     TRY(place_managed(symbol));
@@ -143,6 +145,7 @@ static cudaError_t load_unit(Module *module, Unit *unit, Device *device) {
                                                   !symbol->has_first_value);
     if (status != EXEC_NOT_FOUND) TRY(error_of_status(status));
   }
+  unit->loaded |= 1U << device->ordinal;
   return cudaSuccess;
 }
 
@@ -155,13 +158,15 @@ static ExecStatus find_storage(const Symbol *symbol, const Device *device, Regio
 }
 
 // The executor writes a variable's first value when it is first asked for it.
-static void initialise_managed(const Module *module, const Device *device) {
+static cudaError_t initialise_managed(const Module *module, const Device *device) {
   for (Symbol *symbol = module->symbols; symbol; symbol = symbol->next) {
     Region *region;
     if (!is_managed(symbol) || symbol->has_first_value) continue;
-    find_storage(symbol, device, &region);
+    if (find_storage(symbol, device, &region) == EXEC_OUT_OF_MEMORY)
+      return cudaErrorMemoryAllocation;
     symbol->has_first_value = true;
   }
+  return cudaSuccess;
 }
 
 cudaError_t modules_load(Device *device) {
@@ -170,14 +175,17 @@ cudaError_t modules_load(Device *device) {
   host_faults_explain();
   for (Module *module = modules; module; module = module->next)
     for (Unit *unit = module->units; unit; unit = unit->next) TRY(load_unit(module, unit, device));
-  for (Module *module = modules; module; module = module->next) initialise_managed(module, device);
+  for (Module *module = modules; module; module = module->next)
+    TRY(initialise_managed(module, device));
   return cudaSuccess;
 }
 
 void modules_forget(const Device *device) {
   for (Module *module = modules; module; module = module->next) {
-    for (Unit *unit = module->units; unit; unit = unit->next)
+    for (Unit *unit = module->units; unit; unit = unit->next) {
       unit->instances[device->ordinal] = NULL;
+      unit->loaded &= ~(1U << device->ordinal);
+    }
     for (Symbol *symbol = module->symbols; symbol; symbol = symbol->next)
       if (symbol->kind == SYMBOL_KERNEL) symbol->kernels[device->ordinal] = (Kernel){0};
   }
@@ -315,40 +323,38 @@ static Module *module_of_image(const Image *image) {
   return NULL;
 }
 
-static void report_out_of_memory(void) {
-  message(MESSAGE_ERROR, "out of memory while loading the program's kernels");
-}
-
-void module_add_image(Image *image) {
+bool module_add_image(Image *image) {
   emu_lock();
   remove_unregistered();
-  if (!(image->backend_data = module_of_image(image))) report_out_of_memory();
+  image->backend_data = module_of_image(image);
   emu_unlock();
+  return image->backend_data;
 }
 
-void module_add_symbol(Image *image, const ImageSymbol *symbol) {
+bool module_add_symbol(Image *image, const ImageSymbol *symbol) {
   emu_lock();
-  if (image->backend_data &&
-      !add_symbol(image->backend_data, symbol->kind, symbol->host, symbol->name, symbol->size))
-    report_out_of_memory();
+  bool added = image->backend_data && add_symbol(image->backend_data, symbol->kind, symbol->host,
+                                                 symbol->name, symbol->size);
   emu_unlock();
+  return added;
 }
 
-bool module_set_managed_pointers(Image *image) {
+static cudaError_t load_now(const Module *module) {
   emu_lock();
-  const Module *module = image->backend_data;
   if (module && module->problem && !module->units)
     message(MESSAGE_ERROR, "%s", container_problem(module->problem));
-  bool ready = module && modules_load(current_device()) == cudaSuccess;
+  cudaError_t error = module ? modules_load(current_device()) : cudaErrorMemoryAllocation;
   emu_unlock();
-  return ready;
+  return error;
 }
 
+bool module_set_managed_pointers(Image *image) { return !load_now(image->backend_data); }
+
 // Variables that the host uses in place must have their first values before main.
-void module_complete_image(Image *image) {
+bool module_complete_image(Image *image) {
   const ImageSymbol *symbol = image->symbols;
   while (symbol && symbol->kind != SYMBOL_MANAGED_IN_PLACE) symbol = symbol->next;
-  if (symbol) module_set_managed_pointers(image);
+  return !symbol || load_now(image->backend_data) != cudaErrorMemoryAllocation;
 }
 
 void module_remove_image(Image *image) {

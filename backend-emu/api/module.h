@@ -41,9 +41,9 @@ bool is_variable_shadow(const void *address);
 ExecKernel *kernel_loaded_code(const void *key, const Device *device);
 
 // The registration steps of runtime/backend.h. They take the lock themselves.
-void module_add_image(Image *image);
-void module_add_symbol(Image *image, const ImageSymbol *symbol);
-void module_complete_image(Image *image);
+bool module_add_image(Image *image);
+bool module_add_symbol(Image *image, const ImageSymbol *symbol);
+bool module_complete_image(Image *image);
 bool module_set_managed_pointers(Image *image);
 void module_remove_image(Image *image);
 

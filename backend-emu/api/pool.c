@@ -272,7 +272,8 @@ cudaError_t emu_cudaFreeAsync(void *pointer, cudaStream_t stream) {
   if (!release) return cudaErrorMemoryAllocation;
   release->pointer = pointer;
   release->site = *current_site();
+  TRY(stream_submit(queue, &release->header));
   // Later allocations may count on this memory, as they could on a GPU.
-  allocation_retire(allocation);
-  return stream_submit(queue, &release->header);
+  if ((allocation = handle_find(&allocation_type, pointer))) allocation_retire(allocation);
+  return cudaSuccess;
 }

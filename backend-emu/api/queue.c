@@ -10,6 +10,7 @@
 #include <time.h>
 
 #include "backend-emu/api/graph/hooks.h"
+#include "backend-emu/api/report.h"
 #include "support/os.h"
 
 enum { STREAM_CAPACITY = 4096, SPIN_NANOSECONDS = 100000, YIELDS_BEFORE_SLEEPING = 200 };
@@ -325,7 +326,9 @@ static cudaError_t enqueue_operation(Stream *stream, Operation *operation, Runne
                                      Task **kept) {
   Helper *helper = helper_for(runner);
   if (helper && !helper->started) helper->started = os_start_thread(serve, helper);
-  cudaError_t error = helper && !helper->started ? cudaErrorOperatingSystem : cudaSuccess;
+  cudaError_t error = helper && !helper->started ? refuse(cudaErrorOperatingSystem,
+                                                          "this machine allows no further thread")
+                                                 : cudaSuccess;
   Task task = {.operation = operation, .runner = runner};
   if (!error && exec_observer && operation->type->describe) {
     static uint64_t last_ticket;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend-emu/exec/fault.h"
 #include "backend-emu/exec/printing.h"
 #include "support/message.h"
 
@@ -78,6 +79,9 @@ void context_collect_launch(Launch *launch) {
   ExecContext *context = launch->spec.kernel->context;
   pthread_mutex_lock(&context->output_lock);
   printed_drain(&launch->printed, &context->output);
+  if (context->output.failed && launch_fail(launch, EXEC_OUT_OF_MEMORY))
+    message(MESSAGE_ERROR, "no memory is left for what kernel '%s' prints, so some of it is lost",
+            launch->spec.kernel->info.plain_name);
   context->has_output = true;
   pthread_mutex_unlock(&context->output_lock);
 }
@@ -89,8 +93,6 @@ void exec_context_flush_output(ExecContext *context) {
   pthread_mutex_lock(&context->output_lock);
   fwrite(text_string(&context->output), 1, context->output.length, stdout);
   fflush(stdout);
-  if (context->output.failed)
-    message(MESSAGE_ERROR, "memory ran out, and some of the kernels' printf output is lost");
   text_free(&context->output);
   context->has_output = false;
   pthread_mutex_unlock(&context->output_lock);

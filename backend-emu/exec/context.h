@@ -12,7 +12,7 @@ struct ExecContext {
 
   pthread_mutex_t modules_lock;
   ExecModule *modules;
-
+  bool ran_out; // of memory, in the current search of the modules, which may so have missed things
   pthread_mutex_t output_lock;
   Text output;
   atomic_bool has_output;

@@ -19,7 +19,7 @@ enum {
 typedef struct Storage {
   Region *region;
   bool borrowed; // from the API layer
-  enum { UNTOUCHED, PENDING, READY, BROKEN } state;
+  enum { UNTOUCHED, PENDING, READY } state;
   const PtxVariable *variable;
   struct Storage *next_pending;
 } Storage;
@@ -33,8 +33,8 @@ struct ExecModule {
   PtxModule ptx; // first, so that a PtxModule leads to its owner
   ExecContext *context;
   ExecModule *next;
-  char *text, *label;
-  bool parsed, failure_reported;
+  char *text, *label; // the first is null once it is parsed
+  bool failure_reported;
   ExecStatus status;
   bool linked_to, removed; // another module's kernels may point into it
   Storage *storage;        // for each variable
@@ -48,17 +48,31 @@ typedef struct {
 
 static ExecModule *owner_of(const PtxModule *ptx) { return (ExecModule *)ptx; }
 
+static void forget_parse(ExecModule *module) {
+  ptx_free(&module->ptx);
+  free(module->storage);
+  free(module->kernels);
+  module->ptx = (PtxModule){0};
+  module->storage = NULL;
+  module->kernels = NULL;
+}
+
+// After running out of memory, the next call tries again.
 static ExecStatus parse_quietly(ExecModule *module) {
-  if (module->parsed) return module->status;
-  module->parsed = true;
+  if (!module->text) return module->status;
   bool parsed = ptx_parse(&module->ptx, module->text);
+  if (parsed) {
+    module->storage = calloc(module->ptx.variables.count + 1, sizeof *module->storage);
+    module->kernels = calloc(module->ptx.functions.count + 1, sizeof *module->kernels);
+  }
+  if (parsed ? !module->storage || !module->kernels : module->ptx.out_of_memory) {
+    forget_parse(module);
+    module->context->ran_out = true;
+    return module->status = EXEC_OUT_OF_MEMORY;
+  }
   free(module->text);
   module->text = NULL;
-  if (!parsed)
-    return module->status = module->ptx.out_of_memory ? EXEC_OUT_OF_MEMORY : EXEC_INVALID_PTX;
-  module->storage = calloc(module->ptx.variables.count + 1, sizeof *module->storage);
-  module->kernels = calloc(module->ptx.functions.count + 1, sizeof *module->kernels);
-  return module->status = module->storage && module->kernels ? EXEC_OK : EXEC_OUT_OF_MEMORY;
+  return module->status = parsed ? EXEC_OK : EXEC_INVALID_PTX;
 }
 
 static ExecStatus parse(ExecModule *module) {
@@ -124,7 +138,6 @@ static Storage *storage_of(ExecContext *context, const PtxVariable *variable) {
 
 // Gives a variable its address, and queues it for its initialiser, which may name others in turn.
 static bool allocate(ExecContext *context, Storage *storage, Storage **pending) {
-  if (storage->state == BROKEN) return false;
   if (storage->state != UNTOUCHED) return true;
   const PtxVariable *variable = storage->variable;
   RegionKind kind = variable->managed              ? REGION_MANAGED
@@ -132,6 +145,7 @@ static bool allocate(ExecContext *context, Storage *storage, Storage **pending) 
                                                    : REGION_VARIABLE;
   if (!storage->region)
     storage->region = region_create(kind, variable->size, context->device, variable->name, NULL);
+  context->ran_out |= !storage->region;
   if (!storage->region) return false;
   storage->state = PENDING;
   storage->next_pending = *pending;
@@ -157,7 +171,7 @@ static bool relocate(ExecContext *context, const PtxRelocation *relocation, unsi
 }
 
 static Region *materialise(ExecContext *context, const PtxVariable *variable) {
-  Storage *wanted = storage_of(context, variable), *pending = NULL;
+  Storage *wanted = storage_of(context, variable), *pending = NULL, *written = NULL;
   bool complete = wanted && allocate(context, wanted, &pending);
   while (pending) {
     Storage *storage = pending;
@@ -167,8 +181,12 @@ static Region *materialise(ExecContext *context, const PtxVariable *variable) {
       memcpy(storage->region->host, source->contents.items, source->contents.count);
     for (uint32_t i = 0; i < source->relocations.count; i++)
       complete &= relocate(context, &source->relocations.items[i], storage->region->host, &pending);
-    storage->state = complete ? READY : BROKEN;
+    storage->next_pending = written;
+    written = storage;
   }
+  // They may point at each other, so none is ready unless all are.
+  complete &= !context->ran_out;
+  for (; written; written = written->next_pending) written->state = complete ? READY : UNTOUCHED;
   return complete ? wanted->region : NULL;
 }
 
@@ -261,8 +279,9 @@ static IrWatch watch_for(const Observer *observer) {
 
 static ExecStatus build_code(ExecKernel *kernel, const PtxFunction *source) {
   Linker linker = {{link_function, link_module, link_address}, kernel->context};
-  if (!ir_lower(&kernel->program, source, &linker.interface, watch_for(kernel->observer))) {
-    if (kernel->program.out_of_memory) return EXEC_OUT_OF_MEMORY;
+  bool lowered = ir_lower(&kernel->program, source, &linker.interface, watch_for(kernel->observer));
+  if (kernel->program.out_of_memory || kernel->context->ran_out) return EXEC_OUT_OF_MEMORY;
+  if (!lowered) {
     report_lowering(kernel);
     return EXEC_INVALID_PTX;
   }
@@ -297,6 +316,7 @@ static ExecStatus find_kernel(ExecModule *module, const char *name, ExecKernel *
   if (parse(module) != EXEC_OK) return module->status;
   const PtxFunction *source = ptx_find_function(&module->ptx, name);
   if (source) source = define_function(module->context, source);
+  if (module->context->ran_out) return EXEC_OUT_OF_MEMORY;
   if (!source || !source->is_kernel) return EXEC_NOT_FOUND;
   KernelSlot *slot = &owner_of(source->module)->kernels[source->index];
   if (!slot->kernel && slot->failure != EXEC_INVALID_PTX) {
@@ -315,9 +335,9 @@ static ExecStatus find_variable(ExecModule *module, const char *name, Region **r
   if (parse(module) != EXEC_OK) return module->status;
   const PtxVariable *variable = ptx_find_variable(&module->ptx, name);
   const Storage *storage = variable ? storage_of(module->context, variable) : NULL;
-  if (!storage) return EXEC_NOT_FOUND;
+  if (!storage) return module->context->ran_out ? EXEC_OUT_OF_MEMORY : EXEC_NOT_FOUND;
   *region = materialise(module->context, variable);
-  if (*region || storage->state != BROKEN) return *region ? EXEC_OK : EXEC_OUT_OF_MEMORY;
+  if (*region || module->context->ran_out) return *region ? EXEC_OK : EXEC_OUT_OF_MEMORY;
   char plain[PLAIN_NAME_SIZE];
   message(MESSAGE_ERROR,
           "the initialiser of '%s' names something that no file of the program defines",
@@ -330,6 +350,7 @@ static ExecStatus bind_variable(ExecModule *module, const char *name, Region *re
   if (parse(module) != EXEC_OK) return module->status;
   const PtxVariable *variable = ptx_find_variable(&module->ptx, name);
   Storage *storage = variable ? storage_of(module->context, variable) : NULL;
+  if (module->context->ran_out) return EXEC_OUT_OF_MEMORY;
   if (!storage || storage->region || region->size < storage->variable->size) return EXEC_NOT_FOUND;
   storage->region = region;
   storage->borrowed = true;
@@ -348,6 +369,7 @@ static const char *kernel_name(ExecModule *module, unsigned index) {
 
 #define RETURN_LOCKED(module, Type, call)                                                          \
   pthread_mutex_lock(&(module)->context->modules_lock);                                            \
+  (module)->context->ran_out = false;                                                              \
   Type result = call;                                                                              \
   pthread_mutex_unlock(&(module)->context->modules_lock);                                          \
   return result
@@ -376,6 +398,7 @@ const char *exec_module_kernel_name(ExecModule *module, unsigned index) {
 uint64_t module_variable_address(const PtxVariable *variable) {
   ExecModule *module = owner_of(variable->module);
   pthread_mutex_lock(&module->context->modules_lock);
+  module->context->ran_out = false;
   const Region *region = materialise(module->context, variable);
   pthread_mutex_unlock(&module->context->modules_lock);
   return region ? region->base : 0;
@@ -389,9 +412,7 @@ static void free_module(ExecModule *module) {
       region_destroy(module->storage[i].region, NULL);
   for (uint32_t i = 0; module->kernels && i < module->ptx.functions.count; i++)
     free_kernel(module->kernels[i].kernel);
-  ptx_free(&module->ptx);
-  free(module->storage);
-  free(module->kernels);
+  forget_parse(module);
   free(module->text);
   free(module->label);
   free(module);

@@ -152,6 +152,7 @@ static void print_text(Call *call, const Specification *spec) {
   else if (!call->failed)
     call->failed = !read_string(call->w, call->step, call->lane, bits, longest, &text);
   print_padded(call, spec, text_string(&text), text.length);
+  call->out->failed |= text.failed;
   text_free(&text);
 }
 
@@ -191,6 +192,7 @@ bool device_printf(Warp *w, const Step *step, unsigned lane, uint64_t format, ui
     at += plain;
     if (*at) print_conversion(&call, &at);
   }
+  call.out->failed |= text.failed;
   text_free(&text);
   // A warp that was merely paused must not let a later one print first.
   uint64_t order = block->launch->shuffles ? 0 : block->epoch * MAX_WARPS + w->index;

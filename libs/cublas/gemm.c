@@ -17,6 +17,28 @@ static void convert(cudaDataType to_type, void *to, size_t to_step, cudaDataType
                   element_get(from_type, from, column * from_step + row));
 }
 
+static double factor_at(const Call *call, void *const matrices[3], Slot slot, size_t row,
+                        size_t column) {
+  bool is_turned = call->operation[slot] != CUBLAS_OP_N;
+  size_t step = call->step[slot];
+  return element_get(call->stored[slot], matrices[slot],
+                     is_turned ? row * step + column : column * step + row);
+}
+
+// Slow, but it needs no memory: the call has long since returned, and cannot fail now.
+static void multiply_in_place(const Call *call, void *const matrices[3]) {
+  double alpha = element_get(call->stored[ALPHA], &call->alpha, 0);
+  double beta = element_get(call->stored[BETA], &call->beta, 0);
+  for (int column = 0; column < call->n; column++)
+    for (int row = 0; row < call->m; row++) {
+      size_t at = (size_t)column * call->step[C] + row;
+      double sum = 0, old = beta != 0 ? element_get(call->stored[C], matrices[C], at) : 0;
+      for (int i = 0; alpha != 0 && i < call->k; i++)
+        sum += factor_at(call, matrices, A, row, i) * factor_at(call, matrices, B, i, column);
+      element_put(call->stored[C], matrices[C], at, alpha * sum + beta * old);
+    }
+}
+
 // Works on copies in the type of the arithmetic.
 static void multiply_widened(const Call *call, void *const matrices[3]) {
   Call wide = *call;
@@ -38,7 +60,7 @@ static void multiply_widened(const Call *call, void *const matrices[3]) {
     convert(call->stored[C], matrices[C], call->step[C], call->type, copies[C], steps[C], call->m,
             call->n);
   } else {
-    work_complain(&call->work, "the host is out of memory, so C is left as it was");
+    multiply_in_place(call, matrices);
   }
   for (Slot slot = A; slot <= C; slot++) free(copies[slot]);
 }

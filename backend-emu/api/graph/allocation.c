@@ -161,7 +161,12 @@ static cudaError_t free_in_order(GraphMemory *memory, Stream *stream) {
   if (!release) return cudaErrorMemoryAllocation;
   release->memory = memory;
   deallocate(memory, stream);
-  return stream_submit(stream, &release->header);
+  cudaError_t error = stream_submit(stream, &release->header);
+  if (!error) return cudaSuccess;
+  // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): what was not queued has not run
+  memory->is_allocated = true;
+  memory->handle.device->graph_memory.allocated += memory->region->size;
+  return error;
 }
 
 cudaError_t graph_memory_launch(const Node *node, Stream *stream) {

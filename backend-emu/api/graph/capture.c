@@ -45,9 +45,10 @@ static cudaError_t merge(Links *into, const Links *from) {
 
 static cudaError_t add_work(Branch *branch, Work *work) {
   Node *node;
-  TRY(graph_add(branch->capture->graph, &branch->frontier, work, &node));
+  TRY(capture_spoil_if(branch->stream,
+                       graph_add(branch->capture->graph, &branch->frontier, work, &node)));
   branch->frontier.count = 0;
-  return links_add(&branch->frontier, node, NULL);
+  return capture_spoil_if(branch->stream, links_add(&branch->frontier, node, NULL));
 }
 
 cudaError_t capture_operation(Stream *stream, Operation *operation) {

@@ -35,6 +35,11 @@ cudaError_t capture_point_refuse(const CapturePoint *point);
 // Serves a kernel, and needs no lock. Returns whether there is such a handle.
 bool condition_set(uint64_t handle, unsigned value);
 
+// user_object.c
+
+// Tries again the releases for which there was no memory or no thread.
+void user_objects_catch_up(void);
+
 // allocation.c
 bool is_graph_memory(const void *pointer);
 // Frees such memory in a stream's order or, without one, once the devices are idle.

@@ -85,10 +85,15 @@ static cudaError_t adopt_work(Node *node, const Work *work) {
 }
 
 static cudaError_t adopt_graph(Graph *old, const Graph *fresh) {
-  for (size_t i = 0; i < old->nodes.count; i++)
-    TRY(adopt_work(old->nodes.nodes[i], &fresh->nodes.nodes[i]->work));
-  holdings_release(old);
-  return holdings_copy(fresh, old);
+  // A failure leaves nodes of both graphs, and so must leave the objects of both.
+  Graph replacement = {0};
+  cudaError_t error = holdings_copy(fresh, &replacement);
+  if (!error) error = holdings_copy(fresh, old);
+  for (size_t i = 0; i < old->nodes.count && !error; i++)
+    error = adopt_work(old->nodes.nodes[i], &fresh->nodes.nodes[i]->work);
+  holdings_release(error ? &replacement : old);
+  if (!error) old->holdings = replacement.holdings;
+  return error;
 }
 
 // A failure is an ordinary answer, after which programs instantiate afresh, so it gets no message.

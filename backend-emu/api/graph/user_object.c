@@ -1,12 +1,15 @@
 // The program's objects that graphs keep alive. Their destructors run as host functions do.
 #include "backend-emu/api/graph/graph.h"
+#include "backend-emu/api/graph/hooks.h"
 #include "backend-emu/api/report.h"
 
-typedef struct {
+typedef struct UserObject {
   Handle handle;
   void *data;
   cudaHostFn_t destroy;
   uint64_t own_references, references; // the program's, and all
+  uint64_t overdue;                    // references whose release could not be queued
+  struct UserObject *next_overdue;
 } UserObject;
 
 // A graph's references to one object.
@@ -41,19 +44,41 @@ static cudaError_t run_release(const Operation *operation, Task *task) {
 
 static const OperationType release_type = {.run = run_release, .runs_after_fault = true};
 
-// When out of memory, the object is never destroyed.
+static UserObject *overdue_objects;
+
+static cudaError_t queue_release(Stream *lane, UserObject *object, uint64_t count, Task *awaited) {
+  if (awaited) TRY(stream_await(lane, awaited));
+  Release *release = operation_create(&release_type, RUN_ON_CALLBACK_THREAD, sizeof *release);
+  if (!release) return cudaErrorMemoryAllocation;
+  release->object = object;
+  release->count = count;
+  return stream_submit(lane, &release->header);
+}
+
 static void release_after(UserObject *object, uint64_t count, Task *awaited) {
   Stream *lane = lane_create(current_device());
-  if (!lane) return;
-  Release *release = NULL;
-  if (!awaited || stream_await(lane, awaited) == cudaSuccess)
-    release = operation_create(&release_type, RUN_ON_CALLBACK_THREAD, sizeof *release);
-  if (release) {
-    release->object = object;
-    release->count = count;
-    stream_submit(lane, &release->header);
+  if (!lane || queue_release(lane, object, count, awaited)) {
+    if (!object->overdue) {
+      object->next_overdue = overdue_objects;
+      overdue_objects = object;
+    }
+    object->overdue += count;
   }
-  stream_abandon(lane);
+  if (lane) stream_abandon(lane);
+}
+
+void user_objects_catch_up(void) {
+  if (!overdue_objects) return;
+  for (int i = 0; i < device_count; i++)
+    if (devices[i].busy_streams) return; // perhaps with a launch that uses them
+  UserObject *list = overdue_objects;
+  overdue_objects = NULL;
+  for (UserObject *object; (object = list);) {
+    uint64_t count = object->overdue;
+    list = object->next_overdue;
+    object->overdue = 0;
+    release_after(object, count, NULL);
+  }
 }
 
 static Holding *holding_of(const Graph *graph, const UserObject *object) {

@@ -18,7 +18,7 @@ static void show_command(const Words *command) {
 }
 
 Step step_spawn(const ProcessRequest *request) {
-  Step step = {request->words[0], process_start(request)};
+  Step step = {request->words[0], process_start(request), NULL};
   if (step.process < 0 && !process_interrupted())
     message(MESSAGE_ERROR, "cannot run %s: %s", step.tool, strerror(errno));
   return step;
@@ -28,8 +28,15 @@ Step step_start(const Build *build, const Words *command, const char *errors) {
   if (build->options->verbose) show_command(command);
   // Whatever an interrupted tool leaves behind then goes with our own files.
   const char *environment[] = {string_printf("TMPDIR=%s", scratch_folder()), NULL};
-  return step_spawn(
+  Step step = step_spawn(
       &(ProcessRequest){.words = command->items, .environment = environment, .errors = errors});
+  step.errors = errors;
+  return step;
+}
+
+static bool is_empty_file(const char *path) {
+  struct stat status;
+  return path && stat(path, &status) == 0 && S_ISREG(status.st_mode) && !status.st_size;
 }
 
 bool step_finish(Step step) {
@@ -37,6 +44,9 @@ bool step_finish(Step step) {
   int status = process_wait(step.process);
   if (WIFSIGNALED(status) && !process_interrupted())
     message(MESSAGE_ERROR, "%s was ended by a signal: %s", step.tool, strsignal(WTERMSIG(status)));
+  else if (status && !process_interrupted() && is_empty_file(step.errors))
+    message(MESSAGE_ERROR, "%s failed and left no message in %s; is that disk full?", step.tool,
+            step.errors);
   return status == 0;
 }
 

@@ -7,7 +7,8 @@
 
 typedef struct {
   const char *tool;
-  pid_t process; // negative if it did not start
+  pid_t process;      // negative if it did not start
+  const char *errors; // the file that takes its stderr, if one does
 } Step;
 
 Step step_spawn(const ProcessRequest *request);

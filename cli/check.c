@@ -43,6 +43,11 @@ int command_check(Words words) {
   if (program) outcome.status = watch_run(program, &request, &unwatched);
 
   status = is_file(found) ? EXIT_FINDINGS : 0;
+  // Or the reports would say that there are none.
+  if (status && !(is_file(findings) && is_file(annotations))) {
+    message(MESSAGE_ERROR, "there are findings, but no report of them could be written");
+    return status;
+  }
   Text text = read_report(annotations, format_as_sarif);
   if (sarif && !file_deliver(sarif, &text) && !status) status = EXIT_FAILURE;
   text_free(&text);

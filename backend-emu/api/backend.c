@@ -43,6 +43,12 @@ static bool needs_no_device(ApiFunction function) {
   }
 }
 
+// These let go of what survives a reset. After a fault they report it, but still do their work.
+static bool only_releases(ApiFunction function) {
+  return function == API_cudaGraphDestroy || function == API_cudaGraphExecDestroy ||
+         function == API_cudaUserObjectRelease || function == API_cudaLibraryUnload;
+}
+
 static cudaError_t begin(ApiCall *call) {
   if (!emu_enter()) return cudaErrorNotPermitted;
   this_thread.call = call;
@@ -52,7 +58,8 @@ static cudaError_t begin(ApiCall *call) {
                   "a process cannot use CUDA if it was forked from one that had");
   if (this_thread.in_callback)
     return refuse(cudaErrorNotPermitted, "a host function in a stream must not call CUDA");
-  if (call->function != API_cudaDeviceReset) TRY(current_device()->sticky);
+  if (call->function != API_cudaDeviceReset && !only_releases(call->function))
+    TRY(current_device()->sticky);
   return capture_admit_call();
 }
 
@@ -60,6 +67,8 @@ static void end(ApiCall *call) {
   if (this_thread.call != call) return;
   stream_hold(NULL);
   if (!stranded) user_objects_catch_up();
+  if (only_releases(call->function) && current_device()->sticky)
+    call->result = current_device()->sticky;
   error_record(call);
   if (exec_observer && !stranded) {
     queues_keep_in_step();

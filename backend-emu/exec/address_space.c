@@ -22,7 +22,6 @@ enum {
 };
 
 static Arena arena;
-static pthread_once_t arena_once = PTHREAD_ONCE_INIT;
 static _Atomic uint64_t arena_end;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -62,8 +61,11 @@ static void reserve_arena(void) {
 }
 
 const Arena *address_space_arena(void) {
-  pthread_once(&arena_once, reserve_arena);
-  return &arena;
+  if (arena_end) return &arena;
+  pthread_mutex_lock(&lock);
+  if (!arena_end) reserve_arena();
+  pthread_mutex_unlock(&lock);
+  return arena_end ? &arena : NULL;
 }
 
 bool address_in_arena(uint64_t address) { return address < arena_end && address >= arena.base; }
@@ -203,7 +205,7 @@ static Region *new_record(RegionKind kind, uint64_t size, int device, const char
 
 Region *region_create(RegionKind kind, uint64_t size, int device, const char *name,
                       const CallSite *site) {
-  if (granules_for(size) >= address_space_arena()->granule_count) return NULL;
+  if (!address_space_arena() || granules_for(size) >= arena.granule_count) return NULL;
   Region *region = new_record(kind, size, device, name, site);
   if (!region) return NULL;
   pthread_mutex_lock(&lock);

@@ -75,7 +75,7 @@ typedef struct {
   Region *_Atomic *granules;
 } Arena;
 
-// Reserves the arena on first use; granule_count is 0 if that failed.
+// Reserves the arena on first use; null if that fails, and the next call tries again.
 const Arena *address_space_arena(void);
 
 #endif

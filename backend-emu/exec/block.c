@@ -68,11 +68,12 @@ static void fill_invariants(Warp *w, const Launch *launch) {
 static Warp *create_warp(Block *block) {
   const Launch *launch = block->launch;
   const ExecKernel *kernel = block->kernel;
-  Warp *w = allocate_zeroed_rows(kernel->code.warp_bytes);
+  const Arena *arena = address_space_arena();
+  Warp *w = arena ? allocate_zeroed_rows(kernel->code.warp_bytes) : NULL;
   if (!w) return NULL;
   w->block = block;
   w->kernel = kernel;
-  w->arena = *address_space_arena();
+  w->arena = *arena;
   w->slots = block->slots;
   w->slot_count = kernel->program.slots.count;
   w->reachable_devices = launch->spec.reachable_devices;

@@ -20,6 +20,7 @@ given() {
   return 77
 }
 
+named_in_pages() { [ -n "${PAGES-}" ]; }
 has_cblas() { ! grep -q 'HAVE_CBLAS 0' "$builddir/config.h"; }
 
 lacking() {

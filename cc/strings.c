@@ -14,7 +14,7 @@ typedef struct Block {
 } Block;
 static Block *blocks;
 
-static _Noreturn void run_out_of_memory(void) {
+void run_out_of_memory(void) {
   message(MESSAGE_ERROR, "out of memory");
   exit(EXIT_BUILD_FAILED);
 }

@@ -7,6 +7,7 @@
 
 #include "support/text.h"
 
+_Noreturn void run_out_of_memory(void);
 // Zeroed.
 void *allocate(size_t size);
 // Returns an array with room for one more than `count` items; only this may have allocated it.

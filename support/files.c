@@ -10,6 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "support/input_limits.h"
 #include "support/message.h"
 
 #include "config.h"
@@ -22,16 +23,25 @@ static bool close_after(int file, bool done) {
   return done && closed;
 }
 
-bool file_read(const char *path, Text *contents) {
+bool file_read_at_most(const char *path, uint64_t most, Text *contents) {
   int file = open(path, O_RDONLY | O_CLOEXEC);
   if (file < 0) return false;
+  struct stat status;
+  bool fits = fstat(file, &status) != 0 || (uint64_t)status.st_size <= most;
+  size_t start = contents->length;
   char block[16384];
-  ssize_t count;
-  do {
+  ssize_t count = 1;
+  while (fits && !contents->failed && (count > 0 || (count < 0 && errno == EINTR))) {
     count = read(file, block, sizeof block);
-    if (count > 0) text_append(contents, block, (size_t)count);
-  } while (!contents->failed && (count > 0 || (count < 0 && errno == EINTR)));
+    fits = count <= 0 || contents->length - start + (size_t)count <= most;
+    if (fits && count > 0) text_append(contents, block, (size_t)count);
+  }
+  if (!fits) errno = EFBIG;
   return close_after(file, count == 0 && !contents->failed);
+}
+
+bool file_read(const char *path, Text *contents) {
+  return file_read_at_most(path, MIB(LARGEST_FILE_MIB), contents);
 }
 
 static bool write_and_close(int file, const char *bytes, size_t length) {

@@ -7,8 +7,9 @@
 
 #include "support/text.h"
 
-// Appends the file's bytes.
+// Appends the file's bytes. One that is too large, or has no end, gives EFBIG.
 bool file_read(const char *path, Text *contents);
+bool file_read_at_most(const char *path, uint64_t most, Text *contents);
 // A file that is left incomplete is removed, or make would take it for up to date.
 bool file_write(const char *path, const void *bytes, size_t length);
 // Readers see the old file or the whole new one. Only the user can read the new one.

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "support/files.h"
+#include "support/input_limits.h"
 
 static void add_utf8(Text *text, unsigned code) {
   static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
@@ -31,7 +32,7 @@ static void convert_utf16(Text *text) {
 
 bool text_file_read(const char *path, Text *contents) {
   Text raw = {0};
-  bool done = file_read(path, &raw);
+  bool done = file_read_at_most(path, MIB(LARGEST_TEXT_MIB), &raw);
   if (done) convert_utf16(&raw);
   const char *at = text_string(&raw), *end = at + (done ? raw.length : 0);
   if (done && strncmp(at, "\xef\xbb\xbf", 3) == 0) at += 3;

@@ -16,8 +16,11 @@ static _Noreturn void exhausted(const Zone *zone) {
 }
 
 static char *add_chunk(Zone *zone, size_t size) {
+  zone->capped = zone->cap && size > zone->cap - zone->used;
+  if (zone->capped) exhausted(zone);
   struct ZoneChunk *chunk = size < SIZE_MAX / 2 ? calloc(1, sizeof *chunk + size) : NULL;
   if (!chunk) exhausted(zone);
+  zone->used += size;
   chunk->next = zone->chunks;
   zone->chunks = chunk;
   return chunk->bytes;

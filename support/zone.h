@@ -3,6 +3,7 @@
 #define CUEMU_SUPPORT_ZONE_H
 
 #include <setjmp.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,6 +16,8 @@ typedef struct {
   struct ZoneChunk *chunks;
   char *next;
   size_t left;
+  size_t used, cap; // in bytes; with a cap of 0 there is none
+  bool capped;      // it ran out because of the cap
   jmp_buf *escape;
   void (*give_up)(void);
 } Zone;

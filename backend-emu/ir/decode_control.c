@@ -77,10 +77,10 @@ typedef struct {
 } Call;
 
 static Call read_call(Lowering *l) {
-  const PtxOperand *operands = l->at->operands, *end = operands + l->at->operand_count;
   Call call = {.callee = ir_callee(l->at)};
   if (!call.callee) ir_fail(l, "'call' names no function");
   if (call.callee->kind == PTX_NAME) ir_fail(l, "'%s' is not declared", call.callee->name);
+  const PtxOperand *operands = l->at->operands, *end = operands + l->at->operand_count;
   if (call.callee > operands) call.results = operands[0];
   if (call.callee + 1 < end && call.callee[1].kind == PTX_LIST) call.parameters = call.callee[1];
   call.provided =

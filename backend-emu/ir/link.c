@@ -4,7 +4,7 @@
 
 #include "backend-emu/ir/lowering.h"
 
-enum { LARGEST_FRAME = 1 << 24, LARGEST_SHARED = 1 << 19, MOST_SLOTS = 2048 };
+enum { LARGEST_SHARED = 1 << 19, MOST_SLOTS = 2048 };
 
 typedef struct {
   Indices callees;
@@ -16,12 +16,14 @@ typedef struct {
   LIST(CallNode) nodes;
   Indices indirect_targets;
   bool targets_known;
+  uint64_t instructions;
 } CallGraph;
 
 uint32_t ir_place(Lowering *l, const PtxVariable *variable, uint32_t *size) {
   uint64_t offset = align_up(*size, variable->alignment);
-  if (offset + variable->size > LARGEST_FRAME)
-    ir_fail(l, "'%s' is too large for a thread's or a block's memory", variable->name);
+  if (offset + variable->size > MIB(LARGEST_FRAME_MIB))
+    ir_fail(l, "'%s' is too large for a thread's or a block's memory (the limit is %d MiB)",
+            variable->name, LARGEST_FRAME_MIB);
   *size = (uint32_t)(offset + variable->size);
   return (uint32_t)offset;
 }
@@ -54,9 +56,9 @@ static void add_indirect_targets(Lowering *l, CallGraph *graph) {
   for (unsigned m = 0; (module = l->linker->module(l->linker, m)); m++) {
     for (uint32_t f = 0; f < module->functions.count; f++) {
       const PtxFunction *function = module->functions.items[f];
-      if (!function->address_taken || function->is_kernel) continue;
+      if (!function->address_taken) continue;
       const PtxFunction *definition = l->linker->function(l->linker, function);
-      if (!definition) continue;
+      if (!definition || definition->is_kernel) continue;
       uint32_t index = add_function(l, graph, definition);
       LIST_ADD(l->zone, graph->indirect_targets) = index;
     }
@@ -119,6 +121,15 @@ static void note_shared(Lowering *l, const PtxOperand *operand) {
   ir_bind(l, variable, (Binding){BOUND_SHARED, slot, 0});
 }
 
+// Many instructions may name one list of targets, and each gets its own copy.
+static void count_instruction(Lowering *l, CallGraph *graph) {
+  graph->instructions++;
+  for (uint32_t k = 0; k < l->at->operand_count; k++)
+    if (l->at->operands[k].kind == PTX_LIST) graph->instructions += l->at->operands[k].count;
+  if (graph->instructions > MOST_INSTRUCTIONS)
+    ir_fail(l, "the code is longer than the limit of %d instructions", MOST_INSTRUCTIONS);
+}
+
 static void scan_function(Lowering *l, CallGraph *graph, uint32_t index) {
   const PtxFunction *function = l->program->functions.items[index].source;
   l->program->error_function = function;
@@ -129,6 +140,7 @@ static void scan_function(Lowering *l, CallGraph *graph, uint32_t index) {
       l->frame_alignment = function->locals.items[i]->alignment;
   for (uint32_t i = 0; i < function->instructions.count; i++) {
     l->at = &function->instructions.items[i];
+    count_instruction(l, graph);
     if (strcmp(l->at->opcode, "call") == 0 && ir_callee(l->at))
       note_call(l, graph, index, ir_callee(l->at));
     for (uint32_t k = 0; k < l->at->operand_count; k++) note_shared(l, &l->at->operands[k]);

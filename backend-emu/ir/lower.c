@@ -5,7 +5,7 @@
 #include "backend-emu/ir/lowering.h"
 #include "backend-emu/ptx/debug.h"
 
-enum { SMALLEST_FRAME = 16, LARGEST_PARAMETERS = 32764 };
+enum { SMALLEST_FRAME = 16 };
 
 typedef void Decoder(Lowering *l);
 
@@ -178,8 +178,12 @@ static bool try_lowering(Lowering *l, const PtxFunction *kernel) {
     case 0: lower_kernel(l, kernel); return true;
     case LOWERING_FAILED: return false;
     default:
-      l->program->out_of_memory = true;
-      snprintf(l->program->error, sizeof l->program->error, "out of memory");
+      l->program->out_of_memory = !l->zone->capped;
+      l->program->error_function = kernel;
+      snprintf(l->program->error, sizeof l->program->error,
+               l->zone->capped ? "loading it takes more than the limit of %d MiB of memory"
+                               : "out of memory",
+               LARGEST_LOAD_MIB);
       return false;
   }
 }
@@ -187,7 +191,7 @@ static bool try_lowering(Lowering *l, const PtxFunction *kernel) {
 bool ir_lower(IrProgram *program, const PtxFunction *kernel, const IrLinker *linker,
               IrWatch watch) {
   jmp_buf escape;
-  Zone zone = {.escape = &escape};
+  Zone zone = {.escape = &escape, .cap = MIB(LARGEST_LOAD_MIB)};
   program->zone.escape = &escape;
   Lowering lowering = {.program = program,
                        .linker = linker,

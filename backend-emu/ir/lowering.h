@@ -4,9 +4,12 @@
 
 #include "backend-emu/ir/ir.h"
 #include "backend-emu/ptx/flow.h"
+#include "support/input_limits.h"
 #include "support/text.h"
 
 enum { LOWERING_FAILED = ZONE_EXHAUSTED + 1 };
+// How far a pass follows operations back from one, so that its time stays linear.
+enum { FURTHEST_LOOK_BACK = 256 };
 
 typedef enum {
   BOUND_KERNEL_PARAMETER,

@@ -10,6 +10,9 @@ static void skip_statement(Parser *p) {
 static void parse_label(Parser *p, const char *name) {
   if (parser_accept(p, TOKEN_DIRECTIVE, "branchtargets")) {
     PtxOperand targets = parse_operands(p, ';');
+    for (uint32_t i = 0; i < targets.count; i++)
+      if (targets.items[i].kind != PTX_NAME)
+        parser_fail(p, "a target of '%s' is not a label", name);
     parser_note_references(p, &targets);
     parser_declare(p, name, targets);
   } else if (parser_accept(p, TOKEN_DIRECTIVE, "callprototype") ||

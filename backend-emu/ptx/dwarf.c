@@ -283,9 +283,10 @@ void parse_section(Parser *p) {
 void parser_read_debug_sections(Parser *p) {
   if (!p->sections[SECTION_INFO]) return;
   jmp_buf *outer = p->zone->escape;
-  Dwarf dwarf = {.parser = p, .zone = p->zone};
+  Dwarf dwarf = {.parser = p, .zone = p->zone, .scratch.cap = p->zone->cap};
   int outcome = try_module(&dwarf);
   p->zone->escape = outer;
+  p->zone->capped |= dwarf.scratch.capped;
   zone_free(&dwarf.scratch);
   if (outcome == ZONE_EXHAUSTED) longjmp(*outer, ZONE_EXHAUSTED);
   if (outcome != PARSE_FAILED) return;

@@ -21,6 +21,8 @@ void parse_file_directive(Parser *p) {
       stpcpy(stpcpy(stpcpy(path, folder), "/"), name);
     }
   }
+  if (strlen(path) > LONGEST_PATH)
+    parser_fail(p, "a file's name is longer than the limit of %d bytes", LONGEST_PATH);
   while (parser_accept_mark(p, ',')) parser_expect(p, TOKEN_INTEGER, "a number");
   File *file = ZONE_NEW(p->zone, File, 1);
   *file = (File){path, !is_library_source(path)};

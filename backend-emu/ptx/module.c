@@ -110,6 +110,7 @@ static void parse_definition(Parser *p, PtxFunction *function) {
                                                                .ptx_line = p->module->error_line,
                                                                .location = p->location};
   start.scope_count = p->scope_count;
+  start.initialised_bytes = p->initialised_bytes;
   start.references = p->references;
   start.locations = p->locations;
   start.inner_names = p->inner_names;
@@ -134,7 +135,9 @@ static void parse_function(Parser *p, PtxLinkage linkage, bool is_kernel) {
   function->results = results;
   function->parameters = parameters;
   function->defined = !only_declared;
-  if (function->defined) parse_definition(p, function);
+  if (only_declared) return;
+  if (is_kernel) LIST_ADD(p->zone, p->module->kernels) = function;
+  parse_definition(p, function);
 }
 
 static PtxFunction *parse_function_name(Parser *p) {
@@ -198,11 +201,19 @@ static void find_taken_addresses(PtxModule *module) {
   }
 }
 
+static void count_constant_bytes(PtxModule *module) {
+  for (uint32_t i = 0; i < module->variables.count; i++)
+    if (module->variables.items[i]->space == PTX_CONST)
+      module->constant_bytes += module->variables.items[i]->size;
+}
+
 // module = ".version" number top_level*
 static void parse_module(PtxModule *module, const char *text) {
   static const char byte_order_mark[] = "\xef\xbb\xbf";
   if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0) text += strlen(byte_order_mark);
   Parser parser = {.module = module, .zone = &module->zone, .next = text, .line = 1}, *p = &parser;
+  if (strnlen(text, MIB(LARGEST_TEXT_MIB) + 1) > MIB(LARGEST_TEXT_MIB))
+    parser_fail(p, "the text is longer than the limit of %d MiB", LARGEST_TEXT_MIB);
   parser_enter_scope(p);
   parser_advance(p);
   if (!parser_accept(p, TOKEN_DIRECTIVE, "version")) parser_unexpected(p, "'.version'");
@@ -211,19 +222,25 @@ static void parse_module(PtxModule *module, const char *text) {
   parser_resolve_references(p);
   parser_assign_user_lines(p);
   find_taken_addresses(module);
+  count_constant_bytes(module);
   parser_read_debug_sections(p);
 }
 
 bool ptx_parse(PtxModule *module, const char *text) {
   jmp_buf escape;
   module->zone.escape = &escape;
+  module->zone.cap = MIB(LARGEST_LOAD_MIB);
   switch (setjmp(escape)) {
     case 0: break;
     case PARSE_FAILED: module->zone.escape = NULL; return false;
     default:
       module->zone.escape = NULL;
-      module->out_of_memory = true;
-      snprintf(module->error, sizeof module->error, "out of memory");
+      module->out_of_memory = !module->zone.capped;
+      module->error_line = 0;
+      snprintf(module->error, sizeof module->error,
+               module->zone.capped ? "reading it takes more than the limit of %d MiB of memory"
+                                   : "out of memory",
+               LARGEST_LOAD_MIB);
       return false;
   }
   parse_module(module, text);

@@ -81,9 +81,9 @@ static PtxOperand parse_name(Parser *p) {
     word.length += 1 + p->token.length;
     parser_advance(p);
   }
-  // A label waits until the end: an inner scope may yet declare one that hides this one.
+  // Labels, and lists of them, wait until the end: an inner scope may yet hide this one.
   const PtxOperand *meaning = parser_look_up(p, p->scope, word.text, word.length);
-  if (!meaning || meaning->kind == PTX_LABEL)
+  if (!meaning || meaning->kind == PTX_LABEL || meaning->kind == PTX_LIST)
     return (PtxOperand){.kind = PTX_NAME, .name = parser_token_string(p, word)};
   PtxOperand operand = *meaning;
   if (operand.kind == PTX_VARIABLE && parser_accept_mark(p, '[')) {

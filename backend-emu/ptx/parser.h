@@ -4,9 +4,10 @@
 #define CUEMU_PTX_PARSER_H
 
 #include "backend-emu/ptx/ptx.h"
+#include "support/input_limits.h"
 #include "support/text.h"
 
-enum { PARSE_FAILED = ZONE_EXHAUSTED + 1, MAX_NESTING = 200 };
+enum { PARSE_FAILED = ZONE_EXHAUSTED + 1 };
 
 typedef enum {
   TOKEN_END,
@@ -61,6 +62,7 @@ typedef struct {
 
   const Scope *scope;
   uint32_t scope_count, nesting;
+  uint64_t initialised_bytes;
   PtxFunction *function;
   LIST(Reference) references;
   const PtxLocation *location;

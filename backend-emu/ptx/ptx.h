@@ -134,6 +134,8 @@ struct PtxModule {
   Zone zone;
   uint32_t target; // 80 for sm_80
   LIST(PtxFunction *) functions;
+  LIST(const PtxFunction *) kernels; // those that it defines
+  uint64_t constant_bytes;
   PtxVariableList variables; // global, constant and shared, those inside functions too
   Table symbols, files;
   const struct DebugModule *debug; // or null

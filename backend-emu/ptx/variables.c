@@ -1,8 +1,10 @@
 // Declarations of registers, parameters and variables, with their initialisers.
+#include <string.h>
+
 #include "backend-emu/ptx/parser.h"
 
 #define LARGEST_VARIABLE ((uint64_t)1 << 40)
-enum { MAX_DIMENSIONS = 8, LARGEST_ALIGNMENT = 1 << 16, LARGEST_INITIALISER = 1 << 28 };
+enum { LARGEST_ALIGNMENT = 1 << 16 };
 
 // The bytes that each level of an initialiser's braces stands for, outermost first.
 typedef struct {
@@ -61,7 +63,8 @@ static PtxVariable *parse_declarator(Parser *p, const PtxVariable *attributes, S
   *variable = *attributes;
   variable->name = parser_token_string(p, parser_expect(p, TOKEN_WORD, "a name"));
   for (shape->count = 0; parser_accept_mark(p, '['); parser_expect_mark(p, ']')) {
-    if (shape->count == MAX_DIMENSIONS) parser_fail(p, "an array has too many dimensions");
+    if (shape->count == MAX_DIMENSIONS)
+      parser_fail(p, "an array has more than %d dimensions", MAX_DIMENSIONS);
     shape->bytes[shape->count++] =
         parser_at_mark(p, ']') ? 0 : parser_expect(p, TOKEN_INTEGER, "a length").bits;
   }
@@ -75,12 +78,32 @@ static PtxVariable *parse_declarator(Parser *p, const PtxVariable *attributes, S
   return variable;
 }
 
+// Braces can skip far ahead, so a short text may ask for many bytes.
+static unsigned char *extend_contents(Parser *p, PtxVariable *variable, uint64_t end) {
+  p->initialised_bytes += end - variable->contents.count;
+  if (p->initialised_bytes > MIB(LARGEST_INITIALISERS_MIB))
+    parser_fail(p, "with that of '%s', the initialisers pass the limit of %d MiB", variable->name,
+                LARGEST_INITIALISERS_MIB);
+  if (end > variable->contents.capacity) {
+    unsigned char *larger = zone_allocate(p->zone, end + variable->contents.capacity);
+    if (variable->contents.count)
+      memcpy(larger, variable->contents.items, variable->contents.count);
+    variable->contents.items = larger;
+    variable->contents.capacity += (uint32_t)end;
+  }
+  variable->contents.count = (uint32_t)end;
+  // An array without a length outlives an error in the function around it.
+  if (variable->size < end) variable->size = end;
+  return variable->contents.items;
+}
+
 // element = value | byte_mask "(" value ")"
-static void parse_element(Parser *p, PtxVariable *variable, uint64_t offset) {
+static void parse_element(Parser *p, PtxVariable *variable, uint64_t declared_size,
+                          uint64_t offset) {
   unsigned size = variable->type->bits / 8U, first_byte = 0;
-  if (size > 8 || offset + size > (variable->size ? variable->size : LARGEST_INITIALISER) ||
-      offset > LARGEST_INITIALISER)
+  if (size > 8 || (declared_size && offset + size > declared_size))
     parser_fail(p, "the initialiser of '%s' is too long", variable->name);
+  unsigned char *bytes = extend_contents(p, variable, offset + size) + offset;
   PtxOperand value = parse_value(p);
   if (value.kind == PTX_INTEGER && value.value && parser_accept_mark(p, '(')) {
     first_byte = (unsigned)__builtin_ctzll((uint64_t)value.value) / 8;
@@ -97,15 +120,14 @@ static void parse_element(Parser *p, PtxVariable *variable, uint64_t offset) {
     LIST_ADD(p->zone, variable->relocations) =
         (PtxRelocation){offset, (uint8_t)size, (uint8_t)first_byte, target};
   }
-  while (variable->contents.count < offset) LIST_ADD(p->zone, variable->contents) = 0;
-  for (unsigned i = 0; i < size; i++) LIST_ADD(p->zone, variable->contents) = bits >> 8 * i & 0xff;
+  for (unsigned i = 0; i < size; i++) bytes[i] = bits >> 8 * i & 0xff;
 }
 
 // initialiser = element | "{" initialiser ("," initialiser)* "}"; returns the offset past it.
 static uint64_t parse_initialiser(Parser *p, PtxVariable *variable, const Shape *shape,
                                   unsigned level, uint64_t offset) {
   if (level == shape->count || !parser_accept_mark(p, '{')) {
-    parse_element(p, variable, offset);
+    parse_element(p, variable, shape->bytes[0], offset);
     return variable->contents.count;
   }
   uint64_t end = offset;
@@ -114,6 +136,7 @@ static uint64_t parse_initialiser(Parser *p, PtxVariable *variable, const Shape 
     while (parser_accept_mark(p, ','));
   }
   parser_expect_mark(p, '}');
+  if (end > LARGEST_VARIABLE) parser_fail(p, "'%s' is too large", variable->name);
   return end > offset + shape->bytes[level] ? end : offset + shape->bytes[level];
 }
 
@@ -153,7 +176,7 @@ bool parse_variables(Parser *p, PtxLinkage linkage) {
     if (linkage == PTX_EXTERN || (space != PTX_GLOBAL && space != PTX_CONST))
       parser_fail(p, "'%s' cannot have an initialiser", variable->name);
     uint64_t end = parse_initialiser(p, variable, &shape, 0, 0);
-    if (!variable->size) variable->size = end;
+    if (!shape.bytes[0]) variable->size = end;
   } while (parser_accept_mark(p, ','));
   parser_expect_mark(p, ';');
   return true;

@@ -6,11 +6,13 @@
 
 #include "cc/strings.h"
 #include "cli/launch/values.h"
+#include "support/input_limits.h"
 #include "support/message.h"
 #include "support/text_file.h"
+#include "support/zone.h"
 
 typedef struct {
-  const char *text;
+  char *text;
   unsigned line;
 } Cell;
 
@@ -18,8 +20,10 @@ typedef struct {
   const char *path;
   FileOptions options;
   char separator; // a space stands for any run of blanks
-  Cell *cells;
-  size_t count, columns;
+  Zone zone;
+  LIST(char *) row;
+  LIST(Cell) cells;
+  size_t columns;
   size_t indent; // empty columns before the first
 } Table;
 
@@ -59,20 +63,22 @@ static char *trim(char *text) {
 }
 
 static char separator_of(const Table *table, const char *line) {
+  const char *start = line + strspn(line, " "), *end = line + strlen(line);
+  while (end > line && strchr(blanks, end[-1])) end--;
   for (const char *mark = table->options.decimal_comma ? ";|\t" : ";|\t,"; *mark; mark++)
-    for (const char *at = strchr(line, *mark); at; at = strchr(at + 1, *mark)) {
+    for (const char *at = line; *at; at++) {
       // Tabs may also just indent, pad a comma or end a line.
-      bool pads =
-          at == line + strspn(line, " ") || strchr(",\t ", at[-1]) || !at[strspn(at, blanks)];
-      if (*mark != '\t' || !pads) return *mark;
+      if (*at == *mark && (*at != '\t' || (at > start && at < end && !strchr(",\t ", at[-1]))))
+        return *mark;
     }
   return ' ';
 }
 
-// Cuts up the line. Empty cells at its end are dropped.
-static Words split(char *line, char separator) {
-  Words cells = {0};
+// Cuts up the line into the table's row. Empty cells at its end are dropped.
+static bool split(Table *table, char *line, unsigned number) {
+  char separator = table->separator;
   const char *stops = separator == ' ' ? " \t" : (char[]){separator, '\0'};
+  table->row.count = 0;
   for (char *at = line, *next; at; at = next) {
     at += strspn(at, separator == '\t' ? " " : blanks);
     char *closing = *at == '"' || *at == '\'' ? strchr(at + 1, *at) : NULL;
@@ -82,39 +88,39 @@ static Words split(char *line, char separator) {
       *closing = '\0';
       at++;
     }
-    words_add(&cells, trim(at));
+    if (*at && table->cells.count + table->row.count >= MOST_NUMBERS)
+      return REFUSE(table, number, "the file has more than the limit of %d values", MOST_NUMBERS);
+    if (table->row.count < MOST_NUMBERS) LIST_ADD(&table->zone, table->row) = trim(at);
   }
-  while (cells.count && !*cells.items[cells.count - 1]) cells.count--;
-  return cells;
+  while (table->row.count && !*table->row.items[table->row.count - 1]) table->row.count--;
+  return true;
 }
 
 // A number that is mistyped, or has a unit, must not pass for a heading.
-static bool is_heading(const Words *cells) {
-  for (size_t i = 0; i < cells->count; i++)
-    if (is_number(cells->items[i])) return false;
-  const char *first = *cells->items;
-  for (size_t i = 1; !*first; i++) first = cells->items[i];
-  return !isdigit((unsigned char)first[strspn(first, "+-.,([{$")]);
+static bool is_heading(char *const *row, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (is_number(row[i])) return false;
+  while (!**row) row++;
+  return !isdigit((unsigned char)(*row)[strspn(*row, "+-.,([{$")]);
 }
 
-static bool add_row(Table *table, const Words *cells, unsigned line) {
+static bool add_row(Table *table, char *const *row, size_t count, unsigned line) {
   size_t indent = 0;
-  while (!*cells->items[indent] && (!table->count || indent < table->indent)) indent++;
-  if (!table->count) {
+  while (!*row[indent] && (!table->cells.count || indent < table->indent)) indent++;
+  if (!table->cells.count) {
     table->indent = indent;
-    table->columns = cells->count - indent;
+    table->columns = count - indent;
   }
-  for (size_t i = indent; i < cells->count; i++) {
-    if (!*cells->items[i]) return REFUSE(table, line, "column %zu is empty", i + 1);
-    table->cells = grow_array(table->cells, table->count, sizeof *table->cells);
-    table->cells[table->count++] = (Cell){cells->items[i], line};
+  for (size_t i = indent; i < count; i++) {
+    if (!*row[i]) return REFUSE(table, line, "column %zu is empty", i + 1);
+    LIST_ADD(&table->zone, table->cells) = (Cell){row[i], line};
   }
-  if (cells->count - indent != table->columns)
-    return REFUSE(table, line, "this row has %zu value%s, but line %u has %zu",
-                  cells->count - indent, cells->count - indent == 1 ? "" : "s", table->cells->line,
-                  table->columns);
+  unsigned first_line = table->cells.items[0].line;
+  if (count - indent != table->columns)
+    return REFUSE(table, line, "this row has %zu value%s, but line %u has %zu", count - indent,
+                  count - indent == 1 ? "" : "s", first_line, table->columns);
   if (indent == table->indent) return true;
-  return REFUSE(table, line, "this row starts in another column than line %u", table->cells->line);
+  return REFUSE(table, line, "this row starts in another column than line %u", first_line);
 }
 
 static bool read_rows(Table *table, char *text) {
@@ -125,15 +131,15 @@ static bool read_rows(Table *table, char *text) {
     // A spreadsheet's error values begin with # too.
     bool is_error = is_listed(start, "#N/A* #DIV/0!* #VALUE!* #REF!* #NUM!* #NAME?*");
     if ((*start == '#' && !is_error) || *start == '%' || starts_with(start, "//")) continue;
-    if (!table->count) table->separator = separator_of(table, text);
-    Words cells = split(text, table->separator);
-    if (!cells.count) continue;
-    if (!table->count && !is_error && is_heading(&cells))
+    if (!table->cells.count) table->separator = separator_of(table, text);
+    if (!split(table, text, line)) return false;
+    if (!table->row.count) continue;
+    if (!table->cells.count && !is_error && is_heading(table->row.items, table->row.count))
       message_at(MESSAGE_NOTE, table->path, line, "this line is taken for a heading, and skipped");
-    else if (!add_row(table, &cells, line))
+    else if (!add_row(table, table->row.items, table->row.count, line))
       return false;
   }
-  return table->count || REFUSE(table, 0, "the file has no numbers");
+  return table->cells.count || REFUSE(table, 0, "the file has no numbers");
 }
 
 // As in 1,234.
@@ -145,47 +151,55 @@ static bool may_group_thousands(const char *text) {
 }
 
 static bool shows_decimal_commas(const Table *table) {
-  for (size_t i = 0; i < table->count; i++)
-    if (strchr(table->cells[i].text, ',') && !may_group_thousands(table->cells[i].text))
+  for (size_t i = 0; i < table->cells.count; i++)
+    if (strchr(table->cells.items[i].text, ',') && !may_group_thousands(table->cells.items[i].text))
       return true;
   return false;
 }
 
 static bool read_cell(const Table *table, Cell cell, ElementType type, unsigned char *bytes) {
-  char *text = string_copy(cell.text, strlen(cell.text)), *comma = strchr(text, ',');
-  if (comma && table->options.decimal_comma) *comma = '.';
+  char *text = cell.text, *comma = table->options.decimal_comma ? strchr(text, ',') : NULL;
+  bool has_point = strchr(text, '.');
+  if (comma) *comma = '.';
   const char *problem = NULL;
-  if (table->options.decimal_comma && strchr(cell.text, '.'))
+  if (table->options.decimal_comma && has_point)
     problem = "has a point, but the file's decimal mark is a comma";
   else if (!table->options.decimal_comma && may_group_thousands(text))
     problem = "is ambiguous; remove the commas if they group thousands, or give --decimal-comma";
   else if (!(problem = number_read(text, type, bytes)))
     return true;
-  memcpy(text, cell.text, strlen(cell.text) + 1);
+  if (comma) *comma = ',';
   for (char *at = text; *at; at++)
     if (iscntrl((unsigned char)*at)) *at = ' ';
   return REFUSE(table, cell.line, "'%.60s' %s", text, problem);
 }
 
+static bool read_table(Table *table, char *text, Values *values) {
+  if (!read_rows(table, text)) return false;
+  table->options.decimal_comma |= shows_decimal_commas(table);
+  values->count = table->cells.count;
+  values->bytes = allocate(values_size(values));
+  size_t columns = table->columns, rows = values->count / columns;
+  for (size_t i = 0; i < values->count; i++) {
+    size_t place = table->options.column_major ? i % columns * rows + i / columns : i;
+    unsigned char *bytes = values->bytes + place * type_info[values->type].size;
+    if (!read_cell(table, table->cells.items[i], values->type, bytes)) return false;
+  }
+  return true;
+}
+
 bool values_read_file(const char *path, FileOptions options, Values *values) {
-  Table table = {.path = path, .options = options};
+  Table table = {.path = path, .options = options, .zone.give_up = run_out_of_memory};
   Text raw = {0};
   if (!text_file_read(path, &raw)) {
+    if (errno == EFBIG)
+      return REFUSE(&table, 0, "the file is larger than the limit of %d MiB", LARGEST_TEXT_MIB);
     message(MESSAGE_ERROR, "cannot read '%s': %s", path, strerror(errno));
     return false;
   }
   char *text = decode(raw);
   if (!text) return REFUSE(&table, 0, "this is not a text file; save it as CSV");
-  if (!read_rows(&table, text)) return false;
-  table.options.decimal_comma |= shows_decimal_commas(&table);
-
-  values->count = table.count;
-  values->bytes = allocate(values_size(values));
-  size_t rows = table.count / table.columns, size = type_info[values->type].size;
-  for (size_t i = 0; i < table.count; i++) {
-    size_t place = options.column_major ? i % table.columns * rows + i / table.columns : i;
-    if (!read_cell(&table, table.cells[i], values->type, values->bytes + place * size))
-      return false;
-  }
-  return true;
+  bool read = read_table(&table, text, values);
+  zone_free(&table.zone);
+  return read;
 }

@@ -2,10 +2,11 @@
 #ifndef CUEMU_STEP_EXPRESSION_H
 #define CUEMU_STEP_EXPRESSION_H
 
+#include "support/input_limits.h"
 #include "support/zone.h"
 #include "tools/step/common.h"
 
-enum { DEEPEST_EXPRESSION = 100, PROBLEM_SIZE = 256 };
+enum { PROBLEM_SIZE = 256 };
 
 typedef enum {
   NODE_NUMBER, // bits, of the type `name`; a real's are a double's

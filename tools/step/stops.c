@@ -112,11 +112,12 @@ static void visit(Search *search, uint32_t index) {
   search->seen[index] = true;
 }
 
-static void visit_labels(Search *search, const PtxOperand *operands, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++) {
-    if (operands[i].kind == PTX_LABEL) visit(search, operands[i].index);
-    if (operands[i].kind == PTX_LIST) visit_labels(search, operands[i].items, operands[i].count);
-  }
+// A branch's last operand is a label, or a list of them.
+static void visit_labels(Search *search, const PtxOperand *last) {
+  bool is_list = last->kind == PTX_LIST;
+  const PtxOperand *labels = is_list ? last->items : last;
+  for (uint32_t i = 0; i < (is_list ? last->count : 1); i++)
+    if (labels[i].kind == PTX_LABEL) visit(search, labels[i].index);
 }
 
 bool must_pass(const PtxInstruction *from, const PtxInstruction *through) {
@@ -131,7 +132,7 @@ bool must_pass(const PtxInstruction *from, const PtxInstruction *through) {
     const PtxInstruction *at = &from->function->instructions.items[index];
     gets_round = is_return(at);
     bool leaves = is(at, "bra") || is(at, "brx") || is(at, "trap");
-    if (leaves) visit_labels(&search, at->operands, at->operand_count);
+    if (leaves && at->operand_count) visit_labels(&search, &at->operands[at->operand_count - 1]);
     if (!leaves || at->guard != PTX_NONE) visit(&search, index + 1);
   }
   free(search.seen);

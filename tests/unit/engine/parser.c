@@ -82,6 +82,8 @@ static const char *const refusals[][2] = {
     {PTX_HEADER ".global .u64 a[4294967296][4294967296];", "'a' is too large"},
     {PTX_HEADER ".global .u32 a = 1 / 0;", "divided by zero"},
     {PTX_HEADER ".global .align 3 .u32 a;", "not a power of two"},
+    {PTX_HEADER ".global .b8 a[2][300000000] = {{1}, {2}};", "pass the limit of 256 MiB"},
+    {PTX_HEADER ".global .b8 a[1][1][1][1][1][1][1][1][1];", "more than 8 dimensions"},
 };
 
 START_TEST(bad_text_is_refused_with_its_cause) {

@@ -11,6 +11,7 @@
 #include "backend-emu/api/memory.h"
 #include "backend-emu/api/queue.h"
 #include "backend-emu/api/report.h"
+#include "support/table.h"
 
 // The PTX of one source file. With separate compilation, nvcc puts several in an image.
 typedef struct Unit {
@@ -38,6 +39,8 @@ struct Module {
   char *label;
   Unit *units;
   Symbol *symbols;
+  Table kernels; // those that were asked for by name
+  Zone zone;
   ContainerStatus problem;
   bool unregistered;
   Module *next, **link;
@@ -90,10 +93,23 @@ static Symbol *add_symbol(Module *module, SymbolKind kind, void *host, const cha
   return symbol;
 }
 
+static bool index_kernel(Module *module, Symbol *symbol) {
+  jmp_buf escape;
+  module->zone.escape = &escape;
+  if (setjmp(escape)) {
+    module->zone.escape = NULL;
+    return false;
+  }
+  table_set(&module->kernels, &module->zone, symbol->name, strlen(symbol->name), 0, symbol);
+  module->zone.escape = NULL;
+  return true;
+}
+
 Symbol *module_kernel(Module *module, const char *name) {
-  for (Symbol *symbol = module->symbols; symbol; symbol = symbol->next)
-    if (strcmp(symbol->name, name) == 0) return symbol;
-  return add_symbol(module, SYMBOL_KERNEL, NULL, name, 0);
+  Symbol *symbol = table_find(&module->kernels, name, strlen(name), 0);
+  if (symbol) return symbol;
+  symbol = add_symbol(module, SYMBOL_KERNEL, NULL, name, 0);
+  return symbol && index_kernel(module, symbol) ? symbol : NULL;
 }
 
 void module_destroy(Module *module) {
@@ -113,6 +129,7 @@ void module_destroy(Module *module) {
   }
   *module->link = module->next;
   *(module->next ? &module->next->link : &last_module_link) = module->link;
+  zone_free(&module->zone);
   free(module->label);
   free(module);
 }

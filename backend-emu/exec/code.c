@@ -56,7 +56,7 @@ static void add_rounded(Coder *c, Step step, IrRounding rounding) {
 
 static void add_computation(Coder *c) {
   const IrOp *op = c->op;
-  if ((op->operation == OP_mov_b32 || op->operation == OP_mov_b64) && needs_blend(c, 0)) {
+  if (ir_is_move(op) && needs_blend(c, 0)) {
     add_blend(c, 0, input_row(c, 0));
     return;
   }

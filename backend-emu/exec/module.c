@@ -245,9 +245,7 @@ static bool describe(ExecKernel *kernel, const PtxFunction *source) {
   info->parameter_bytes = program->parameter_bytes;
   info->shared_bytes = program->shared_bytes - program->reserved_bytes;
   info->local_bytes = program->functions.items[0].visible_bytes;
-  for (uint32_t i = 0; i < source->module->variables.count; i++)
-    if (source->module->variables.items[i]->space == PTX_CONST)
-      info->constant_bytes += (uint32_t)source->module->variables.items[i]->size;
+  info->constant_bytes = (uint32_t)source->module->constant_bytes;
   info->max_threads = source->max_threads[0] * source->max_threads[1] * source->max_threads[2];
   memcpy(info->required_block, source->required_threads, sizeof info->required_block);
   info->registers = estimate_registers(kernel, source);
@@ -360,11 +358,7 @@ static ExecStatus bind_variable(ExecModule *module, const char *name, Region *re
 
 static const char *kernel_name(ExecModule *module, unsigned index) {
   if (parse(module) != EXEC_OK) return NULL;
-  for (uint32_t i = 0; i < module->ptx.functions.count; i++) {
-    const PtxFunction *function = module->ptx.functions.items[i];
-    if (function->is_kernel && function->defined && index-- == 0) return function->name;
-  }
-  return NULL;
+  return index < module->ptx.kernels.count ? module->ptx.kernels.items[index]->name : NULL;
 }
 
 #define RETURN_LOCKED(module, Type, call)                                                          \

@@ -30,10 +30,15 @@ void ir_tidy(Lowering *l) {
   l->ops.count = l->ops.capacity = kept;
 }
 
+enum { MOST_ROUNDS = 32 };
+
 // A basic block, and its place in the tree of dominators.
 typedef struct {
   uint32_t last; // operation
   uint32_t dominator;
+  // The tree as it was when this round came to the node. `leap` is an ancestor, chosen so that any
+  // other is a logarithmic number of leaps and steps away.
+  uint32_t parent, leap, depth;
   uint32_t order, descendants, next_order;
 } Node;
 
@@ -46,34 +51,60 @@ static bool is_jump(const IrOp *op) {
   return op->kind == IR_BRANCH || op->kind == IR_EXIT || op->kind == IR_RETURN;
 }
 
-// Returns whether the edge changed what is known.
-static bool add_edge(Node *nodes, uint32_t from, uint32_t to) {
-  uint32_t a = from, b = nodes[to].dominator == PTX_NONE ? from : nodes[to].dominator;
-  while (a != b) {
-    if (a > b)
-      a = nodes[a].dominator;
-    else
-      b = nodes[b].dominator;
-  }
-  bool changed = nodes[to].dominator != a;
-  nodes[to].dominator = a;
-  return changed;
+static void attach(Node *nodes, uint32_t n) {
+  const Node *parent = &nodes[nodes[n].dominator], *leap = &nodes[parent->leap];
+  bool doubles = parent->depth - leap->depth == leap->depth - nodes[leap->leap].depth;
+  nodes[n].parent = nodes[n].dominator;
+  nodes[n].leap = doubles ? leap->leap : nodes[n].dominator;
+  nodes[n].depth = parent->depth + 1;
 }
 
+static uint32_t ancestor_within(const Node *nodes, uint32_t n, uint32_t depth) {
+  while (nodes[n].depth > depth)
+    n = nodes[nodes[n].leap].depth >= depth ? nodes[n].leap : nodes[n].parent;
+  return n;
+}
+
+static uint32_t common_ancestor(const Node *nodes, uint32_t a, uint32_t b) {
+  a = ancestor_within(nodes, a, nodes[b].depth);
+  b = ancestor_within(nodes, b, nodes[a].depth);
+  while (a != b) {
+    bool leaps = nodes[a].leap != nodes[b].leap;
+    a = leaps ? nodes[a].leap : nodes[a].parent;
+    b = leaps ? nodes[b].leap : nodes[b].parent;
+  }
+  return a;
+}
+
+// Returns whether the edge changed what is known.
+static bool add_edge(Node *nodes, uint32_t from, uint32_t to) {
+  uint32_t known = nodes[to].dominator;
+  if (known == PTX_NONE)
+    nodes[to].dominator = from < to ? from : 0;
+  else
+    nodes[to].dominator = common_ancestor(nodes, from, known);
+  return nodes[to].dominator != known;
+}
+
+// Two rounds are enough unless loops have several entries. A tangle of those settles for the one
+// dominator that is certain.
 static void find_dominators(Lowering *l, Tree *tree) {
   const uint32_t *labels = ir_label_positions(l);
   Node *nodes = tree->nodes.items;
-  for (bool changed = true; changed;) {
-    changed = false;
+  for (int round = 0; round < MOST_ROUNDS; round++) {
+    bool changed = false;
     for (uint32_t n = 0; n < tree->nodes.count; n++) {
       const IrOp *last = &l->ops.items[nodes[n].last];
       if (nodes[n].dominator == PTX_NONE) continue;
+      if (n) attach(nodes, n);
       if (last->kind == IR_BRANCH)
         changed |= add_edge(nodes, n, tree->node_of[labels[last->label]]);
       if ((!is_jump(last) || last->input_count) && n + 1 < tree->nodes.count)
         changed |= add_edge(nodes, n, n + 1);
     }
+    if (!changed) return;
   }
+  for (uint32_t n = 0; n < tree->nodes.count; n++) nodes[n].dominator = 0;
 }
 
 static Tree build_tree(Lowering *l) {

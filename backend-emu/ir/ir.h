@@ -201,6 +201,10 @@ typedef struct {
 bool ir_lower(IrProgram *program, const PtxFunction *kernel, const IrLinker *linker, IrWatch watch);
 void ir_free(IrProgram *program);
 
+static inline bool ir_is_move(const IrOp *op) {
+  return op->kind == IR_COMPUTE && (op->operation == OP_mov_b32 || op->operation == OP_mov_b64);
+}
+
 static inline uint64_t ir_function_address(const PtxFunction *definition) {
   return (uintptr_t)definition;
 }

@@ -42,13 +42,37 @@ static bool refine(Lowering *l, const IrOp *op) {
   return changed;
 }
 
+// Only what passes a value on depends on it. Those operations are chained from the value's
+// `touched_at`: a link is twice the position, plus the input.
+static uint32_t *chain_users(Lowering *l) {
+  uint32_t *next_user = ZONE_NEW(l->zone, uint32_t, 2 * l->ops.count);
+  for (uint32_t i = 0; i < l->ops.count; i++) {
+    const IrOp *op = &l->ops.items[i];
+    for (unsigned k = 0; k < op->input_count && passes_on(op, k); k++) {
+      next_user[2 * i + k] = ir_value(l, op->in[k])->touched_at;
+      ir_value(l, op->in[k])->touched_at = 2 * i + k;
+    }
+  }
+  return next_user;
+}
+
 static void find_loose_values(Lowering *l) {
-  for (uint32_t i = 0; i < l->ops.count; i++)
-    for (unsigned k = 0; k < l->ops.items[i].output_count; k++)
-      ir_value(l, l->ops.items[i].out[k])->loose_nan = !l->watch.instructions;
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (uint32_t i = 0; i < l->ops.count; i++) changed |= refine(l, &l->ops.items[i]);
+  Indices pending = {0};
+  for (uint32_t i = l->ops.count; i-- > 0;) {
+    const IrOp *op = &l->ops.items[i];
+    for (unsigned k = 0; k < op->output_count; k++) {
+      ir_value(l, op->out[k])->loose_nan = !l->watch.instructions;
+      ir_value(l, op->out[k])->touched_at = 0;
+    }
+    LIST_ADD(l->zone, pending) = i;
+  }
+  const uint32_t *next_user = chain_users(l);
+  while (pending.count) {
+    const IrOp *op = &l->ops.items[pending.items[--pending.count]];
+    if (!refine(l, op)) continue;
+    for (unsigned k = 0; k < op->output_count; k++)
+      for (uint32_t user = ir_value(l, op->out[k])->touched_at; user; user = next_user[user])
+        LIST_ADD(l->zone, pending) = user / 2;
   }
 }
 

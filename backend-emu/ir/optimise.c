@@ -3,17 +3,13 @@
 // and the arithmetic of addresses.
 #include "backend-emu/ir/lowering.h"
 
-enum { FURTHEST_COALESCED = 256, LARGEST_SCALE = 1 << 20, DEEPEST_DERIVED = 12 };
+enum { LARGEST_SCALE = 1 << 20, DEEPEST_DERIVED = 12 };
 
 // A walk forward through the function.
 typedef struct {
   Lowering *l;
   uint32_t segment; // the position of the latest label
 } Walk;
-
-static bool is_move(const IrOp *op) {
-  return op->kind == IR_COMPUTE && (op->operation == OP_mov_b32 || op->operation == OP_mov_b64);
-}
 
 static bool is_constant(const Lowering *l, IrValueId id) {
   return ir_value(l, id)->kind == VALUE_CONSTANT;
@@ -67,7 +63,7 @@ static IrValueId derive(Lowering *l, OperationId operation, const IrValueId inpu
 }
 
 static void fold_computation(const Walk *walk, IrOp *op) {
-  if (is_move(op) || op->rounding) return;
+  if (ir_is_move(op) || op->rounding) return;
   // Flushing twice changes nothing, and every operation of a fast-math kernel asks for it.
   bool flushed = op->operation == OP_flush_f32 && computed_by(walk, op->in[0], OP_flush_f32);
   IrValueId result = flushed ? op->in[0] : derive(walk->l, op->operation, op->in);
@@ -130,7 +126,8 @@ static void fold_frame_access(const Lowering *l, IrOp *op) {
 }
 
 static void fold_address(const Walk *walk, IrOp *op) {
-  while (ir_value(walk->l, op->in[IR_INDEX])->wide) {
+  for (int steps = 0; steps < FURTHEST_LOOK_BACK && ir_value(walk->l, op->in[IR_INDEX])->wide;
+       steps++) {
     const IrOp *step = definition_of(walk, op->in[IR_INDEX]);
     if (step && step->kind == IR_FRAME_ADDRESS) fold_frame_access(walk->l, op);
     IrValueId index = step && step->kind == IR_COMPUTE ? fold_step(walk->l, op, step) : 0;
@@ -151,7 +148,7 @@ static void propagate(Lowering *l) {
     if (op->kind == IR_LABEL) walk.segment = i;
     for (unsigned k = 0; k < op->input_count; k++) {
       const IrOp *source = op->in[k] ? definition_of(&walk, op->in[k]) : NULL;
-      if (source && is_move(source)) op->in[k] = source->in[0];
+      if (source && ir_is_move(source)) op->in[k] = source->in[0];
     }
     if (op->kind == IR_COMPUTE) fold_computation(&walk, op);
     if (is_access(op) && op->access.place == PLACE_GENERIC) fold_address(&walk, op);
@@ -166,7 +163,7 @@ static void coalesce_move(Lowering *l, uint32_t position, uint32_t straight_from
   IrValueId to = ops[position].out[0], from = ops[position].in[0];
   uint32_t made_at = ir_value(l, from)->defined_at;
   if (to == from || ir_value(l, to)->stable || made_at <= straight_from ||
-      position - made_at > FURTHEST_COALESCED || ir_value(l, to)->touched_at > made_at ||
+      position - made_at > FURTHEST_LOOK_BACK || ir_value(l, to)->touched_at > made_at ||
       ops[made_at].output_count != 1 || ops[made_at].out[0] != from)
     return;
   ops[made_at].out[0] = to;
@@ -183,7 +180,7 @@ static void coalesce(Lowering *l) {
   for (uint32_t i = 0; i < l->ops.count; i++) {
     const IrOp *op = &l->ops.items[i];
     if (op->kind >= IR_LABEL) straight_from = i;
-    if (is_move(op)) coalesce_move(l, i, straight_from);
+    if (ir_is_move(op)) coalesce_move(l, i, straight_from);
     for (unsigned k = 0; k < op->input_count; k++) ir_value(l, op->in[k])->touched_at = i;
     for (unsigned k = 0; k < op->output_count; k++)
       ir_value(l, op->out[k])->touched_at = ir_value(l, op->out[k])->defined_at = i;
@@ -199,7 +196,7 @@ static void remove_unused(Lowering *l) {
     if (op->kind == IR_ATOMIC && unused) op->access.polls = false;
     if (op->kind == IR_COLLECTIVE && !ir_value(l, op->out[1])->uses) op->out[1] = 0;
     bool pure = op->kind == IR_COMPUTE || op->kind == IR_SPECIAL || op->kind == IR_FRAME_ADDRESS;
-    if (!pure || !(unused || (is_move(op) && op->in[0] == op->out[0]))) continue;
+    if (!pure || !(unused || (ir_is_move(op) && op->in[0] == op->out[0]))) continue;
     for (unsigned k = 0; k < op->input_count; k++) ir_value(l, op->in[k])->uses--;
     op->kind = IR_NOTHING;
   }
@@ -209,11 +206,16 @@ static void remove_unused(Lowering *l) {
 // Lanes that branch to the kernel's end need not wait there, and the rest then stay converged.
 static void exit_early(Lowering *l) {
   IrOp *ops = l->ops.items;
-  const uint32_t *labels = ir_label_positions(l);
+  uint32_t *after_label = ZONE_NEW(l->zone, uint32_t, l->label_count);
+  for (uint32_t i = l->ops.count, next = 0; i-- > 0;) {
+    if (ops[i].kind == IR_LABEL)
+      after_label[ops[i].label] = next;
+    else
+      next = i;
+  }
   for (uint32_t i = l->ops.count; i-- > 0;) {
     if (ops[i].kind != IR_BRANCH) continue;
-    const IrOp *target = &ops[labels[ops[i].label]];
-    while (target->kind == IR_LABEL) target++;
+    const IrOp *target = &ops[after_label[ops[i].label]];
     if (target->kind == IR_EXIT && !target->input_count) ops[i].kind = IR_EXIT;
   }
   ir_tidy(l);

@@ -10,7 +10,7 @@ static bool is_between(const Lowering *l, IrValueId id, f32 least, f32 most) {
 }
 
 static bool is_fraction(const IrOp *ops, uint32_t position, IrValueId id) {
-  while (ops[--position].kind == IR_COMPUTE)
+  for (int steps = 0; steps < FURTHEST_LOOK_BACK && ops[--position].kind == IR_COMPUTE; steps++)
     if (ops[position].out[0] == id) return ops[position].operation == OP_saturate_f32;
   return false;
 }

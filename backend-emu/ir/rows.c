@@ -5,13 +5,21 @@
 // Loops are nested ranges of positions.
 typedef struct Loop {
   uint32_t start, end;
-  const struct Loop *outer;
+  struct Loop *outer; // lookups shorten this chain
+  const struct Loop *outermost;
 } Loop;
 
 typedef struct {
-  const Loop **loop_of; // each operation's innermost
+  Loop **loop_of; // each operation's innermost
   uint32_t *segment_of;
 } Layout;
+
+// One block can end two loops, and may branch to the outer one first.
+static Loop *leave_loops(Loop *loop, uint32_t position) {
+  for (; loop && loop->end < position; loop = loop->outer)
+    if (loop->outer && loop->outer->end < loop->end) loop->outer->end = loop->end;
+  return loop;
+}
 
 static Layout find_layout(Lowering *l) {
   const uint32_t *labels = ir_label_positions(l);
@@ -19,23 +27,29 @@ static Layout find_layout(Lowering *l) {
   for (uint32_t i = 0; i < count; i++)
     if (l->ops.items[i].kind == IR_BRANCH && labels[l->ops.items[i].label] < i)
       loop_end[labels[l->ops.items[i].label]] = i;
-  Layout layout = {ZONE_NEW(l->zone, const Loop *, count), ZONE_NEW(l->zone, uint32_t, count)};
-  const Loop *current = NULL;
+  Layout layout = {ZONE_NEW(l->zone, Loop *, count), ZONE_NEW(l->zone, uint32_t, count)};
+  Loop *current = NULL;
   for (uint32_t i = 0; i < count; i++) {
-    while (current && current->end < i) current = current->outer;
+    current = leave_loops(current, i);
     if (loop_end[i]) {
       Loop *loop = ZONE_NEW(l->zone, Loop, 1);
-      *loop = (Loop){i, loop_end[i], current};
-      // One block can end two loops, and may branch to the outer one first.
-      for (Loop *outer = (Loop *)current; outer && outer->end < loop->end;
-           outer = (Loop *)outer->outer)
-        outer->end = loop->end;
+      *loop = (Loop){i, loop_end[i], current, current ? current->outermost : loop};
       current = loop;
     }
     layout.loop_of[i] = current;
     layout.segment_of[i] = l->ops.items[i].kind == IR_LABEL ? i : layout.segment_of[i - 1];
   }
+  leave_loops(current, count);
   return layout;
+}
+
+// The outermost loop around this one that starts after a position. No later call may give a greater
+// position, since the loops that are passed here are skipped from then on.
+static const Loop *outermost_after(Loop *loop, uint32_t position) {
+  for (; loop->outer && loop->outer->start > position; loop = loop->outer)
+    if (loop->outer->outer && loop->outer->outer->start > position)
+      loop->outer = loop->outer->outer;
+  return loop;
 }
 
 static bool is_read_by(const IrOp *op, IrValueId id) {
@@ -53,16 +67,21 @@ static void find_lifetime(Lowering *l, const Layout *layout, IrValueId id) {
                    layout->segment_of[value->first] == layout->segment_of[value->last] &&
                    !is_read_by(first, id);
   if (value->scratch) return;
-  for (const Loop *loop = layout->loop_of[value->last]; loop; loop = loop->outer)
-    if (!value->stable || loop->start > value->first) value->last = loop->end;
-  if (value->stable) return;
-  for (const Loop *loop = layout->loop_of[value->first]; loop; loop = loop->outer)
-    value->first = loop->start;
+  Loop *at_first = layout->loop_of[value->first], *at_last = layout->loop_of[value->last];
+  if (value->stable) {
+    if (at_last && at_last->start > value->first)
+      value->last = outermost_after(at_last, value->first)->end;
+    return;
+  }
+  if (at_first) value->first = at_first->outermost->start;
+  if (at_last) value->last = at_last->outermost->end;
 }
 
-static uint32_t new_row(IrProgram *program, bool wide) {
-  uint32_t row = program->register_bytes;
-  program->register_bytes += WARP_LANES * (wide ? sizeof(u64) : sizeof(u32));
+static uint32_t new_row(Lowering *l, bool wide) {
+  uint32_t row = l->program->register_bytes;
+  l->program->register_bytes += WARP_LANES * (wide ? sizeof(u64) : sizeof(u32));
+  if (l->program->register_bytes > MIB(LARGEST_REGISTERS_MIB))
+    ir_fail(l, "a warp's registers take more than the limit of %d MiB", LARGEST_REGISTERS_MIB);
   return row;
 }
 
@@ -71,7 +90,7 @@ static void place_invariant(Lowering *l, IrValueId id) {
   if (value->has_row) return;
   for (unsigned k = 0; k < MAX_ARITY && value->inputs[k]; k++) place_invariant(l, value->inputs[k]);
   value->has_row = true;
-  value->row = new_row(l->program, value->wide);
+  value->row = new_row(l, value->wide);
   LIST_ADD(&l->program->zone, l->program->invariants) = id;
 }
 
@@ -93,22 +112,37 @@ static Indices find_lifetimes(Lowering *l) {
       IrValue *value = ir_value(l, id);
       if (!id || value->touched_at) continue;
       value->touched_at = i;
-      if (value->kind == VALUE_VARIABLE) {
-        find_lifetime(l, &layout, id);
+      if (value->kind == VALUE_VARIABLE)
         LIST_ADD(l->zone, variables) = id;
-      } else {
+      else
         place_invariant(l, id);
-      }
     }
   }
+  for (uint32_t v = variables.count; v-- > 0;) find_lifetime(l, &layout, variables.items[v]);
   return variables;
 }
 
-static void emit_saves(Lowering *l, const Indices *variables, uint32_t call, IrKind kind) {
+// The variables whose lifetimes start, and end, at each operation.
+typedef struct {
+  Indices *born, *dying;
+} Lifetimes;
+
+static Lifetimes list_lifetimes(Lowering *l) {
+  Indices variables = find_lifetimes(l);
+  Lifetimes lifetimes = {ZONE_NEW(l->zone, Indices, l->ops.count),
+                         ZONE_NEW(l->zone, Indices, l->ops.count)};
+  for (uint32_t v = 0; v < variables.count; v++) {
+    const IrValue *value = ir_value(l, variables.items[v]);
+    LIST_ADD(l->zone, lifetimes.born[value->first]) = variables.items[v];
+    LIST_ADD(l->zone, lifetimes.dying[value->last]) = variables.items[v];
+  }
+  return lifetimes;
+}
+
+static void emit_saves(Lowering *l, const Indices *variables, IrKind kind) {
   uint32_t offset = (uint32_t)align_up(l->function->visible_bytes, sizeof(uint64_t));
   for (uint32_t v = 0; v < variables->count; v++) {
     const IrValue *value = ir_value(l, variables->items[v]);
-    if (value->first >= call || value->last <= call) continue;
     uint8_t size = value->wide ? 8 : 4;
     offset = (uint32_t)align_up(offset, size);
     IrOp *op = ir_emit(l, kind);
@@ -126,15 +160,30 @@ static bool may_recurse(const Lowering *l, const IrOp *op) {
          (op->callee == PTX_NONE || l->program->functions.items[op->callee].recursive);
 }
 
+static void keep_living(const Lowering *l, Indices *variables, uint32_t position) {
+  uint32_t kept = 0;
+  for (uint32_t v = 0; v < variables->count; v++)
+    if (ir_value(l, variables->items[v])->last > position)
+      variables->items[kept++] = variables->items[v];
+  variables->count = kept;
+}
+
+// A call is followed by a label, and the saved registers come back after that.
 static void save_around_calls(Lowering *l) {
-  Indices variables = find_lifetimes(l);
+  const Indices *born = list_lifetimes(l).born;
+  Indices living = {0}, saved = {0};
   IrOps ops = l->ops;
   l->ops = (IrOps){0};
   for (uint32_t i = 0; i < ops.count; i++) {
     l->at = ops.items[i].origin;
-    if (may_recurse(l, &ops.items[i])) emit_saves(l, &variables, i, IR_STORE);
+    if (may_recurse(l, &ops.items[i])) {
+      keep_living(l, &living, i);
+      saved = living;
+      emit_saves(l, &saved, IR_STORE);
+    }
     LIST_ADD(l->zone, l->ops) = ops.items[i];
-    if (i > 0 && may_recurse(l, &ops.items[i - 1])) emit_saves(l, &variables, i - 1, IR_LOAD);
+    if (i > 0 && may_recurse(l, &ops.items[i - 1])) emit_saves(l, &saved, IR_LOAD);
+    for (uint32_t k = 0; k < born[i].count; k++) LIST_ADD(l->zone, living) = born[i].items[k];
   }
 }
 
@@ -145,22 +194,16 @@ static Indices *free_rows(Lowering *l, RowPool *own, const IrValue *value) {
 
 void ir_assign_rows(Lowering *l) {
   if (l->function->recursive) save_around_calls(l);
-  Indices variables = find_lifetimes(l);
-  Indices *born = ZONE_NEW(l->zone, Indices, l->ops.count);
-  Indices *dying = ZONE_NEW(l->zone, Indices, l->ops.count);
-  for (uint32_t v = 0; v < variables.count; v++) {
-    const IrValue *value = ir_value(l, variables.items[v]);
-    LIST_ADD(l->zone, born[value->first]) = variables.items[v];
-    LIST_ADD(l->zone, dying[value->last]) = variables.items[v];
-  }
+  Lifetimes lifetimes = list_lifetimes(l);
+  const Indices *born = lifetimes.born, *dying = lifetimes.dying;
   RowPool own = {0};
   uint32_t live_words = 0;
   for (uint32_t i = 0; i < l->ops.count; i++) {
     for (uint32_t k = 0; k < born[i].count; k++) {
       IrValue *value = ir_value(l, born[i].items[k]);
       Indices *rows = free_rows(l, &own, value);
-      value->row = rows->count && !value->is_named ? rows->items[--rows->count]
-                                                   : new_row(l->program, value->wide);
+      value->row =
+          rows->count && !value->is_named ? rows->items[--rows->count] : new_row(l, value->wide);
       live_words += 1U + value->wide;
     }
     if (live_words > l->program->gpu_registers) l->program->gpu_registers = live_words;

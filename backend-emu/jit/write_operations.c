@@ -86,7 +86,7 @@ void write_vector_computation(Writer *w, uint32_t position) {
   }
   const char *operands[MAX_ARITY] = {0};
   for (unsigned k = 0; k < op->input_count; k++) operands[k] = vector_of(w, op->in[k]);
-  if (op->operation == OP_mov_b32 || op->operation == OP_mov_b64) {
+  if (ir_is_move(op)) {
     hold_vector(w, position, 0, operands[0]);
     return;
   }

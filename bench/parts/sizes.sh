@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154 # bench/run sets the variables
-# How time changes with the number of threads and with the size of the problem.
+# How time changes with the number of threads, and with the size of the problem or of the code.
 
 COMPUTE_BOUND_KERNELS='mandelbrot nbody sgemm'
 # Those that need no more than about a gigabyte at ten times their size.
@@ -54,4 +54,23 @@ part_growth() {
     { printf "%-16s %10.2f %10.2f %10.2f %10.2f %10.2f\n", $1, $2, $7, $7 / $2, $10 / $5,
         $7 / $2 / ($10 / $5) }
     END { print "" }'
+}
+
+# Each is a case in shapes.awk.
+PTX_SHAPES='kernels instructions labels exits cases registers variables addresses moves loops
+  nested_loops calls recursion'
+
+part_loading() {
+  build load-cost "$here/load_cost.cu"
+  echo 'CPU time to load PTX with 2,000 and 20,000 of each; 10 in the last column is linear'
+  printf '%-16s %10s %10s %10s\n' growing 'small, ms' 'large, ms' ratio
+  for shape in $PTX_SHAPES; do
+    echo "$shape"
+    for count in 2000 20000; do
+      awk -v shape="$shape" -v n=$count -f "$here/parts/shapes.awk" >"$out/shape.ptx"
+      CUEMU_ENGINE=interp "$built" "$out/shape.ptx" "$ROUNDS"
+    done
+  done >"$out/times"
+  paste - - - <"$out/times" |
+    awk '{ printf "%-16s %10.1f %10.1f %10.1f\n", $1, $2, $3, $3 / $2 } END { print "" }'
 }

@@ -55,6 +55,21 @@ START_TEST(a_long_kernel_reuses_its_rows) {
 }
 END_TEST
 
+// The exit is reached from each link of a long chain, so only the chain's start dominates it.
+START_TEST(a_value_is_known_only_where_all_paths_define_it) {
+  for (int defined_at = 0; defined_at < 40; defined_at += 13) {
+    Text text = {0};
+    text_add(&text, PTX_HEADER ".entry k() { .reg .b32 %r; .reg .pred %p;");
+    for (int i = 0; i < 40; i++)
+      text_printf(&text, "%s @%%p bra END;", i == defined_at ? "mov.u32 %r, 7;" : "");
+    text_add(&text, "END: st.global.u32 [0], %r; }");
+    ck_assert(lower(text_string(&text)));
+    ck_assert_uint_eq(count(IR_COMPUTE), defined_at != 0);
+    text_free(&text);
+  }
+}
+END_TEST
+
 static const char *const refusals[][2] = {
     {KERNEL("", "frobnicate.u32 %r1;"), "'frobnicate.u32' is unknown or not supported"},
     {KERNEL("", "add.odd.u32 %r1, %r2, %r3;"), "'add.odd.u32' is unknown"},
@@ -63,6 +78,10 @@ static const char *const refusals[][2] = {
     {KERNEL("", "mov.u32 %r1, %clusterid.x;"), "'%clusterid.x' is neither declared"},
     {KERNEL("", "mov.u32 %r9, 0;"), "'%r9' is not declared"},
     {KERNEL("", "bra NOWHERE;"), "not a label"},
+    {KERNEL("", "call;"), "'call' names no function"},
+    {KERNEL("", "A: .branchtargets 1;"), "a target of 'A' is not a label"},
+    {KERNEL("", "A: .branchtargets B; B: .branchtargets A; brx.idx %r1, B;"),
+     "not a list of labels"},
     {KERNEL(".param .u32 n", "ld.param.u64 %rd1, [n];"), "reaches outside 'n'"},
     {PTX_HEADER ".extern .func _Z4gonev(); .entry k() { call _Z4gonev; }",
      "'gone' is called, but no file"},
@@ -78,5 +97,6 @@ END_TEST
 void add_lowering_tests(TCase *tests) {
   tcase_add_test(tests, address_arithmetic_folds_into_the_access);
   tcase_add_test(tests, a_long_kernel_reuses_its_rows);
+  tcase_add_test(tests, a_value_is_known_only_where_all_paths_define_it);
   tcase_add_loop_test(tests, what_cannot_run_is_named, 0, COUNT_OF(refusals));
 }

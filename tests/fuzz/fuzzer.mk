@@ -1,0 +1,27 @@
+# The libFuzzer program, for .ci/fuzz. Run from the top of the tree, with CC set, and with OUT a
+# folder within a finished build. Only the parsers are compiled again, since sanitizers are slow.
+SOURCES = $(filter-out %/on_seeds.c,$(wildcard tests/fuzz/*.c backend-emu/ptx/*.c \
+    backend-emu/ir/*.c backend-emu/isa/*.c tools/values/*.c)) \
+  $(addprefix support/,demangle.c files.c table.c text.c text_file.c zone.c) \
+  $(addprefix cc/,characters.c rewrite.c strings.c tokens.c) \
+  backend-emu/api/container.c $(addprefix cli/launch/,number.c number_file.c symbols.c) \
+  $(addprefix tools/compare/,difference.c elements.c recording.c signature.c) \
+  $(addprefix tools/step/,common.c expression.c) tools/watch/sources.c \
+  $(addprefix tools/step/probe/,arithmetic.c evaluate.c names.c pointers.c)
+OBJECTS = $(SOURCES:%.c=$(OUT)/objects/%.o)
+SANITIZE = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+FLAGS = -std=gnu11 -O1 -gline-tables-only -fno-strict-aliasing -D_GNU_SOURCE -I. -Iinclude \
+  -I$(OUT)/..
+
+$(OUT)/fuzzer: $(OBJECTS)
+	$(CC) $(SANITIZE) -fsanitize=fuzzer -o $@.new $(OBJECTS) \
+	  $(OUT)/../.libs/libcc.a $(OUT)/../.libs/libsupport.a -lm
+	mv $@.new $@
+
+# Coverage of the targets and the mutator would only mislead the search.
+$(OUT)/objects/%.o: %.c
+	mkdir -p $(@D)
+	$(CC) $(FLAGS) $(SANITIZE) $(if $(filter tests/%,$<),,-fsanitize=fuzzer-no-link) \
+	  -MMD -MP -c -o $@ $<
+
+-include $(OBJECTS:.o=.d)

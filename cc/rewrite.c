@@ -296,7 +296,7 @@ static bool is_in_parentheses(const Token *token) {
 // #pragma unroll before something other than a loop, or in what may be a macro's argument. It is
 // only ever a hint.
 static void drop_stray_unroll(Rewriter *rewriter, const Token *token) {
-  if (!token_is(token - 1, "pragma") || !token_is(token - 2, "#")) return;
+  if (!token->in_directive || !token_is(token - 1, "pragma") || !token_is(token - 2, "#")) return;
   const Token *next = token;
   while (next->in_directive) next++;
   if (token_is(next, "for while do") && !is_in_parentheses(token)) return;
@@ -383,6 +383,14 @@ bool rewrite_learn(RewriteFacts *facts, const char *printed) {
   return learnt;
 }
 
+// A literal may span lines, and those must still be counted when it is dropped.
+static void add_replacement(Text *text, const Token *token, const char *replacement) {
+  text_add(text, replacement);
+  if (strchr(replacement, '\n')) return;
+  for (size_t i = 0; i < token->length; i++)
+    if (token->text[i] == '\n') text_add(text, "\\\n");
+}
+
 bool rewrite(const SourceFile *file, const RewriteFacts *facts, Text *rewritten) {
   const Token *tokens = file->tokens;
   size_t count = 0;
@@ -397,7 +405,7 @@ bool rewrite(const SourceFile *file, const RewriteFacts *facts, Text *rewritten)
   for (size_t i = 0; i < count; i++) {
     if (!rewriter.replacements[i]) continue;
     text_append(rewritten, copied, (size_t)(tokens[i].text - copied));
-    text_add(rewritten, rewriter.replacements[i]);
+    add_replacement(rewritten, &tokens[i], rewriter.replacements[i]);
     copied = tokens[i].text + tokens[i].length;
   }
   text_append(rewritten, copied, (size_t)(file->text + file->length - copied));

@@ -1,6 +1,7 @@
 // The driver for the default suite. Each target gets its inputs, every finding among them, and then
 // mutants of those: the same ones in each run. `on-seeds TARGET` runs one alone.
 #include <dirent.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,8 +19,9 @@ static size_t input_size;
 
 static void keep_input(int signal_number) {
   static const char note[] = "the input is now in " KEPT_INPUT "\n";
+  int file = open(KEPT_INPUT, O_WRONLY | O_CREAT | O_TRUNC, 0666);
   bool told =
-      file_write(KEPT_INPUT, input, input_size) && write(STDOUT_FILENO, note, sizeof note - 1) > 0;
+      write(file, input, input_size) >= 0 && write(STDOUT_FILENO, note, sizeof note - 1) > 0;
   _exit(told ? EXIT_FAILURE : 128 + signal_number);
 }
 

@@ -19,9 +19,6 @@ char *string_copy(const char *bytes, size_t length);
 char *string_take(Text *text);
 
 static inline bool equal(const char *a, const char *b) { return strcmp(a, b) == 0; }
-static inline bool starts_with(const char *string, const char *start) {
-  return strncmp(string, start, strlen(start)) == 0;
-}
 // Whether a list such as "a b c" has the word. An item that ends in * stands for any ending.
 bool is_listed(const char *word, const char *list);
 // As one word for sh.

@@ -62,10 +62,6 @@ void call_site_capture_signal(CallSite *site, const void *context) {
   if (instruction) site->frames[0] = (const void *)(instruction + 1);
 }
 
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
-}
-
 // Wherever our headers or a toolkit's are kept, this one is at their top.
 static bool is_among_cuda_headers(const char *path) {
   char header[PATH_MAX];

@@ -7,9 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool starts_with(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
+#include "support/text.h"
 
 // A name is its length, then its letters. Returns the letters, or null.
 static const char *read_name(const char *at, size_t *length) {

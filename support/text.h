@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -24,5 +25,9 @@ void text_vprintf(Text *text, const char *format, va_list arguments);
 // Never null, and ends in a NUL.
 const char *text_string(const Text *text);
 void text_free(Text *text);
+
+static inline bool starts_with(const char *string, const char *start) {
+  return strncmp(string, start, strlen(start)) == 0;
+}
 
 #endif

@@ -66,8 +66,8 @@ END {
     print ""
   }
   if (count > 1) {
-    original_count = split(originals, original)
-    print_mean("geometric mean of the original", original, original_count)
+    core_count = split(core_kernels, core)
+    print_mean("geometric mean of the core", core, core_count)
     print_mean("geometric mean of all", names, count)
     printf "%-34s %s\n", "worst: " worst, format_ratios(ratio[worst], cpu_ratio[worst])
   }

@@ -2,7 +2,7 @@
 # The kernels beside their OpenCL twins. peers.awk makes the tables.
 
 # These have a mean of their own, which stays comparable as kernels are added.
-ORIGINAL_KERNELS='black_scholes histogram mandelbrot nbody reduce saxpy sgemm stencil'
+CORE_KERNELS='black_scholes histogram mandelbrot nbody reduce saxpy sgemm stencil'
 
 # time_frontend KERNEL...
 time_frontend() {
@@ -24,7 +24,7 @@ print_table() {
   title=$1 tries=$2 digits=$3
   shift 3
   awk -v title="$title" -v launches="$tries" -v digits="$digits" \
-    -v originals="$ORIGINAL_KERNELS" -f "$here/parts/peers.awk" "$@"
+    -v core_kernels="$CORE_KERNELS" -f "$here/parts/peers.awk" "$@"
 }
 
 print_frontend() {

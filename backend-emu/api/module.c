@@ -41,6 +41,7 @@ struct Module {
   Symbol *symbols;
   Table kernels; // those that were asked for by name
   Zone zone;
+  bool has_new_variables; // some may be managed, and still lack their first values
   ContainerStatus problem;
   bool unregistered;
   Module *next, **link;
@@ -86,6 +87,7 @@ static Symbol *add_symbol(Module *module, SymbolKind kind, void *host, const cha
     return NULL;
   }
   module->symbols = symbol;
+  module->has_new_variables |= kind != SYMBOL_KERNEL;
   const HandleType *type = kind == SYMBOL_KERNEL ? &kernel_type : &variable_type;
   // The linker merges the stubs of a template kernel; the first file's code serves for all.
   if (host && !handle_find(type, host)) handle_add(&symbol->by_host, type, host, symbol, NULL);
@@ -175,7 +177,8 @@ static ExecStatus find_storage(const Symbol *symbol, const Device *device, Regio
 }
 
 // The executor writes a variable's first value when it is first asked for it.
-static cudaError_t initialise_managed(const Module *module, const Device *device) {
+static cudaError_t initialise_managed(Module *module, const Device *device) {
+  if (!module->has_new_variables) return cudaSuccess;
   for (Symbol *symbol = module->symbols; symbol; symbol = symbol->next) {
     Region *region;
     if (!is_managed(symbol) || symbol->has_first_value) continue;
@@ -183,6 +186,7 @@ static cudaError_t initialise_managed(const Module *module, const Device *device
       return cudaErrorMemoryAllocation;
     symbol->has_first_value = true;
   }
+  module->has_new_variables = false;
   return cudaSuccess;
 }
 

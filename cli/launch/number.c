@@ -1,4 +1,5 @@
 // One number, from text to the bytes of a type and back. Nothing is silently cut to fit.
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
@@ -17,7 +18,8 @@ bool is_number(const char *text) {
   char *end;
   text = plain_spelling(text);
   strtod(text, &end);
-  return end > text && !*end;
+  // strtod would pass over a form feed and the like, and so hide a sign behind it.
+  return end > text && !*end && !isspace((unsigned char)*text);
 }
 
 // Rounds to a 16-bit format with this many bits of fraction. Returns false if it is too large.

@@ -6,7 +6,7 @@
 
 static void multiply(const Call *call, void *const matrices[3], const int steps[3]) {
   BLAS(gemm, CblasColMajor, OPERATION(A), OPERATION(B), call->m, call->n, call->k, alpha,
-       matrices[A], steps[A], matrices[B], steps[B], beta, matrices[C], steps[C])
+       matrices[A], steps[A], matrices[B], steps[B], beta, matrices[C], steps[C]);
 }
 
 static void convert(cudaDataType to_type, void *to, size_t to_step, cudaDataType from_type,

@@ -74,11 +74,12 @@ static void compute_dotu(const Call *call) {
     *(float *)call->result = cblas_sdot(call->n, OPERAND(A), OPERAND(B));
   if (call->type == CUDA_R_64F)
     *(double *)call->result = cblas_ddot(call->n, OPERAND(A), OPERAND(B));
-  BLAS_SWITCH(BLAS_COMPLEX(dotu_sub, call->n, OPERAND(A), OPERAND(B), call->result))
+  BLAS_SWITCH(BLAS_COMPLEX(dotu_sub, call->n, OPERAND(A), OPERAND(B), call->result));
 }
 
-static void compute_dotc(const Call *call){
-    BLAS_SWITCH(BLAS_COMPLEX(dotc_sub, call->n, OPERAND(A), OPERAND(B), call->result))}
+static void compute_dotc(const Call *call) {
+  BLAS_SWITCH(BLAS_COMPLEX(dotc_sub, call->n, OPERAND(A), OPERAND(B), call->result));
+}
 
 #define DOT(name)                                                                                  \
   cublasStatus_t blas_##name(Call *call, int n, const void *x, int incx, const void *y, int incy,  \
@@ -87,9 +88,10 @@ static void compute_dotc(const Call *call){
     take_result(call, result, type_size(call->type));                                              \
     return submit(call, true, compute_##name);                                                     \
   }
-DOT(dotu) DOT(dotc)
+DOT(dotu)
+DOT(dotc)
 
-    static void compute_scal(const Call *call){BLAS(scal, call->n, alpha, OPERAND(A))}
+static void compute_scal(const Call *call) { BLAS(scal, call->n, alpha, OPERAND(A)); }
 
 cublasStatus_t blas_scal(Call *call, int n, const void *alpha, void *x, int incx) {
   take_one(call, n, x, incx);
@@ -102,31 +104,32 @@ cublasStatus_t blas_scal_real(Call *call, int n, const void *alpha, void *x, int
   return blas_scal(call, n, alpha, x, incx);
 }
 
-static void compute_axpy(const Call *call){BLAS(axpy, call->n, alpha, OPERAND(A), OPERAND(B))}
+static void compute_axpy(const Call *call) { BLAS(axpy, call->n, alpha, OPERAND(A), OPERAND(B)); }
 
-cublasStatus_t
-    blas_axpy(Call *call, int n, const void *alpha, const void *x, int incx, void *y, int incy) {
+cublasStatus_t blas_axpy(Call *call, int n, const void *alpha, const void *x, int incx, void *y,
+                         int incy) {
   take_pair(call, n, x, incx, y, incy);
   take_scalar(call, ALPHA, "alpha", alpha);
   return submit(call, call->n, compute_axpy);
 }
 
-static void compute_copy(const Call *call){BLAS(copy, call->n, OPERAND(A), OPERAND(B))}
+static void compute_copy(const Call *call) { BLAS(copy, call->n, OPERAND(A), OPERAND(B)); }
 
 cublasStatus_t blas_copy(Call *call, int n, const void *x, int incx, void *y, int incy) {
   take_pair(call, n, x, incx, y, incy);
   return submit(call, call->n, compute_copy);
 }
 
-static void compute_swap(const Call *call){BLAS(swap, call->n, OPERAND(A), OPERAND(B))}
+static void compute_swap(const Call *call) { BLAS(swap, call->n, OPERAND(A), OPERAND(B)); }
 
 cublasStatus_t blas_swap(Call *call, int n, void *x, int incx, void *y, int incy) {
   take_pair(call, n, x, incx, y, incy);
   return submit(call, call->n, compute_swap);
 }
 
-static void compute_rot(const Call *call){
-    BLAS_SWITCH(BLAS_REAL(rot, call->n, OPERAND(A), OPERAND(B), alpha, beta))}
+static void compute_rot(const Call *call) {
+  BLAS_SWITCH(BLAS_REAL(rot, call->n, OPERAND(A), OPERAND(B), alpha, beta));
+}
 
 cublasStatus_t blas_rot(Call *call, int n, void *x, int incx, void *y, int incy, const void *c,
                         const void *s) {

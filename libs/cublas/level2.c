@@ -26,7 +26,7 @@ static void compute_gemv(const Call *call) {
          *y = batch_member(call, C, i);
     if (!a || !x || !y) return;
     BLAS(gemv, CblasColMajor, OPERATION(A), call->m, call->n, alpha, a, call->step[A], x,
-         call->step[B], beta, y, call->step[C])
+         call->step[B], beta, y, call->step[C]);
   }
 }
 
@@ -61,9 +61,10 @@ cublasStatus_t blas_gemv(Call *call, cublasOperation_t trans, int m, int n, cons
   return blas_gemv_strided(call, trans, m, n, alpha, a, lda, 0, x, incx, 0, beta, y, incy, 0, 1);
 }
 
-static void compute_gbmv(const Call *call){BLAS(gbmv, CblasColMajor, OPERATION(A), call->m, call->n,
-                                                call->below, call->above, alpha, OPERAND(A),
-                                                OPERAND(B), beta, OPERAND(C))}
+static void compute_gbmv(const Call *call) {
+  BLAS(gbmv, CblasColMajor, OPERATION(A), call->m, call->n, call->below, call->above, alpha,
+       OPERAND(A), OPERAND(B), beta, OPERAND(C));
+}
 
 cublasStatus_t blas_gbmv(Call *call, cublasOperation_t trans, int m, int n, int kl, int ku,
                          const void *alpha, const void *a, int lda, const void *x, int incx,
@@ -83,9 +84,10 @@ static void take_square(Call *call, int n, const void *a, int lda) {
   take_matrix(call, A, "A", a, call->n, call->n, lda);
 }
 
-static void compute_hemv(const Call *call){BLAS_EITHER(symv, hemv, CblasColMajor, FILL, call->n,
-                                                       alpha, OPERAND(A), OPERAND(B), beta,
-                                                       OPERAND(C))}
+static void compute_hemv(const Call *call) {
+  BLAS_EITHER(symv, hemv, CblasColMajor, FILL, call->n, alpha, OPERAND(A), OPERAND(B), beta,
+              OPERAND(C));
+}
 
 cublasStatus_t blas_hemv(Call *call, cublasFillMode_t uplo, int n, const void *alpha, const void *a,
                          int lda, const void *x, int incx, const void *beta, void *y, int incy) {
@@ -96,11 +98,12 @@ cublasStatus_t blas_hemv(Call *call, cublasFillMode_t uplo, int n, const void *a
 }
 
 #define TRIANGULAR(name)                                                                           \
-  static void compute_##name(const Call *call){BLAS(                                               \
-      name, CblasColMajor, FILL, OPERATION(A), DIAGONAL, call->n, OPERAND(A),                      \
-      OPERAND(B))} cublasStatus_t blas_##name(Call *call, cublasFillMode_t uplo,                   \
-                                              cublasOperation_t trans, cublasDiagType_t diag,      \
-                                              int n, const void *a, int lda, void *x, int incx) {  \
+  static void compute_##name(const Call *call) {                                                   \
+    BLAS(name, CblasColMajor, FILL, OPERATION(A), DIAGONAL, call->n, OPERAND(A), OPERAND(B));      \
+  }                                                                                                \
+  cublasStatus_t blas_##name(Call *call, cublasFillMode_t uplo, cublasOperation_t trans,           \
+                             cublasDiagType_t diag, int n, const void *a, int lda, void *x,        \
+                             int incx) {                                                           \
     take_triangle(call, uplo, trans, diag);                                                        \
     take_square(call, n, a, lda);                                                                  \
     take_x(call, x, n, incx);                                                                      \
@@ -110,11 +113,12 @@ TRIANGULAR(trmv)
 TRIANGULAR(trsv)
 
 #define OUTER_PRODUCT(name)                                                                        \
-  static void compute_##name(const Call *call){BLAS_EITHER(                                        \
-      ger, name, CblasColMajor, call->m, call->n, alpha, OPERAND(B), OPERAND(C),                   \
-      OPERAND(A))} cublasStatus_t blas_##name(Call *call, int m, int n, const void *alpha,         \
-                                              const void *x, int incx, const void *y, int incy,    \
-                                              void *a, int lda) {                                  \
+  static void compute_##name(const Call *call) {                                                   \
+    BLAS_EITHER(ger, name, CblasColMajor, call->m, call->n, alpha, OPERAND(B), OPERAND(C),         \
+                OPERAND(A));                                                                       \
+  }                                                                                                \
+  cublasStatus_t blas_##name(Call *call, int m, int n, const void *alpha, const void *x, int incx, \
+                             const void *y, int incy, void *a, int lda) {                          \
     take_shape(call, m, n);                                                                        \
     take_scalar(call, ALPHA, "alpha", alpha);                                                      \
     take_x(call, x, m, incx);                                                                      \
@@ -125,8 +129,9 @@ TRIANGULAR(trsv)
 OUTER_PRODUCT(geru)
 OUTER_PRODUCT(gerc)
 
-static void compute_her(const Call *call){
-    BLAS_EITHER(syr, her, CblasColMajor, FILL, call->n, alpha_re, OPERAND(B), OPERAND(A))}
+static void compute_her(const Call *call) {
+  BLAS_EITHER(syr, her, CblasColMajor, FILL, call->n, alpha_re, OPERAND(B), OPERAND(A));
+}
 
 cublasStatus_t blas_her(Call *call, cublasFillMode_t uplo, int n, const void *alpha, const void *x,
                         int incx, void *a, int lda) {
@@ -138,8 +143,9 @@ cublasStatus_t blas_her(Call *call, cublasFillMode_t uplo, int n, const void *al
   return submit(call, n, compute_her);
 }
 
-static void compute_her2(const Call *call){BLAS_EITHER(syr2, her2, CblasColMajor, FILL, call->n,
-                                                       alpha, OPERAND(B), OPERAND(C), OPERAND(A))}
+static void compute_her2(const Call *call) {
+  BLAS_EITHER(syr2, her2, CblasColMajor, FILL, call->n, alpha, OPERAND(B), OPERAND(C), OPERAND(A));
+}
 
 cublasStatus_t blas_her2(Call *call, cublasFillMode_t uplo, int n, const void *alpha, const void *x,
                          int incx, const void *y, int incy, void *a, int lda) {

@@ -23,13 +23,13 @@ static void take_sided(Call *call, cublasSideMode_t side, int m, int n, const vo
 }
 
 #define SYMMETRIC_PRODUCT(name)                                                                    \
-  static void compute_##name(const Call *call){BLAS_EITHER(                                        \
-      symm, name, CblasColMajor, SIDE, FILL, call->m, call->n, alpha, OPERAND(A), OPERAND(B),      \
-      beta, OPERAND(C))} cublasStatus_t blas_##name(Call *call, cublasSideMode_t side,             \
-                                                    cublasFillMode_t uplo, int m, int n,           \
-                                                    const void *alpha, const void *a, int lda,     \
-                                                    const void *b, int ldb, const void *beta,      \
-                                                    void *c, int ldc) {                            \
+  static void compute_##name(const Call *call) {                                                   \
+    BLAS_EITHER(symm, name, CblasColMajor, SIDE, FILL, call->m, call->n, alpha, OPERAND(A),        \
+                OPERAND(B), beta, OPERAND(C));                                                     \
+  }                                                                                                \
+  cublasStatus_t blas_##name(Call *call, cublasSideMode_t side, cublasFillMode_t uplo, int m,      \
+                             int n, const void *alpha, const void *a, int lda, const void *b,      \
+                             int ldb, const void *beta, void *c, int ldc) {                        \
     take_fill(call, uplo);                                                                         \
     take_sided(call, side, m, n, a, lda, b, ldb);                                                  \
     take_matrix(call, C, "C", c, call->m, call->n, ldc);                                           \
@@ -56,26 +56,25 @@ static void take_update(Call *call, bool is_hermitian, cublasFillMode_t uplo,
 }
 
 #define RANK_UPDATES(name, name2, is_hermitian, part)                                              \
-  static void compute_##name(const Call *call){BLAS_EITHER(                                        \
-      syrk, name, CblasColMajor, FILL, OPERATION(A), call->n, call->k, alpha##part, OPERAND(A),    \
-      beta##part, OPERAND(C))} cublasStatus_t blas_##name(Call *call, cublasFillMode_t uplo,       \
-                                                          cublasOperation_t trans, int n, int k,   \
-                                                          const void *alpha, const void *a,        \
-                                                          int lda, const void *beta, void *c,      \
-                                                          int ldc) {                               \
+  static void compute_##name(const Call *call) {                                                   \
+    BLAS_EITHER(syrk, name, CblasColMajor, FILL, OPERATION(A), call->n, call->k, alpha##part,      \
+                OPERAND(A), beta##part, OPERAND(C));                                               \
+  }                                                                                                \
+  cublasStatus_t blas_##name(Call *call, cublasFillMode_t uplo, cublasOperation_t trans, int n,    \
+                             int k, const void *alpha, const void *a, int lda, const void *beta,   \
+                             void *c, int ldc) {                                                   \
     take_update(call, is_hermitian, uplo, trans, n, k, a, lda, c, ldc);                            \
     call->stored[ALPHA] = call->stored[BETA];                                                      \
     take_factors(call, alpha, beta);                                                               \
     return submit(call, n, compute_##name);                                                        \
   }                                                                                                \
-  static void compute_##name2(const Call *call){                                                   \
-      BLAS_EITHER(syr2k, name2, CblasColMajor, FILL, OPERATION(A), call->n, call->k, alpha,        \
-                  OPERAND(A), OPERAND(B), beta##part,                                              \
-                  OPERAND(C))} cublasStatus_t blas_##name2(Call *call, cublasFillMode_t uplo,      \
-                                                           cublasOperation_t trans, int n, int k,  \
-                                                           const void *alpha, const void *a,       \
-                                                           int lda, const void *b, int ldb,        \
-                                                           const void *beta, void *c, int ldc) {   \
+  static void compute_##name2(const Call *call) {                                                  \
+    BLAS_EITHER(syr2k, name2, CblasColMajor, FILL, OPERATION(A), call->n, call->k, alpha,          \
+                OPERAND(A), OPERAND(B), beta##part, OPERAND(C));                                   \
+  }                                                                                                \
+  cublasStatus_t blas_##name2(Call *call, cublasFillMode_t uplo, cublasOperation_t trans, int n,   \
+                              int k, const void *alpha, const void *a, int lda, const void *b,     \
+                              int ldb, const void *beta, void *c, int ldc) {                       \
     take_update(call, is_hermitian, uplo, trans, n, k, a, lda, c, ldc);                            \
     take_matrix(call, B, "B", b, call->n, call->k, ldb);                                           \
     take_factors(call, alpha, beta);                                                               \
@@ -94,7 +93,7 @@ static void copy_to_c(const Call *call, Slot from) {
 static void compute_trmm(const Call *call) {
   copy_to_c(call, B);
   BLAS(trmm, CblasColMajor, SIDE, FILL, OPERATION(A), DIAGONAL, call->m, call->n, alpha, OPERAND(A),
-       OPERAND(C))
+       OPERAND(C));
 }
 
 cublasStatus_t blas_trmm(Call *call, cublasSideMode_t side, cublasFillMode_t uplo,
@@ -113,7 +112,7 @@ static void compute_trsm(const Call *call) {
     void *a = batch_member(call, A, i), *b = batch_member(call, B, i);
     if (!a || !b) return;
     BLAS(trsm, CblasColMajor, SIDE, FILL, OPERATION(A), DIAGONAL, call->m, call->n, alpha, a,
-         call->step[A], b, call->step[B])
+         call->step[A], b, call->step[B]);
   }
 }
 
@@ -145,12 +144,12 @@ static void add_term(const Call *call, Slot slot, int row, int column, int count
   if (!view(call, slot) || is_zero(slot == A ? &call->alpha : &call->beta, call->type)) return;
   bool is_turned = call->operation[slot] != CUBLAS_OP_N;
   void *first = is_turned ? element(call, slot, column, row) : element(call, slot, row, column);
-  BLAS(copy, count, first, is_turned ? call->step[slot] : 1, term, 1)
+  BLAS(copy, count, first, is_turned ? call->step[slot] : 1, term, 1);
   if (call->operation[slot] == CUBLAS_OP_C) {
     if (call->type == CUDA_C_32F) cblas_sscal(count, -1, (float *)term + 1, 2);
     if (call->type == CUDA_C_64F) cblas_dscal(count, -1, (double *)term + 1, 2);
   }
-  BLAS(axpy, count, slot == A ? alpha : beta, term, 1, sum, 1)
+  BLAS(axpy, count, slot == A ? alpha : beta, term, 1, sum, 1);
 }
 
 // Bands of rows keep a transposed matrix in the cache.
@@ -202,7 +201,7 @@ static void compute_dgmm(const Call *whole) {
     size_t index = call->step[B] < 0 ? count - 1 - i : i;
     memcpy(&line.alpha, (char *)view(call, B) + index * gap, size);
     void *first = by_rows ? element(call, C, i, 0) : element(call, C, 0, i);
-    BLAS(scal, by_rows ? call->n : call->m, alpha, first, by_rows ? call->step[C] : 1)
+    BLAS(scal, by_rows ? call->n : call->m, alpha, first, by_rows ? call->step[C] : 1);
   }
 }
 

@@ -41,7 +41,7 @@ static int singularity(const Call *call, Matrix factors) {
 static void swap_rows(const Call *call, Matrix matrix, int columns, int one, int other) {
   if (one == other) return;
   BLAS(swap, columns, at(call, matrix, one, 0), matrix.step, at(call, matrix, other, 0),
-       matrix.step)
+       matrix.step);
 }
 
 static void factor(const Call *call, Matrix a, int *pivots) {
@@ -52,9 +52,9 @@ static void factor(const Call *call, Matrix a, int *pivots) {
     }
     if (!rest || is_zero_on_diagonal(call, a, i)) continue;
     BLAS(trsm, CblasColMajor, CblasRight, CblasUpper, CblasNoTrans, CblasNonUnit, rest, 1, alpha,
-         at(call, a, i, i), a.step, at(call, a, i + 1, i), a.step)
+         at(call, a, i, i), a.step, at(call, a, i + 1, i), a.step);
     BLAS_EITHER(ger, geru, CblasColMajor, rest, rest, beta, at(call, a, i + 1, i), 1,
-                at(call, a, i, i + 1), a.step, at(call, a, i + 1, i + 1), a.step)
+                at(call, a, i, i + 1), a.step, at(call, a, i + 1, i + 1), a.step);
   }
 }
 
@@ -71,7 +71,7 @@ static bool are_pivots(const Call *call, const int *pivots) {
 static void solve_triangle(const Call *call, Matrix factors, bool is_lower, Matrix sides) {
   BLAS(trsm, CblasColMajor, CblasLeft, is_lower ? CblasLower : CblasUpper, OPERATION(A),
        is_lower ? CblasUnit : CblasNonUnit, call->n, call->k, alpha, (void *)factors.first,
-       factors.step, (void *)sides.first, sides.step)
+       factors.step, (void *)sides.first, sides.step);
 }
 
 // A transposed system takes the same steps backwards.

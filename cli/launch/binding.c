@@ -73,8 +73,6 @@ static bool bind_number(const Expected *expected, const char *word, Binding *bin
   return !problem || mismatch(binding, expected, word, string_printf("that %s", problem));
 }
 
-static bool is_real(ElementType type) { return type >= TYPE_HALF; }
-
 static bool bind_values(const Expected *expected, const char *word, FileOptions options,
                         Binding *binding) {
   const Storage *storage = &expected->storage;
@@ -93,8 +91,9 @@ static bool bind_values(const Expected *expected, const char *word, FileOptions 
     return mismatch(
         binding, expected, word,
         string_printf("that is %zu bytes, not %zu", values_size(values), storage->size));
-  if (!storage->is_array && (!fits || (is_list && !binding->variable) ||
-                             (declared && is_real(declared) != is_real(values->type))))
+  if (!storage->is_array &&
+      (!fits || (is_list && !binding->variable) ||
+       (declared && element_is_real(declared) != element_is_real(values->type))))
     return mismatch(binding, expected, word, suggest(expected));
   return true;
 }

@@ -8,8 +8,6 @@
 #include "cc/strings.h"
 #include "cli/launch/values.h"
 
-static bool is_real(ElementType type) { return type_info[type].tolerance > 0; }
-
 static const char *plain_spelling(const char *text) {
   return is_listed(text, "true TRUE") ? "1" : is_listed(text, "false FALSE") ? "0" : text;
 }
@@ -72,10 +70,10 @@ const char *number_read(const char *text, ElementType type, unsigned char *bytes
   if (!is_number(text)) return "is not a number";
   text = plain_spelling(text);
   double value = strtod(text, NULL);
-  if (!is_real(type) && value != trunc(value))
+  if (!element_is_real(type) && value != trunc(value))
     return string_printf("is not a whole number, as %s needs", type_info[type].name);
   uint64_t bits = 0;
-  if (!(is_real(type) ? to_real : to_integer)(text, type, &bits))
+  if (!(element_is_real(type) ? to_real : to_integer)(text, type, &bits))
     return string_printf("does not fit in %s", type_info[type].name);
   memcpy(bytes, &bits, type_info[type].size);
   return NULL;
@@ -83,7 +81,7 @@ const char *number_read(const char *text, ElementType type, unsigned char *bytes
 
 const char *number_text(ElementType type, const unsigned char *bytes, char text[VALUE_TEXT_SIZE]) {
   double value = strtod(value_text(type, bytes, text), NULL);
-  if (!is_real(type) || !strchr(text, '.')) return text;
+  if (!element_is_real(type) || !strchr(text, '.')) return text;
   for (int digits = type == TYPE_DOUBLE ? 15 : 6; digits < 17; digits++) {
     uint64_t bits = 0;
     snprintf(text, VALUE_TEXT_SIZE, "%.*g", digits, value);

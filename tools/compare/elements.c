@@ -86,8 +86,6 @@ static double half_value(unsigned bits) {
   return bits >> 15 ? -size : size;
 }
 
-static bool is_real(ElementType type) { return type_info[type].tolerance > 0; }
-
 static double real_of(ElementType type, const unsigned char *bytes) {
   union {
     uint64_t bits;
@@ -101,7 +99,7 @@ static double real_of(ElementType type, const unsigned char *bytes) {
 
 const char *value_text(ElementType type, const unsigned char *bytes, char text[VALUE_TEXT_SIZE]) {
   uint64_t bits = bits_of(type, bytes), sign = UINT64_C(1) << (8 * type_info[type].size - 1);
-  if (is_real(type))
+  if (element_is_real(type))
     snprintf(text, VALUE_TEXT_SIZE, "%.*g", type == TYPE_DOUBLE ? 17 : 9, real_of(type, bytes));
   else if (type == TYPE_POINTER)
     snprintf(text, VALUE_TEXT_SIZE, "0x%" PRIx64, bits);
@@ -167,7 +165,7 @@ static double typical_size(const Comparison *c) {
       uint64_t offset = start + c->element->fields[i].offset;
       ElementType type = c->element->fields[i].type;
       if (!type) type = guess_word(c->sides, offset);
-      double value = is_real(type) ? real_of(type, c->sides[0].bytes + offset) : 0;
+      double value = element_is_real(type) ? real_of(type, c->sides[0].bytes + offset) : 0;
       if (!isnormal(value)) continue;
       exponents += ilogb(value);
       count++;
@@ -202,9 +200,9 @@ static void compare_value(Comparison *c, ElementType type, uint64_t offset) {
   uint64_t a = bits_of(type, c->sides[0].bytes + offset);
   uint64_t b = bits_of(type, c->sides[1].bytes + offset);
   if (a == b || (type == TYPE_POINTER && a && b)) return;
-  if (!is_real(type) && is_address_in_both(c, offset)) return;
+  if (!element_is_real(type) && is_address_in_both(c, offset)) return;
   if (!type) type = guess_word(c->sides, offset);
-  if (is_real(type) && reals_agree(c, type, offset)) return;
+  if (element_is_real(type) && reals_agree(c, type, offset)) return;
   if (c->mismatch.count++) return;
   c->mismatch.offset = offset;
   c->mismatch.type = type;

@@ -35,6 +35,8 @@ typedef struct {
 
 extern const TypeInfo type_info[TYPE_COUNT];
 
+static inline bool element_is_real(ElementType type) { return type_info[type].tolerance > 0; }
+
 // Takes any spelling. A vector type such as float4 gives the type of its components.
 ElementType type_named(const char *name, size_t length);
 

@@ -291,6 +291,7 @@ void parser_read_debug_sections(Parser *p) {
   if (outcome == ZONE_EXHAUSTED) longjmp(*outer, ZONE_EXHAUSTED);
   if (outcome != PARSE_FAILED) return;
   p->module->error[0] = '\0';
+  p->module->debug_dropped = true;
   for (uint32_t i = 0; i < p->module->functions.count; i++)
     p->module->functions.items[i]->debug = NULL;
 }

@@ -139,6 +139,7 @@ struct PtxModule {
   PtxVariableList variables; // global, constant and shared, those inside functions too
   Table symbols, files;
   const struct DebugModule *debug; // or null
+  bool debug_dropped;              // it had some, but damaged or past a limit
   char error[256];
   uint32_t error_line;
   bool out_of_memory;

@@ -122,7 +122,7 @@ START_TEST(damage_costs_only_the_debug_data) {
                {ENTRIES("37 ? 1.5"), ENTRY_BYTES}};
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     ck_assert_ptr_null(parse_entries(cases[i].entries, cases[i].bytes)->debug);
-    ck_assert(!module.debug && !*module.error);
+    ck_assert(!module.debug && module.debug_dropped && !*module.error);
   }
 }
 END_TEST

@@ -5,6 +5,8 @@
 
 #include "support/demangle.h"
 #include "support/files.h"
+#include "support/input_limits.h"
+#include "support/message.h"
 #include "tools/step/front/front.h"
 #include "tools/step/stops.h"
 #include "tools/watch/sources.h"
@@ -55,6 +57,11 @@ void catalog_load(const char *program) {
   for (; (at = memmem(at, (size_t)(end - at), start, strlen(start))); at += strlen(at)) {
     PtxModule *module = allocate(sizeof *module);
     if (!ptx_parse(module, at)) continue;
+    if (module->debug_dropped)
+      message(MESSAGE_WARNING,
+              "some of the debug information is damaged or nests deeper than %d, so that code "
+              "will be stepped as if built without -G",
+              MAX_NESTING);
     for (uint32_t i = 0; i < module->functions.count; i++) add_function(module->functions.items[i]);
   }
   text_free(&file);

@@ -8,7 +8,7 @@
 enum { N = 3, LD = 4, SIZE = LD * N, BATCH = 2 };
 const cublasOperation_t AS_IS = CUBLAS_OP_N, ADJOINT = CUBLAS_OP_C;
 cublasHandle_t handle;
-__managed__ int pivots[BATCH * N], info[BATCH];
+int *pivots, *info;
 
 // The first has a zero in its corner, so it needs pivots.
 const double entries[BATCH][SIZE] = {{0, 1, 4, 9, 2, 1, 0, 9, 1, 3, 2, 9},
@@ -23,7 +23,7 @@ template <class T> struct Batch {
 
   static Batch *make() {
     Batch *made;
-    cudaMallocManaged(&made, sizeof *made);
+    cudaMallocHost(&made, sizeof *made);
     for (int i = 0; i < BATCH; i++) {
       made->members[i] = made->values[i];
       for (int j = 0; j < SIZE; j++) set(made->values[i][j], entries[i][j], j == 10);
@@ -70,6 +70,8 @@ template <class T> struct Batch {
 
 int main() {
   cublasCreate(&handle);
+  cudaMallocHost(&pivots, BATCH * N * sizeof *pivots);
+  cudaMallocHost(&info, BATCH * sizeof *info);
   TRY(float, cublasS)
   TRY(cuDoubleComplex, cublasZ)
 

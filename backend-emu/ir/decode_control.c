@@ -109,6 +109,7 @@ void ir_bind_call(Lowering *l) {
   uint32_t size = 0;
   bind_list(l, &call.results, call.provided, &size);
   bind_list(l, &call.parameters, call.provided, &size);
+  size = (uint32_t)align_up(size, sizeof(uint32_t));
   if (!call.provided && size > l->function->outgoing_bytes) l->function->outgoing_bytes = size;
 }
 

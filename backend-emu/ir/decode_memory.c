@@ -107,7 +107,10 @@ static const Binding *named_parameter(Lowering *l, const PtxOperand *address, El
   const Binding *binding = ir_binding(l, base->variable);
   uint64_t offset = (uint64_t)address->value, size = base->variable->size;
   if (!binding) ir_fail(l, "'%s' belongs to no call", base->variable->name);
-  if (offset >= size || offset + (uint64_t)elements.size * elements.count > align_up(size, 4))
+  // An access may run on to the end of the word that holds the last byte.
+  uint64_t start = binding->kind == BOUND_VALUE ? 0 : binding->offset;
+  uint64_t room = align_up(start + size, sizeof(uint32_t)) - start;
+  if (offset >= size || offset + (uint64_t)elements.size * elements.count > room)
     ir_fail(l, "'%s' reaches outside '%s'", l->at->spelling, base->variable->name);
   if (binding->kind == BOUND_VALUE ? offset || elements.count > 1
                                    : (binding->offset + offset) % elements.size)

@@ -60,8 +60,7 @@ static void add_computation(Coder *c) {
     add_blend(c, 0, input_row(c, 0));
     return;
   }
-  Handler *vector = c->simd->compute[op->operation];
-  Step step = {.run = vector ? vector : run_scalar, .row = {output_row(c, 0)}};
+  Step step = {.run = c->simd->compute[op->operation], .row = {output_row(c, 0)}};
   for (unsigned k = 0; k < op->input_count; k++) step.row[k + 1] = input_row(c, k);
   add_rounded(c, step, op->rounding);
   add_blends(c);

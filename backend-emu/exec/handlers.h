@@ -30,7 +30,7 @@ typedef struct {
 } WatchHandlers;
 
 typedef struct {
-  Handler *const *compute; // for each operation; null for a scalar one
+  Handler *const *compute; // for each operation
   const AccessHandlers *access;
   const LaneHandlers *lanes;
   const WatchHandlers *watch;
@@ -92,7 +92,7 @@ bool warp_read(Warp *w, const Step *step, unsigned lane, uint64_t address, void 
 uint64_t access_address(Warp *w, const Step *step, unsigned lane);
 
 // services.c
-Handler run_scalar, run_special, run_service, run_fence, run_set_rounding;
+Handler run_special, run_service, run_fence, run_set_rounding;
 uint64_t launch_special(const Launch *launch, IrSpecial special);
 
 // texture.c

@@ -13,17 +13,6 @@
 
 enum { LONGEST_SLEEP = 1000000, WARPS_PER_MULTIPROCESSOR = 64 };
 
-const Step *run_scalar(Warp *w, const Step *step) {
-  const Operation *row = &isa_operations[step->op->operation];
-  u64 operands[MAX_ARITY] = {0};
-  FOR_EACH_LANE (lane, w->active) {
-    for (unsigned k = 0; k < row->arity; k++)
-      operands[k] = get_lane(w, step->row[k + 1], lane_is_wide(row->operands[k]), lane);
-    set_lane(w, step->row[0], lane_is_wide(row->result), lane, row->evaluate(operands));
-  }
-  return step + 1;
-}
-
 // Interval arithmetic makes this a hot path, and fesetround would set the x87 too.
 const Step *run_set_rounding(Warp *w, const Step *step) {
   (void)w;

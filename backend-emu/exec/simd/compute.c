@@ -1,43 +1,37 @@
-// A handler for each SIMPLE and VECTOR row of the operation table.
+// A handler for each row of the operation table.
 #include "backend-emu/exec/simd/simd.h"
 #include "backend-emu/isa/helpers.h"
 
 #define ROW(name, T, index) const T##_lane *name##_row = row_at(w, step->row[index]);
 #define LANE(name, T) T name = read_##T(name##_row[lane]);
 
-#define HANDLER_SCALAR(name, R, expression, rows, lanes)
-#define HANDLER_SCALAR_MATH HANDLER_SCALAR
-#define HANDLER_SIMPLE HANDLER_VECTOR
-#define HANDLER_SIMPLE_WIDE HANDLER_VECTOR
-#define HANDLER_VECTOR_MATH HANDLER_VECTOR
-#define HANDLER_VECTOR(name, R, expression, rows, lanes)                                           \
+#define LANES_SCALAR FOR_EACH_LANE (lane, w->active)
+#define LANES_SCALAR_MATH LANES_SCALAR
+#define LANES_VECTOR LANES_ARE_INDEPENDENT FOR_ALL_LANES (lane)
+#define LANES_VECTOR_MATH LANES_VECTOR
+#define LANES_SIMPLE LANES_VECTOR
+#define LANES_SIMPLE_WIDE LANES_VECTOR
+
+#define HANDLER(cost, name, R, expression, rows, lanes)                                            \
   static const Step *compute_##name(Warp *w, const Step *step) {                                   \
     R##_lane *result = row_at(w, step->row[0]);                                                    \
-    rows LANES_ARE_INDEPENDENT FOR_ALL_LANES (lane) {                                              \
-      lanes result[lane] = write_##R((R)(expression));                                             \
-    }                                                                                              \
+    rows LANES_##cost { lanes result[lane] = write_##R((R)(expression)); }                         \
     GO_ON(w, step);                                                                                \
   }
 
 #define OP1(cost, name, R, A, expression)                                                          \
-  HANDLER_##cost(name, R, expression, ROW(a, A, 1), LANE(a, A))
+  HANDLER(cost, name, R, expression, ROW(a, A, 1), LANE(a, A))
 #define OP2(cost, name, R, A, B, expression)                                                       \
-  HANDLER_##cost(name, R, expression, ROW(a, A, 1) ROW(b, B, 2), LANE(a, A) LANE(b, B))
+  HANDLER(cost, name, R, expression, ROW(a, A, 1) ROW(b, B, 2), LANE(a, A) LANE(b, B))
 #define OP3(cost, name, R, A, B, C, expression)                                                    \
-  HANDLER_##cost(name, R, expression, ROW(a, A, 1) ROW(b, B, 2) ROW(c, C, 3),                      \
-                 LANE(a, A) LANE(b, B) LANE(c, C))
+  HANDLER(cost, name, R, expression, ROW(a, A, 1) ROW(b, B, 2) ROW(c, C, 3),                       \
+          LANE(a, A) LANE(b, B) LANE(c, C))
 #define OP4(cost, name, R, A, B, C, D, expression)                                                 \
-  HANDLER_##cost(name, R, expression, ROW(a, A, 1) ROW(b, B, 2) ROW(c, C, 3) ROW(d, D, 4),         \
-                 LANE(a, A) LANE(b, B) LANE(c, C) LANE(d, D))
+  HANDLER(cost, name, R, expression, ROW(a, A, 1) ROW(b, B, 2) ROW(c, C, 3) ROW(d, D, 4),          \
+          LANE(a, A) LANE(b, B) LANE(c, C) LANE(d, D))
 #include "backend-emu/isa/operations.def"
 
-#define ENTRY_SCALAR(name) NULL,
-#define ENTRY_SCALAR_MATH ENTRY_SCALAR
-#define ENTRY_SIMPLE ENTRY_VECTOR
-#define ENTRY_SIMPLE_WIDE ENTRY_VECTOR
-#define ENTRY_VECTOR_MATH ENTRY_VECTOR
-#define ENTRY_VECTOR(name) compute_##name,
-#define OP1(cost, name, ...) ENTRY_##cost(name)
+#define OP1(cost, name, ...) compute_##name,
 #define OP2 OP1
 #define OP3 OP1
 #define OP4 OP1

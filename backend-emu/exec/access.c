@@ -3,6 +3,7 @@
 
 #include "backend-emu/exec/fault.h"
 #include "backend-emu/exec/handlers.h"
+#include "backend-emu/isa/evaluators.h"
 
 // The active lanes of one access, and the object that the last of them touched.
 typedef struct {
@@ -136,77 +137,102 @@ static bool replace_if_unchanged(unsigned char *at, unsigned size, u64 expected,
   }
 }
 
+// What an atomic is to do. In the usual ones the first two are constants.
 typedef struct {
+  OperationId operation;
+  unsigned size;
   Warp *w;
   const Step *step;
-  OperationId operation;
   u64 *olds; // what each lane found
 } Update;
 
-// Applies a run of lanes to one value, in order.
-LANE_INLINE u64 apply_lanes(const Update *update, uint32_t lanes, unsigned size, u64 bits) {
+// These get code of their own, with the operation inline.
+#define EACH_USUAL_ATOMIC(X)                                                                       \
+  X(add_b32, 4) X(add_b64, 8) X(atom_add_f32, 4) X(add_f64, 8) X(min_s32, 4) X(max_s32, 4)
+
+LANE_INLINE u64 apply_lane(const Update *update, unsigned lane, bool is_own, u64 bits) {
   const Step *step = update->step;
-  FOR_EACH_LANE (lane, lanes) {
-    update->olds[lane] = bits;
-    u64 operand = get_lane(update->w, step->row[IR_DATA], size == 8, lane);
-    if (update->operation == OP_add_b32) { // most atomics count something
-      bits = (u32)(bits + operand);
-      continue;
-    }
-    u64 operands[MAX_ARITY] = {bits, operand};
-    if (step->op->input_count > IR_DATA + 1)
-      operands[2] = get_lane(update->w, step->row[IR_DATA + 1], size == 8, lane);
-    bits = isa_evaluate(update->operation, operands);
-  }
-  return bits;
+  bool wide = update->size == 8;
+  u64 operands[MAX_ARITY] = {bits, get_lane(update->w, step->row[IR_DATA], wide, lane)};
+  // Shared memory keeps subnormal numbers.
+  if (is_own && update->operation == OP_atom_add_f32) return evaluate_add_f32(operands);
+#define EVALUATE(name, size)                                                                       \
+  if (update->operation == OP_##name) return evaluate_##name(operands);
+  EACH_USUAL_ATOMIC(EVALUATE)
+#undef EVALUATE
+  if (step->op->input_count > IR_DATA + 1)
+    operands[2] = get_lane(update->w, step->row[IR_DATA + 1], wide, lane);
+  return isa_evaluate(update->operation, operands);
 }
 
-// Shared and local memory belong to this thread. Elsewhere, neighbouring lanes with one address
-// share one compare-and-swap.
-LANE_INLINE const Step *update_all(Warp *w, const Step *step, unsigned size, u64 *olds) {
+// Applies lanes to one value, in order. A NaN is mended beside the
+// running sum, which then need not wait for it.
+LANE_INLINE u64 apply_lanes(const Update *update, uint32_t lanes, bool is_own, u64 bits) {
+  u64 seen = bits;
+  FOR_EACH_LANE (lane, lanes) {
+    update->olds[lane] = seen;
+    seen = bits = apply_lane(update, lane, is_own, bits);
+    if (update->operation == OP_atom_add_f32) seen = evaluate_canonical_nan((u64[MAX_ARITY]){bits});
+  }
+  return seen;
+}
+
+LANE_INLINE void update_global(const Update *update, uint32_t lanes, unsigned char *at) {
+  if (update->operation == OP_add_b32) {
+    u32 old =
+        __atomic_fetch_add((u32 *)at, (u32)apply_lanes(update, lanes, false, 0), __ATOMIC_SEQ_CST);
+    if (update->step->op->access.polls)
+      FOR_EACH_LANE (lane, lanes) update->olds[lane] = (u32)(update->olds[lane] + old);
+    return;
+  }
+  u64 old;
+  do old = load_bits(at, update->size, false);
+  while (!replace_if_unchanged(at, update->size, old, apply_lanes(update, lanes, false, old)));
+}
+
+// Shared and local memory belong to this thread. Neighbouring lanes with one address go together,
+// and so share one compare-and-swap.
+LANE_INLINE const Step *update_all(Warp *w, const Step *step, OperationId operation,
+                                   unsigned size) {
+  u64 olds[WARP_LANES], addresses[WARP_LANES];
+  const Update update = {operation, size, w, step, olds};
   Cursor c = cursor_for(w, step, ACCESS_ATOMIC);
-  OperationId operation = step->op->operation;
+  FOR_ALL_LANES (lane) addresses[lane] = address_at(&c, lane);
   for (uint32_t waiting = w->active; waiting;) {
     unsigned lane = first_lane(waiting);
-    uint32_t lanes = 1U << lane;
+    uint32_t before = waiting;
     waiting &= waiting - 1;
-    uint64_t address = address_at(&c, lane);
+    uint64_t address = addresses[lane];
     if (address & (size - 1)) return fault_misaligned(w, step->op, lane, c.kind, address, size);
     bool interleaved;
     unsigned char *at = find_bytes(&c, lane, address, size, &interleaved);
-    Update update = {w, step, operation, olds};
     if (!at) {
       if (!survives_bad_address(w, step->op, lane, c.kind, address, size)) return NULL;
       olds[lane] = 0;
-    } else if (interleaved || c.region->kind == REGION_SHARED) {
-      if (operation == OP_atom_add_f32) update.operation = OP_add_f32; // keeps subnormal numbers
-      store_bits(at, size, interleaved,
-                 apply_lanes(&update, lanes, size, load_bits(at, size, interleaved)));
-    } else {
-      for (; waiting && address_at(&c, first_lane(waiting)) == address; waiting &= waiting - 1)
-        lanes |= waiting & -waiting;
-      if (operation == OP_add_b32 && size == sizeof(u32)) {
-        u32 old = __atomic_fetch_add((u32 *)at, (u32)apply_lanes(&update, lanes, size, 0),
-                                     __ATOMIC_SEQ_CST);
-        FOR_EACH_LANE (each, lanes) olds[each] = (u32)(olds[each] + old);
-        continue;
-      }
-      u64 old;
-      do old = load_bits(at, size, false);
-      while (!replace_if_unchanged(at, size, old, apply_lanes(&update, lanes, size, old)));
+      continue;
     }
+    while (!interleaved && waiting && addresses[first_lane(waiting)] == address)
+      waiting &= waiting - 1;
+    if (interleaved || c.region->kind == REGION_SHARED)
+      store_bits(at, size, interleaved,
+                 apply_lanes(&update, before ^ waiting, true, load_bits(at, size, interleaved)));
+    else
+      update_global(&update, before ^ waiting, at);
   }
-  return step + 1;
-}
-
-const Step *run_atomic(Warp *w, const Step *step) {
-  u64 olds[WARP_LANES];
-  unsigned size = step->op->access.size;
-  if (!(size == 4 ? update_all(w, step, 4, olds) : update_all(w, step, size, olds))) return NULL;
   uint32_t result = row_of(w->kernel, step->op->out[0]);
   if (step->op->access.polls)
     FOR_EACH_LANE (lane, w->active) set_lane(w, result, size == 8, lane, olds[lane]);
   return step + 1;
+}
+
+const Step *run_atomic(Warp *w, const Step *step) {
+  switch (step->op->operation) {
+#define UPDATE(name, size)                                                                         \
+  case OP_##name: return update_all(w, step, OP_##name, size);
+    EACH_USUAL_ATOMIC(UPDATE)
+#undef UPDATE
+    default: return update_all(w, step, step->op->operation, step->op->access.size);
+  }
 }
 
 const Step *run_poll(Warp *w, const Step *step) {

@@ -4,22 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend-emu/isa/helpers.h"
-
-#define OPERAND(name, T, index) T name = read_##T((T##_lane)operands[index]);
-#define EVALUATOR(name, R, expression, declarations)                                               \
-  static u64 evaluate_##name(const u64 operands[MAX_ARITY]) {                                      \
-    declarations return write_##R((R)(expression));                                                \
-  }
-#define OP1(cost, name, R, A, expression) EVALUATOR(name, R, expression, OPERAND(a, A, 0))
-#define OP2(cost, name, R, A, B, expression)                                                       \
-  EVALUATOR(name, R, expression, OPERAND(a, A, 0) OPERAND(b, B, 1))
-#define OP3(cost, name, R, A, B, C, expression)                                                    \
-  EVALUATOR(name, R, expression, OPERAND(a, A, 0) OPERAND(b, B, 1) OPERAND(c, C, 2))
-#define OP4(cost, name, R, A, B, C, D, expression)                                                 \
-  EVALUATOR(name, R, expression,                                                                   \
-            OPERAND(a, A, 0) OPERAND(b, B, 1) OPERAND(c, C, 2) OPERAND(d, D, 3))
-#include "backend-emu/isa/operations.def"
+#include "backend-emu/isa/evaluators.h"
 
 #define TRAITS_SIMPLE COST_SIMPLE, false, false
 #define TRAITS_SIMPLE_WIDE COST_SIMPLE, true, false

@@ -66,11 +66,6 @@ LANE_INLINE u64 reverse_bits(u64 a) {
   return __builtin_bswap64(a);
 }
 
-LANE_INLINE u32 extract_u32(u32 a, u32 start, u32 length) {
-  u32 shifted = a >> (start & 31) & -(u32)(start < 32);
-  return shifted & (((1U << (length & 31)) - 1) | -(u32)(length >= 32));
-}
-
 LANE_INLINE s64 extract_signed(s64 a, u32 start, u32 length) {
   if (length == 0) return 0;
   u32 unused = 64 - smaller(length, 64);
@@ -81,7 +76,7 @@ LANE_INLINE s64 extract_signed(s64 a, u32 start, u32 length) {
 LANE_INLINE u32 distances(u32 a, u32 b, u32 bits, bool is_signed, u32 in_place) {
   u32 sum = 0, bias = (u32)is_signed << (bits - 1);
   for (u32 start = 0; start < 32; start += bits) {
-    u32 x = extract_u32(a, start, bits) ^ bias, y = extract_u32(b, start, bits) ^ bias;
+    u32 x = (a >> start & LOW_ONES(bits)) ^ bias, y = (b >> start & LOW_ONES(bits)) ^ bias;
     sum += (x < y ? y - x : x - y) << start * in_place;
   }
   return sum;

@@ -13,6 +13,7 @@
 #define OF_BITS(T, x) T##_of_bits(x)
 #define PICK(condition, x, y) ((condition) ? (x) : (y))
 #define KEEP_IF(condition, x) ((x) & -(__typeof__(x))(condition))
+#define PRODUCT(T, x, y) ((T)(x) * (T)(y)) // of factors that are half as wide as T
 #define FUSED(T, x, y, z) fused_##T(x, y, z)
 #define ROOT(T, x) root_##T(x)
 
@@ -30,6 +31,7 @@ LANE_INLINE f64 root_f64(f64 x) { return __builtin_sqrt(x); }
 #define SMALLEST_NORMAL_f64 0x1p-1022
 
 #define NOT(condition) ((condition) == 0)
+#define LOW_ONES(count) (KEEP_IF((count) < 32, 1U << ((count)&31)) - 1)
 #define MAGNITUDE(T, x) OF_BITS(T, BITS_OF(T, x) & ~SIGN_##T)
 #define SIGNED_ZERO(T, x) OF_BITS(T, BITS_OF(T, x) & SIGN_##T)
 #define FLUSHED(T, x) PICK(MAGNITUDE(T, x) < SMALLEST_NORMAL_##T, SIGNED_ZERO(T, x), x)

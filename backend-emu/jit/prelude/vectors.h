@@ -72,6 +72,7 @@ typedef struct {
 #undef OF_BITS
 #undef PICK
 #undef KEEP_IF
+#undef PRODUCT
 #undef FUSED
 #undef ROOT
 
@@ -96,6 +97,19 @@ typedef struct {
     Mask mask = __builtin_convertvector(condition, Mask);                                          \
     (Result)((mask & (Mask)((x) - (Result){0})) | (~mask & (Mask)((y) - (Result){0})));            \
   })
+
+// AVX2 cannot multiply 64-bit numbers, and gcc does not see that these have only 32.
+#if LANES == 8 && !defined __clang__
+#define PRODUCT(T, x, y) PRODUCT_##T(AS(T, x), AS(T, y))
+#define PRODUCT_s32(x, y) (x * y)
+#define PRODUCT_u32(x, y) (x * y)
+#define X86_PRODUCT(T, kind, x, y)                                                                 \
+  ((VECTOR_OF(T, 32))__builtin_ia32_pmul##kind##256((VECTOR_OF(int, 32))x, (VECTOR_OF(int, 32))y))
+#define PRODUCT_s64(x, y) X86_PRODUCT(s64, dq, x, y)
+#define PRODUCT_u64(x, y) X86_PRODUCT(u64, udq, x, y)
+#else
+#define PRODUCT(T, x, y) (AS(T, x) * AS(T, y))
+#endif
 
 #define FUSED(T, x, y, z) fused_vector_##T(x, y, z)
 #define ROOT(T, x) root_vector_##T(x)

@@ -196,12 +196,17 @@ LANE_INLINE bool run_steps(struct Warp *w, const void *step, u32 active) {
 
 #define STRIDED(x, lane) *(const x *)(at + (lane)*along)
 
+// gcc goes between bytes and words lane by lane, unless it is shown the step between.
+#define BY_WAY_OF_SHORTS(x, Vector)                                                                \
+  __builtin_convertvector(__builtin_convertvector(x, VECTOR_OF(u16, 2 * LANES)), Vector)
+
 #define DEFINE_NARROW_LOAD(T)                                                                      \
   LANE_INLINE Narrow load_##T(const char *at, s64 along, s64 across, unsigned slice) {             \
     typedef VECTOR_OF(T, LANES * sizeof(T)) Line __attribute__((aligned(1)));                      \
     at += offset_of(slice * LANES, along, across);                                                 \
     if (__builtin_constant_p(along) && along == sizeof(T))                                         \
-      return __builtin_convertvector(*(const Line *)at, Narrow);                                   \
+      return sizeof(T) == 1 ? BY_WAY_OF_SHORTS(*(const Line *)at, Narrow)                          \
+                            : __builtin_convertvector(*(const Line *)at, Narrow);                  \
     return (Narrow){EACH_OF_SLICE(STRIDED, T)};                                                    \
   }
 DEFINE_NARROW_LOAD(u8)
@@ -275,7 +280,7 @@ DEFINE_LINE_STORE(Wide, u64)
       FOR_EACH_LANE (lane, active) STORE_LANE(T, Lane, lane);                                      \
     } else if (sizeof(T) < sizeof(u32) && __builtin_constant_p(along) && along == sizeof(T)) {     \
       UNROLLED EACH_SLICE *(Line *)(at + offset_of(slice * LANES, along, across)) =                \
-          __builtin_convertvector(((const Narrow *)data)[slice], Line);                            \
+          BY_WAY_OF_SHORTS(((const Narrow *)data)[slice], Line);                                   \
     } else {                                                                                       \
       _Pragma("GCC unroll 4") FOR_ALL_LANES (lane) STORE_LANE(T, Lane, lane);                      \
     }                                                                                              \

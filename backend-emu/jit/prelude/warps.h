@@ -5,6 +5,7 @@
 
 enum { SLICES = WARP_LANES / LANES, ROWS = WARP_LANES / ROW_LANES };
 
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define APART static __attribute__((noinline, unused))
 #define UNROLLED _Pragma("GCC unroll 32")
@@ -258,7 +259,7 @@ LANE_INLINE void put_Wide(char *at, s64 across, unsigned slice, Wide x) {
       UNROLLED EACH_SLICE put_##Vector(at, across, slice, data[slice]);                            \
   }                                                                                                \
   LANE_INLINE void store_own_line_##Vector(char *at, s64 across, const Vector *data, u32 active) { \
-    if (active == ALL_LANES)                                                                       \
+    if (LIKELY(active == ALL_LANES))                                                               \
       UNROLLED EACH_SLICE put_##Vector(at, across, slice, data[slice]);                            \
     else                                                                                           \
       ROLLED EACH_SLICE put_##Vector(                                                              \

@@ -63,7 +63,7 @@ static void write_prefetch(Writer *w, const Access *access, uint32_t position) {
   // In a line of threads the next warp goes on where this one stops. In 2D only the next block
   // does.
   unsigned fixed = row_bytes < 2 * CACHE_LINE ? 2 * CACHE_LINE : row_bytes;
-  if (w->plan->layout == LAYOUT_LINE) fixed *= PREFETCH_ACCESSES_AHEAD;
+  if (!w->reads_thread_y) fixed *= PREFETCH_ACCESSES_AHEAD;
   text_printf(&w->body, "prefetch(%s, %s, %u, %s);\n", access->at, access->across,
               (unsigned)lane_bytes,
               planned->in_loop ? phrase(w, "distance_ahead(&b->sites[%u], %s)",

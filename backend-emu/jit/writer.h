@@ -28,7 +28,7 @@ typedef struct {
   const Plan *plan;
   Text body, cold; // the second is for the end of the function
   bool has_scalar[OPERATION_COUNT], has_vector[OPERATION_COUNT];
-  bool has_loops;
+  bool has_loops, reads_thread_y;
 
   // Of the current batch
   const Batch *batch;

@@ -165,8 +165,8 @@ LANE_INLINE u64 apply_lane(const Update *update, unsigned lane, bool is_own, u64
   return isa_evaluate(update->operation, operands);
 }
 
-// Applies lanes to one value, in order. A NaN is mended beside the
-// running sum, which then need not wait for it.
+// Applies lanes to one value, in order. A NaN is mended beside the running sum, which then need not
+// wait for it.
 LANE_INLINE u64 apply_lanes(const Update *update, uint32_t lanes, bool is_own, u64 bits) {
   u64 seen = bits;
   FOR_EACH_LANE (lane, lanes) {
@@ -194,15 +194,14 @@ LANE_INLINE void update_global(const Update *update, uint32_t lanes, unsigned ch
 // and so share one compare-and-swap.
 LANE_INLINE const Step *update_all(Warp *w, const Step *step, OperationId operation,
                                    unsigned size) {
-  u64 olds[WARP_LANES], addresses[WARP_LANES];
+  u64 olds[WARP_LANES];
   const Update update = {operation, size, w, step, olds};
   Cursor c = cursor_for(w, step, ACCESS_ATOMIC);
-  FOR_ALL_LANES (lane) addresses[lane] = address_at(&c, lane);
   for (uint32_t waiting = w->active; waiting;) {
     unsigned lane = first_lane(waiting);
-    uint32_t before = waiting;
+    uint32_t lanes = 1U << lane;
     waiting &= waiting - 1;
-    uint64_t address = addresses[lane];
+    uint64_t address = address_at(&c, lane);
     if (address & (size - 1)) return fault_misaligned(w, step->op, lane, c.kind, address, size);
     bool interleaved;
     unsigned char *at = find_bytes(&c, lane, address, size, &interleaved);
@@ -211,13 +210,15 @@ LANE_INLINE const Step *update_all(Warp *w, const Step *step, OperationId operat
       olds[lane] = 0;
       continue;
     }
-    while (!interleaved && waiting && addresses[first_lane(waiting)] == address)
+    while (!interleaved && waiting && address_at(&c, first_lane(waiting)) == address) {
+      lanes |= 1U << first_lane(waiting);
       waiting &= waiting - 1;
+    }
     if (interleaved || c.region->kind == REGION_SHARED)
       store_bits(at, size, interleaved,
-                 apply_lanes(&update, before ^ waiting, true, load_bits(at, size, interleaved)));
+                 apply_lanes(&update, lanes, true, load_bits(at, size, interleaved)));
     else
-      update_global(&update, before ^ waiting, at);
+      update_global(&update, lanes, at);
   }
   uint32_t result = row_of(w->kernel, step->op->out[0]);
   if (step->op->access.polls)

@@ -47,7 +47,7 @@ void write_collective(Writer *w, uint32_t position) {
   if (op->collective.kind == COLLECTIVE_SYNC) return;
   u32 sources[WARP_LANES];
   if (find_sources(w->plan, op, sources)) {
-    text_add(&w->body, "if (!UNLIKELY(active != ALL_LANES)) {\n");
+    text_add(&w->body, "if (LIKELY(active == ALL_LANES)) {\n");
     write_permutation(w, op, sources);
     text_add(&w->body, "} else ");
   }

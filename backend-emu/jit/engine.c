@@ -1,31 +1,26 @@
-// When a kernel is compiled.
-//
-// Compiling takes processor time from the kernel itself, so `auto` waits until the interpreter has
-// spent about what that will cost, or is clearly going to. Looking in the cache costs far less, and
-// comes sooner.
+// Takes a kernel from the interpreter to compiled code, at once or in the background.
 #include "backend-emu/jit/engine.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "backend-emu/exec/handlers.h"
 #include "backend-emu/jit/compiled.h"
+#include "backend-emu/jit/heat.h"
 #include "backend-emu/jit/library.h"
 #include "backend-emu/jit/source.h"
 #include "support/message.h"
 #include "support/os.h"
 #include "support/settings.h"
 
-// Estimates in nanoseconds: a fixed part, and one for each operation.
-#define LOOK_UP_TIME(operations) (1000000 + 10000ULL * (operations))
-#define COMPILE_TIME(operations) (60000000 + 1500000ULL * (operations))
-
 enum {
-  LOOK_UP_PATIENCE = 16, // times its cost
   MOST_OPERATIONS = 30000,
   WORKERS_PER_COMPILER = 4,
   MOST_FLAGS = 32,
+  REST_NANOSECONDS = 1000000,
+  LEAST_RESTS_LEFT = 32, // or a rest could hold up the end of the launch
 };
 
 typedef enum {
@@ -163,6 +158,8 @@ static void compile(Variant *variant) {
 }
 
 static atomic_uint compilers;
+static unsigned cores;
+static bool has_fewer_workers_than_cores;
 
 static void *compile_in_background(void *variant) {
   compile(variant);
@@ -172,8 +169,7 @@ static void *compile_in_background(void *variant) {
 }
 
 static void start_compiler(Variant *variant) {
-  static _Atomic unsigned most;
-  if (!most) most = (os_usable_cpus() + WORKERS_PER_COMPILER - 1) / WORKERS_PER_COMPILER;
+  unsigned most = (cores + WORKERS_PER_COMPILER - 1) / WORKERS_PER_COMPILER;
   if (compilers++ < most) {
     variant->owners++;
     variant->stage = STAGE_COMPILING;
@@ -197,22 +193,35 @@ static const Native *find_compiled(const Launch *launch) {
   return code_of(variant);
 }
 
-// Earlier launches suggest that more will follow. One that is nearly over suggests nothing.
-static bool is_hot(const Launch *launch, uint64_t spent, uint64_t expected) {
-  uint64_t cost = COMPILE_TIME(launch->spec.kernel->program.ops.count);
-  uint64_t this_launch = launch->interpreted_time;
-  return spent >= this_launch + cost * 3 / 4 || expected >= 4 * cost ||
-         (this_launch >= cost * 3 / 2 && expected >= this_launch * 3 / 4);
+static bool leaves_a_core_idle(const Launch *launch) {
+  return launch->block_count < cores || has_fewer_workers_than_cores;
+}
+
+// A compiler that shares a core takes up to twice as long, and its time is worth more than a
+// worker's. So the workers take turns to rest.
+static void make_way_for_compiler(const Launch *launch, uint64_t expected) {
+  static atomic_flag resting = ATOMIC_FLAG_INIT;
+  if (expected / REST_NANOSECONDS < LEAST_RESTS_LEFT || leaves_a_core_idle(launch) ||
+      atomic_flag_test_and_set(&resting))
+    return;
+  nanosleep(&(struct timespec){.tv_nsec = REST_NANOSECONDS}, NULL);
+  atomic_flag_clear(&resting);
 }
 
 static void note_interpreted(const Launch *launch, uint64_t nanoseconds, uint64_t expected) {
   Variant *variant = variant_for(launch);
+  if (variant && variant->stage == STAGE_COMPILING) make_way_for_compiler(launch, expected);
   if (!variant || variant->stage > STAGE_WRITTEN) return;
   uint64_t spent = atomic_fetch_add(&variant->interpreted_time, nanoseconds) + nanoseconds;
-  uint32_t operations = launch->spec.kernel->program.ops.count;
-  bool worth_looking = spent + expected >= LOOK_UP_PATIENCE * LOOK_UP_TIME(operations);
-  bool worth_compiling = is_hot(launch, spent, expected);
-  if (!(variant->stage == STAGE_COLD ? worth_looking : worth_compiling) ||
+  uint64_t this_launch = launch->interpreted_time;
+  Heat heat = {.operations = launch->spec.kernel->program.ops.count,
+               .earlier_launches = spent > this_launch ? spent - this_launch : 0,
+               .this_launch = this_launch,
+               .still_expected = expected,
+               .has_finished_a_block = launch->interpreted_blocks > 0,
+               .leaves_a_core_idle = leaves_a_core_idle(launch)};
+  bool worth_compiling = is_worth_compiling(&heat);
+  if (!(variant->stage == STAGE_COLD ? is_worth_looking_up(&heat) : worth_compiling) ||
       pthread_mutex_trylock(&variant->lock) != 0)
     return;
   if (variant->stage == STAGE_COLD) look_up(variant, launch);
@@ -237,6 +246,9 @@ static const Engine *chosen;
 static void choose(void) {
   static const Engine when_hot = {.find = find_compiled, .note_interpreted = note_interpreted};
   static const Engine at_once = {.find = compile_first, .waits = true};
+  uint64_t workers = setting_number(SETTING_THREADS);
+  cores = os_usable_cpus();
+  has_fewer_workers_than_cores = workers && workers < cores;
   chosen = setting_is(SETTING_ENGINE, "auto")  ? &when_hot
            : setting_is(SETTING_ENGINE, "jit") ? &at_once
                                                : NULL;

@@ -7,6 +7,7 @@ int main(void) {
   add_address_space_tests(tests);
   add_dwarf_tests(tests);
   add_flow_tests(tests);
+  add_heat_tests(tests);
   add_launch_tests(tests);
   add_lowering_tests(tests);
   add_parser_tests(tests);

@@ -103,7 +103,21 @@ static bool claim_addresses(Region *region) {
 }
 
 // Huge pages spare kernels most misses of the TLB. A larger allocation may well be used sparsely.
-enum { DENSE_FROM = 4 << 20, DENSE_UP_TO = 512 << 20 };
+enum { DENSE_FROM = 4 << 20, DENSE_UP_TO = 512 << 20, HUGE_PAGE = 2 << 20 };
+
+// Arrays whose sizes are powers of two would lie a power of two apart, and then a[i] and b[i] evict
+// each other: on AMD's CPUs at 256 MiB, and in any cache once there are more arrays than ways.
+static uint32_t next_stagger(void) {
+  enum { STEP = 11 << 12, STEPS = 32 };
+  static unsigned turn;
+  return turn++ % STEPS * STEP;
+}
+
+// Linux aligns a mapping to huge pages if its length is a multiple of them.
+static size_t mapping_size(const Region *region) {
+  size_t used = region->stagger + region->size;
+  return region->size < DENSE_FROM ? used : (used + HUGE_PAGE - 1) & -(size_t)HUGE_PAGE;
+}
 
 static bool attach_storage(Region *region) {
   void *storage = NULL;
@@ -111,21 +125,23 @@ static bool attach_storage(Region *region) {
     storage = (void *)(uintptr_t)region->base;
     if (!os_commit(storage, region->size + 1)) return false;
   } else if (region->size >= MAPPED_STORAGE_FROM) {
-    storage = os_map(region->size);
+    if (region->size >= DENSE_FROM) region->stagger = next_stagger();
+    storage = os_map(mapping_size(region));
   } else if (posix_memalign(&storage, STORAGE_ALIGNMENT, region->size + 1) == 0) {
     memset(storage, 0, region->size);
   }
-  if (storage && region->size >= DENSE_FROM && region->size <= DENSE_UP_TO)
-    os_expect_dense(storage, region->size);
-  region->host = storage;
-  return storage;
+  if (!storage) return false;
+  if (region->size >= DENSE_FROM && region->size <= DENSE_UP_TO)
+    os_expect_dense(storage, region->stagger + region->size);
+  region->host = (unsigned char *)storage + region->stagger;
+  return true;
 }
 
 static void release_storage(Region *region) {
   if (is_mapped_in_place(region))
     os_decommit(region->host, region->size + 1);
   else if (region->size >= MAPPED_STORAGE_FROM)
-    os_unmap(region->host, region->size);
+    os_unmap(region->host - region->stagger, mapping_size(region));
   else
     free(region->host);
 }

@@ -33,6 +33,7 @@ typedef struct Region {
   uint32_t device_mask;        // its device's bit, or all bits if every device can reach it
   RegionKind kind;
   uint64_t size;
+  uint32_t stagger; // from the start of its mapping to `host`
   int device;
   bool freed, is_forgotten; // the second: it can no longer be found
   unsigned flags;           // the API layer's, as given at allocation

@@ -15,6 +15,25 @@ START_TEST(allocations_are_zero_and_far_apart) {
 }
 END_TEST
 
+START_TEST(large_arrays_start_at_different_places_in_a_huge_page) {
+  enum { ARRAYS = 8, BYTES = 256 << 20, HUGE_PAGE = 2 << 20 };
+  Region *arrays[ARRAYS];
+  for (int i = 0; i < ARRAYS; i++) {
+    arrays[i] = region_create(REGION_DEVICE, BYTES, 0, NULL, NULL);
+    ck_assert(arrays[i]->host[0] == 0 && arrays[i]->host[BYTES - 1] == 0);
+    for (int k = 0; k < i; k++)
+      ck_assert_uint_ne((uintptr_t)arrays[i]->host % HUGE_PAGE,
+                        (uintptr_t)arrays[k]->host % HUGE_PAGE);
+  }
+  for (int i = 0; i < ARRAYS; i++) {
+    uint64_t first = (uintptr_t)arrays[i]->host;
+    uint64_t mapping = first - arrays[i]->stagger;
+    region_destroy(arrays[i], NULL);
+    ck_assert(!os_is_mapped(mapping) && !os_is_mapped(first + BYTES - 1));
+  }
+}
+END_TEST
+
 START_TEST(managed_memory_translates_to_itself) {
   Region *region = region_create(REGION_MANAGED, 64, 0, NULL, NULL);
   ck_assert_uint_eq((uintptr_t)region->host, region->base);
@@ -76,6 +95,7 @@ END_TEST
 
 void add_address_space_tests(TCase *tests) {
   tcase_add_test(tests, allocations_are_zero_and_far_apart);
+  tcase_add_test(tests, large_arrays_start_at_different_places_in_a_huge_page);
   tcase_add_test(tests, managed_memory_translates_to_itself);
   tcase_add_test(tests, a_freed_region_can_still_be_named);
   tcase_add_test(tests, storage_outlives_running_launches);

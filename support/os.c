@@ -126,7 +126,7 @@ static uint64_t within_cgroup(uint64_t amount, uint64_t (*limit_of)(const char *
 }
 #endif
 
-unsigned os_usable_cpus(void) {
+static unsigned count_usable_cpus(void) {
   long cpus = sysconf(_SC_NPROCESSORS_ONLN);
 #ifdef __linux__
   cpu_set_t allowed;
@@ -134,6 +134,13 @@ unsigned os_usable_cpus(void) {
   if (cpus > 0) cpus = (long)within_cgroup((uint64_t)cpus, cpu_limit);
 #endif
   return cpus > 0 ? (unsigned)cpus : 1;
+}
+
+// Counting reads a file for each enclosing cgroup, so it is done once.
+unsigned os_usable_cpus(void) {
+  static _Atomic unsigned cpus;
+  if (!cpus) cpus = count_usable_cpus();
+  return cpus;
 }
 
 uint64_t os_usable_memory(void) {

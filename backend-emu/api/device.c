@@ -152,7 +152,7 @@ cudaError_t emu_cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
       if (value > MAX_STACK_BYTES)
         return refuse(cudaErrorInvalidValue, "a thread's stack can have at most %d bytes",
                       MAX_STACK_BYTES);
-      value = round_up(value, STACK_UNIT);
+      value = align_up(value, STACK_UNIT);
       break;
     case cudaLimitPrintfFifoSize:
       if (device->has_printed)

@@ -10,6 +10,7 @@
 
 #include "backend-emu/exec/observer.h"
 #include "runtime/call.h"
+#include "support/align.h"
 #include "support/text.h"
 
 #define API(name, ...) cudaError_t emu_##name(API_PARAMETERS(__VA_ARGS__));
@@ -58,9 +59,6 @@ static inline void observe(HostEvent event) {
   observe_host(&event);
 }
 
-static inline uint64_t round_up(uint64_t value, uint64_t unit) {
-  return (value + unit - 1) / unit * unit;
-}
 static inline uint64_t smaller_size(uint64_t a, uint64_t b) { return a < b ? a : b; }
 static inline uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
 

@@ -15,7 +15,7 @@ unsigned kernel_max_threads(const Kernel *kernel) {
 
 // The count is an estimate, so it must never be what keeps a block from launching.
 static unsigned registers_of(const Kernel *kernel) {
-  uint64_t threads = round_up(kernel_max_threads(kernel), (uint64_t)SCHEDULERS * card.warpSize);
+  uint64_t threads = align_up(kernel_max_threads(kernel), (uint64_t)SCHEDULERS * card.warpSize);
   uint64_t most =
       smaller_size(MAX_REGISTERS, card.regsPerBlock / threads / REGISTER_UNIT * REGISTER_UNIT);
   return smaller_size(larger(kernel->info->registers, 1), most);
@@ -25,13 +25,13 @@ unsigned kernel_occupancy(const Kernel *kernel, uint64_t threads, size_t dynamic
   if (!threads || threads > kernel_max_threads(kernel) || kernel->max_dynamic_shared < 0 ||
       dynamic_shared > (size_t)kernel->max_dynamic_shared)
     return 0;
-  uint64_t warp_registers = round_up(registers_of(kernel), REGISTER_UNIT) * card.warpSize;
+  uint64_t warp_registers = align_up(registers_of(kernel), REGISTER_UNIT) * card.warpSize;
   uint64_t warps =
       smaller_size(card.maxThreadsPerMultiProcessor / card.warpSize,
                    card.regsPerMultiprocessor / warp_registers / SCHEDULERS * SCHEDULERS);
   uint64_t blocks = smaller_size(card.maxBlocksPerMultiProcessor,
-                                 warps * card.warpSize / round_up(threads, card.warpSize));
-  uint64_t shared = round_up(
+                                 warps * card.warpSize / align_up(threads, card.warpSize));
+  uint64_t shared = align_up(
       kernel->info->shared_bytes + dynamic_shared + card.reservedSharedMemPerBlock, SHARED_UNIT);
   return shared ? smaller_size(blocks, card.sharedMemPerMultiprocessor / shared) : blocks;
 }

@@ -24,7 +24,7 @@ static void destroy_on_reset(void *object) {
 const HandleType allocation_type = {"allocation", destroy_on_reset};
 
 static uint64_t share_of_card(const Region *region) {
-  return region->kind == REGION_DEVICE ? round_up(region->size, ALLOCATION_UNIT) : 0;
+  return region->kind == REGION_DEVICE ? align_up(region->size, ALLOCATION_UNIT) : 0;
 }
 
 // As on a GPU, a little is never free.
@@ -114,7 +114,7 @@ cudaError_t emu_cudaMalloc(void **pointer, size_t size) {
 
 cudaError_t emu_cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height) {
   if (!pitch) return cudaErrorInvalidValue;
-  size_t row = round_up(width, ALLOCATION_UNIT), size;
+  size_t row = align_up(width, ALLOCATION_UNIT), size;
   if (row < width || __builtin_mul_overflow(row, height, &size)) return cudaErrorMemoryAllocation;
   TRY(emu_cudaMalloc(pointer, size));
   *pitch = size ? row : 0;

@@ -48,7 +48,7 @@ static void trim(Pool *pool, uint64_t spare) {
   uint64_t *values = pool->attributes;
   uint64_t kept = larger(values[cudaMemPoolAttrUsedMemCurrent],
                          smaller_size(values[cudaMemPoolAttrReservedMemCurrent], spare));
-  values[cudaMemPoolAttrReservedMemCurrent] = round_up(kept, CHUNK_BYTES);
+  values[cudaMemPoolAttrReservedMemCurrent] = align_up(kept, CHUNK_BYTES);
 }
 
 static void charge(Pool *pool, uint64_t size) {
@@ -104,7 +104,7 @@ cudaError_t emu_cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolP
   if (!names_device(properties->location)) return cudaErrorInvalidValue;
   Pool *made = create_pool(&devices[properties->location.id]);
   if (!made) return cudaErrorMemoryAllocation;
-  made->max_size = round_up(properties->maxSize, CHUNK_BYTES);
+  made->max_size = align_up(properties->maxSize, CHUNK_BYTES);
   *pool = (cudaMemPool_t)made;
   return cudaSuccess;
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "backend-emu/exec/observer.h"
+#include "support/align.h"
 #include "support/os.h"
 #include "support/settings.h"
 
@@ -105,8 +106,8 @@ static bool claim_addresses(Region *region) {
 // Huge pages spare kernels most misses of the TLB. A larger allocation may well be used sparsely.
 enum { DENSE_FROM = 4 << 20, DENSE_UP_TO = 512 << 20, HUGE_PAGE = 2 << 20 };
 
-// Arrays whose sizes are powers of two would lie a power of two apart, and then a[i] and b[i] evict
-// each other: on AMD's CPUs at 256 MiB, and in any cache once there are more arrays than ways.
+// Arrays whose sizes are powers of two would lie a power of two apart. At a multiple of 256 MiB,
+// a[i] and b[i] evict each other from the first-level cache of AMD's CPUs.
 static uint32_t next_stagger(void) {
   enum { STEP = 11 << 12, STEPS = 32 };
   static unsigned turn;
@@ -116,7 +117,7 @@ static uint32_t next_stagger(void) {
 // Linux aligns a mapping to huge pages if its length is a multiple of them.
 static size_t mapping_size(const Region *region) {
   size_t used = region->stagger + region->size;
-  return region->size < DENSE_FROM ? used : (used + HUGE_PAGE - 1) & -(size_t)HUGE_PAGE;
+  return region->size < DENSE_FROM ? used : align_up(used, HUGE_PAGE);
 }
 
 static bool attach_storage(Region *region) {

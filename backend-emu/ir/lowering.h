@@ -4,6 +4,7 @@
 
 #include "backend-emu/ir/ir.h"
 #include "backend-emu/ptx/flow.h"
+#include "support/align.h"
 #include "support/input_limits.h"
 #include "support/text.h"
 
@@ -85,10 +86,6 @@ static inline IrValue *ir_value(const Lowering *l, IrValueId id) {
 
 static inline IrValueId ir_constant(Lowering *l, bool wide, uint64_t bits) {
   return ir_invariant(l, VALUE_CONSTANT, wide ? 8 : 4, wide ? bits : (uint32_t)bits);
-}
-
-static inline uint64_t align_up(uint64_t offset, uint64_t alignment) {
-  return (offset + alignment - 1) & -alignment;
 }
 
 // operands.c: the current instruction's modifiers, types and operands

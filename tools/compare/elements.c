@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/align.h"
+
 const TypeInfo type_info[TYPE_COUNT] = {
     [TYPE_UNKNOWN] = {"unknown", "", 4, 0},
     [TYPE_INT8] = {"int8", "|char|signed char|", 1, 0},
@@ -47,8 +49,6 @@ ElementLayout element_layout_of(ElementType type) {
   return (ElementLayout){type_info[type].size, 1, {{type, 0}}};
 }
 
-static unsigned round_up(unsigned value, unsigned unit) { return (value + unit - 1) / unit * unit; }
-
 bool element_layout_parse(const char *text, ElementLayout *element) {
   unsigned end = 0, alignment = 1;
   element->field_count = 0;
@@ -62,13 +62,13 @@ bool element_layout_parse(const char *text, ElementLayout *element) {
 
     unsigned size = type_info[type].size;
     if (size > alignment) alignment = size;
-    for (end = round_up(end, size); repeats--; end += size) {
+    for (end = (unsigned)align_up(end, size); repeats--; end += size) {
       element->fields[element->field_count].type = type;
       element->fields[element->field_count++].offset = end;
     }
     if (*text != ',') break;
   }
-  element->size = round_up(end, alignment);
+  element->size = (unsigned)align_up(end, alignment);
   return !*text;
 }
 

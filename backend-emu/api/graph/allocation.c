@@ -105,7 +105,7 @@ void graph_memory_attach(GraphMemory *memory, const Node *node) {
 
 // A device keeps what its graphs have needed until it is trimmed.
 static void reserve(Device *device, uint64_t at_least) {
-  uint64_t reserved = larger(at_least, round_up(device->graph_memory.allocated, CHUNK_BYTES));
+  uint64_t reserved = larger(at_least, align_up(device->graph_memory.allocated, CHUNK_BYTES));
   device->memory_used += reserved - device->graph_memory.reserved;
   device->graph_memory.reserved = reserved;
   for (size_t i = 0; i < COUNT_OF(device->graph_memory.peaks); i++)

@@ -19,6 +19,7 @@ Words our_libraries(const Options *options) {
       words_add(&paths, string_printf("%s/libcuemu-%.*s%s", layout.library_folder,
                                       (int)strcspn(name, "_"), name, SHARED_SUFFIX));
   }
+  words_add(&paths, string_printf("%s/libcuemu-exit.a", layout.library_folder));
   return paths;
 }
 

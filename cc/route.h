@@ -30,7 +30,7 @@ extern const Route clang_route, nvcc_route;
 
 // The user's libraries, less those that libcuemu stands in for.
 Words libraries_to_link(const Options *options);
-// The paths of our own cuBLAS and cuRAND, where the user asks for NVIDIA's.
+// The paths of our own cuBLAS and cuRAND, where the user asks for NVIDIA's, and of runtime/exit.c.
 Words our_libraries(const Options *options);
 
 // The -D flags that tell our headers about the options, for every kind of source.

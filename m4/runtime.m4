@@ -7,4 +7,6 @@ AC_DEFUN([CUEMU_RUNTIME], [
     [AC_MSG_RESULT([yes]); RUNTIME_LDFLAGS=-Wl,-z,nodelete], [AC_MSG_RESULT([no])])
   LDFLAGS=$cuemu_saved
   AC_SUBST([RUNTIME_LDFLAGS])
+  dnl macOS has had it only since version 15.
+  AC_CHECK_FUNCS([at_quick_exit])
 ])

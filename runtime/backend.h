@@ -36,8 +36,9 @@ typedef struct {
   const struct Inspector *(*watch)(const struct Observer *observer);
   void *(*host_view)(const void *pointer, size_t size);
   void (*report_bad_memory)(const void *pointer, const char *file, unsigned line, const char *text);
-  // At exit, after the program's own destructors. Returns an exit status to force, or 0.
-  int (*shut_down)(void);
+  // After the program's own destructors, or abruptly: in place of them, perhaps in a signal
+  // handler. It may fail the run; see support/verdict.h.
+  void (*shut_down)(bool abruptly);
 } Backend;
 
 extern const Backend emu_backend, cuda_backend;

@@ -1,11 +1,10 @@
-// Chooses the backend at the program's first call, and has the last word on its exit status.
+// Chooses the backend at the program's first call.
 //
 // Choosing any earlier would start the GPU's driver before main, where the program could neither
 // set variables for it nor fork.
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "backend-cuda/probe.h"
 #include "runtime/runtime.h"
@@ -15,10 +14,6 @@
 const Backend *_Atomic chosen_backend;
 
 static cudaError_t refusal_error = cudaErrorInitializationError;
-static _Atomic int forced_status;
-static _Atomic pid_t choosing_process;
-
-void runtime_fail(int exit_status) { forced_status = exit_status; }
 
 static const Backend *refuse_cuda(cudaError_t error, const char *reason) {
   message(MESSAGE_ERROR, "CUEMU_BACKEND is cuda, but %s", reason);
@@ -57,7 +52,7 @@ static const Backend *choose_by_setting(void) {
 }
 
 static void choose_once(void) {
-  choosing_process = getpid();
+  ending_take_charge();
   if (!settings_check()) {
     runtime_fail(EXIT_USAGE);
     return;
@@ -102,16 +97,4 @@ int cuemuProbeGpu(char *text, size_t capacity) {
   const GpuProbe *gpu = gpu_probe();
   if (text) snprintf(text, capacity, "%s", gpu->text);
   return !gpu->error;
-}
-
-// A program that checks no errors would otherwise report success without having run anything.
-__attribute__((destructor)) static void finish(void) {
-  if (choosing_process != getpid()) return;
-  const Backend *backend = chosen_backend;
-  int backend_status = backend && backend->shut_down ? backend->shut_down() : 0;
-  int tool_status = api_hook && api_hook->finish ? api_hook->finish() : 0;
-  int status = forced_status ? forced_status : tool_status ? tool_status : backend_status;
-  if (!status) return;
-  fflush(NULL);
-  _exit(status);
 }

@@ -34,7 +34,8 @@ static void *open_checker(void) {
   Dl_info library;
   if (!dladdr(&api_hook, &library)) return NULL;
   Text path = {0};
-  text_append(&path, library.dli_fname, (size_t)(path_name(library.dli_fname) - library.dli_fname));
+  path_anchor(library.dli_fname, &path);
+  if (!path.failed) path.length = (size_t)(path_name(path.bytes) - path.bytes);
   text_add(&path, WATCH_MODULE);
   void *module = dlopen(text_string(&path), RTLD_NOW | RTLD_LOCAL);
   text_free(&path);
@@ -52,7 +53,8 @@ bool hook_load(const Backend *backend) {
             is_named ? "the tool that " TOOL_VARIABLE " names" : "the checker", dlerror());
     return false;
   }
-  static ToolHost host = {.launched_kernel = launched_kernel};
+  static ToolHost host = {.launched_kernel = launched_kernel, .ends_abruptly = ending_is_abrupt};
+  host.starting_folder = path_starting_folder();
   host.backend = backend->name;
   host.watch = backend->watch;
   api_hook = attach(&host);

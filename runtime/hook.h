@@ -9,6 +9,9 @@
 // Holds check, profile, trace and step. CUEMU_CHECK loads it too.
 #define WATCH_MODULE "cuemu-watch.so"
 
+// How long a report may take when a signal or _exit is ending the program.
+enum { LAST_REPORT_SECONDS = 20 };
+
 struct Inspector;
 struct Observer;
 
@@ -18,6 +21,9 @@ typedef struct {
   const struct Inspector *(*watch)(const struct Observer *observer);
   // The mangled name of the kernel that a call has launched, or null for any other call.
   const char *(*launched_kernel)(const ApiCall *call);
+  // Within `finish`: whether the program is ending by _exit or the like, without its destructors.
+  bool (*ends_abruptly)(void);
+  const char *starting_folder; // the program may have left it before the tool is loaded
 } ToolHost;
 
 // Each is optional. `before` and `after` run on the calling thread, so on several at once, with no
@@ -26,7 +32,7 @@ typedef struct {
 typedef struct {
   void (*before)(const ApiCall *call);
   void (*after)(const ApiCall *call);
-  // At exit, after the program's own destructors. Returns an exit status to force, or 0.
+  // Once, at exit, after any destructors of the program's. Returns an exit status to force, or 0.
   int (*finish)(void);
 } ApiHook;
 

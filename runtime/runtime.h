@@ -10,6 +10,12 @@
 extern const Backend *_Atomic chosen_backend;
 // Chooses on the first call. If none can run the program, returns null and the error for all calls.
 const Backend *backend_choose(cudaError_t *refusal);
+
+// ending.c
+// From here on, the end of this process concludes the run. That of a child that it forks does not.
+void ending_take_charge(void);
+// Whether the program is ending by _exit, _Exit or quick_exit, so without its destructors.
+bool ending_is_abrupt(void);
 // Notes a failure that leaves the program no chance, and that its exit status must show.
 void runtime_fail(int exit_status);
 

@@ -2,7 +2,6 @@
 #include "support/demangle.h"
 
 #include <ctype.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,4 +51,19 @@ const char *demangle(const char *symbol, char plain[PLAIN_NAME_SIZE]) {
   if (starts_with(mangled, "_Z") && read_qualified(mangled + 2, plain)) return plain;
   snprintf(plain, PLAIN_NAME_SIZE, "%s", symbol);
   return plain;
+}
+
+static bool is_word(const char *word, size_t length, const char *name, size_t name_length) {
+  return length == name_length && memcmp(word, name, length) == 0;
+}
+
+bool names_kernel(const char *word, size_t length, const char *plain_name) {
+  for (const char *from = plain_name; from;) {
+    if (is_word(word, length, from, strlen(from)) ||
+        is_word(word, length, from, strcspn(from, "<")))
+      return true;
+    from = strstr(from, "::");
+    if (from) from += 2;
+  }
+  return false;
 }

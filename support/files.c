@@ -157,6 +157,8 @@ __attribute__((constructor)) static void note_starting_folder(void) {
   if (!getcwd(starting_folder, sizeof starting_folder)) memcpy(starting_folder, ".", sizeof ".");
 }
 
+const char *path_starting_folder(void) { return starting_folder; }
+
 void path_anchor(const char *path, Text *anchored) {
   if (*path != '/') text_printf(anchored, "%s/", starting_folder);
   text_add(anchored, path);

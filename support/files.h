@@ -31,7 +31,9 @@ bool folder_make_temporary(const char *parent, Text *path);
 // Removes a file, or a folder with all that it holds. Links are not followed.
 void remove_tree(const char *path);
 
-// Appends the path, made absolute from the folder that the process started in: it may have moved.
+// The folder that was current when this program or library was loaded: the process may have moved.
+const char *path_starting_folder(void);
+// Appends the path, made absolute from there.
 void path_anchor(const char *path, Text *anchored);
 // What follows the last slash.
 const char *path_name(const char *path);

@@ -9,11 +9,13 @@
 #include "backend-emu/api/queue.h"
 #include "backend-emu/api/report.h"
 #include "support/settings.h"
+#include "support/verdict.h"
 
 enum { GRACE_MILLISECONDS = 250 };
 
 // Set in the child of a process that had run something: the threads did not come along.
 static bool stranded;
+static bool is_strict;
 
 static void after_fork_in_child(void) {
   stranded = queues_were_used();
@@ -22,6 +24,7 @@ static void after_fork_in_child(void) {
 }
 
 static void start(void) {
+  is_strict = setting_number(SETTING_STRICT);
   devices_start();
   if (exec_observer) host_faults_explain(); // it may close pages, and must hear of their faults
   pthread_atfork(emu_lock, emu_unlock, after_fork_in_child);
@@ -131,12 +134,12 @@ static void abandon_work(Device *device) {
   wait_briefly(device);
 }
 
-static int shut_down(void) {
-  if (!emu_enter()) return 0;
-  for (int i = 0; i < device_count; i++) abandon_work(&devices[i]);
-  bool had_problems = errors_conclude();
+static void shut_down(bool abruptly) {
+  if ((abruptly && !is_strict) || !emu_enter()) return;
+  for (int i = 0; i < device_count && !abruptly; i++) abandon_work(&devices[i]);
+  if (errors_conclude() && is_strict)
+    verdict_fail("CUEMU_STRICT is set, and there was an overrun, a fault or an unread error");
   emu_leave();
-  return had_problems && setting_number(SETTING_STRICT) ? EXIT_FINDINGS : 0;
 }
 
 static const struct Inspector *watch(const struct Observer *observer) {

@@ -201,6 +201,7 @@ cudaError_t launch_apply_attribute(LaunchRequest *request, const cudaLaunchAttri
     case cudaLaunchAttributeClusterDimension:
       if (volume((dim3){value->clusterDim.x, value->clusterDim.y, value->clusterDim.z}) <= 1)
         return cudaSuccess;
+      if (card.major >= 9) fail_for_unrun_kernel(cudaErrorNotSupported); // older cards have none
       return refuse(cudaErrorNotSupported, "the emulator has no thread block clusters");
     // Hints about speed.
     case cudaLaunchAttributeIgnore:
@@ -211,8 +212,8 @@ cudaError_t launch_apply_attribute(LaunchRequest *request, const cudaLaunchAttri
     case cudaLaunchAttributeMemSyncDomain:
     case cudaLaunchAttributePreferredSharedMemoryCarveout: return cudaSuccess;
     default:
-      return refuse(cudaErrorNotSupported, "the emulator does not have launch attribute %d",
-                    (int)attribute->id);
+      return refuse_kernel(cudaErrorNotSupported, "the emulator does not have launch attribute %d",
+                           (int)attribute->id);
   }
 }
 

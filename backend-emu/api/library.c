@@ -28,12 +28,13 @@ static cudaError_t parse(Module *module) {
 static cudaError_t load(cudaLibrary_t *library, const char *label, const char *code,
                         size_t available) {
   if (strncmp(code, ELF_MAGIC, strlen(ELF_MAGIC)) == 0)
-    return refuse(cudaErrorNoKernelImageForDevice,
-                  "that is GPU machine code, and the emulator needs PTX");
+    return refuse_kernel(cudaErrorNoKernelImageForDevice,
+                         "that is GPU machine code, and the emulator needs PTX");
   size_t length = strlen(code);
   if (strncmp(code, CONTAINER_MAGIC, strlen(CONTAINER_MAGIC)) == 0) {
     ContainerStatus status = container_find_ptx(code, available, &code, &length);
-    if (status) return refuse(cudaErrorNoKernelImageForDevice, "%s", container_problem(status));
+    if (status)
+      return refuse_kernel(cudaErrorNoKernelImageForDevice, "%s", container_problem(status));
   }
 
   Library *made = malloc(sizeof *made);

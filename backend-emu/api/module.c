@@ -220,8 +220,8 @@ cudaError_t module_instance(Module *module, Device *device, ExecModule **instanc
 
 static cudaError_t refuse_missing(const Symbol *symbol) {
   if (symbol->module->problem)
-    return refuse(cudaErrorNoKernelImageForDevice, "%s",
-                  container_problem(symbol->module->problem));
+    return refuse_kernel(cudaErrorNoKernelImageForDevice, "%s",
+                         container_problem(symbol->module->problem));
   cudaError_t error =
       symbol->kind == SYMBOL_KERNEL ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidSymbol;
   return refuse(error, "the device code has no '%s'", symbol->name);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "runtime/error_names.h"
+#include "support/verdict.h"
 
 enum { MAX_UNREAD = 32, MAX_EXPLAINED = 64 };
 
@@ -72,6 +73,20 @@ void explain_refusal(cudaError_t error, const char *format, ...) {
   excuse_last_message();
 }
 
+void fail_for_unrun_kernel(cudaError_t error) {
+  if (verdict_reason()) return;
+  Text place = {0};
+  text_add_site(&place, " at ", current_site());
+  verdict_fail("the emulator cannot run one of the program's kernels: %s%s failed with %s",
+               subject_of(this_thread.call), text_string(&place), error_name(error));
+  text_free(&place);
+}
+
+// A GPU too refuses to load text that is not PTX.
+static bool loads_text(ApiFunction function) {
+  return function == API_cudaLibraryLoadData || function == API_cudaLibraryLoadFromFile;
+}
+
 cudaError_t error_of_status(ExecStatus status) {
   switch (status) {
     case EXEC_OK: return cudaSuccess;
@@ -94,6 +109,7 @@ void error_record(const ApiCall *call) {
   if (!error || error == cudaErrorNotReady || call->function == API_cudaGetLastError ||
       call->function == API_cudaPeekAtLastError)
     return;
+  if (error == cudaErrorInvalidPtx && !loads_text(call->function)) fail_for_unrun_kernel(error);
   this_thread.last_error = error;
   observe((HostEvent){.kind = HOST_ERROR_SET, .error = error, .reason = error_name(error)});
   for (unsigned i = 0; i < unread_count; i++)

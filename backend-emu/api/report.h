@@ -8,6 +8,9 @@
 // Says why the current call fails, once for each place in the program.
 void explain_refusal(cudaError_t error, const char *format, ...) PRINTF_LIKE(2);
 #define refuse(error, ...) (explain_refusal(error, __VA_ARGS__), error)
+// The same for a kernel that a GPU would have run, and the emulator cannot. That fails the run.
+void fail_for_unrun_kernel(cudaError_t error);
+#define refuse_kernel(error, ...) (fail_for_unrun_kernel(error), refuse(error, __VA_ARGS__))
 
 // Prints a message at the user's line, if that can be found. Needs no lock.
 void report_at(MessageLevel level, const CallSite *site, const char *format, ...) PRINTF_LIKE(3);

@@ -6,7 +6,10 @@
 #include "backend-emu/exec/context.h"
 #include "backend-emu/exec/handlers.h"
 #include "support/demangle.h"
+#include "support/ignore.h"
 #include "support/os.h"
+#include "support/settings.h"
+#include "support/verdict.h"
 
 // How far outside an object an access may land and be survived; docs/emulator.md states these.
 enum { NEAR_GLOBAL = 1 << 20, NEAR_ON_CHIP = 48 << 10, NEAR_LOCAL = 1 << 10, NULL_PAGE = 1 << 20 };
@@ -229,10 +232,23 @@ static bool is_first_warning(Warp *w, const IrOp *op) {
   return context_first_warning_at(w->kernel->context, place.file, place.line);
 }
 
+// From here on the results are not a GPU's. The checker makes its own judgement of what it watches.
+static void note_dropped_write(const Warp *w, const IrOp *op) {
+  if (verdict_reason() || (faults_are_watched(w) && w->kernel->observer->judges_host)) return;
+  const char *ignored = setting_text(SETTING_IGNORE), *kernel = w->kernel->info.plain_name;
+  if (ignores_word(ignored, "out-of-bounds") || ignores_kernel(ignored, kernel)) return;
+  Place place = place_of(w->kernel, w->frame, op);
+  if (ignores_file(ignored, place.file)) return;
+  verdict_fail("kernel '%s' wrote out of bounds at %s:%u; mend that, or set "
+               "CUEMU_IGNORE=out-of-bounds to let it pass",
+               kernel, place.file, place.line);
+}
+
 bool survives_bad_address(Warp *w, const IrOp *op, unsigned lane, AccessKind kind, uint64_t address,
                           unsigned size) {
   const Region *region = object_near(w, address);
   bool survives = is_survivable(w, region, kind, address);
+  if (survives && kind != ACCESS_LOAD) note_dropped_write(w, op);
   bool prints = survives ? is_first_warning(w, op) : stop_warp(w, EXEC_ILLEGAL_ADDRESS);
   if (!prints && !(survives && faults_are_watched(w))) return survives;
 

@@ -123,6 +123,11 @@ static bool succeeds(cudaError_t error, const char *action, const char *object) 
   if (error)
     message(MESSAGE_ERROR, "cannot %s %s: %s", action, object,
             LIBRARY_FUNCTION(cudaGetErrorString)(error));
+  // For this command that is a kernel that cannot be built. At exit, the library would make it 66.
+  if (error == cudaErrorInvalidPtx) {
+    scratch_remove();
+    _Exit(EXIT_BUILD_FAILED);
+  }
   return !error;
 }
 

@@ -2,7 +2,7 @@
 #ifndef CUEMU_TOOLS_CHECK_KINDS_H
 #define CUEMU_TOOLS_CHECK_KINDS_H
 
-#include <stdbool.h>
+#include "support/ignore.h"
 
 typedef enum {
 #define KIND(NAME, name, meaning) FOUND_##NAME,
@@ -20,7 +20,5 @@ extern const KindInfo kind_info[FINDING_KIND_COUNT];
 // A list is as CUEMU_IGNORE has it, or null. The first prints what is wrong with it.
 bool ignore_list_is_valid(const char *list);
 bool ignores_kind(const char *list, FindingKind kind);
-bool ignores_file(const char *list, const char *path);
-bool ignores_kernel(const char *list, const char *plain_name);
 
 #endif

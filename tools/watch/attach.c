@@ -38,6 +38,7 @@ static _Atomic uint64_t matching_launches;
 static _Thread_local uint64_t offered_launch;
 static atomic_bool offered_a_block;
 static atomic_bool interrupted;
+static bool (*ends_abruptly)(void);
 static pid_t watched_process;
 
 const char *tool_option(const char *name) {
@@ -47,7 +48,7 @@ const char *tool_option(const char *name) {
 }
 
 const char *tool_cut(void) { return cut.length ? text_string(&cut) : NULL; }
-bool tool_is_interrupted(void) { return interrupted; }
+bool tool_is_interrupted(void) { return interrupted || ends_abruptly(); }
 bool tool_blocks_are_chosen(void) { return selection.blocks.count; }
 uint64_t tool_launch_number(void) { return offered_launch; }
 
@@ -81,9 +82,8 @@ static int finish(void) {
 
 // This is not async-signal-safe, but the process is ending; the alarm ends it if this hangs.
 static void finish_before_signal(int number) {
-  enum { PATIENCE_SECONDS = 20 };
   signal(SIGALRM, SIG_DFL);
-  alarm(PATIENCE_SECONDS);
+  alarm(LAST_REPORT_SECONDS);
   interrupted = true;
   bool was_asked_to_end = number == SIGINT || number == SIGTERM;
   if (finish() == EXIT_FINDINGS && !was_asked_to_end) {
@@ -128,7 +128,8 @@ const ApiHook *cuemu_tool_attach(const ToolHost *host) {
   observer = tool->observer;
   observer.launch_begin = begin_launch;
   observer.block_begin = begin_block;
-  starting_folder(); // before the program can leave it
+  starting_folder_set(host->starting_folder);
+  ends_abruptly = host->ends_abruptly;
   if (tool->start && !tool->start()) return NULL;
   inspector = host->watch(&observer);
   watched_process = getpid();

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/demangle.h"
 #include "support/message.h"
 
 // span = number ("-" number?)?
@@ -51,29 +52,12 @@ bool selection_parse(Selection *selection) {
   return false;
 }
 
-static bool is_word(const char *word, size_t length, const char *name, size_t name_length) {
-  return length == name_length && memcmp(word, name, length) == 0;
-}
-
-// A template's arguments and the namespaces may be left out.
-static bool names_kernel(const char *word, size_t length, const char *plain_name) {
-  for (const char *from = plain_name; from;) {
-    if (is_word(word, length, from, strlen(from)) ||
-        is_word(word, length, from, strcspn(from, "<")))
-      return true;
-    from = strstr(from, "::");
-    if (from) from += 2;
-  }
-  return false;
-}
-
 bool selection_has_kernel(const Selection *selection, const char *plain_name, const char *name) {
   const char *word = selection->kernels;
   if (!word || names_kernel(word, strlen(word), plain_name)) return true;
   for (size_t length; *word; word += length + (word[length] == ',')) {
     length = strcspn(word, ",");
-    if (names_kernel(word, length, plain_name) || is_word(word, length, name, strlen(name)))
-      return true;
+    if (names_kernel(word, length, plain_name) || names_kernel(word, length, name)) return true;
   }
   return false;
 }

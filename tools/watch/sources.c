@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "support/files.h"
 #include "support/text_file.h"
@@ -16,13 +15,15 @@ typedef struct Source {
   char path[];
 } Source;
 
+static const char *program_folder;
+
+void starting_folder_set(const char *folder) { program_folder = folder; }
 const char *starting_folder(void) {
-  static char *folder;
-  return folder ? folder : (folder = getcwd(NULL, 0));
+  return program_folder ? program_folder : path_starting_folder();
 }
 
 void add_from_starting_folder(Text *text, const char *path) {
-  if (*path != '/' && starting_folder()) text_printf(text, "%s/", starting_folder());
+  if (*path != '/') text_printf(text, "%s/", starting_folder());
   text_add(text, path);
 }
 

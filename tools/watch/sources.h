@@ -6,7 +6,8 @@
 
 #include "support/text.h"
 
-// The folder that was current at the first call, or null. Programs move to others.
+// The folder that the process started in. A module is loaded too late to see it, and must be told.
+void starting_folder_set(const char *folder);
 const char *starting_folder(void);
 // Appends a path that leads to the same file from any folder.
 void add_from_starting_folder(Text *text, const char *path);

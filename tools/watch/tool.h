@@ -40,7 +40,7 @@ const char *tool_option(const char *name);
 // Says what --kernel, --launch and --blocks leave to be watched; null if none was given.
 const char *tool_cut(void);
 bool tool_blocks_are_chosen(void);
-// Within `finish`: whether a signal is ending the program.
+// Within `finish`: whether a signal or _exit is ending the program, so that it could not tidy up.
 bool tool_is_interrupted(void);
 // Within launch_begin: the number by which --launch knows this launch.
 uint64_t tool_launch_number(void);

@@ -1,5 +1,6 @@
 // Accesses that compiled code checks once for a warp, and that then step over an edge.
 // only: emu (it faults)
+// status: 66
 #include <cstdio>
 
 const int length = 100;

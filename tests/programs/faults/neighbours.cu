@@ -1,5 +1,6 @@
 // A stray index reaches no other shared, constant or global variable.
 // only: emu (a GPU overwrites the neighbour)
+// status: 66
 #include <cstdio>
 
 __constant__ int table[4] = {1, 2, 3, 4}, other_table[4] = {9, 9, 9, 9};

@@ -1,5 +1,6 @@
 // A missing guard: one warning for each line, and the program goes on.
 // only: emu (a GPU may overwrite a neighbour)
+// status: 66
 #include <cstdio>
 
 __global__ void twice(const int *in, int *out) {

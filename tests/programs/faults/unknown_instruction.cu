@@ -1,5 +1,6 @@
 // An instruction that the emulator lacks stops its own kernel, and no other.
 // only: clang (ptxas rejects it)
+// status: 66
 #include <cstdio>
 
 __global__ void odd(int *out) { asm volatile("frobnicate.u32 %0;" : "=r"(*out)); }

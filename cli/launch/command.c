@@ -66,11 +66,11 @@ static bool read_plan(Words words, Plan *plan) {
     else
       words_add(&plan->arguments, word);
   }
-  if (!plan->kernel || !is_listed(path_suffix(plan->file), ".cu .ptx")) {
+  if (!plan->kernel || !is_listed(path_suffix(plan->file), ".cu .CU .ptx")) {
     message(MESSAGE_ERROR, "name a .cu or .ptx file, and then a kernel in it");
     return false;
   }
-  return equal(path_suffix(plan->file), ".cu") || expect_no_more(&plan->compiler_options);
+  return !equal(path_suffix(plan->file), ".ptx") || expect_no_more(&plan->compiler_options);
 }
 
 // Null after a message.
@@ -172,6 +172,20 @@ static cudaError_t launch(const Plan *plan, cudaLibrary_t library, const char *s
   return error ? error : LIBRARY_FUNCTION(cudaDeviceSynchronize)();
 }
 
+static bool run_loaded(const Plan *plan, cudaLibrary_t library, const Symbol *kernel,
+                       Binding *bindings) {
+  size_t count = plan->arguments.count + plan->settings.count;
+  for (size_t i = 0; i < count; i++)
+    if (!succeeds(upload(&bindings[i], library), "set", bindings[i].label)) return false;
+  if (!succeeds(launch(plan, library, kernel->symbol, bindings), "run", plan->kernel)) return false;
+  for (size_t i = 0; i < count; i++) {
+    bool wanted = !plan->printed.count || words_have(&plan->printed, string_printf("%zu", i + 1));
+    if (wanted && bindings[i].address && !succeeds(print(&bindings[i]), "read", bindings[i].label))
+      return false;
+  }
+  return true;
+}
+
 // `compiled` is null for a file of PTX, whose own name then appears in messages about it.
 static bool run(const Plan *plan, const char *compiled, const Symbol *kernel, Binding *bindings) {
   const char *problem = library_load();
@@ -186,22 +200,17 @@ static bool run(const Plan *plan, const char *compiled, const Symbol *kernel, Bi
           : LIBRARY_FUNCTION(cudaLibraryLoadFromFile)(&library, plan->file, NULL, NULL, 0, NULL,
                                                       NULL, 0);
   if (!succeeds(error, "load", plan->file)) return false;
-  size_t count = plan->arguments.count + plan->settings.count;
-  for (size_t i = 0; i < count; i++)
-    if (!succeeds(upload(&bindings[i], library), "set", bindings[i].label)) return false;
-  if (!succeeds(launch(plan, library, kernel->symbol, bindings), "run", plan->kernel)) return false;
-  for (size_t i = 0; i < count; i++) {
-    bool wanted = !plan->printed.count || words_have(&plan->printed, string_printf("%zu", i + 1));
-    if (wanted && bindings[i].address && !succeeds(print(&bindings[i]), "read", bindings[i].label))
-      return false;
-  }
-  return true;
+  bool done = run_loaded(plan, library, kernel, bindings);
+  // Under --check they would be reported as the program's leaks.
+  for (size_t i = 0; i < plan->arguments.count; i++)
+    if (bindings[i].address) LIBRARY_FUNCTION(cudaFree)(bindings[i].address);
+  return done;
 }
 
 int command_launch(Words words) {
   Plan plan = {0};
   if (!read_plan(words, &plan)) return EXIT_USAGE;
-  bool is_source = equal(path_suffix(plan.file), ".cu");
+  bool is_source = !equal(path_suffix(plan.file), ".ptx");
   const char *ptx = is_source ? compile(&plan) : read_step_file(plan.file, NULL);
   if (!ptx) return EXIT_BUILD_FAILED;
 

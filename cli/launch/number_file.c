@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "cc/strings.h"
+#include "cli/launch/comments.h"
 #include "cli/launch/values.h"
 #include "support/input_limits.h"
 #include "support/message.h"
@@ -25,6 +26,8 @@ typedef struct {
   LIST(Cell) cells;
   size_t columns;
   size_t indent; // empty columns before the first
+  // The first lines that are padding in a wide table, but may be cells in a single column.
+  unsigned blank_line, hashes_line;
 } Table;
 
 #define REFUSE(table, line, ...)                                                                   \
@@ -53,18 +56,15 @@ static char *decode(Text raw) {
   return is_text ? decoded : NULL;
 }
 
-// decode makes \a of a space that does not break, which may group digits and so never separates.
-static const char blanks[] = " \t\a";
-
 static char *trim(char *text) {
-  text += strspn(text, blanks);
-  for (char *end = text + strlen(text); end > text && strchr(blanks, end[-1]);) *--end = '\0';
+  text += strspn(text, BLANKS);
+  for (char *end = text + strlen(text); end > text && strchr(BLANKS, end[-1]);) *--end = '\0';
   return text;
 }
 
 static char separator_of(const Table *table, const char *line) {
   const char *start = line + strspn(line, " "), *end = line + strlen(line);
-  while (end > line && strchr(blanks, end[-1])) end--;
+  while (end > line && strchr(BLANKS, end[-1])) end--;
   for (const char *mark = table->options.decimal_comma ? ";|\t" : ";|\t,"; *mark; mark++)
     for (const char *at = line; *at; at++) {
       // Tabs may also just indent, pad a comma or end a line.
@@ -80,7 +80,7 @@ static bool split(Table *table, char *line, unsigned number) {
   const char *stops = separator == ' ' ? " \t" : (char[]){separator, '\0'};
   table->row.count = 0;
   for (char *at = line, *next; at; at = next) {
-    at += strspn(at, separator == '\t' ? " " : blanks);
+    at += strspn(at, separator == '\t' ? " " : BLANKS);
     char *closing = *at == '"' || *at == '\'' ? strchr(at + 1, *at) : NULL;
     next = strpbrk(closing ? closing : at, stops);
     if (next) *next++ = '\0';
@@ -99,7 +99,7 @@ static bool split(Table *table, char *line, unsigned number) {
 // A number that is mistyped, or has a unit, must not pass for a heading.
 static bool is_heading(char *const *row, size_t count) {
   for (size_t i = 0; i < count; i++)
-    if (is_number(row[i])) return false;
+    if (is_number(row[i]) || error_length(row[i])) return false;
   while (!**row) row++;
   return !isdigit((unsigned char)(*row)[strspn(*row, "+-.,([{$")]);
 }
@@ -123,23 +123,61 @@ static bool add_row(Table *table, char *const *row, size_t count, unsigned line)
   return REFUSE(table, line, "this row starts in another column than line %u", first_line);
 }
 
+// In a single column, a line that looks like padding may stand for a missing number.
+static bool check_column(const Table *table) {
+  if (table->columns > 1) return true;
+  if (table->hashes_line)
+    return REFUSE(table, table->hashes_line,
+                  "'####' is how a spreadsheet saves a number that does not fit its column; if "
+                  "this is a comment, start it with '# '");
+  return !table->blank_line ||
+         REFUSE(table, table->blank_line,
+                "this row is empty; give it a number, or delete the line if none is missing");
+}
+
 static bool read_rows(Table *table, char *text) {
+  LineKind previous = LINE_BLANK;
+  bool follows_row = false;
+  unsigned gap = 0; // the first of the empty rows since the last full one
   char *next;
   for (unsigned line = 1; text; text = next, line++) {
     if ((next = strchr(text, '\n'))) *next++ = '\0';
-    const char *start = text + strspn(text, blanks);
-    // A spreadsheet's error values begin with # too.
-    bool is_error = is_listed(start, "#N/A* #DIV/0!* #VALUE!* #REF!* #NUM!* #NAME?*");
-    if ((*start == '#' && !is_error) || *start == '%' || starts_with(start, "//")) continue;
+    LineKind kind = kind_of_line(text);
+    // Beside a comment, a line of hashes is its frame, and an empty line sets it apart.
+    if (kind == LINE_HASHES &&
+        (previous == LINE_COMMENT || (next && kind_of_line(next) == LINE_COMMENT))) {
+      previous = kind;
+      continue;
+    }
+    previous = kind;
+    if (kind == LINE_HASHES && !table->hashes_line) table->hashes_line = line;
+    if (kind == LINE_COMMENT) {
+      gap = 0;
+      follows_row = false;
+    }
+    if (kind == LINE_COMMENT || kind == LINE_HASHES) continue;
+
+    // No editor leaves "" behind, so it is a cell even at the table's edge.
+    if (equal(text, "\"\"") && !table->blank_line) table->blank_line = line;
     if (!table->cells.count) table->separator = separator_of(table, text);
     if (!split(table, text, line)) return false;
-    if (!table->row.count) continue;
-    if (!table->cells.count && !is_error && is_heading(table->row.items, table->row.count))
+    if (!table->row.count) {
+      if (follows_row && !gap) gap = line;
+      continue;
+    }
+    if (!table->cells.count && is_heading(table->row.items, table->row.count))
       message_at(MESSAGE_NOTE, table->path, line, "this line is taken for a heading, and skipped");
     else if (!add_row(table, table->row.items, table->row.count, line))
       return false;
+    if (gap && table->cells.count == 1)
+      message_at(MESSAGE_WARNING, table->path, gap,
+                 "this empty row is skipped; if the first number is missing, fill it in");
+    else if (table->cells.count && !table->blank_line)
+      table->blank_line = gap;
+    gap = 0;
+    follows_row = true;
   }
-  return table->cells.count || REFUSE(table, 0, "the file has no numbers");
+  return table->cells.count ? check_column(table) : REFUSE(table, 0, "the file has no numbers");
 }
 
 // As in 1,234.

@@ -186,8 +186,16 @@ static int run_result(const Options *options) {
   return EXIT_BUILD_FAILED;
 }
 
+static int ask_host_compiler(const Driver *driver) {
+  Job job = {.source = "/dev/null", .kind = KIND_CXX, .goal = GOAL_OBJECT};
+  job.output = scratch_file("nothing.o");
+  return driver->route->compile(&driver->build, &job) ? EXIT_SUCCESS : EXIT_BUILD_FAILED;
+}
+
 int drive(const Options *options) {
-  int status = check_inputs(options);
+  // The source in such a question need not exist: `nvcc .c -Xcompiler --version` is usual.
+  bool is_question = options_ask_host(options);
+  int status = is_question ? EXIT_SUCCESS : check_inputs(options);
   if (status != EXIT_SUCCESS) return status;
   // The compiler would go on to find a toolkit's header of the same name.
   if (!is_file(layout.main_header)) {
@@ -197,6 +205,7 @@ int drive(const Options *options) {
   Driver driver = {.build = {options, compiler_choose(FRONTEND_AUTO)}};
   if (!compiler_check(&driver.build.compiler)) return EXIT_BUILD_FAILED;
   driver.route = driver.build.compiler.frontend == FRONTEND_NVCC ? &nvcc_route : &clang_route;
+  if (is_question) return ask_host_compiler(&driver);
 
   for (size_t i = 0; i < options->inputs.count; i++) {
     const char *path = options->inputs.items[i];

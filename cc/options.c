@@ -82,6 +82,7 @@ EFFECT(choose_language) {
 }
 
 // nvcc takes -DA=1,B=2 as two macros. A comma in quotes or brackets, or after a backslash, stays.
+// As in nvcc, each backslash gives way to what follows it, so -DA=\"x\" defines a string.
 EFFECT(define_macros) {
   Text macro = {0};
   bool quoted = false;
@@ -93,7 +94,7 @@ EFFECT(define_macros) {
       if (!*next) return true;
       continue;
     }
-    if (*next == '\\' && next[1] == ',') next++;
+    if (*next == '\\' && next[1]) next++;
     quoted ^= *next == '"';
     if (!quoted) depth += (strchr("([{", *next) != NULL) - (strchr(")]}", *next) != NULL);
     text_append(&macro, next, 1);
@@ -239,9 +240,26 @@ static bool parse_words(const Words *words, Options *options) {
   return true;
 }
 
+// These make the host compiler print a fact about itself and compile nothing.
+static bool is_host_question(const char *flag) {
+  return is_listed(flag, "--version -dumpversion -dumpfullversion -dumpmachine -print-* --print-*");
+}
+
+static bool has_host_question(const Words *flags) {
+  for (size_t i = 0; i < flags->count; i++)
+    if (is_host_question(flags->items[i])) return true;
+  return false;
+}
+
+bool options_ask_host(const Options *options) { return has_host_question(&options->host); }
+
 bool options_parse(const Words *words, Options *options) {
   *options = (Options){.fuse_multiply_add = true, .archiver = "ar", .keep_folder = "."};
   if (!parse_words(words, options)) return false;
+  if (!options->forward_unknown && has_host_question(&options->unknown)) {
+    options->forward_unknown = true;
+    words_add(&options->for_nvcc, "-forward-unknown-to-host-compiler");
+  }
   if (options->forward_unknown) {
     words_extend(&options->host, &options->unknown);
     words_extend(&options->for_nvcc, &options->unknown);
@@ -260,8 +278,8 @@ FileKind options_kind_of(const Options *options, const char *path) {
   const char *suffix = path_suffix(path);
   if (is_listed(suffix, ".o .obj .a .so .dylib .tbd")) return KIND_LINKABLE;
   if (options->forced_kind) return options->forced_kind;
-  if (equal(suffix, ".cu")) return KIND_CUDA;
+  if (is_listed(suffix, ".cu .CU")) return KIND_CUDA;
   if (equal(suffix, ".c")) return KIND_C;
-  if (is_listed(suffix, ".cpp .cc .cxx .c++ .C")) return KIND_CXX;
+  if (is_listed(suffix, ".cpp .cc .cxx .c++ .C .CPP")) return KIND_CXX;
   return strstr(path_name(path), ".so.") ? KIND_LINKABLE : KIND_UNKNOWN;
 }

@@ -68,6 +68,9 @@ bool options_parse(const Words *words, Options *options);
 // Cuts the text of an options file, or of a variable, into words.
 Words options_split(const char *text);
 
+// Whether it asks the host compiler about itself, as in `-Xcompiler --version`.
+bool options_ask_host(const Options *options);
+
 FileKind options_kind_of(const Options *options, const char *path);
 
 #endif

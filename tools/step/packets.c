@@ -34,10 +34,10 @@ void channel_queue(Channel *channel, Packet packet) {
   append(&channel->unsent, text, header.text_size);
 }
 
-bool channel_flush(Channel *channel, bool wait) {
+bool channel_flush(Channel *channel) {
   while (channel->unsent.length) {
-    ssize_t sent = send(channel->socket, channel->unsent.bytes, channel->unsent.length,
-                        MSG_NOSIGNAL | (wait ? 0 : MSG_DONTWAIT));
+    ssize_t sent =
+        send(channel->socket, channel->unsent.bytes, channel->unsent.length, MSG_NOSIGNAL);
     if (sent >= 0)
       drop_start(&channel->unsent, (size_t)sent);
     else if (errno != EINTR)

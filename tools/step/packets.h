@@ -58,8 +58,9 @@ typedef struct {
 } Channel;
 
 void channel_queue(Channel *channel, Packet packet);
-// The next two return false once the other half has gone.
-bool channel_flush(Channel *channel, bool wait);
+// The next two return false once the other half has gone. Flushing waits unless the socket is
+// O_NONBLOCK: macOS ignores MSG_DONTWAIT in send, though not in recv.
+bool channel_flush(Channel *channel);
 bool channel_fill(Channel *channel, bool wait);
 // Returns false if no whole packet has come. Its strings last until the next channel_fill.
 bool channel_take(Channel *channel, Packet *packet);

@@ -89,7 +89,7 @@ static void pause_on_host(void) {
 
 // Returns whether something came. The socket may close long before the program ends.
 static bool exchange(bool *open) {
-  *open = *open && channel_flush(&child.channel, false);
+  *open = *open && channel_flush(&child.channel);
   struct pollfd socket = {child.channel.socket,
                           child.channel.unsent.length ? POLLIN | POLLOUT : POLLIN, 0};
   if (poll(&socket, *open, *open ? POLL_MILLISECONDS : 1) <= 0 || socket.revents == POLLOUT)
@@ -128,7 +128,7 @@ Outcome child_command(Packet command) {
   } else {
     child.first_command = command;
     child_notify((Packet){.kind = PACKET_INTERRUPT, .number = command.command != COMMAND_CONTINUE});
-    channel_flush(&child.channel, false);
+    channel_flush(&child.channel);
     kill(child.process, SIGCONT);
   }
   return await_child();
@@ -160,6 +160,7 @@ static bool spawn(const Debuggee *debuggee, int input) {
   if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
     return refuse("cannot start the program: %s", strerror(errno));
   fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+  fcntl(ends[0], F_SETFL, O_NONBLOCK); // a paused program reads nothing
   debuggee->pass(CHANNEL_OPTION, string_printf("%d", ends[1]));
   pid_t process = fork();
   if (process == 0) become_program(debuggee, input);

@@ -18,7 +18,7 @@ static void require(bool front_is_there) {
 
 static void send_packet(Packet packet) {
   channel_queue(&channel, packet);
-  require(channel_flush(&channel, true));
+  require(channel_flush(&channel));
 }
 
 void tell_front(PacketKind kind, uint32_t number) {

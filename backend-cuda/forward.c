@@ -29,7 +29,8 @@ static struct {
 static _Atomic bool exiting;
 static void note_exit(void) { exiting = true; }
 
-static void start(void) {
+static void start(const Image *images) {
+  (void)images;
   void *cudart = gpu_probe()->cudart;
 #define BIND(name) real.name = dlsym(cudart, #name);
   UNLISTED_FUNCTIONS(BIND)

@@ -1,84 +1,186 @@
-// Turns -arch, -code and -gencode into a list of -gencode flags that nvcc 13 accepts.
 #include "cc/architectures.h"
 
-#include <stdlib.h>
+#include "support/message.h"
+#include "targets.def"
 
-// The emulator's level is the clang route's, so that both routes take the same programs.
-enum { OLDEST_ACCEPTED = 75, EMULATED = 80 };
+enum { FIRST_WITH_VARIANT_A = 90, FIRST_WITH_VARIANT_F = 100 };
 
+static int default_level(void) {
+  Card card;
+  card_at(0, &card);
+  return card.level;
+}
+
+int default_ptx_level(int native) {
+  return native && native < default_level() ? native : default_level();
+}
+
+static bool is_retired(Architecture architecture) {
+  static const int levels[] = {RETIRED_LEVELS};
+  for (size_t i = 0; i < COUNT_OF(levels); i++)
+    if (architectures_equal(architecture, (Architecture){.level = levels[i]})) return true;
+  return false;
+}
+
+static bool is_current(Architecture architecture) {
+  int first = architecture.variant == 'a'   ? FIRST_WITH_VARIANT_A
+              : architecture.variant == 'f' ? FIRST_WITH_VARIANT_F
+                                            : 0;
+  return architecture.level >= first && card_of_level(architecture.level, &(Card){0});
+}
+
+// A name such as sm_90a or compute_80.
 typedef struct {
-  Words flags;
-  const char *oldest; // the lowest virtual architecture so far
-} Targets;
+  CodeKind kind;
+  Architecture architecture;
+  bool was_raised;
+} Name;
 
-// What follows sm_ or compute_, such as 90a.
-static const char *level_of(const char *name) {
-  const char *bar = strchr(name, '_');
-  return bar ? bar + 1 : "";
+static bool read_name(const char *text, Name *name) {
+  const char *end = is_listed(text, "sm_* compute_* lto_*")
+                        ? architecture_read(strchr(text, '_') + 1, &name->architecture)
+                        : NULL;
+  if (end && !*end) {
+    name->kind = starts_with(text, "compute_") ? CODE_PTX : CODE_MACHINE;
+    name->was_raised = is_retired(name->architecture);
+    if (name->was_raised) name->architecture.level = card_level_above(0);
+    if (is_current(name->architecture)) return true;
+  }
+  Text known = {0};
+  for (int level = 0; (level = card_level_above(level));) text_printf(&known, "sm_%d, ", level);
+  message(MESSAGE_ERROR, "'%s' is not a GPU architecture", text);
+  message(MESSAGE_DETAIL, "CUDA 13 has %sand the same as compute_N", string_take(&known));
+  return false;
 }
 
-static long number_of(const char *name) { return strtol(level_of(name), NULL, 10); }
-
-// A name that makes no sense is left for nvcc to reject.
-static const char *raised(const char *name) {
-  if (!number_of(name) || number_of(name) >= OLDEST_ACCEPTED) return name;
-  return string_printf("%.*s%d", (int)(level_of(name) - name), name, OLDEST_ACCEPTED);
+static bool add(Codes *codes, CodeKind kind, Architecture target, Architecture source) {
+  if (codes_add(codes, (Code){kind, target, source})) return true;
+  message(MESSAGE_ERROR, "the options ask for more than %d kinds of device code", MAX_CODES);
+  return false;
 }
 
-static void add_target(Targets *targets, const char *virtual, const char *code) {
-  virtual = raised(virtual);
-  if (starts_with(virtual, "sm_")) virtual = string_printf("compute_%s", level_of(virtual));
-  code = code ? raised(code) : virtual;
-  if (starts_with(code, "lto_")) code = string_printf("sm_%s", level_of(code));
-  words_add_once(&targets->flags, string_printf("-gencode=arch=%s,code=%s", virtual, code));
-  if (!targets->oldest || number_of(virtual) < number_of(targets->oldest))
-    targets->oldest = virtual;
+static bool add_pair(Codes *codes, const char *source_text, const char *target_text) {
+  Name source, target;
+  if (!read_name(source_text, &source) || !read_name(target_text, &target)) return false;
+  Architecture from = source.architecture, to = target.architecture;
+  bool can_be_made = target.kind == CODE_PTX
+                         ? architectures_equal(from, to)
+                         : code_runs_on(&(Code){CODE_PTX, from, from}, to.level);
+  if (!can_be_made) {
+    message(MESSAGE_ERROR, "code for %s cannot be made from %s", target_text, source_text);
+    return false;
+  }
+  // A build for a retired card has none of its own to emulate, so it gets PTX for all the others.
+  return add(codes, target.kind, to, from) && (!target.was_raised || add(codes, CODE_PTX, to, to));
 }
+
+static bool add_list(Codes *codes, const char *source, const Words *targets) {
+  for (size_t i = 0; i < targets->count; i++)
+    if (!add_pair(codes, source ? source : targets->items[i], targets->items[i])) return false;
+  return true;
+}
+
+static Words split_names(const char *list) { return words_split(list, "=,[]\"\\ "); }
 
 // arch=compute_70,code=[sm_70,compute_70]
-static void add_specification(Targets *targets, const char *specification) {
-  Words parts = words_split(specification, "=,[]\"\\ "), codes = {0};
-  const char *virtual = NULL;
+static bool add_specification(Codes *codes, const char *specification) {
+  Words parts = split_names(specification), targets = {0};
+  const char *source = NULL;
   for (size_t i = 0; i < parts.count; i++) {
     if (equal(parts.items[i], "arch"))
-      virtual = parts.items[++i];
+      source = parts.items[++i];
     else if (!equal(parts.items[i], "code"))
-      words_add(&codes, parts.items[i]);
+      words_add(&targets, parts.items[i]);
   }
-  if (!virtual || !codes.count) words_add(&targets->flags, "-gencode", specification);
-  for (size_t i = 0; virtual && i < codes.count; i++) add_target(targets, virtual, codes.items[i]);
+  if (source && targets.count) return add_list(codes, source, &targets);
+  message(MESSAGE_ERROR, "-gencode is '%s'; it must be like arch=compute_80,code=sm_80",
+          specification);
+  return false;
+}
+
+// -arch=sm_90a, which also brings plain PTX for the cards that cannot run that variant.
+static bool add_shorthand(Codes *codes, const char *text) {
+  Name name;
+  if (!read_name(text, &name)) return false;
+  Architecture asked = name.architecture, plain = {.level = asked.level};
+  return add(codes, name.kind, asked, asked) && add(codes, CODE_PTX, asked, asked) &&
+         add(codes, CODE_PTX, plain, plain);
+}
+
+static bool add_all(Codes *codes, bool only_majors) {
+  Architecture newest_major = {0};
+  for (int level = 0; (level = card_level_above(level));) {
+    Architecture each = {.level = level};
+    bool is_major = level / 10 != newest_major.level / 10;
+    if (is_major) newest_major = each;
+    if ((is_major || !only_majors) && !add(codes, CODE_MACHINE, each, each)) return false;
+  }
+  return add(codes, CODE_PTX, newest_major, newest_major);
 }
 
 bool architecture_is_open(const Options *options) {
   return options->architecture ? equal(options->architecture, "native")
-                               : !options->generated_codes.count;
+                               : !options->generated_codes.count && !options->codes.count;
 }
 
-int default_ptx_level(int native) { return native && native < EMULATED ? native : EMULATED; }
-
-Words architecture_flags(const Options *options, int native) {
-  Targets targets = {0};
+bool architectures_read(const Options *options, int native, Codes *codes) {
   const char *architecture = options->architecture;
+  codes->count = 0;
   for (size_t i = 0; i < options->generated_codes.count; i++)
-    add_specification(&targets, options->generated_codes.items[i]);
+    if (!add_specification(codes, options->generated_codes.items[i])) return false;
 
   if (architecture_is_open(options)) {
-    int real = native ? native : EMULATED;
-    int virtual = architecture ? real : default_ptx_level(native);
-    add_target(&targets, string_printf("compute_%d", virtual), string_printf("sm_%d", real));
-  } else if (architecture && !number_of(architecture)) {
-    // Such as all and all-major, whose own PTX is for the newest GPU.
-    words_add(&targets.flags, string_printf("-arch=%s", architecture));
-    add_target(&targets, string_printf("compute_%d", EMULATED), NULL);
-  } else if (architecture) {
-    for (size_t i = 0; i < options->codes.count; i++)
-      add_specification(&targets,
-                        string_printf("arch=%s,code=%s", architecture, options->codes.items[i]));
-    if (!options->codes.count) {
-      add_target(&targets, architecture, architecture);
-      add_target(&targets, architecture, NULL);
-    }
+    // With no GPU, the native card is the emulated one.
+    Card card;
+    if (architecture && !native && card_named(&card)) native = card.level;
+    if (architecture && native) return add_shorthand(codes, string_printf("sm_%d", native));
+    Architecture usual = {.level = default_ptx_level(native)};
+    return add(codes, CODE_FOR_ANY_CARD, usual, usual);
   }
-  if (targets.oldest) add_target(&targets, targets.oldest, NULL);
-  return targets.flags;
+  if (architecture && is_listed(architecture, "all all-major"))
+    return add_all(codes, equal(architecture, "all-major"));
+  for (size_t i = 0; i < options->codes.count; i++) {
+    Words targets = split_names(options->codes.items[i]);
+    if (!add_list(codes, architecture, &targets)) return false;
+  }
+  if (architecture && !options->codes.count) return add_shorthand(codes, architecture);
+  if (!codes->count) message(MESSAGE_ERROR, "-code names no architecture");
+  return codes->count;
+}
+
+const char *architecture_name(Architecture architecture) {
+  Text name = {0};
+  architecture_write(architecture, &name);
+  return string_take(&name);
+}
+
+const char *codes_name(const Codes *codes) {
+  Text name = {0};
+  codes_write(codes, &name);
+  return string_take(&name);
+}
+
+Codes codes_sources(const Codes *codes) {
+  Codes sources = {0};
+  for (const Code *code = codes->items; code < codes->items + codes->count; code++)
+    codes_add(&sources, (Code){CODE_PTX, code->source, code->source});
+  return sources;
+}
+
+static void add_flag(Words *flags, Code code) {
+  Text flag = {0};
+  text_printf(&flag, "-gencode=arch=compute_%s,code=", architecture_name(code.source));
+  code_write(&code, &flag);
+  words_add_once(flags, string_take(&flag));
+}
+
+Words architecture_flags(const Codes *codes, int native) {
+  Words flags = {0};
+  for (const Code *code = codes->items; code < codes->items + codes->count; code++) {
+    Architecture here = {.level = native ? native : code->target.level};
+    add_flag(&flags,
+             code->kind == CODE_FOR_ANY_CARD ? (Code){CODE_MACHINE, here, code->source} : *code);
+    add_flag(&flags, (Code){CODE_PTX, code->source, code->source});
+  }
+  return flags;
 }

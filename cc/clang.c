@@ -1,6 +1,6 @@
 // The clang route, which needs no NVIDIA software. A .cu file takes two passes:
 //
-//   device: source -> intermediate text -> llvm_ir.c -> PTX
+//   device: source -> intermediate text -> llvm_ir.c -> PTX, once for each architecture
 //   host:   source -> object, which embeds the PTX as plain text
 //
 // Both spend most of their time reading headers, and the host pass needs the PTX only at its very
@@ -14,6 +14,7 @@
 
 #include "cc/clang_flags.h"
 #include "cc/clang_inputs.h"
+#include "cc/clang_targets.h"
 #include "cc/diagnostics.h"
 #include "cc/layout.h"
 #include "cc/llvm_ir.h"
@@ -33,8 +34,11 @@ typedef struct {
   const Build *build;
   Job *job;
   Words shared_flags; // for both passes
-  const char *device_errors, *host_errors;
-  const char *device_ir, *ptx;
+  Codes codes;        // those to make
+  Words device_errors;
+  const char *host_errors;
+  const char *device_ir; // the first architecture's
+  const char *ptx;       // every architecture's, in a row
 } Unit;
 
 static Step start_pass(Unit *unit, Words command, const char *output, const char **errors) {
@@ -50,25 +54,47 @@ static Step start_pass(Unit *unit, Words command, const char *output, const char
   return step_start(unit->build, &command, *errors);
 }
 
-static bool make_ptx(Unit *unit) {
-  const char *ir_file = scratch_file("device.ll"), *ptx_file = scratch_file("device.ptx");
-  Words command = clang_device_command(unit->build);
+static bool run_device_pass(Unit *unit, Words command, const char *output) {
+  const char *errors;
+  Step step = start_pass(unit, command, output, &errors);
+  words_add(&unit->device_errors, errors);
+  return step_finish(step);
+}
+
+static const char *make_ptx_for(Unit *unit, Architecture architecture) {
+  const char *ir_file = scratch_file("device.ll"), *ptx_file = scratch_file("device.ptx"), *ir,
+             *ptx;
+  Words command = clang_device_command(unit->build, architecture);
   words_add(&command, "-S", "-emit-llvm");
-  if (!step_finish(start_pass(unit, command, ir_file, &unit->device_errors))) return false;
-  if (!(unit->device_ir = read_step_file(ir_file, NULL))) return false;
+  if (!run_device_pass(unit, command, ir_file) || !(ir = read_step_file(ir_file, NULL)))
+    return NULL;
+  if (!unit->device_ir) unit->device_ir = ir;
 
-  const char *edited = ir_keep_printing_together(ir_mend_table_casts(unit->device_ir));
-  edited = ir_wrap_pointers(ir_widen_copies(edited));
-  command = clang_ptx_command(unit->build);
+  ir = ir_keep_printing_together(ir_mend_table_casts(ir));
+  ir = ir_wrap_pointers(ir_widen_copies(ir));
+  command = clang_ptx_command(unit->build, architecture);
   words_add(&command, ir_file, "-o", ptx_file);
-  if (!write_step_file(ir_file, edited, strlen(edited)) || !step_run(unit->build, &command) ||
-      !(unit->ptx = read_step_file(ptx_file, NULL)))
-    return false;
+  if (!write_step_file(ir_file, ir, strlen(ir)) || !step_run(unit->build, &command) ||
+      !(ptx = read_step_file(ptx_file, NULL)))
+    return NULL;
+  if (!unit->build->options->relocatable) ptx = ptx_unshare_variables(ptx);
+  return ptx_label(ptx, architecture, &unit->codes);
+}
 
+static bool make_ptx(Unit *unit) {
   const Options *options = unit->build->options;
-  if (!options->relocatable) unit->ptx = ptx_unshare_variables(unit->ptx);
-  const char *kept = string_printf("%s/%s.ptx", options->keep_folder, path_stem(unit->job->source));
-  return !options->keep || write_step_file(kept, unit->ptx, strlen(unit->ptx));
+  Codes sources = codes_sources(&unit->codes);
+  unit->ptx = "";
+  for (size_t i = 0; i < sources.count; i++) {
+    Architecture architecture = sources.items[i].source;
+    const char *ptx = make_ptx_for(unit, architecture), *stem = path_stem(unit->job->source);
+    if (sources.count > 1)
+      stem = string_printf("%s.compute_%s", stem, architecture_name(architecture));
+    const char *kept = string_printf("%s/%s.ptx", options->keep_folder, stem);
+    if (!ptx || (options->keep && !write_step_file(kept, ptx, strlen(ptx)))) return false;
+    unit->ptx = string_printf("%s%s", unit->ptx, ptx);
+  }
+  return true;
 }
 
 // The host pass may end without opening the pipe: on an error, or if it has nothing to register.
@@ -133,10 +159,13 @@ static bool run_host_pass(Unit *unit, const char *action, const char *output) {
 
 // As with nvcc, the text is the device's. A header may be included for the host alone.
 static bool preprocess_cuda(Unit *unit) {
-  Words command = clang_device_command(unit->build);
-  words_add(&command, "-E");
-  return step_finish(start_pass(unit, command, unit->job->output, &unit->device_errors)) &&
-         (!unit->job->list_headers || run_host_pass(unit, "-E", scratch_file("host.ii")));
+  Codes sources = codes_sources(&unit->codes);
+  for (size_t i = 0; i < sources.count; i++) {
+    Words command = clang_device_command(unit->build, sources.items[i].source);
+    words_add(&command, "-E");
+    if (!run_device_pass(unit, command, unit->job->output)) return false;
+  }
+  return !unit->job->list_headers || run_host_pass(unit, "-E", scratch_file("host.ii"));
 }
 
 static bool reach_goal(Unit *unit) {
@@ -163,11 +192,17 @@ static const char *printed_to(const char *path) {
   return string_take(&printed);
 }
 
-static void show_diagnostics(const Unit *unit) {
-  const char *device = printed_to(unit->device_errors);
-  fputs(diagnostics_merge(device, printed_to(unit->host_errors)), stderr);
+static const char *all_printed(const Unit *unit) {
+  const char *printed = "";
+  for (size_t i = 0; i < unit->device_errors.count; i++)
+    printed = diagnostics_merge(printed, printed_to(unit->device_errors.items[i]));
+  return diagnostics_merge(printed, printed_to(unit->host_errors));
+}
+
+static void show_diagnostics(const char *printed) {
+  fputs(printed, stderr);
   // The newest clang tries the launch, and misses the call that would make it.
-  if (strstr(device, "reference to __global__ function") || strstr(device, "cudaLaunchDevice"))
+  if (strstr(printed, "reference to __global__ function") || strstr(printed, "cudaLaunchDevice"))
     message(MESSAGE_DETAIL,
             "the emulator cannot launch a kernel from a kernel; that needs nvcc and a GPU");
 }
@@ -184,6 +219,16 @@ static bool raise_standard(const Unit *unit, const char *printed, const char **s
   return true;
 }
 
+// -ptx and -E have room for one text, and give the first.
+static Codes codes_to_make(const Options *options, Goal goal) {
+  Codes codes;
+  architectures_read(options, 0, &codes);
+  if (goal != GOAL_PTX && goal != GOAL_PREPROCESS) return codes_worth_making(&codes);
+  if (codes.items[0].kind != CODE_FOR_ANY_CARD) codes = codes_sources(&codes);
+  codes.count = 1;
+  return codes;
+}
+
 static bool compile(const Build *build, Job *job) {
   hide_in_environment(is_part_of_toolkit);
   build = openmp_adapt(build, true);
@@ -194,13 +239,13 @@ static bool compile(const Build *build, Job *job) {
   // Errors that a later standard or the rewriter can cure earn another try.
   do {
     job->rule_files = (Words){0};
-    unit = (Unit){.build = build, .job = job};
+    unit = (Unit){.build = build, .job = job, .codes = codes_to_make(build->options, job->goal)};
     words_add(&unit.shared_flags, standard);
     if (message_uses_colour()) words_add(&unit.shared_flags, "-fcolor-diagnostics");
     done = clang_prepare_inputs(build, job, facts, &unit.shared_flags) && reach_goal(&unit);
-    printed = string_printf("%s%s", printed_to(unit.device_errors), printed_to(unit.host_errors));
+    printed = all_printed(&unit);
   } while (!done && (raise_standard(&unit, printed, &standard) || rewrite_learn(&facts, printed)));
-  if (!process_interrupted()) show_diagnostics(&unit);
+  if (!process_interrupted()) show_diagnostics(printed);
   return done;
 }
 

@@ -1,12 +1,10 @@
 // Translates the options for clang.
 #include "cc/clang_flags.h"
 
+#include "cc/clang_targets.h"
 #include "cc/layout.h"
 #include "cc/step.h"
 #include "cc/toolkit.h"
-
-#define ARCHITECTURE "sm_80"
-#define PTX_VERSION "+ptx70"
 
 enum { FIRST_TO_EXPAND_WIDE_INTEGERS = 16 };
 
@@ -26,10 +24,8 @@ static const char lenient_cxx[] =
 
 // The SDK version selects the launch calls that CUDA 13 has; no toolkit is involved.
 static const char cuda_language[] =
-    "-x cuda -nocudainc -nocudalib --cuda-gpu-arch=" ARCHITECTURE " "
-    "-Xclang -target-sdk-version=11.5 "
-    "-D__CUDACC__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 -D__CUDACC_VER_BUILD__=0 "
-    "-D__CUDA_ARCH_LIST__=800";
+    "-x cuda -nocudainc -nocudalib -Xclang -target-sdk-version=11.5 "
+    "-D__CUDACC__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 -D__CUDACC_VER_BUILD__=0";
 
 // The user's other host flags shape the source, so the device must see them too.
 static const char host_code_flags[] =
@@ -72,6 +68,9 @@ static Words source_command(const Build *build, FileKind kind) {
   Words command = clang_command(build);
   if (kind == KIND_CUDA) {
     add_listed(&command, cuda_language);
+    Codes codes;
+    architectures_read(options, 0, &codes);
+    add_architecture_list(&codes, &command);
     words_extend(&command, &options->cuda);
     if (options->relocatable) words_add(&command, "-D__CUDACC_RDC__");
     if (options->device_debug) words_add(&command, "-D__CUDACC_DEBUG__");
@@ -102,7 +101,8 @@ static Words source_command(const Build *build, FileKind kind) {
 
 Words clang_host_command(const Build *build, FileKind kind) {
   Words command = source_command(build, kind);
-  if (kind == KIND_CUDA) words_add(&command, "--cuda-host-only", "-DCUEMU_INLINE_ON_DEVICE=");
+  if (kind == KIND_CUDA)
+    words_add(&command, "--cuda-host-only", "--cuda-gpu-arch=sm_80", "-DCUEMU_INLINE_ON_DEVICE=");
   // Messages name the line of a call by its return address. binutils cannot read all of clang's
   // DWARF 5. Without contraction, host results are the same on ARM as on x86.
   words_add(&command, "-gdwarf-4", build->options->host_debug ? "-g" : "-gline-tables-only",
@@ -120,12 +120,14 @@ static void add_device_code_flags(const Options *options, Words *command) {
             options->fuse_multiply_add ? "-ffp-contract=fast" : "-ffp-contract=off");
 }
 
-Words clang_device_command(const Build *build) {
+Words clang_device_command(const Build *build, Architecture architecture) {
   const Options *options = build->options;
   Words command = source_command(build, KIND_CUDA), host = clang_host_flags(options);
   for (size_t i = 0; i < host.count; i++)
     if (!is_listed(host.items[i], host_code_flags)) words_add(&command, host.items[i]);
-  words_add(&command, "-Xclang", "-target-feature", "-Xclang", PTX_VERSION);
+  words_add(&command, string_printf("--cuda-gpu-arch=%s", clang_processor(architecture)), "-Xclang",
+            "-target-feature", "-Xclang", CLANG_PTX_FEATURE);
+  add_architecture_macros(architecture, &command);
   // For the rewriter's output.
   words_add(&command, "-DCUEMU_INLINE_ON_DEVICE=inline");
   // The device heap is small, so an allocation must be able to fail even if nothing uses it.
@@ -139,11 +141,11 @@ Words clang_device_command(const Build *build) {
 }
 
 // clang's driver would want a toolkit for this, so the compiler proper is called.
-Words clang_ptx_command(const Build *build) {
+Words clang_ptx_command(const Build *build, Architecture architecture) {
   Words command = {0};
-  words_add(&command, build->compiler.path);
-  add_listed(&command, "-cc1 -triple nvptx64-nvidia-cuda -target-cpu " ARCHITECTURE
-                       " -target-feature " PTX_VERSION " -S -x ir -w -disable-llvm-verifier "
+  words_add(&command, build->compiler.path, "-cc1", "-target-cpu", clang_processor(architecture),
+            "-target-feature", CLANG_PTX_FEATURE);
+  add_listed(&command, "-triple nvptx64-nvidia-cuda -S -x ir -w -disable-llvm-verifier "
                        "-mrelocation-model static -fno-verbose-asm -no-integrated-as "
                        "-fno-dwarf-directory-asm -mllvm -enable-memcpyopt-without-libcalls");
   // Otherwise a table of strings becomes one of offsets from itself, which PTX cannot express.

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
+#include "cc/clang_targets.h"
 #include "cc/gpu.h"
 #include "cc/layout.h"
 #include "cc/scratch.h"
@@ -56,17 +57,29 @@ static bool read_version(Compiler *compiler, const char *answer, const char *mar
   return true;
 }
 
+// The line of a failed answer that holds its error, or else its last.
+static const char *complaint(const char *answer) {
+  Words lines = words_split(answer + 1, "\n");
+  for (size_t i = 0; i < lines.count; i++)
+    if (strstr(lines.items[i], "error:") || i + 1 == lines.count) return lines.items[i];
+  return "nothing";
+}
+
 // An examiner fills in the version, and returns what is wrong with the program, or null.
 static const char *examine_clang(Compiler *clang) {
   Words question = {0};
   words_add(&question, clang->path, "-v", "-x", "cuda", "--cuda-device-only", "-nocudainc",
-            "-nocudalib", "--cuda-path=/nonexistent", "--cuda-gpu-arch=sm_80", "-S", "/dev/null",
-            "-o", "-");
+            "-nocudalib", "--cuda-path=/nonexistent", "--cuda-gpu-arch=sm_80", "-Xclang",
+            "-target-feature", "-Xclang", CLANG_PTX_FEATURE, "-S", "/dev/null", "-o", "-");
   const char *answer = ask(&question);
-  if (!read_version(clang, answer, "clang version ")) return "is not a working clang";
+  if (!read_version(clang, answer, "clang version "))
+    return string_printf("is not a working clang; it says: %s", complaint(answer));
   if (clang->major < OLDEST_CLANG)
     return string_printf("is clang %s, older than %d", clang->version, OLDEST_CLANG);
-  return *answer == '+' ? NULL : "cannot make PTX: it lacks the NVPTX back end";
+  return *answer == '+'
+             ? NULL
+             : string_printf("cannot make PTX, which needs the NVPTX back end; it says: %s",
+                             complaint(answer));
 }
 
 static const char *examine_nvcc(Compiler *nvcc) {
@@ -74,7 +87,8 @@ static const char *examine_nvcc(Compiler *nvcc) {
   words_add(&question, nvcc->path, "--version");
   const char *answer = ask(&question);
   if (strstr(answer, "cuemu-cc")) return "is cuemu-cc, not a real nvcc";
-  if (!read_version(nvcc, answer, ", V")) return "is not a working nvcc";
+  if (!read_version(nvcc, answer, ", V"))
+    return string_printf("is not a working nvcc; it says: %s", complaint(answer));
   if (nvcc->major == NVCC_MAJOR) return NULL;
   return string_printf("is nvcc %s; only CUDA %d is supported", nvcc->version, NVCC_MAJOR);
 }

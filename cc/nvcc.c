@@ -41,12 +41,20 @@ static void add_user_options(const Options *options, Words *command) {
   }
 }
 
+static int native_level(const Options *options) {
+  return architecture_is_open(options) ? gpu_find()->architecture : 0;
+}
+
+static Codes codes_asked_for(const Options *options) {
+  Codes codes;
+  architectures_read(options, native_level(options), &codes);
+  return codes;
+}
+
 static Words nvcc_command(const Build *build, bool one_architecture) {
   hide_in_environment(is_part_of_root);
-  const Options *options = build->options;
-  Words command = {0};
-  int native = architecture_is_open(options) ? gpu_find()->architecture : 0;
-  Words architectures = architecture_flags(options, native);
+  Codes codes = codes_asked_for(build->options);
+  Words command = {0}, architectures = architecture_flags(&codes, native_level(build->options));
   words_add(&command, build->compiler.path, "--no-compress", "-Wno-deprecated-gpu-targets");
   if (one_architecture)
     words_add(&command, architectures.items[0]);
@@ -99,6 +107,17 @@ static bool add_mirror(Job *job, const Options *options, const Sources *sources,
   return write_step_file(file, rule, strlen(rule));
 }
 
+static void add_prelude(const Options *options, Goal goal, Words *command) {
+  const char *folder = string_printf("%s/cuemu", layout.include_folder);
+  words_add(command, "-include", whole(string_printf("%s/compat.h", folder)));
+  Codes codes = codes_asked_for(options);
+  // PTX on its own says what it is for, unless that is any card.
+  bool is_open_ptx = goal == GOAL_PTX && codes.items[0].kind == CODE_FOR_ANY_CARD;
+  if (goal == GOAL_OBJECT || goal == GOAL_FATBIN || is_open_ptx)
+    words_add(command, string_printf("-DCUEMU_CODES=%s", codes_name(&codes)), "-include",
+              whole(string_printf("%s/codes.h", folder)));
+}
+
 static bool compile(const Build *build, Job *job) {
   static const char *const languages[] = {[KIND_CUDA] = "cu", [KIND_C] = "c", [KIND_CXX] = "c++"};
   const Options *options = build->options;
@@ -113,9 +132,7 @@ static bool compile(const Build *build, Job *job) {
   if (!options->host_debug) words_add(&command, "-Xcompiler", "-g1");
   if (!options->device_debug) words_add(&command, "-lineinfo");
   if (options->relocatable) words_add(&command, "-rdc=true");
-  if (job->kind == KIND_CUDA)
-    words_add(&command, "-include",
-              whole(string_printf("%s/cuemu/compat.h", layout.include_folder)));
+  if (job->kind == KIND_CUDA) add_prelude(options, job->goal, &command);
   Sources sources = sources_find(options, job->source);
   bool uses_references = job->kind == KIND_CUDA && references_are_used(options, &sources);
   if (uses_references) words_add(&command, "-include", whole(references_header()));

@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <errno.h>
 
+#include "cc/architectures.h"
 #include "support/files.h"
 #include "support/message.h"
 #include "support/text_file.h"
@@ -255,7 +256,7 @@ bool options_ask_host(const Options *options) { return has_host_question(&option
 
 bool options_parse(const Words *words, Options *options) {
   *options = (Options){.fuse_multiply_add = true, .archiver = "ar", .keep_folder = "."};
-  if (!parse_words(words, options)) return false;
+  if (!parse_words(words, options) || !architectures_read(options, 0, &(Codes){0})) return false;
   if (!options->forward_unknown && has_host_question(&options->unknown)) {
     options->forward_unknown = true;
     words_add(&options->for_nvcc, "-forward-unknown-to-host-compiler");

@@ -12,14 +12,13 @@
 #include "support/files.h"
 
 const char *describe_compiler(Goal goal) {
-  static const int levels[] = {75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121};
   if (goal == GOAL_VERSION)
     return "cuemu-cc " PACKAGE_VERSION ", standing in for\n"
            "nvcc: NVIDIA (R) Cuda compiler driver\n"
            "Cuda compilation tools, release 13.0, V13.0.0\n";
   Text list = {0};
-  for (size_t i = 0; i < COUNT_OF(levels); i++)
-    text_printf(&list, "%s_%d\n", goal == GOAL_LIST_REAL ? "sm" : "compute", levels[i]);
+  for (int level = 0; (level = card_level_above(level));)
+    text_printf(&list, "%s_%d\n", goal == GOAL_LIST_REAL ? "sm" : "compute", level);
   return string_take(&list);
 }
 

@@ -11,8 +11,8 @@ struct Observer;
 typedef struct {
   const char *name;
   cuemuBackend id;
-  // Called once, before anything else.
-  void (*start)(void);
+  // Called once, before anything else, with the images that are yet to be added.
+  void (*start)(const Image *images);
   // A null entry is a function that the backend lacks.
   const ApiTable *calls, *per_thread_calls;
 

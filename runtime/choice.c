@@ -62,7 +62,6 @@ static void choose_once(void) {
     runtime_fail(EXIT_FAILURE);
     return;
   }
-  backend->start();
   registry_attach(backend);
 }
 

@@ -57,6 +57,7 @@ bool registry_has_clang_code(void) {
 
 void registry_attach(const Backend *backend) {
   pthread_mutex_lock(&lock);
+  backend->start(images);
   for (Image *image = images; image; image = image->next) announce(backend, image);
   chosen_backend = backend;
   pthread_mutex_unlock(&lock);

@@ -3,6 +3,7 @@
 
 #include <time.h>
 
+#include "backend-emu/api/code_choice.h"
 #include "backend-emu/api/graph/hooks.h"
 #include "backend-emu/api/memory.h"
 #include "backend-emu/api/module.h"
@@ -23,9 +24,9 @@ static void after_fork_in_child(void) {
   emu_unlock();
 }
 
-static void start(void) {
+static void start(const Image *images) {
   is_strict = setting_number(SETTING_STRICT);
-  devices_start();
+  devices_start(card_for_images(images));
   if (exec_observer) host_faults_explain(); // it may close pages, and must hear of their faults
   pthread_atfork(emu_lock, emu_unlock, after_fork_in_child);
 }

@@ -23,13 +23,13 @@ static void set_defaults(int ordinal) {
   };
 }
 
-void devices_start(void) {
+void devices_start(Card model) {
   uint64_t wanted = larger(1, setting_number(SETTING_DEVICES));
   device_count = (int)smaller_size(wanted, COUNT_OF(devices));
   if (wanted > COUNT_OF(devices))
     message(MESSAGE_WARNING, "CUEMU_DEVICES is above the limit; emulating %d devices",
             device_count);
-  card_choose();
+  card_emulate(model);
   for (int i = 0; i < device_count; i++) set_defaults(i);
 }
 

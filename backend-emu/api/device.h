@@ -3,6 +3,7 @@
 #define CUEMU_API_DEVICE_H
 
 #include "backend-emu/api/handle.h"
+#include "support/targets.h"
 
 enum { LIMIT_COUNT = cudaLimitPersistingL2CacheSize + 1 };
 
@@ -34,7 +35,7 @@ struct Device {
 extern Device devices[ADDRESS_SPACE_MAX_DEVICES];
 extern int device_count;
 
-void devices_start(void);
+void devices_start(Card model);
 static inline Device *current_device(void) { return &devices[this_thread.device]; }
 static inline bool device_exists(int ordinal) { return ordinal >= 0 && ordinal < device_count; }
 
@@ -52,6 +53,7 @@ cudaError_t device_settle(Device *device);
 // properties.c
 // Device 0's properties, which the others share but for their identity.
 extern struct cudaDeviceProp card;
-void card_choose(void);
+extern Card card_model;
+void card_emulate(Card model);
 
 #endif

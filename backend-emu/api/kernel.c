@@ -4,7 +4,25 @@
 #include "backend-emu/api/report.h"
 
 // How the hardware hands out registers and shared memory.
-enum { REGISTER_UNIT = 8, SCHEDULERS = 4, SHARED_UNIT = 128, MAX_REGISTERS = 255 };
+enum { REGISTER_UNIT = 8, SCHEDULERS = 4, MAX_REGISTERS = 255 };
+
+static uint64_t shared_unit(void) { return card_model.level < 80 ? 256 : 128; }
+
+// The least that a multiprocessor can set aside as shared memory, if it is to have this much.
+static uint64_t round_to_carveout(uint64_t bytes) {
+  static const unsigned sizes_kib[] = {0, 8, 16, 32, 64, 100, 132, 164, 196};
+  if (card_model.level < 80) bytes = larger(bytes, 32 << 10);
+  for (size_t i = 0; i < COUNT_OF(sizes_kib); i++)
+    if (bytes <= sizes_kib[i] << 10)
+      return smaller_size(sizes_kib[i] << 10, card.sharedMemPerMultiprocessor);
+  return card.sharedMemPerMultiprocessor;
+}
+
+// The kernel's preference holds as long as one block fits.
+static uint64_t shared_capacity(const Kernel *kernel, uint64_t for_one_block) {
+  int percent = kernel->carveout < 0 ? cudaSharedmemCarveoutMaxShared : kernel->carveout;
+  return round_to_carveout(larger(for_one_block, card.sharedMemPerMultiprocessor * percent / 100));
+}
 
 unsigned kernel_max_threads(const Kernel *kernel) {
   const uint32_t *required = kernel->info->required_block;
@@ -32,8 +50,8 @@ unsigned kernel_occupancy(const Kernel *kernel, uint64_t threads, size_t dynamic
   uint64_t blocks = smaller_size(card.maxBlocksPerMultiProcessor,
                                  warps * card.warpSize / align_up(threads, card.warpSize));
   uint64_t shared = align_up(
-      kernel->info->shared_bytes + dynamic_shared + card.reservedSharedMemPerBlock, SHARED_UNIT);
-  return shared ? smaller_size(blocks, card.sharedMemPerMultiprocessor / shared) : blocks;
+      kernel->info->shared_bytes + dynamic_shared + card.reservedSharedMemPerBlock, shared_unit());
+  return shared ? smaller_size(blocks, shared_capacity(kernel, shared) / shared) : blocks;
 }
 
 cudaError_t emu_cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
@@ -56,10 +74,11 @@ cudaError_t emu_cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, c
   TRY(kernel_find(kernel, current_device(), &found));
   if (blocks <= 0 || threads <= 0 || kernel_occupancy(found, threads, 0) < (unsigned)blocks)
     return cudaErrorInvalidValue;
-  uint64_t share = card.sharedMemPerMultiprocessor / blocks / SHARED_UNIT * SHARED_UNIT;
-  return ANSWER(sharedBytes,
-                smaller_size(share - card.reservedSharedMemPerBlock - found->info->shared_bytes,
-                             found->max_dynamic_shared));
+  uint64_t fixed = card.reservedSharedMemPerBlock + found->info->shared_bytes;
+  // A single block may grow the carveout.
+  uint64_t capacity = blocks == 1 ? card.sharedMemPerMultiprocessor : shared_capacity(found, fixed);
+  uint64_t share = capacity / blocks / shared_unit() * shared_unit();
+  return ANSWER(sharedBytes, smaller_size(share - fixed, found->max_dynamic_shared));
 }
 
 cudaError_t emu_cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel) {

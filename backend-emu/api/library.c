@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "backend-emu/api/container.h"
+#include "backend-emu/api/code_choice.h"
 #include "backend-emu/api/module.h"
 #include "backend-emu/api/queue.h"
 #include "backend-emu/api/report.h"
@@ -30,15 +30,16 @@ static cudaError_t load(cudaLibrary_t *library, const char *label, const char *c
   if (strncmp(code, ELF_MAGIC, strlen(ELF_MAGIC)) == 0)
     return refuse_kernel(cudaErrorNoKernelImageForDevice,
                          "that is GPU machine code, and the emulator needs PTX");
-  size_t length = strlen(code);
-  if (strncmp(code, CONTAINER_MAGIC, strlen(CONTAINER_MAGIC)) == 0) {
-    ContainerStatus status = container_find_ptx(code, available, &code, &length);
-    if (status)
-      return refuse_kernel(cudaErrorNoKernelImageForDevice, "%s", container_problem(status));
+  ContainedPtx ptx;
+  CodeProblem problem = {0};
+  if (!code_choose(code, available, &ptx, &problem)) {
+    cudaError_t error = code_refuse(&problem);
+    text_free(&problem.explanation);
+    return error;
   }
 
   Library *made = malloc(sizeof *made);
-  Module *module = made ? module_create(label, code, length) : NULL;
+  Module *module = made ? module_create(label, ptx.text, ptx.length) : NULL;
   cudaError_t error = module ? parse(module) : cudaErrorMemoryAllocation;
   if (error) {
     if (module) module_destroy(module);

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#include "backend-emu/api/container.h"
+#include "backend-emu/api/code_choice.h"
 #include "backend-emu/api/memory.h"
 #include "backend-emu/api/queue.h"
 #include "backend-emu/api/report.h"
@@ -42,7 +42,7 @@ struct Module {
   Table kernels; // those that were asked for by name
   Zone zone;
   bool has_new_variables; // some may be managed, and still lack their first values
-  ContainerStatus problem;
+  CodeProblem problem;
   bool unregistered;
   Module *next, **link;
 };
@@ -132,6 +132,7 @@ void module_destroy(Module *module) {
   *module->link = module->next;
   *(module->next ? &module->next->link : &last_module_link) = module->link;
   zone_free(&module->zone);
+  text_free(&module->problem.explanation);
   free(module->label);
   free(module);
 }
@@ -219,9 +220,7 @@ cudaError_t module_instance(Module *module, Device *device, ExecModule **instanc
 }
 
 static cudaError_t refuse_missing(const Symbol *symbol) {
-  if (symbol->module->problem)
-    return refuse_kernel(cudaErrorNoKernelImageForDevice, "%s",
-                         container_problem(symbol->module->problem));
+  if (symbol->module->problem.status) return code_refuse(&symbol->module->problem);
   cudaError_t error =
       symbol->kind == SYMBOL_KERNEL ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidSymbol;
   return refuse(error, "the device code has no '%s'", symbol->name);
@@ -322,26 +321,17 @@ static void remove_unregistered(void) {
   }
 }
 
-static bool add_container(Module *module, const void *container) {
-  const char *text;
-  size_t length;
-  ContainerStatus status = container_find_ptx(container, SIZE_MAX, &text, &length);
-  if (status > module->problem) module->problem = status;
-  return status || add_unit(module, text, length);
-}
-
 static Module *module_of_image(const Image *image) {
-  const ImageWrapper *wrapper = image->wrapper;
-  const char *text = image->from_nvcc ? NULL : wrapper->code;
-  Module *module = module_create("embedded PTX", text, text ? strlen(text) : 0);
-  if (!module || text) return module;
-  // After a device link, the main container is machine code, and each file's own has its PTX.
-  bool added = true, linked = wrapper->version >= 2 && wrapper->linked && *wrapper->linked;
-  for (const void *const *file = wrapper->linked; linked && *file; file++)
-    added &= add_container(module, *file);
-  if (linked ? added : add_container(module, wrapper->code)) return module;
-  module_destroy(module);
-  return NULL;
+  Module *module = module_create("embedded PTX", NULL, 0);
+  for (size_t i = 0; module && image_container(image, i); i++) {
+    ContainedPtx ptx;
+    if (code_choose(image_container(image, i), SIZE_MAX, &ptx, &module->problem) &&
+        !add_unit(module, ptx.text, ptx.length)) {
+      module_destroy(module);
+      return NULL;
+    }
+  }
+  return module;
 }
 
 bool module_add_image(Image *image) {
@@ -362,8 +352,8 @@ bool module_add_symbol(Image *image, const ImageSymbol *symbol) {
 
 static cudaError_t load_now(const Module *module) {
   emu_lock();
-  if (module && module->problem && !module->units)
-    message(MESSAGE_ERROR, "%s", container_problem(module->problem));
+  if (module && module->problem.status && !module->units)
+    message(MESSAGE_ERROR, "%s", text_string(&module->problem.explanation));
   cudaError_t error = module ? modules_load(current_device()) : cudaErrorMemoryAllocation;
   emu_unlock();
   return error;

@@ -1,4 +1,4 @@
-// The answers of properties.def, for the card that CUEMU_DEVICE names.
+// The answers of properties.def, for the emulated card of targets.def.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,15 +8,12 @@
 #include "support/settings.h"
 
 struct cudaDeviceProp card;
-
-static enum { A100, H100, T4 } model;
-#define BY_CARD(a100, h100, t4) (model == H100 ? (h100) : model == T4 ? (t4) : (a100))
+Card card_model;
 
 static void describe(struct cudaDeviceProp *properties, int ordinal) {
   *properties = (struct cudaDeviceProp){.totalGlobalMem = card.totalGlobalMem,
-                                        .unifiedFunctionPointers = model == H100};
-  snprintf(properties->name, sizeof properties->name, "%s (emulated)",
-           BY_CARD("A100", "H100", "T4"));
+                                        .unifiedFunctionPointers = card_model.level >= 90};
+  snprintf(properties->name, sizeof properties->name, "%s (emulated)", card_model.name);
   snprintf(properties->uuid.bytes, sizeof properties->uuid.bytes, "cuemu-%d", ordinal);
 #define PROPERTY(attribute, field, value) properties->field = (value);
 #define ATTRIBUTE(attribute, value)
@@ -25,13 +22,13 @@ static void describe(struct cudaDeviceProp *properties, int ordinal) {
 #undef ATTRIBUTE
 }
 
-void card_choose(void) {
-  model = setting_is(SETTING_DEVICE, "h100") ? H100 : setting_is(SETTING_DEVICE, "t4") ? T4 : A100;
+void card_emulate(Card model) {
+  card_model = model;
   card.totalGlobalMem = setting_number(SETTING_MEMORY);
   // A quarter stays for the host's copies of the data. Programs size their work from this figure.
   uint64_t backed = os_usable_memory() / 4 * 3 / (uint64_t)device_count >> 20 << 20;
   if (!card.totalGlobalMem)
-    card.totalGlobalMem = smaller_size(BY_CARD(80ULL, 80ULL, 16ULL) << 30, backed);
+    card.totalGlobalMem = smaller_size((uint64_t)model.memory_gib << 30, backed);
   describe(&card, 0);
 }
 

@@ -1,9 +1,10 @@
-// nvcc's container of device code.
+// The containers of device code: nvcc's, and the clang route's row of texts.
 #include "backend-emu/api/container.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/image.h"
 #include "tests/fuzz/fuzz.h"
 
 bool fuzz_container(const char *bytes, size_t size) {
@@ -11,18 +12,27 @@ bool fuzz_container(const char *bytes, size_t size) {
   char *container = malloc(size ? size : 1);
   REQUIRE(container);
   memcpy(container, bytes, size);
-  const char *text = NULL, *trusted_text = NULL;
-  size_t length = 0, trusted_length = 0;
-  ContainerStatus status = container_find_ptx(container, size, &text, &length);
-  if (status == CONTAINER_OK)
-    REQUIRE(text > container && length <= size && text + length <= container + size &&
-            !memchr(text, '\0', length));
-  else
-    REQUIRE(*container_problem(status));
-  // One that is whole gives the same answer when only its own header tells its size.
-  if (status != CONTAINER_DAMAGED)
-    REQUIRE(container_find_ptx(container, SIZE_MAX, &trusted_text, &trusted_length) == status &&
-            trusted_text == text && trusted_length == length);
+  Container opened, trusting;
+  container_open(container, size, &opened);
+  // One of nvcc's that is whole gives the same answer when only its own header tells its size.
+  bool tells_size = !opened.is_damaged && size >= strlen(CONTAINER_MAGIC) &&
+                    starts_with(container, CONTAINER_MAGIC);
+  container_open(container, tells_size ? SIZE_MAX : size, &trusting);
+  bool runs = false;
+  Card card;
+  for (size_t i = 0; card_at(i, &card); i++) {
+    ContainedPtx ptx, trusted;
+    ContainerStatus status = container_find_ptx(&opened, card.level, &ptx);
+    REQUIRE(container_find_ptx(&trusting, card.level, &trusted) == status);
+    Text explanation = {0};
+    if (status) container_explain(&opened, status, &card, &explanation);
+    REQUIRE(status ? explanation.length > 0
+                   : ptx.text >= container && ptx.text + ptx.length <= container + size &&
+                         !memchr(ptx.text, '\0', ptx.length) && trusted.text == ptx.text &&
+                         trusted.length == ptx.length);
+    text_free(&explanation);
+    runs |= !status && ptx.architecture.level;
+  }
   free(container);
-  return status == CONTAINER_OK;
+  return runs;
 }

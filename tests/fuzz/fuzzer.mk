@@ -2,7 +2,7 @@
 # folder within a finished build. Only the parsers are compiled again, since sanitizers are slow.
 SOURCES = $(filter-out %/on_seeds.c,$(wildcard tests/fuzz/*.c backend-emu/ptx/*.c \
     backend-emu/ir/*.c backend-emu/isa/*.c tools/values/*.c)) \
-  $(addprefix support/,demangle.c files.c table.c text.c text_file.c zone.c) \
+  $(addprefix support/,demangle.c files.c table.c targets.c text.c text_file.c zone.c) \
   $(addprefix cc/,characters.c rewrite.c strings.c tokens.c) \
   backend-emu/api/container.c $(addprefix cli/launch/,number.c number_file.c symbols.c) \
   $(addprefix tools/compare/,difference.c elements.c recording.c signature.c) \

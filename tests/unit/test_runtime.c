@@ -59,36 +59,45 @@ static void make_container(unsigned char *bytes, const unsigned char entries[ENT
 
 static const struct {
   unsigned char entries[ENTRIES][3];
+  int card;
   ContainerStatus status;
   char chosen;
 } containers[] = {
-    {{{PTX, 75}, {PTX, 86}, {PTX, 90}, {MACHINE_CODE, 89}}, CONTAINER_OK, '1'},
-    {{{PTX, 120}, {PTX, 80, true}, {MACHINE_CODE, 80}, {PTX, 90}}, CONTAINER_OK, '3'},
-    {{{MACHINE_CODE, 80}, {PTX, 80, true}}, CONTAINER_COMPRESSED, 0},
-    {{{MACHINE_CODE, 80}}, CONTAINER_NO_PTX, 0},
+    {{{PTX, 75}, {PTX, 86}, {PTX, 90}, {MACHINE_CODE, 89}}, 89, CONTAINER_OK, '1'},
+    {{{PTX, 75}, {PTX, 86}, {PTX, 90}, {MACHINE_CODE, 89}}, 80, CONTAINER_OK, '0'},
+    {{{PTX, 120}, {PTX, 80, true}, {MACHINE_CODE, 80}, {PTX, 90}}, 100, CONTAINER_OK, '3'},
+    {{{PTX, 90}, {MACHINE_CODE, 90}}, 80, CONTAINER_FOR_OTHER_CARDS, 0},
+    {{{MACHINE_CODE, 80}, {PTX, 80, true}}, 80, CONTAINER_COMPRESSED, 0},
+    {{{MACHINE_CODE, 80}}, 80, CONTAINER_NO_PTX, 0},
 };
+
+static ContainerStatus find_ptx(const void *bytes, size_t size, int card, ContainedPtx *ptx) {
+  Container container;
+  container_open(bytes, size, &container);
+  return container_find_ptx(&container, card, ptx);
+}
 
 START_TEST(container_gives_its_best_text) {
   unsigned char bytes[CONTAINER_BYTES];
-  const char *text = "";
-  size_t length = 0;
+  ContainedPtx ptx;
   make_container(bytes, containers[_i].entries);
-  ck_assert_int_eq(container_find_ptx(bytes, sizeof bytes, &text, &length), containers[_i].status);
-  ck_assert_int_eq(*text, containers[_i].chosen);
-  ck_assert_uint_eq(length, *text ? PAYLOAD : 0);
+  ck_assert_int_eq(find_ptx(bytes, sizeof bytes, containers[_i].card, &ptx), containers[_i].status);
+  if (!containers[_i].chosen) return;
+  ck_assert_int_eq(*ptx.text, containers[_i].chosen);
+  ck_assert_uint_eq(ptx.length, PAYLOAD);
 }
 
 START_TEST(damaged_container_is_never_overrun) {
   unsigned char *bytes = malloc(CONTAINER_BYTES);
-  const char *text;
-  size_t length;
-  for (size_t at = 0; at < CONTAINER_BYTES; at++) {
+  ContainedPtx ptx;
+  for (size_t at = strlen(CONTAINER_MAGIC); at < CONTAINER_BYTES; at++) {
     make_container(bytes, containers[0].entries);
-    ck_assert_int_eq(container_find_ptx(bytes, at, &text, &length), CONTAINER_DAMAGED);
+    ck_assert_int_eq(find_ptx(bytes, at, 90, &ptx), CONTAINER_DAMAGED);
     for (int value = 0; value < 256; value += 15) {
       bytes[at] = value;
-      if (container_find_ptx(bytes, CONTAINER_BYTES, &text, &length) != CONTAINER_OK) continue;
-      ck_assert(text >= (char *)bytes && text + length <= (char *)bytes + CONTAINER_BYTES);
+      if (find_ptx(bytes, CONTAINER_BYTES, 90, &ptx) != CONTAINER_OK) continue;
+      ck_assert(ptx.text >= (char *)bytes &&
+                ptx.text + ptx.length <= (char *)bytes + CONTAINER_BYTES);
     }
   }
   free(bytes);

@@ -96,21 +96,68 @@ static const struct {
     {"-arch=native", 90, MACHINE(90, 90) "|" PTX(90)},
     {"-arch=native", 0, MACHINE(80, 80) "|" PTX(80)},
     {"-arch=sm_13", 0, MACHINE(75, 75) "|" PTX(75)},
-    {"-arch=sm_90a", 0, MACHINE(90a, 90a) "|" PTX(90a)},
+    {"-arch=sm_90a", 0, MACHINE(90a, 90a) "|" PTX(90a) "|" PTX(90)},
     {"-arch=compute_86", 0, PTX(86)},
-    {"-arch=compute_60|-code=sm_60,sm_86", 0, MACHINE(75, 75) "|" MACHINE(75, 86) "|" PTX(75)},
-    {"-arch=all-major", 0, "-arch=all-major|" PTX(80)},
+    {"-arch=compute_60|-code=sm_60,sm_86", 0, MACHINE(75, 75) "|" PTX(75) "|" MACHINE(75, 86)},
     {"-gencode|arch=compute_120,code=sm_120|-gencode=arch=compute_89,code=\"sm_89\"", 0,
-     MACHINE(120, 120) "|" MACHINE(89, 89) "|" PTX(89)},
+     MACHINE(120, 120) "|" PTX(120) "|" MACHINE(89, 89) "|" PTX(89)},
     {"-gencode=arch=compute_50,code=[sm_50,compute_50]|-gencode=arch=compute_70,code=sm_70", 0,
      MACHINE(75, 75) "|" PTX(75)},
-    {"-gencode|arch", 0, "-gencode|arch"},
 };
 
 START_TEST(nvcc_gets_accepted_architectures_and_ptx) {
   Options options = parsed(architectures[_i].line);
-  Words flags = architecture_flags(&options, architectures[_i].native);
+  Codes codes;
+  ck_assert(architectures_read(&options, architectures[_i].native, &codes));
+  Words flags = architecture_flags(&codes, architectures[_i].native);
   ck_assert_str_eq(joined(&flags), architectures[_i].expected);
+}
+END_TEST
+
+// The PTX behind the code that each card takes, from sm_75 up; a dash if it can take none.
+#define GENCODE(source, target) "-gencode=arch=compute_" #source ",code=" #target "|"
+static const struct {
+  const char *line, *expected;
+} choices[] = {
+    {"a.cu", "80 80 80 80 80 80 80 80 80 80 80 80"},
+    {"-arch=sm_80", "- 80 80 80 80 80 80 80 80 80 80 80"},
+    {"-arch=sm_90a", "- - - - - - 90a 90 90 90 90 90"},
+    {"-arch=sm_100f", "- - - - - - - 100f 100f 100 100 100"},
+    {"-arch=all", "75 80 86 87 88 89 90 100 103 110 120 121"},
+    {"-arch=all-major", "75 80 80 80 80 80 90 100 100 110 120 120"},
+    {GENCODE(80, sm_80), "- 80 80 80 80 80 - - - - - -"},
+    {GENCODE(35, sm_35), "75 75 75 75 75 75 75 75 75 75 75 75"},
+    {GENCODE(80, sm_90) GENCODE(90, compute_90), "- - - - - - 80 90 90 90 90 90"},
+    {GENCODE(75, compute_75) GENCODE(86, compute_86), "75 75 86 86 86 86 86 86 86 86 86 86"},
+    {GENCODE(90, sm_90) GENCODE(90a, sm_90a), "- - - - - - 90a - - - - -"},
+    {GENCODE(90, sm_90) GENCODE(90a, compute_90a), "- - - - - - 90 - - - - -"},
+};
+
+START_TEST(each_card_takes_the_code_that_its_driver_would) {
+  Options options = parsed(choices[_i].line);
+  Codes asked, listed;
+  ck_assert(architectures_read(&options, 0, &asked));
+  const char *name = codes_name(&asked);
+  ck_assert(codes_find(name, strlen(name), &listed));
+  Text taken = {0};
+  for (int level = 0; (level = card_level_above(level));) {
+    const Code *code = codes_choose(&listed, level);
+    text_printf(&taken, " %s", code ? architecture_name(code->source) : "-");
+  }
+  ck_assert_str_eq(string_take(&taken) + 1, choices[_i].expected);
+}
+END_TEST
+
+static const char *const invalid_architectures[] = {
+    "-arch=banana",       "-arch=sm_81",      "-arch=sm_80a",
+    "-arch=sm_90f",       "-arch=sm_",        "-arch=sm_80x",
+    "-gencode|arch",      GENCODE(90, sm_80), GENCODE(80, compute_86),
+    GENCODE(90a, sm_100),
+};
+
+START_TEST(unknown_architectures_are_refused) {
+  Words words = words_split(invalid_architectures[_i], "|");
+  ck_assert(!options_parse(&words, &(Options){0}));
 }
 END_TEST
 
@@ -119,6 +166,8 @@ TCase *option_cases(void) {
   ADD_TABLE_TEST(cases, values_are_collected, lists);
   ADD_TABLE_TEST(cases, mistakes_are_refused, invalid);
   ADD_TABLE_TEST(cases, nvcc_gets_accepted_architectures_and_ptx, architectures);
+  ADD_TABLE_TEST(cases, each_card_takes_the_code_that_its_driver_would, choices);
+  ADD_TABLE_TEST(cases, unknown_architectures_are_refused, invalid_architectures);
   tcase_add_test(cases, switches_are_set);
   tcase_add_test(cases, files_are_known_by_suffix);
   return cases;

@@ -290,4 +290,10 @@ static bool link_program(const Build *build, const Words *objects, const char *o
   return true;
 }
 
-const Route clang_route = {compile, link_device_code, link_program};
+static Words search_command(const Build *build, FileKind kind) {
+  Words command = clang_host_command(build, kind);
+  words_add(&command, "-v");
+  return command;
+}
+
+const Route clang_route = {compile, link_device_code, link_program, search_command};

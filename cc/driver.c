@@ -2,49 +2,30 @@
 #include "cc/driver.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "cc/characters.h"
+#include "cc/header_search.h"
+#include "cc/inputs.h"
 #include "cc/layout.h"
+#include "cc/library_search.h"
 #include "cc/make_rule.h"
+#include "cc/outputs.h"
+#include "cc/overwrite.h"
 #include "cc/scratch.h"
 #include "cc/sources.h"
 #include "cc/step.h"
 #include "support/files.h"
 #include "support/message.h"
 
-// How each goal's output is named without -o; a % stands for the source's name.
-static const char *const default_outputs[] = {
-    [GOAL_LINK] = "a.out",      [GOAL_LIBRARY] = "a.a",  [GOAL_DEVICE_LINK] = "a_dlink.o",
-    [GOAL_OBJECT] = "%.o",      [GOAL_PTX] = "%.ptx",    [GOAL_CUBIN] = "%.cubin",
-    [GOAL_FATBIN] = "%.fatbin", [GOAL_PREPROCESS] = "-", [GOAL_RULE] = "-",
-};
-
 typedef struct {
   Build build;
   const Route *route;
   Words objects;
-  Words inputs_read; // for --list-inputs
+  Words read[KIND_LINKABLE]; // the sources of each kind, and their headers
 } Driver;
-
-static bool output_for_each_source(Goal goal) { return goal >= GOAL_OBJECT; }
-
-static const char *in_output_folder(const Options *options, const char *path) {
-  if (!options->output_folder || *path == '/' || equal(path, "-")) return path;
-  return string_printf("%s/%s", options->output_folder, path);
-}
-
-static const char *default_output(const Options *options, Goal goal, const char *source) {
-  const char *name = default_outputs[goal];
-  if (*name == '%') name = string_printf("%s%s", path_stem(source), name + 1);
-  return in_output_folder(options, name);
-}
-
-static const char *output_of(const Options *options, const char *source) {
-  return options->output ? in_output_folder(options, options->output)
-                         : default_output(options, options->goal, source);
-}
 
 static const char *fault_of_input(const Options *options, const char *path) {
   if (access(path, R_OK) != 0) return strerror(errno);
@@ -56,8 +37,7 @@ static const char *fault_of_input(const Options *options, const char *path) {
   if (kind == KIND_LINKABLE && output_for_each_source(options->goal)) return "it is not a source";
   if (kind != KIND_CUDA && options->goal >= GOAL_PTX && options->goal <= GOAL_FATBIN)
     return "only a .cu file has device code";
-  const char *output = path_resolve(output_of(options, path)), *input = path_resolve(path);
-  return output && input && equal(output, input) ? "the output would overwrite it" : NULL;
+  return NULL;
 }
 
 static int check_inputs(const Options *options) {
@@ -76,7 +56,10 @@ static int check_inputs(const Options *options) {
     message(MESSAGE_ERROR, "cannot use %s: %s", options->inputs.items[i], fault);
     status = EXIT_BUILD_FAILED;
   }
-  return status;
+  if (status != EXIT_SUCCESS) return status;
+  outputs_declare(options);
+  Words inputs = overwrite_is_possible() ? inputs_foreseen(options) : (Words){0};
+  return overwrite_spares(&inputs) ? EXIT_SUCCESS : EXIT_BUILD_FAILED;
 }
 
 static bool read_headers(const Job *job, Words *headers) {
@@ -100,11 +83,15 @@ static bool write_rule(const Options *options, const char *source, const Words *
   const char *output = output_of(options, source), *target = options->rule.target;
   if (!target)
     target = make_rule_escape(alone ? default_output(options, GOAL_OBJECT, source) : output);
-  const char *file = options->rule.file;
-  if (!file)
-    file = alone ? output : string_printf("%s/%s.d", path_folder(output), path_stem(output));
   const char *rule = make_rule_write(target, headers, options->rule.empty_targets);
-  return write_step_file(file, rule, strlen(rule));
+  return write_step_file(rule_file_of(options, source), rule, strlen(rule));
+}
+
+// A rule that the user asked of the host compiler itself must not lose its place to ours.
+static bool wants_headers(const Options *options) {
+  if (options->rule.wanted || options->input_list) return true;
+  bool is_printed = options->goal == GOAL_PREPROCESS && !options->output;
+  return !is_printed && !host_values(options, "-MF -MD -MMD").count;
 }
 
 // The route writes to a temporary file, so that a failure never leaves half an output.
@@ -113,21 +100,17 @@ static bool compile_source(Driver *driver, const char *source, FileKind kind) {
   bool is_final = output_for_each_source(options->goal);
   Job job = {.source = source, .kind = kind, .goal = is_final ? options->goal : GOAL_OBJECT};
   job.output = scratch_file(string_printf("%s.o", path_stem(source)));
-  job.list_headers = options->rule.wanted || options->input_list;
+  job.list_headers = wants_headers(options);
   Words headers = {0};
   if (!driver->route->compile(&driver->build, &job)) {
     Sources sources = sources_find(options, source);
     for (size_t i = 0; i < sources.count; i++) characters_explain(&sources.files[i]);
     return false;
   }
-  if (!read_headers(&job, &headers)) return false;
+  if (!read_headers(&job, &headers) || !overwrite_spares(&headers)) return false;
 
   words_add(&driver->objects, job.output);
-  if (options->input_list) {
-    Sources sources = sources_find(options, source);
-    words_extend(&driver->inputs_read, &headers);
-    words_extend(&driver->inputs_read, &sources.absent);
-  }
+  words_extend(&driver->read[kind], &headers);
   if (options->rule.wanted && !write_rule(options, source, &headers)) return false;
   return !is_final || job.goal == GOAL_RULE ||
          copy_step_file(job.output, output_of(options, source));
@@ -152,27 +135,62 @@ static bool combine_objects(const Driver *driver) {
   return driver->route->link(build, &driver->objects, output);
 }
 
-// Paths that end in NULs. A library counts wherever the user's folders could hold it.
-static bool write_input_list(Driver *driver) {
+static bool combine_and_trace(const Driver *driver, InputList *list) {
   const Options *options = driver->build.options;
-  Words *inputs = &driver->inputs_read, folders = words_split(getenv("LIBRARY_PATH"), ":");
-  words_extend(inputs, &options->inputs);
-  words_extend(inputs, &options->option_files);
-  words_extend(&folders, &options->library_folders);
-  for (size_t i = 0; i < folders.count; i++) {
-    for (size_t j = 0; j < options->libraries.count; j++) {
-      const char *stem = string_printf("%s/lib%s", folders.items[i], options->libraries.items[j]);
-      words_add(inputs, string_printf("%s.a", stem), string_printf("%s%s", stem, SHARED_SUFFIX));
-    }
-  }
-  for (size_t i = 0; i < options->linker.count; i++)
-    if (is_file(options->linker.items[i])) words_add(inputs, options->linker.items[i]);
+  if (options->goal != GOAL_LINK) return combine_objects(driver);
+  Options tracing = options_adding(options, "-Xlinker", "-t");
+  Driver traced = *driver;
+  traced.build.options = &tracing;
+  const char *trace_file = scratch_file("trace"), *trace;
+  steps_print_to(trace_file);
+  bool linked = combine_objects(&traced);
+  steps_print_to(NULL);
+  if (!linked || !(trace = read_step_file(trace_file, NULL))) return false;
+  fputs(library_search_add(options, trace, list), stdout);
+  return true;
+}
 
-  Text list = {0};
-  for (size_t i = 0; i < inputs->count; i++)
-    text_append(&list, inputs->items[i], strlen(inputs->items[i]) + 1);
-  size_t length = list.length;
-  return write_step_file(options->input_list, string_take(&list), length);
+static bool combine_and_list_inputs(const Driver *driver) {
+  const Build *build = &driver->build;
+  InputList list = {0};
+  Words named = inputs_named(build->options);
+  input_list_extend(&list, &named);
+  Step questions[KIND_LINKABLE] = {0};
+  for (FileKind kind = 0; kind < KIND_LINKABLE; kind++)
+    if (driver->read[kind].count) questions[kind] = header_search_start(build, driver->route, kind);
+  bool combined = combine_and_trace(driver, &list);
+  for (FileKind kind = 0; kind < KIND_LINKABLE; kind++)
+    if (driver->read[kind].count)
+      header_search_finish(questions[kind], build, &driver->read[kind], &list);
+  size_t length;
+  const char *bytes = input_list_format(&list, &length);
+  return combined && write_step_file(build->options->input_list, bytes, length);
+}
+
+static bool build_all(Driver *driver) {
+  const Options *options = driver->build.options;
+  for (size_t i = 0; i < options->inputs.count; i++) {
+    const char *path = options->inputs.items[i];
+    FileKind kind = options_kind_of(options, path);
+    if (kind == KIND_LINKABLE)
+      words_add(&driver->objects, path);
+    else if (!compile_source(driver, path, kind))
+      return false;
+  }
+  return options->input_list ? combine_and_list_inputs(driver) : combine_objects(driver);
+}
+
+static bool build_and_keep(Driver *driver) {
+  const Options *options = driver->build.options;
+  Options keeping = *options;
+  keeping.keep_folder = scratch_file("kept");
+  folder_make(keeping.keep_folder);
+  driver->build.options = &keeping;
+  bool built = build_all(driver);
+  driver->build.options = options;
+  Words inputs = inputs_foreseen(options);
+  for (FileKind kind = 0; kind < KIND_LINKABLE; kind++) words_extend(&inputs, &driver->read[kind]);
+  return outputs_deliver_kept(keeping.keep_folder, options->keep_folder, &inputs) && built;
 }
 
 static int run_result(const Options *options) {
@@ -207,15 +225,6 @@ int drive(const Options *options) {
   driver.route = driver.build.compiler.frontend == FRONTEND_NVCC ? &nvcc_route : &clang_route;
   if (is_question) return ask_host_compiler(&driver);
 
-  for (size_t i = 0; i < options->inputs.count; i++) {
-    const char *path = options->inputs.items[i];
-    FileKind kind = options_kind_of(options, path);
-    if (kind == KIND_LINKABLE)
-      words_add(&driver.objects, path);
-    else if (!compile_source(&driver, path, kind))
-      return EXIT_BUILD_FAILED;
-  }
-  if (!combine_objects(&driver) || (options->input_list && !write_input_list(&driver)))
-    return EXIT_BUILD_FAILED;
+  if (!(options->keep ? build_and_keep(&driver) : build_all(&driver))) return EXIT_BUILD_FAILED;
   return options->run && options->goal == GOAL_LINK ? run_result(options) : EXIT_SUCCESS;
 }

@@ -39,6 +39,7 @@ static void add_user_options(const Options *options, Words *command) {
     else
       words_add(command, *word);
   }
+  if (options->keep) words_add(command, "-keep-dir", options->keep_folder);
 }
 
 static int native_level(const Options *options) {
@@ -201,4 +202,11 @@ static bool link_program(const Build *build, const Words *objects, const char *o
   return run_linker(build, command, &all, output);
 }
 
-const Route nvcc_route = {compile, link_device_code, link_program};
+static Words search_command(const Build *build, FileKind kind) {
+  Words command = nvcc_command(build, true);
+  add_user_options(build->options, &command);
+  words_add(&command, "-x", kind == KIND_C ? "c" : "c++", "-Xcompiler", "-v");
+  return command;
+}
+
+const Route nvcc_route = {compile, link_device_code, link_program, search_command};

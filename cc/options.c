@@ -275,6 +275,19 @@ bool options_parse(const Words *words, Options *options) {
   return options->unknown.count == 0;
 }
 
+Options options_adding(const Options *options, const char *name, const char *value) {
+  Options copy = *options;
+  const Option *option = find_named(name + 1);
+  Words *lists[] = {field_of(&copy, option), &copy.for_nvcc};
+  for (size_t i = 0; i < COUNT_OF(lists); i++) {
+    Words shared = *lists[i];
+    *lists[i] = (Words){0};
+    words_extend(lists[i], &shared);
+  }
+  apply(&copy, option, value);
+  return copy;
+}
+
 FileKind options_kind_of(const Options *options, const char *path) {
   const char *suffix = path_suffix(path);
   if (is_listed(suffix, ".o .obj .a .so .dylib .tbd")) return KIND_LINKABLE;

@@ -56,7 +56,7 @@ typedef struct {
 
   bool run, verbose, keep, forward_unknown;
   Words run_arguments;
-  const char *keep_folder;
+  const char *keep_folder, *time_file;
   const char *input_list; // where to name every file that the result depends on
   const char *root;       // the one whose nvcc was called; see root.h
   Words option_files, unknown;
@@ -65,6 +65,8 @@ typedef struct {
 
 // Prints what is wrong and returns false if the words are not a valid command line.
 bool options_parse(const Words *words, Options *options);
+// A copy with one more option of those that add to a list, such as -Xlinker.
+Options options_adding(const Options *options, const char *name, const char *value);
 // Cuts the text of an options file, or of a variable, into words.
 Words options_split(const char *text);
 

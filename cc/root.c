@@ -1,7 +1,6 @@
 // Makes the root. Each file appears by one rename, so that builds may use it meanwhile.
 #include "cc/root.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -172,20 +171,11 @@ bool is_part_of_root(const char *folder) {
   return equal(real, layout.include_folder) || is_root(parent) || is_root(path_folder(parent));
 }
 
-static bool is_empty(const char *folder) {
-  DIR *entries = opendir(folder);
-  if (!entries) return false;
-  const struct dirent *entry;
-  while ((entry = readdir(entries)) && is_listed(entry->d_name, ". ..")) continue;
-  bool empty = !entry;
-  closedir(entries);
-  return empty;
-}
-
 // CMake remembers the path, so it depends on nothing that an upgrade changes.
 static const char *folder_in_cache(const Compiler *compiler) {
   Text entries = {0};
-  const char *problem = cache_locate(&entries), *cache = path_folder(string_take(&entries));
+  const char *problem = cache_locate_for_code(&entries),
+             *cache = path_folder(string_take(&entries));
   if (problem) {
     message(MESSAGE_ERROR, "cannot keep the toolkit root in the cache %s: %s", cache, problem);
     message(MESSAGE_DETAIL, "name another folder for it: cuemu env --root FOLDER");
@@ -215,7 +205,7 @@ const char *root_prepare(const char *folder, const Compiler *compiler) {
     return NULL;
   }
   const char *root = path_resolve(folder);
-  if (!root || (!is_empty(root) && !is_root(root))) {
+  if (!root || (folder_names(root).count && !is_root(root))) {
     message(MESSAGE_ERROR, "%s is in use; a toolkit root needs a new or empty folder", folder);
     return NULL;
   }

@@ -24,6 +24,8 @@ typedef struct {
   bool (*compile)(const Build *build, Job *job);
   bool (*link_device_code)(const Build *build, const Words *objects, const char *output);
   bool (*link)(const Build *build, const Words *objects, const char *output);
+  // Given -E and a source, this command prints the folders where it looks for headers.
+  Words (*search_command)(const Build *build, FileKind kind);
 } Route;
 
 extern const Route clang_route, nvcc_route;

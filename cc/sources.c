@@ -40,10 +40,7 @@ static void read_source(SourceFile *file) {
 // Returns whether there is such a file.
 static bool add_file(Sources *sources, const char *path) {
   const char *real_path = is_file(path) ? path_resolve(path) : NULL;
-  if (!real_path) {
-    words_add_once(&sources->absent, path);
-    return false;
-  }
+  if (!real_path) return false;
   for (size_t i = 0; i < sources->count; i++)
     if (equal(sources->files[i].real_path, real_path)) return true;
 

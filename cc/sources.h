@@ -18,7 +18,6 @@ typedef struct {
   SourceFile *files;
   size_t count;
   Words outside; // the names of needed headers that none of the user's folders holds
-  Words absent;  // where a new file would be included in place of another
 } Sources;
 
 // The name in a TOKEN_HEADER.

@@ -24,12 +24,19 @@ Step step_spawn(const ProcessRequest *request) {
   return step;
 }
 
+static const char *printed_file;
+
+void steps_print_to(const char *file) { printed_file = file; }
+
 Step step_start(const Build *build, const Words *command, const char *errors) {
   if (build->options->verbose) show_command(command);
   // Whatever an interrupted tool leaves behind then goes with our own files.
   const char *environment[] = {string_printf("TMPDIR=%s", scratch_folder()), NULL};
-  Step step = step_spawn(
-      &(ProcessRequest){.words = command->items, .environment = environment, .errors = errors});
+  Step step = step_spawn(&(ProcessRequest){.words = command->items,
+                                           .environment = environment,
+                                           .output = printed_file,
+                                           .appends_output = true,
+                                           .errors = errors});
   step.errors = errors;
   return step;
 }

@@ -14,6 +14,8 @@ typedef struct {
 Step step_spawn(const ProcessRequest *request);
 // The tool's stderr goes to the file `errors`, if that is not null.
 Step step_start(const Build *build, const Words *command, const char *errors);
+// From here on, step_start appends each tool's stdout to this file. Null ends that.
+void steps_print_to(const char *file);
 bool step_finish(Step step);
 bool step_run(const Build *build, const Words *command);
 

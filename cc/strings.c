@@ -1,6 +1,7 @@
 // Strings and lists that live as long as the process.
 #include "cc/strings.h"
 
+#include <dirent.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -109,6 +110,16 @@ bool words_have(const Words *words, const char *word) {
 
 void words_add_once(Words *words, const char *word) {
   if (!words_have(words, word)) words_add(words, word);
+}
+
+Words folder_names(const char *folder) {
+  Words names = {0};
+  DIR *entries = opendir(folder);
+  if (!entries) return names;
+  for (const struct dirent *entry; (entry = readdir(entries));)
+    if (!is_listed(entry->d_name, ". ..")) words_add(&names, string_printf("%s", entry->d_name));
+  closedir(entries);
+  return names;
 }
 
 Words words_split(const char *string, const char *separators) {

@@ -43,6 +43,8 @@ void words_add_array(Words *words, const char *const *array);
 void words_extend(Words *words, const Words *more);
 void words_add_once(Words *words, const char *word);
 bool words_have(const Words *words, const char *word);
+// What a folder holds, in no order, without . and ..; nothing if it cannot be read.
+Words folder_names(const char *folder);
 // Cuts at each of the separators, and drops empty pieces. A null string has no pieces.
 Words words_split(const char *string, const char *separators);
 

@@ -1,14 +1,18 @@
 // Builds a program through cuemu-cc and the cache, which is consulted twice:
 //
-//   the command, compiler and environment  ->  the files that its last build read
-//   those and the files' contents          ->  the program
+//   the command, compiler and environment  ->  the paths that its last build depended on
+//   those and what is at each path         ->  the program
 //
 // So an entry is never out of date; a change just leads to another entry.
 #include <stdlib.h>
 #include <time.h>
 
+#include "cc/cccl.h"
 #include "cc/gpu.h"
+#include "cc/input_list.h"
+#include "cc/inputs.h"
 #include "cc/layout.h"
+#include "cc/overwrite.h"
 #include "cc/scratch.h"
 #include "cc/step.h"
 #include "cli/program.h"
@@ -40,6 +44,8 @@ static Digest command_key(const Request *request, const Compiler *compiler) {
   if (compiler->frontend == FRONTEND_NVCC) {
     add_tool(&key, find_program("gcc"));
     digest_add(&key, &gpu_find()->architecture, sizeof(int));
+  } else {
+    digest_add_string(&key, cccl_find());
   }
   Words variables = words_split(build_variables, " ");
   for (size_t i = 0; i < variables.count; i++) digest_add_string(&key, getenv(variables.items[i]));
@@ -48,37 +54,37 @@ static Digest command_key(const Request *request, const Compiler *compiler) {
   return key;
 }
 
-// As cuemu-cc --list-inputs writes it: each path ends in a NUL.
-typedef struct {
-  const char *bytes;
-  size_t length;
-} InputList;
-
-#define FOR_EACH_INPUT(path, list)                                                                 \
-  for (const char *path = (list).bytes; (path) < (list).bytes + (list).length;                     \
-       (path) += strlen(path) + 1)
-
-static Digest program_key(Digest key, InputList inputs) {
-  digest_add(&key, inputs.bytes, inputs.length);
-  FOR_EACH_INPUT(path, inputs) { digest_add_file(&key, path); }
+static Digest program_key(Digest key, const Words *inputs) {
+  for (size_t i = 0; i < inputs->count; i++) {
+    digest_add_string(&key, inputs->items[i]);
+    digest_add_file(&key, inputs->items[i]);
+  }
   return key;
 }
 
+// There is no report of a failed build either, since that too would replace the input.
+static void spare_or_exit(const Words *inputs) {
+  if (!overwrite_spares(inputs)) exit(EXIT_USAGE);
+}
+
 static const char *find_cached(Digest key, const char *name) {
-  Text list = {0}, path = {0};
-  bool found = cache_read(key, &list) &&
-               cache_find(program_key(key, (InputList){list.bytes, list.length}), name, &path);
-  text_free(&list);
-  return found ? string_take(&path) : NULL;
+  Text stored = {0}, path = {0};
+  bool found = cache_read(key, &stored);
+  size_t length = stored.length;
+  InputList inputs = input_list_parse(string_take(&stored), length);
+  if (!found || !cache_find(program_key(key, &inputs.paths), name, &path)) return NULL;
+  spare_or_exit(&inputs.paths);
+  const char *program = string_take(&path);
+  return is_program(program) ? program : NULL;
 }
 
 // If a file was saved while the compiler ran, nobody knows which version it read.
-static bool changed_since(InputList inputs, struct timespec start) {
+static bool changed_since(const Words *inputs, struct timespec start) {
   uint64_t nanoseconds = (uint64_t)start.tv_sec * 1000000000 + (uint64_t)start.tv_nsec;
   struct stat status;
-  FOR_EACH_INPUT(path, inputs) {
-    if (stat(path, &status) == 0 && file_change_time(&status) > nanoseconds) return true;
-  }
+  for (size_t i = 0; i < inputs->count; i++)
+    if (stat(inputs->items[i], &status) == 0 && file_change_time(&status) > nanoseconds)
+      return true;
   return false;
 }
 
@@ -91,6 +97,7 @@ static const char *publish(Digest key, const char *program) {
     const char *copy[] = {"/bin/cp", "-R", folder, draft.bytes, NULL};
     pid_t process = process_start(&(ProcessRequest){.words = copy, .errors = "/dev/null"});
     published = process >= 0 && process_wait(process) == 0 &&
+                is_program(string_printf("%s/%s", draft.bytes, path_name(program))) &&
                 cache_publish(draft.bytes, key, path_name(program), &path);
     if (!published) remove_tree(draft.bytes);
   }
@@ -100,7 +107,7 @@ static const char *publish(Digest key, const char *program) {
 
 static void note_unusable_cache(void) {
   Text folder = {0};
-  const char *problem = cache_locate(&folder);
+  const char *problem = cache_locate_for_code(&folder);
   if (!process_interrupted())
     message(MESSAGE_NOTE,
             "the program is built afresh each time, as the cache %s cannot be used: %s",
@@ -128,23 +135,38 @@ static const char *build_afresh(const Request *request, const Compiler *compiler
   const char *program = string_printf("%s/%s", folder, name);
   struct timespec start;
   clock_gettime(CLOCK_REALTIME, &start);
-  InputList inputs;
   folder_make(folder);
+  const char *listed;
+  size_t length;
   if (!run_driver(request, compiler, program, list_file) ||
-      !(inputs.bytes = read_step_file(list_file, &inputs.length)))
+      !(listed = read_step_file(list_file, &length)))
     return NULL;
+  InputList inputs = input_list_parse(listed, length);
+  spare_or_exit(&inputs.paths);
 
-  Digest full_key = program_key(key, inputs);
-  if (changed_since(inputs, start)) return program;
+  Digest full_key = program_key(key, &inputs.paths);
+  if (inputs.is_incomplete || changed_since(&inputs.paths, start)) return program;
   const char *cached = publish(full_key, program);
   if (cached)
-    cache_write(key, inputs.bytes, inputs.length);
+    cache_write(key, listed, length);
   else
     note_unusable_cache();
   return cached ? cached : program;
 }
 
+// The program may read its arguments and its stdin.
+static void spare_foreseen_inputs(const Request *request) {
+  Options options;
+  Words inputs = {0};
+  if (!request->prebuilt && options_parse(&request->build, &options))
+    inputs = inputs_foreseen(&options);
+  words_add(&inputs, "/dev/stdin", request->prebuilt);
+  words_extend(&inputs, &request->arguments);
+  spare_or_exit(&inputs);
+}
+
 const char *program_build(const Request *request, Frontend frontend) {
+  if (overwrite_is_possible()) spare_foreseen_inputs(request);
   if (request->prebuilt) return request->prebuilt;
   Compiler compiler = compiler_choose(frontend);
   if (!compiler_check(&compiler)) return NULL;

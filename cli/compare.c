@@ -10,6 +10,7 @@
 
 #include "cc/gpu.h"
 #include "cc/layout.h"
+#include "cc/overwrite.h"
 #include "cc/scratch.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
@@ -174,6 +175,7 @@ static bool build(Comparison *c, bool for_gpu) {
 }
 
 static int record(Comparison *c) {
+  overwrite_declare(c->record);
   // A slip such as `--record a.cu b.cu` must not cost the user a source.
   if (!recording_may_replace(c->record)) {
     message(MESSAGE_ERROR, "%s is not a recording, so it is not replaced", c->record);

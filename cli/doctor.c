@@ -99,7 +99,7 @@ static void report_cblas(void) {
 
 static void report_cache(void) {
   Text text = {0};
-  const char *problem = cache_locate(&text), *folder = string_take(&text);
+  const char *problem = cache_locate_for_code(&text), *folder = string_take(&text);
   if (!problem && access(folder, W_OK) != 0) problem = "it is read-only";
   report(problem ? OPTIONAL : FOUND, "cache",
          problem ? string_printf("%s: %s", folder, problem) : folder,

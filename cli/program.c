@@ -31,6 +31,14 @@ static int find_prebuilt(const char *name, Request *request) {
   return EXIT_USAGE;
 }
 
+bool request_has_no_output(const Options *options) {
+  if (options->goal == GOAL_LINK && !options->output && !options->shared && !options->run &&
+      !options->input_list)
+    return true;
+  message(MESSAGE_ERROR, "options that choose an output, such as -o and -c, are for cuemu-cc");
+  return false;
+}
+
 int request_parse(const Words *words, Request *request) {
   *request = (Request){0};
   size_t end = 0;
@@ -39,11 +47,8 @@ int request_parse(const Words *words, Request *request) {
   if (end < words->count) words_add_array(&request->arguments, words->items + end + 1);
 
   Options options;
-  if (!options_parse(&request->build, &options)) return EXIT_USAGE;
-  if (options.goal != GOAL_LINK || options.output || options.shared || options.run) {
-    message(MESSAGE_ERROR, "options that choose an output, such as -o and -c, are for cuemu-cc");
+  if (!options_parse(&request->build, &options) || !request_has_no_output(&options))
     return EXIT_USAGE;
-  }
   if (!options.inputs.count) {
     message(MESSAGE_ERROR, "name a source or a program to run");
     return EXIT_USAGE;

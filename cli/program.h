@@ -3,7 +3,7 @@
 #define CUEMU_CLI_PROGRAM_H
 
 #include "cc/compilers.h"
-#include "cc/strings.h"
+#include "cc/options.h"
 
 typedef struct {
   const char *name;     // of the first source or the program, without folder and suffix
@@ -15,9 +15,11 @@ typedef struct {
 // Reads `[cuemu-cc's options] SOURCE... | PROGRAM [-- ARGS]`. Returns 0, or an exit status after a
 // message.
 int request_parse(const Words *words, Request *request);
+// False, after a message, if the options choose what cuemu-cc makes or where it goes.
+bool request_has_no_output(const Options *options);
 
 // Returns the program's path, from the cache if possible; null after a message. It stays valid
-// until this process ends.
+// until this process ends. Ends the process if an output (cc/overwrite.h) would replace an input.
 const char *program_build(const Request *request, Frontend frontend);
 
 // Runs it with NAME=VALUE changes to the environment, and stdout in the file `output`; either may

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cc/layout.h"
+#include "cc/overwrite.h"
 #include "cc/scratch.h"
 #include "cli/arguments.h"
 #include "runtime/hook.h"
@@ -42,6 +43,7 @@ static bool is_source(const char *path) {
 }
 
 bool watch_can_report_to(const char *path) {
+  overwrite_declare(path);
   if (path && is_source(path)) {
     message(MESSAGE_ERROR, "%s is a source file, so the report does not replace it", path);
     return false;

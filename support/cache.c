@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "support/files.h"
+#include "support/os.h"
 #include "support/settings.h"
 
 enum {
@@ -45,6 +46,11 @@ const char *cache_locate(Text *folder) {
   if (status.st_uid != geteuid()) return "it belongs to another user";
   if (status.st_mode & (S_IWGRP | S_IWOTH)) return "other users can write to it";
   return NULL;
+}
+
+const char *cache_locate_for_code(Text *folder) {
+  const char *problem = cache_locate(folder);
+  return !problem && os_forbids_code(folder->bytes) ? "it is mounted noexec" : problem;
 }
 
 static bool locate_entry(Digest key, Text *path) {

@@ -10,6 +10,8 @@ enum { CACHE_LIMIT_BYTES = 256 << 20 };
 
 // Gives the folder of entries, making it if need be. Returns null, or why it cannot be used.
 const char *cache_locate(Text *folder);
+// The same, for entries that are run or loaded.
+const char *cache_locate_for_code(Text *folder);
 
 // Small values. A write that fails is simply not remembered.
 bool cache_read(Digest key, Text *value);

@@ -7,7 +7,7 @@
 
 #include "support/files.h"
 
-enum { LARGEST_FILE_READ = 4 << 20 };
+enum { LARGEST_FILE_READ = 256 << 10 };
 
 // Each step is one-to-one in the state, so a single changed word always changes the digest.
 static void add_word(Digest *digest, uint64_t word) {
@@ -47,8 +47,10 @@ void digest_add_stamp(Digest *digest, const char *path) {
 void digest_add_file(Digest *digest, const char *path) {
   struct stat status;
   Text contents = {0};
-  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+  if (stat(path, &status) != 0) {
     digest_add_string(digest, NULL);
+  } else if (!S_ISREG(status.st_mode)) {
+    add_word(digest, status.st_mode & S_IFMT);
   } else if (status.st_size <= LARGEST_FILE_READ && file_read(path, &contents)) {
     digest_add(digest, text_string(&contents), contents.length + 1);
   } else {

@@ -19,7 +19,8 @@ typedef struct {
 void digest_add(Digest *digest, const void *bytes, size_t length);
 // Null differs from the empty string.
 void digest_add_string(Digest *digest, const char *string);
-// Adds a file's contents, or its absence. Past a few megabytes its size and times stand in.
+// Adds a file's contents, or its absence, or that it is a folder. For a large file, its size and
+// times stand in.
 void digest_add_file(Digest *digest, const char *path);
 // Adds only its size and times, or its absence.
 void digest_add_stamp(Digest *digest, const char *path);

@@ -47,10 +47,11 @@ static const char **changed_environment(const char *const *changes) {
   return all;
 }
 
-static int redirect(posix_spawn_file_actions_t *actions, int stream, const char *path) {
+static int redirect(posix_spawn_file_actions_t *actions, int stream, const char *path,
+                    bool append) {
   if (!path) return 0;
-  return posix_spawn_file_actions_addopen(actions, stream, path, O_WRONLY | O_CREAT | O_TRUNC,
-                                          0666);
+  return posix_spawn_file_actions_addopen(actions, stream, path,
+                                          O_WRONLY | O_CREAT | (append ? O_APPEND : O_TRUNC), 0666);
 }
 
 static int set_apart(int only_file, posix_spawn_file_actions_t *actions,
@@ -60,8 +61,8 @@ static int set_apart(int only_file, posix_spawn_file_actions_t *actions,
   sigemptyset(&none);
   sigfillset(&all);
   int error = posix_spawn_file_actions_adddup2(actions, only_file, STDIN_FILENO);
-  if (!error) error = redirect(actions, STDOUT_FILENO, "/dev/null");
-  if (!error) error = redirect(actions, STDERR_FILENO, "/dev/null");
+  if (!error) error = redirect(actions, STDOUT_FILENO, "/dev/null", false);
+  if (!error) error = redirect(actions, STDERR_FILENO, "/dev/null", false);
   if (!error) error = os_spawn_without_files(actions, &flags);
   if (!error) error = posix_spawnattr_setsigmask(attributes, &none);
   if (!error) error = posix_spawnattr_setsigdefault(attributes, &all);
@@ -79,8 +80,8 @@ static int spawn(const ProcessRequest *request, const char **environment, pid_t 
     return error;
   }
   if (request->only_file) error = set_apart(request->only_file, &actions, &attributes);
-  if (!error) error = redirect(&actions, STDOUT_FILENO, request->output);
-  if (!error) error = redirect(&actions, STDERR_FILENO, request->errors);
+  if (!error) error = redirect(&actions, STDOUT_FILENO, request->output, request->appends_output);
+  if (!error) error = redirect(&actions, STDERR_FILENO, request->errors, false);
   if (!error && request->output_to_errors)
     error = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   if (!error)

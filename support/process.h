@@ -10,6 +10,7 @@ typedef struct {
   const char *const *words;       // ends in null; the first is looked for on PATH
   const char *const *environment; // NAME=VALUE changes to ours; null, or ends in null
   const char *output, *errors;    // files for stdout and stderr; null leaves ours
+  bool appends_output;            // the file for stdout keeps what it holds
   bool output_to_errors;          // stdout goes wherever stderr does
   // If not 0, the program gets this as stdin and nothing else of ours: no other file, no blocked or
   // ignored signal, and not our process group.

@@ -11,7 +11,6 @@
 #include "support/cache.h"
 #include "support/files.h"
 #include "support/job.h"
-#include "support/os.h"
 
 #include "config.h"
 
@@ -186,7 +185,7 @@ void *library_build(LibraryRecipe recipe, Text *why_not) {
   Build build = {.recipe = recipe};
   Text cache = {0};
   build.hopeless = !build_prepare(&build);
-  bool has_cache = !build.hopeless && !cache_locate(&cache) && !os_forbids_code(cache.bytes);
+  bool has_cache = !build.hopeless && !cache_locate_for_code(&cache);
   void *library = NULL;
   for (size_t i = 0; i < COUNT_OF(attempts) && !library && !build.hopeless; i++)
     if (has_cache || !attempts[i].in_cache)

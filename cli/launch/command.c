@@ -6,11 +6,13 @@
 
 #include "cc/compilers.h"
 #include "cc/layout.h"
+#include "cc/overwrite.h"
 #include "cc/scratch.h"
 #include "cc/step.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/launch/binding.h"
+#include "cli/program.h"
 #include "support/files.h"
 #include "support/message.h"
 #include "support/settings.h"
@@ -71,6 +73,21 @@ static bool read_plan(Words words, Plan *plan) {
     return false;
   }
   return !equal(path_suffix(plan->file), ".ptx") || expect_no_more(&plan->compiler_options);
+}
+
+// cuemu-cc spares its own inputs, but knows nothing of the files of numbers.
+static bool check_compiler_options(const Plan *plan) {
+  Options options;
+  if (!options_parse(&plan->compiler_options, &options) || !request_has_no_output(&options))
+    return false;
+  overwrite_declare(options.rule.file);
+  overwrite_declare(options.time_file);
+  Words values = {0}, files = {0};
+  words_extend(&values, &plan->arguments);
+  words_extend(&values, &plan->settings);
+  for (size_t i = 0; i < values.count; i++)
+    if (strchr(values.items[i], '@')) words_add(&files, strchr(values.items[i], '@') + 1);
+  return overwrite_spares(&files);
 }
 
 // Null after a message.
@@ -209,7 +226,7 @@ static bool run(const Plan *plan, const char *compiled, const Symbol *kernel, Bi
 
 int command_launch(Words words) {
   Plan plan = {0};
-  if (!read_plan(words, &plan)) return EXIT_USAGE;
+  if (!read_plan(words, &plan) || !check_compiler_options(&plan)) return EXIT_USAGE;
   bool is_source = !equal(path_suffix(plan.file), ".ptx");
   const char *ptx = is_source ? compile(&plan) : read_step_file(plan.file, NULL);
   if (!ptx) return EXIT_BUILD_FAILED;

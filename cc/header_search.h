@@ -1,0 +1,14 @@
+// Lists what a compilation depends on. The compiler says which headers it read and which folders it
+// searches; from those follow the places where a new header would be found first.
+#ifndef CUEMU_CC_HEADER_SEARCH_H
+#define CUEMU_CC_HEADER_SEARCH_H
+
+#include "cc/input_list.h"
+#include "cc/step.h"
+
+// Asks the compiler for its folders for this kind of source. It answers while the build goes on.
+Step header_search_start(const Build *build, const Route *route, FileKind kind);
+// `read` holds the sources and every header that they read.
+void header_search_finish(Step question, const Build *build, const Words *read, InputList *list);
+
+#endif

@@ -14,6 +14,11 @@
 
 #ifdef __APPLE__
 #include <crt_externs.h>
+#include <libproc.h>
+#endif
+
+#ifndef __has_feature
+#define __has_feature(name) 0
 #endif
 
 enum { THREAD_STACK_BYTES = 8 << 20 };
@@ -35,6 +40,14 @@ void os_decommit(void *start, size_t size) { map_pages(start, size, PROT_NONE); 
 void os_expect_dense(void *start, size_t size) {
 #ifdef MADV_HUGEPAGE
   madvise(start, size, MADV_HUGEPAGE);
+#else
+  (void)start, (void)size;
+#endif
+}
+
+void os_expect_sparse(void *start, size_t size) {
+#ifdef MADV_NOHUGEPAGE
+  madvise(start, size, MADV_NOHUGEPAGE);
 #else
   (void)start, (void)size;
 #endif
@@ -162,9 +175,30 @@ uint64_t os_nanoseconds(void) {
   return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
+static _Atomic unsigned own_threads;
+
+typedef struct {
+  void *(*run)(void *);
+  void *argument;
+} ThreadStart;
+
+static void *run_counted(void *data) {
+  ThreadStart start = *(ThreadStart *)data;
+  free(data);
+  own_threads++;
+  start.run(start.argument);
+  own_threads--;
+  return NULL;
+}
+
 bool os_start_thread(void *(*run)(void *), void *argument) {
   pthread_attr_t attributes;
-  if (pthread_attr_init(&attributes) != 0) return false;
+  ThreadStart *start = malloc(sizeof *start);
+  if (!start || pthread_attr_init(&attributes) != 0) {
+    free(start);
+    return false;
+  }
+  *start = (ThreadStart){run, argument};
   pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
 
@@ -175,8 +209,34 @@ bool os_start_thread(void *(*run)(void *), void *argument) {
   sigdelset(&blocked, SIGBUS);
   pthread_sigmask(SIG_SETMASK, &blocked, &before);
   pthread_t thread;
-  bool started = pthread_create(&thread, &attributes, run, argument) == 0;
+  bool started = pthread_create(&thread, &attributes, run_counted, start) == 0;
+  if (!started) free(start);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   pthread_attr_destroy(&attributes);
   return started;
+}
+
+static unsigned count_threads(void) {
+#ifdef __APPLE__
+  struct proc_taskinfo task;
+  return proc_pidinfo(getpid(), PROC_PIDTASKINFO, 0, &task, sizeof task) > 0 ? task.pti_threadnum
+                                                                             : 0;
+#else
+  enum { FIELDS_AFTER_NAME = 18 };
+  char line[1024];
+  FILE *file = fopen("/proc/self/stat", "re");
+  if (!file) return 0;
+  const char *field = fgets(line, sizeof line, file) ? strrchr(line, ')') : NULL;
+  fclose(file);
+  for (int i = 0; field && i < FIELDS_AFTER_NAME; i++) field = strchr(field + 1, ' ');
+  return field ? (unsigned)strtoul(field, NULL, 10) : 0;
+#endif
+}
+
+unsigned os_other_threads(void) {
+  unsigned all = count_threads(), own = own_threads;
+#if defined __SANITIZE_THREAD__ || __has_feature(thread_sanitizer)
+  own++; // the sanitizer's
+#endif
+  return all > own ? all - own : 0;
 }

@@ -14,6 +14,8 @@ void *os_reserve(size_t size);
 void *os_map(size_t size);
 // Advises that all of some mapped pages will be touched, so that huge ones may serve.
 void os_expect_dense(void *start, size_t size);
+// Advises the opposite, so that a touch costs one small page.
+void os_expect_sparse(void *start, size_t size);
 void os_unmap(void *start, size_t size);
 // Turns reserved pages into zeroed usable ones, and back.
 bool os_commit(void *start, size_t size);
@@ -37,5 +39,7 @@ uint64_t os_nanoseconds(void);
 
 // Starts a detached thread with a roomy stack, which takes none of the program's signals.
 bool os_start_thread(void *(*run)(void *), void *argument);
+// How many live threads the process has besides those; 0 if the system does not say.
+unsigned os_other_threads(void);
 
 #endif

@@ -1,6 +1,7 @@
 #include "backend-emu/exec/address_space.h"
 
 #include <pthread.h>
+#include <search.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,23 +12,38 @@
 #include "support/settings.h"
 
 #define GRANULE ((uint64_t)1 << ARENA_GRANULE_BITS)
-#define LARGEST_ARENA ((uint64_t)1 << 42)
+#define LARGEST_ARENA ((uint64_t)1 << 43)
 #define SMALLEST_ARENA ((uint64_t)1 << 26)
+#define SMALLEST_SPLIT_ARENA ((uint64_t)1 << 38)
 
 enum {
   WIDE_GAP = 128,          // granules on each side of a region while there is room: 256 MiB
   QUARANTINE_LENGTH = 512, // freed regions that keep their addresses
+  MOST_MAPPINGS = 8192,    // of regions in place; each uses two of the 65,530 that Linux allows
   STORAGE_ALIGNMENT = 64,
   MAPPED_STORAGE_FROM = 16 << 10,
   POISON_BYTE = 0xff, // NaN as a float or double, -1 as an integer
 };
 
+// Huge pages spare kernels most misses of the TLB. A larger allocation may well be used sparsely.
+enum { DENSE_FROM = 4 << 20, DENSE_UP_TO = 512 << 20, HUGE_PAGE = 2 << 20 };
+
+// A part of the arena, in granules. Addresses are handed out in rotation, so that a freed one is
+// reused as late as possible.
+typedef struct {
+  uint64_t first, count, cursor, claimed;
+} Area;
+
+// Regions in the spaced area have inaccessible pages around them. Those in the packed area share
+// one mapping, which stays open to the host; they go there once MOST_MAPPINGS are in use.
+static Area spaced, packed;
+static unsigned mapping_count;
+
 static Arena arena;
 static _Atomic uint64_t arena_end;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static uint64_t cursor, granules_claimed;
-static Region *adopted;
+static void *adopted; // a search tree
 static struct {
   Region *oldest, *newest;
   unsigned length;
@@ -56,6 +72,8 @@ static void reserve_arena(void) {
     }
     arena.base = ((uintptr_t)start + GRANULE - 1) & -GRANULE;
     arena.granule_count = size / GRANULE;
+    packed.count = size >= SMALLEST_SPLIT_ARENA ? arena.granule_count / 2 : 0;
+    packed.first = spaced.count = arena.granule_count - packed.count;
     arena_end = arena.base + size;
     return;
   }
@@ -78,33 +96,36 @@ static bool is_mapped_in_place(const Region *region) {
   return region->kind == REGION_MANAGED || region->kind == REGION_PINNED;
 }
 
+static bool is_packed(const Region *region) { return granule_of(region->base) >= packed.first; }
+
 static void set_granules(const Region *region, Region *owner) {
   uint64_t first = granule_of(region->base), count = granules_for(region->size);
   for (uint64_t i = 0; i < count; i++) arena.granules[first + i] = owner;
-  granules_claimed += owner ? count : -count;
+  (is_packed(region) ? &packed : &spaced)->claimed += owner ? count : -count;
 }
 
-// Addresses are handed out in rotation, so that a freed one is reused as late as possible.
-static bool claim_with_gap(Region *region, uint64_t gap) {
-  uint64_t count = granules_for(region->size), run = 0;
-  for (uint64_t tried = 0, at = cursor; tried < 2 * arena.granule_count; tried++, at++) {
-    if (at == arena.granule_count) at = run = 0;
-    run = arena.granules[at] ? 0 : run + 1;
-    if (run < count + 2 * gap) continue;
-    cursor = at + 1 - gap;
-    region->base = arena.base + (cursor - count) * GRANULE;
+static bool claim_with_gap(Area *area, Region *region, uint64_t gap) {
+  uint64_t count = granules_for(region->size), needed = count + 2 * gap, run = 0;
+  if (needed > area->count - area->claimed) return false;
+  for (uint64_t tried = 0, at = area->cursor; tried < area->count + needed; tried++, at++) {
+    if (at == area->count) at = run = 0;
+    run = arena.granules[area->first + at] ? 0 : run + 1;
+    if (run < needed) continue;
+    area->cursor = at + 1 - gap;
+    region->base = arena.base + (area->first + area->cursor - count) * GRANULE;
     return true;
   }
   return false;
 }
 
 static bool claim_addresses(Region *region) {
-  bool crowded = granules_claimed * WIDE_GAP * 4 > arena.granule_count;
-  return (!crowded && claim_with_gap(region, WIDE_GAP)) || claim_with_gap(region, 1);
+  if (is_mapped_in_place(region) && mapping_count >= MOST_MAPPINGS && region->size < DENSE_FROM &&
+      claim_with_gap(&packed, region, 0))
+    return true;
+  bool crowded = spaced.claimed * WIDE_GAP * 4 > spaced.count;
+  return (!crowded && claim_with_gap(&spaced, region, WIDE_GAP)) ||
+         claim_with_gap(&spaced, region, 1);
 }
-
-// Huge pages spare kernels most misses of the TLB. A larger allocation may well be used sparsely.
-enum { DENSE_FROM = 4 << 20, DENSE_UP_TO = 512 << 20, HUGE_PAGE = 2 << 20 };
 
 // Arrays whose sizes are powers of two would lie a power of two apart. At a multiple of 256 MiB,
 // a[i] and b[i] evict each other from the first-level cache of AMD's CPUs.
@@ -120,11 +141,22 @@ static size_t mapping_size(const Region *region) {
   return region->size < DENSE_FROM ? used : align_up(used, HUGE_PAGE);
 }
 
+// Gives a packed region's granules fresh pages. The system joins them to their neighbours' mapping.
+static bool renew_packed(const Region *region) {
+  void *start = (void *)(uintptr_t)region->base;
+  size_t size = granules_for(region->size) * GRANULE;
+  if (!os_commit(start, size)) return false;
+  os_expect_sparse(start, size);
+  return true;
+}
+
 static bool attach_storage(Region *region) {
   void *storage = NULL;
   if (is_mapped_in_place(region)) {
     storage = (void *)(uintptr_t)region->base;
-    if (!os_commit(storage, region->size + 1)) return false;
+    if (!(is_packed(region) ? renew_packed(region) : os_commit(storage, region->size + 1)))
+      return false;
+    mapping_count += !is_packed(region);
   } else if (region->size >= MAPPED_STORAGE_FROM) {
     if (region->size >= DENSE_FROM) region->stagger = next_stagger();
     storage = os_map(mapping_size(region));
@@ -139,12 +171,16 @@ static bool attach_storage(Region *region) {
 }
 
 static void release_storage(Region *region) {
-  if (is_mapped_in_place(region))
+  if (is_packed(region)) {
+    renew_packed(region);
+  } else if (is_mapped_in_place(region)) {
     os_decommit(region->host, region->size + 1);
-  else if (region->size >= MAPPED_STORAGE_FROM)
+    mapping_count--;
+  } else if (region->size >= MAPPED_STORAGE_FROM) {
     os_unmap(region->host - region->stagger, mapping_size(region));
-  else
+  } else {
     free(region->host);
+  }
 }
 
 static void free_record(Region *region) {
@@ -179,8 +215,8 @@ static void discard(Region *region) {
   collect_garbage();
 }
 
-static void shorten_quarantine(void) {
-  while (quarantine.length > QUARANTINE_LENGTH) {
+static void shorten_quarantine(unsigned length) {
+  while (quarantine.length > length) {
     Region *region = quarantine.oldest;
     quarantine.oldest = region->next;
     quarantine.length--;
@@ -188,6 +224,15 @@ static void shorten_quarantine(void) {
     region->is_forgotten = true;
     discard(region);
   }
+}
+
+// The quarantine only improves messages, so it gives way to a region that needs its addresses.
+static bool find_room(Region *region) {
+  while (!claim_addresses(region)) {
+    if (!quarantine.length) return false;
+    shorten_quarantine(quarantine.length / 2);
+  }
+  return true;
 }
 
 unsigned address_space_enter(void) {
@@ -222,11 +267,11 @@ static Region *new_record(RegionKind kind, uint64_t size, int device, const char
 
 Region *region_create(RegionKind kind, uint64_t size, int device, const char *name,
                       const CallSite *site) {
-  if (!address_space_arena() || granules_for(size) >= arena.granule_count) return NULL;
+  if (!address_space_arena() || granules_for(size) >= spaced.count) return NULL;
   Region *region = new_record(kind, size, device, name, site);
   if (!region) return NULL;
   pthread_mutex_lock(&lock);
-  bool placed = claim_addresses(region) && attach_storage(region);
+  bool placed = find_room(region) && attach_storage(region);
   if (placed) set_granules(region, region);
   pthread_mutex_unlock(&lock);
   if (!placed) {
@@ -238,6 +283,18 @@ Region *region_create(RegionKind kind, uint64_t size, int device, const char *na
   return region;
 }
 
+// Regions that overlap are equal.
+static int by_address(const void *left, const void *right) {
+  const Region *a = left, *b = right;
+  if (a->base == b->base) return 0;
+  return a->base < b->base ? -(b->base - a->base >= a->size) : a->base - b->base >= b->size;
+}
+
+static Region *adopted_within(uint64_t address, uint64_t size) {
+  Region **found = tfind(&(Region){.base = address, .size = size}, &adopted, by_address);
+  return found ? *found : NULL;
+}
+
 Region *region_adopt(RegionKind kind, void *host, uint64_t size, int device, const char *name,
                      const CallSite *site) {
   Region *region = new_record(kind, size, device, name, site);
@@ -246,20 +303,18 @@ Region *region_adopt(RegionKind kind, void *host, uint64_t size, int device, con
   region->host = host;
   region->device_mask = UINT32_MAX;
   pthread_mutex_lock(&lock);
-  region->next = adopted;
-  adopted = region;
+  bool is_listed = tsearch(region, &adopted, by_address);
   pthread_mutex_unlock(&lock);
-  return region;
+  if (is_listed) return region;
+  free_record(region);
+  return NULL;
 }
 
 // Returns whether the region was an adopted one.
 static bool disown(Region *region) {
-  for (Region **link = &adopted; *link; link = &(*link)->next) {
-    if (*link != region) continue;
-    *link = region->next;
-    return true;
-  }
-  return false;
+  if (address_in_arena(region->base)) return false;
+  if (adopted_within(region->base, region->size) == region) tdelete(region, &adopted, by_address);
+  return true;
 }
 
 void region_destroy(Region *region, const CallSite *site) {
@@ -270,7 +325,7 @@ void region_destroy(Region *region, const CallSite *site) {
   region->freed = true;
   if (site) region->freed_at = *site;
   discard(region);
-  shorten_quarantine();
+  shorten_quarantine(QUARANTINE_LENGTH);
   pthread_mutex_unlock(&lock);
 }
 
@@ -294,8 +349,8 @@ Region *region_near(uint64_t address) {
     }
   } else {
     // What lies beside adopted memory is the host's, so only a slip of a few elements counts.
-    for (Region *region = adopted; region; region = region->next)
-      if (distance_to(region, address) <= STORAGE_ALIGNMENT) best = closer(best, region, address);
+    for (uint64_t reach = 0; reach <= STORAGE_ALIGNMENT && !best; reach = reach ? 2 * reach : 1)
+      best = adopted_within(address - reach, 2 * reach + 1);
   }
   pthread_mutex_unlock(&lock);
   return best;
@@ -309,9 +364,7 @@ Region *region_at(uint64_t address) {
 
 bool region_overlaps_adopted(uint64_t address, uint64_t size) {
   pthread_mutex_lock(&lock);
-  const Region *region = adopted;
-  while (region && (region->base >= address + size || address >= region->base + region->size))
-    region = region->next;
+  const Region *region = adopted_within(address, size);
   pthread_mutex_unlock(&lock);
   return region;
 }

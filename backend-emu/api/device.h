@@ -27,13 +27,14 @@ struct Device {
   bool fault_is_provisional;
 
   struct Stream *legacy_stream;
-  struct Stream *busy_streams;
+  struct Stream *busy_streams, *busy_blocking_streams;
   struct Task *unawaited_launch; // the latest, until the host has seen it end
   CallSite unawaited_site;
 };
 
 extern Device devices[ADDRESS_SPACE_MAX_DEVICES];
-extern int device_count;
+extern int device_count; // of those that the program can see
+extern bool launches_block;
 
 void devices_start(Card model);
 static inline Device *current_device(void) { return &devices[this_thread.device]; }
@@ -49,6 +50,15 @@ void device_note_unawaited(Device *device, struct Task *launch);
 void device_flush(Device *device);
 // Ends every wait for a device: flushes its output, and returns its fault, now sticky.
 cudaError_t device_settle(Device *device);
+
+// visible.c
+// CUEMU_DEVICES installs cards. The devices are those that are visible, each with its card's index.
+extern int installed_count, installed_index[ADDRESS_SPACE_MAX_DEVICES];
+// Sets these two and device_count.
+void devices_select(void);
+cudaUUID_t installed_uuid(int index);
+// Refuses a call that needs a device, if none is visible.
+cudaError_t devices_admit_call(ApiFunction function);
 
 // properties.c
 // Device 0's properties, which the others share but for their identity.

@@ -124,6 +124,32 @@ static void free_if_unused(Stream *stream) {
   if (stream->abandoned && !stream->head && !stream->holders) free(stream);
 }
 
+static bool is_legacy(const Stream *stream) { return stream == stream->device->legacy_stream; }
+static bool is_blocking(const Stream *stream) { return !(stream->flags & cudaStreamNonBlocking); }
+
+static Stream **busy_list(Device *device, BusyList list) {
+  return list == BUSY_BLOCKING ? &device->busy_blocking_streams : &device->busy_streams;
+}
+
+// Each list is in the order of its streams' last tasks, the newest first.
+static void list_as_busy(Stream *stream) {
+  for (BusyList list = BUSY_ANY; list <= (is_blocking(stream) ? BUSY_BLOCKING : BUSY_ANY); list++) {
+    struct BusyLinks *links = &stream->busy[list];
+    links->link = busy_list(stream->device, list);
+    links->next = *links->link;
+    if (links->next) links->next->busy[list].link = &links->next;
+    *links->link = stream;
+  }
+}
+
+static void unlist_as_busy(const Stream *stream) {
+  for (BusyList list = BUSY_ANY; list <= (is_blocking(stream) ? BUSY_BLOCKING : BUSY_ANY); list++) {
+    const struct BusyLinks *links = &stream->busy[list];
+    *links->link = links->next;
+    if (links->next) links->next->busy[list].link = links->link;
+  }
+}
+
 // Takes a task off its stream, and lists the streams that can now go on.
 static void retire(Task *task, Stream **ready) {
   for (Stream *waiting = task->waiting_streams, *next; waiting; waiting = next) {
@@ -136,8 +162,7 @@ static void retire(Task *task, Stream **ready) {
     push(ready, stream);
   } else {
     stream->tail = NULL;
-    *stream->busy_link = stream->next_busy;
-    if (stream->next_busy) stream->next_busy->busy_link = stream->busy_link;
+    unlist_as_busy(stream);
     free_if_unused(stream);
   }
   operation_release(task->operation);
@@ -186,9 +211,6 @@ void task_wait(Task *task) {
   task_release(task);
 }
 
-static bool is_legacy(const Stream *stream) { return stream == stream->device->legacy_stream; }
-static bool is_blocking(const Stream *stream) { return !(stream->flags & cudaStreamNonBlocking); }
-
 HostEvent on_stream(const Stream *stream, HostEvent event) {
   if (!stream) return event;
   event.stream = stream;
@@ -204,35 +226,33 @@ void observe_stream(const Stream *stream, HostEvent event) {
   if (exec_observer) observe(on_stream(stream, event));
 }
 
-static const Stream *find_busy(const Device *device, bool blocking_only, uint64_t last_id) {
-  const Stream *stream = device->busy_streams;
-  while (stream && (stream->head->id > last_id || (blocking_only && !is_blocking(stream))))
-    stream = stream->next_busy;
+static const Stream *find_busy(const Device *device, BusyList list, uint64_t last_id) {
+  const Stream *stream = *busy_list((Device *)device, list);
+  while (stream && stream->head->id > last_id) stream = stream->busy[list].next;
   return stream;
 }
 
-static void wait_for_streams(const Device *device, bool blocking_only, uint64_t last_id) {
-  for (const Stream *stream; (stream = find_busy(device, blocking_only, last_id));)
+static void wait_for_streams(const Device *device, BusyList list, uint64_t last_id) {
+  for (const Stream *stream; (stream = find_busy(device, list, last_id));)
     task_wait(stream->tail->id <= last_id ? stream->tail : stream->head);
 }
 
-void device_wait(const Device *device) { wait_for_streams(device, false, last_task_id); }
+void device_wait(const Device *device) { wait_for_streams(device, BUSY_ANY, last_task_id); }
 
 void devices_wait(void) {
   uint64_t last_id = last_task_id;
-  for (int i = 0; i < device_count; i++) wait_for_streams(&devices[i], false, last_id);
+  for (int i = 0; i < device_count; i++) wait_for_streams(&devices[i], BUSY_ANY, last_id);
 }
 
 void stream_wait(const Stream *stream) {
   if (is_legacy(stream))
-    wait_for_streams(stream->device, true, last_task_id);
+    wait_for_streams(stream->device, BUSY_BLOCKING, last_task_id);
   else if (stream->tail)
     task_wait(stream->tail);
 }
 
 bool stream_is_busy(const Stream *stream) {
-  return is_legacy(stream) ? find_busy(stream->device, true, last_task_id) != NULL
-                           : stream->head != NULL;
+  return is_legacy(stream) ? stream->device->busy_blocking_streams != NULL : stream->head != NULL;
 }
 
 void stream_abandon(Stream *stream) {
@@ -261,15 +281,14 @@ static cudaError_t append(Stream *stream, Task contents, Task **kept) {
   if (kept) *kept = task_retain(task);
 
   stream->length++;
+  stream->last_id = task->id;
+  if (stream->tail) unlist_as_busy(stream);
+  list_as_busy(stream);
   if (stream->tail) {
     stream->tail = stream->tail->next = task;
     return cudaSuccess;
   }
   stream->head = stream->tail = task;
-  stream->busy_link = &stream->device->busy_streams;
-  stream->next_busy = *stream->busy_link;
-  if (stream->next_busy) stream->next_busy->busy_link = &stream->next_busy;
-  *stream->busy_link = stream;
   stream->next_waiting = NULL;
   advance(stream);
   return cudaSuccess;
@@ -288,11 +307,11 @@ static void wait_for_room(const Stream *stream) {
 // The legacy stream waits for every blocking stream, and they for it. What was queued there before
 // this stream's own last task has been waited for already.
 static cudaError_t follow_implicit_order(Stream *stream) {
-  uint64_t ordered_up_to = stream->tail ? stream->tail->id : 0;
+  uint64_t ordered_up_to = stream->last_id;
   if (is_legacy(stream)) {
-    for (Stream *other = stream->device->busy_streams; other; other = other->next_busy)
-      if (other != stream && is_blocking(other) && other->tail->id > ordered_up_to)
-        TRY(append(stream, (Task){.awaited = other->tail}, NULL));
+    for (Stream *other = stream->device->busy_blocking_streams;
+         other && other->last_id > ordered_up_to; other = other->busy[BUSY_BLOCKING].next)
+      if (other != stream) TRY(append(stream, (Task){.awaited = other->tail}, NULL));
     return cudaSuccess;
   }
   const Stream *legacy = stream->device->legacy_stream;

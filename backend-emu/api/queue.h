@@ -5,6 +5,9 @@
 #include "backend-emu/api/device.h"
 #include "backend-emu/api/operation.h"
 
+// A device lists its busy streams, and again those among them that the legacy stream waits for.
+typedef enum { BUSY_ANY, BUSY_BLOCKING, BUSY_LIST_COUNT } BusyList;
+
 typedef struct Stream {
   Handle handle;
   Device *device;
@@ -15,10 +18,13 @@ typedef struct Stream {
 
   // The rest is queue.c's.
   Task *head, *tail;
+  uint64_t last_id; // of the last task that was queued, done or not
   unsigned length;
   unsigned holders; // calls that may be waiting
   bool abandoned;
-  struct Stream *next_busy, **busy_link;
+  struct BusyLinks {
+    struct Stream *next, **link;
+  } busy[BUSY_LIST_COUNT];
   struct Stream *next_waiting; // on the same task, or to be advanced
 } Stream;
 

@@ -1,6 +1,8 @@
 // The report on a block that cannot go on, or has been stopped: who waits for what, and where.
 #include "backend-emu/exec/fault.h"
 #include "backend-emu/exec/handlers.h"
+#include "backend-emu/exec/pool.h"
+#include "support/settings.h"
 
 enum { MOST_ENTRIES = 8 };
 
@@ -80,12 +82,9 @@ static void print_entry(const Entry *entry, ExecStatus status) {
   text_free(&text);
 }
 
-void fault_block(Block *block, ExecStatus status, const char *reason) {
+static void report_block(const Block *block, MessageLevel level, ExecStatus status,
+                         const char *reason) {
   const ExecKernel *kernel = block->launch->spec.kernel;
-  if (!launch_fail(block->launch, status)) return;
-  const Observer *observer = block->started ? block->kernel->observer : NULL;
-  if (observer && observer->block_fault && observer->block_fault(&block->watched, status, reason))
-    return;
   Report report = {.count = 0};
   for (unsigned i = 0; block->started && i < MAX_WARPS; i++)
     if (block->warps[i]) note_warp(&report, block->warps[i]);
@@ -94,8 +93,22 @@ void fault_block(Block *block, ExecStatus status, const char *reason) {
   SourceLine site;
   if (!report.count && call_site_resolve(&block->launch->spec.site, &site))
     place = (Place){site.file, site.line};
-  message_at(MESSAGE_ERROR, place.file, place.line, "%s, in kernel '%s', block (%u,%u,%u)", reason,
+  message_at(level, place.file, place.line, "%s, in kernel '%s', block (%u,%u,%u)", reason,
              kernel->info.plain_name, block->index[0], block->index[1], block->index[2]);
   for (unsigned i = 0; i < report.count; i++) print_entry(&report.entries[i], status);
   if (report.left_out) message(MESSAGE_DETAIL, "%u more threads are elsewhere", report.left_out);
+}
+
+void fault_block(Block *block, ExecStatus status, const char *reason) {
+  if (!launch_fail(block->launch, status)) return;
+  const Observer *observer = block->started ? block->kernel->observer : NULL;
+  if (observer && observer->block_fault && observer->block_fault(&block->watched, status, reason))
+    return;
+  report_block(block, MESSAGE_ERROR, status, reason);
+}
+
+void note_spinning_block(const Block *block) {
+  if (setting_number(SETTING_QUIET)) return;
+  report_block(block, MESSAGE_NOTE, EXEC_DEADLOCK,
+               "still waiting: threads spin, and only another host thread can release them");
 }

@@ -107,8 +107,8 @@ ExecStatus exec_launch(const ExecLaunch *spec);
 // Whether a launch is under way and does more than spin.
 bool exec_is_getting_on(void);
 
-// Brackets a host thread's wait for the device. Spinning kernels are deadlocked only while the host
-// waits too, since it could otherwise still release them.
+// Brackets a host thread's wait for the device. Spinning kernels are deadlocked only while all the
+// host's threads wait too, since any other could still release them.
 void exec_host_wait_begin(void);
 void exec_host_wait_end(void);
 

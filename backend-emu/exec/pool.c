@@ -28,17 +28,24 @@
 #define WATCH_AFTER (20 * MILLISECOND)     // younger launches are not examined for deadlock
 #define LONGEST_SAMPLE (50 * MILLISECOND)  // a longer gap means that the process was stopped
 #define DEADLOCK_AFTER (2 * SECOND)
-#define DEADLOCK_ON_HOST_AFTER (10 * SECOND) // another host thread may yet write the memory
+#define DEADLOCK_ON_HOST_AFTER (10 * SECOND) // another process may yet write the memory
 #define PROGRESS_AFTER (2 * SECOND)
 #define PROGRESS_EVERY (250 * MILLISECOND)
 
 enum { LARGEST_BATCH = 1024, MOST_WORKERS = 1024, TURNS_BEFORE_YIELDING = 1024 };
 enum { LONGEST_SPIN = 256 }; // turns
 
+// Each half of the wait for a deadlock ends with a look at the host's threads. One look would miss
+// a thread that has just released the kernel and ended.
+typedef struct {
+  uint64_t samples, looked_at; // since the last look; the stalled time at that look
+  unsigned looks, hopeless_looks;
+} Stall;
+
 static struct {
   pthread_mutex_t lock;
   pthread_cond_t work_arrived;
-  Launch *launches; // the next to be served first
+  Launch *launches, **last_link; // the next to be served first
   unsigned limit, started, sleeping, watching;
   uint64_t timeout;
   atomic_uint submissions, waiting_hosts, waiting_for_code;
@@ -46,9 +53,12 @@ static struct {
 
   // Since anything last changed in any launch.
   _Atomic uint64_t stalled_time;
-  uint64_t stalled_samples, sampled_at;
+  uint64_t sampled_at;
+  Stall stall;
   uint64_t progress_shown_at;
-} pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .work_arrived = PTHREAD_COND_INITIALIZER};
+} pool = {.lock = PTHREAD_MUTEX_INITIALIZER,
+          .work_arrived = PTHREAD_COND_INITIALIZER,
+          .last_link = &pool.launches};
 
 void exec_host_wait_begin(void) { pool.waiting_hosts++; }
 void exec_host_wait_end(void) { pool.waiting_hosts--; }
@@ -77,16 +87,15 @@ static void summon_worker(void) {
 }
 
 static void append_launch(Launch *launch) {
-  Launch **end = &pool.launches;
-  while (*end) end = &(*end)->next;
-  *end = launch;
   launch->next = NULL;
+  launch->link = pool.last_link;
+  *launch->link = launch;
+  pool.last_link = &launch->next;
 }
 
 static void remove_launch(const Launch *launch) {
-  Launch **link = &pool.launches;
-  while (*link && *link != launch) link = &(*link)->next;
-  if (*link) *link = launch->next;
+  *launch->link = launch->next;
+  *(launch->next ? &launch->next->link : &pool.last_link) = launch->link;
 }
 
 bool pool_submit(Launch *launch) {
@@ -224,22 +233,7 @@ static Turn run_turn(Block *block) {
   return turn;
 }
 
-// Threads that go round a loop and end up exactly as before can only be released by somebody else.
-static void watch_for_deadlock(Block *block, const Turn *turn) {
-  uint64_t gap = turn->ended > pool.sampled_at ? turn->ended - pool.sampled_at : 0;
-  pool.sampled_at += gap;
-  if (!turn->unchanged || !pool.waiting_hosts || pool.waiting_for_code) {
-    if (pool.stalled_samples) pool.stalled_time = pool.stalled_samples = 0;
-    return;
-  }
-  pool.stalled_time += gap < LONGEST_SAMPLE ? gap : LONGEST_SAMPLE;
-  pool.stalled_samples++;
-  uint64_t resident = 0, patience = DEADLOCK_AFTER;
-  for (const Launch *launch = pool.launches; launch; launch = launch->next) {
-    resident += launch->resident;
-    if (launch->polls_host_memory) patience = DEADLOCK_ON_HOST_AFTER;
-  }
-  if (pool.stalled_time < patience || pool.stalled_samples < 4 * resident) return;
+static void fail_as_deadlocked(Block *block) {
   const Launch *launch = block->launch;
   bool first = launch->status == EXEC_OK;
   observer_enter();
@@ -249,6 +243,38 @@ static void watch_for_deadlock(Block *block, const Turn *turn) {
   if (first && launch->next_block < launch->block_count)
     message(MESSAGE_DETAIL, "%" PRIu64 " blocks have not started: the device holds %u at a time",
             launch->block_count - launch->next_block, launch->spec.resident_blocks);
+}
+
+static bool is_time_to_look(void) {
+  uint64_t waited = pool.stalled_time - pool.stall.looked_at;
+  if (waited < DEADLOCK_AFTER / 2) return false;
+  uint64_t resident = 0, patience = DEADLOCK_AFTER;
+  for (const Launch *launch = pool.launches; launch; launch = launch->next) {
+    resident += launch->resident;
+    if (launch->polls_host_memory) patience = DEADLOCK_ON_HOST_AFTER;
+  }
+  return waited >= patience / 2 && pool.stall.samples >= 4 * resident;
+}
+
+// Threads that go round a loop and end up exactly as before can only be released by somebody else.
+static void watch_for_deadlock(Block *block, const Turn *turn) {
+  Stall *stall = &pool.stall;
+  uint64_t gap = turn->ended > pool.sampled_at ? turn->ended - pool.sampled_at : 0;
+  pool.sampled_at += gap;
+  if (!turn->unchanged || !pool.waiting_hosts || pool.waiting_for_code) {
+    if (pool.stalled_time) pool.stalled_time = 0;
+    *stall = (Stall){0};
+    return;
+  }
+  pool.stalled_time += gap < LONGEST_SAMPLE ? gap : LONGEST_SAMPLE;
+  stall->samples++;
+  if (stall->hopeless_looks < 2 && is_time_to_look()) {
+    bool has_hope = os_other_threads() > pool.waiting_hosts;
+    *stall =
+        (Stall){0, pool.stalled_time, stall->looks + 1, has_hope ? 0 : stall->hopeless_looks + 1};
+    if (has_hope && stall->looks == 2) note_spinning_block(block);
+  }
+  if (stall->hopeless_looks == 2) fail_as_deadlocked(block);
 }
 
 static void show_progress(const Launch *launch, uint64_t now) {

@@ -7,6 +7,9 @@
 // Returns false if there is no worker and none can be started.
 bool pool_submit(Launch *launch);
 
+// deadlock.c; says what a block waits for, while a host thread could still release it.
+void note_spinning_block(const Block *block);
+
 // launch.c; called by the last worker to leave a launch.
 void launch_finish(Launch *launch);
 

@@ -241,7 +241,7 @@ struct Launch {
   WatchedLaunch watched;
 
   // Under the pool's lock.
-  Launch *next;
+  Launch *next, **link; // the second points to what points here
   uint64_t next_block, finished_blocks, batch;
   uint32_t resident, workers;
   Block *suspended, *last_suspended, *spare_blocks;

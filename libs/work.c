@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "libs/library.h"
+#include "support/launch_blocking.h"
 #include "support/message.h"
 
 static bool is_repeat(const Work *work, const char *format) {
@@ -132,6 +133,7 @@ WorkOutcome work_submit(Work *work, size_t size, cudaStream_t stream) {
   }
   memcpy(copy, work, size);
   error = is_captured ? capture(copy, stream, graph) : queue(copy, stream);
+  if (!error && !is_captured && launch_blocking_is_set()) error = cudaStreamSynchronize(stream);
   return error ? WORK_NOT_QUEUED : WORK_QUEUED;
 }
 

@@ -56,6 +56,7 @@ static bool only_releases(ApiFunction function) {
 static cudaError_t begin(ApiCall *call) {
   if (!emu_enter()) return cudaErrorNotPermitted;
   this_thread.call = call;
+  TRY(devices_admit_call(call->function));
   if (needs_no_device(call->function)) return cudaSuccess;
   if (stranded)
     return refuse(cudaErrorInitializationError,

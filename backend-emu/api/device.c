@@ -4,12 +4,13 @@
 #include "backend-emu/api/module.h"
 #include "backend-emu/api/queue.h"
 #include "backend-emu/api/report.h"
-#include "support/settings.h"
+#include "support/launch_blocking.h"
 
 enum { MAX_STACK_BYTES = 512 << 10, STACK_UNIT = 16, MAX_FETCH_GRANULARITY = 128 };
 
 Device devices[ADDRESS_SPACE_MAX_DEVICES];
 int device_count;
+bool launches_block;
 
 static void set_defaults(int ordinal) {
   devices[ordinal] = (Device){
@@ -24,11 +25,8 @@ static void set_defaults(int ordinal) {
 }
 
 void devices_start(Card model) {
-  uint64_t wanted = larger(1, setting_number(SETTING_DEVICES));
-  device_count = (int)smaller_size(wanted, COUNT_OF(devices));
-  if (wanted > COUNT_OF(devices))
-    message(MESSAGE_WARNING, "CUEMU_DEVICES is above the limit; emulating %d devices",
-            device_count);
+  launches_block = launch_blocking_is_set();
+  devices_select();
   card_emulate(model);
   for (int i = 0; i < device_count; i++) set_defaults(i);
 }
@@ -99,8 +97,9 @@ cudaError_t emu_cudaGetDevice(int *device) { return ANSWER(device, this_thread.d
 cudaError_t emu_cudaSetDevice(int device) {
   if (!device_exists(device))
     return refuse(cudaErrorInvalidDevice,
-                  "there is no device %d among the %d emulated (CUEMU_DEVICES sets how many)",
-                  device, device_count);
+                  "there is no device %d among the %d emulated (%s sets how many)", device,
+                  device_count,
+                  device_count < installed_count ? "CUDA_VISIBLE_DEVICES" : "CUEMU_DEVICES");
   this_thread.device = device;
   this_thread.device_is_chosen = true;
   return cudaSuccess;

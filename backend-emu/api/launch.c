@@ -173,7 +173,7 @@ static cudaError_t submit(const LaunchRequest *request, cudaStream_t stream) {
   device->unawaited_site = ((LaunchOperation *)operation)->launch.site;
   TRY(stream_submit(queue, operation));
   device_note_unawaited(device, queue->tail);
-  return cudaSuccess;
+  return stream_end_launch(queue);
 }
 
 cudaError_t emu_cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,

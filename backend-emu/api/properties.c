@@ -14,7 +14,7 @@ static void describe(struct cudaDeviceProp *properties, int ordinal) {
   *properties = (struct cudaDeviceProp){.totalGlobalMem = card.totalGlobalMem,
                                         .unifiedFunctionPointers = card_model.level >= 90};
   snprintf(properties->name, sizeof properties->name, "%s (emulated)", card_model.name);
-  snprintf(properties->uuid.bytes, sizeof properties->uuid.bytes, "cuemu-%d", ordinal);
+  properties->uuid = installed_uuid(installed_index[ordinal]);
 #define PROPERTY(attribute, field, value) properties->field = (value);
 #define ATTRIBUTE(attribute, value)
 #include "backend-emu/api/properties.def"
@@ -26,7 +26,7 @@ void card_emulate(Card model) {
   card_model = model;
   card.totalGlobalMem = setting_number(SETTING_MEMORY);
   // A quarter stays for the host's copies of the data. Programs size their work from this figure.
-  uint64_t backed = os_usable_memory() / 4 * 3 / (uint64_t)device_count >> 20 << 20;
+  uint64_t backed = os_usable_memory() / 4 * 3 / (uint64_t)installed_count >> 20 << 20;
   if (!card.totalGlobalMem)
     card.totalGlobalMem = smaller_size((uint64_t)model.memory_gib << 30, backed);
   describe(&card, 0);

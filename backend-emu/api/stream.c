@@ -165,14 +165,22 @@ cudaError_t emu_cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src) {
   return cudaSuccess;
 }
 
+static cudaError_t synchronize(const Stream *stream) {
+  Device *device = stream->device;
+  HostEvent synchronised = on_stream(stream, (HostEvent){.kind = HOST_SYNCHRONIZE});
+  stream_wait(stream);
+  observe(synchronised);
+  return device_settle(device);
+}
+
+cudaError_t stream_end_launch(const Stream *stream) {
+  return launches_block ? synchronize(stream) : cudaSuccess;
+}
+
 cudaError_t emu_cudaStreamSynchronize(cudaStream_t stream) {
   Stream *found;
   TRY(stream_find(stream, &found));
-  Device *device = found->device;
-  HostEvent synchronised = on_stream(found, (HostEvent){.kind = HOST_SYNCHRONIZE});
-  stream_wait(found);
-  observe(synchronised);
-  return device_settle(device);
+  return synchronize(found);
 }
 
 cudaError_t emu_cudaStreamQuery(cudaStream_t stream) {

@@ -139,7 +139,7 @@ static cudaError_t launch(Graph *graph, Stream *queue) {
   TRY(queue_graph(graph, queue));
   device->unawaited_site = (CallSite){{this_thread.call->caller}};
   device_note_unawaited(device, graph->last_launch);
-  return cudaSuccess;
+  return stream_end_launch(queue);
 }
 
 cudaError_t emu_cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {

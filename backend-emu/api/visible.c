@@ -56,8 +56,8 @@ static int card_by_index(const char *entry) {
 }
 
 static void select_listed(const char *list) {
-  int (*card_named)(const char *) = starts_with(list, UUID_PREFIX) ? card_by_uuid : card_by_index;
-  for (int index; (index = card_named(list)) != NO_CARD; list++) {
+  int (*find_card)(const char *) = starts_with(list, UUID_PREFIX) ? card_by_uuid : card_by_index;
+  for (int index; (index = find_card(list)) != NO_CARD; list++) {
     for (int i = 0; i < device_count; i++) names_a_card_twice |= installed_index[i] == index;
     if (names_a_card_twice) {
       device_count = 0;

@@ -1,8 +1,7 @@
 // cuemu check: runs the program, built as written, under the tool of tools/check. The tool keeps
-// its reports in scratch files, so that whatever ends the program, the latest are delivered.
+// its findings in notes, so that whatever ends the program, the latest are delivered.
 #include <stdlib.h>
 
-#include "cc/scratch.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/outcome.h"
@@ -11,17 +10,14 @@
 #include "support/message.h"
 #include "support/settings.h"
 #include "tools/check/formats.h"
+#include "tools/watch/notes.h"
 
-static const char *pass_scratch(const char *option) {
-  const char *path = scratch_file(option);
-  watch_pass(option, path);
-  return path;
-}
-
-// There is none if the program never came to a CUDA call.
-static Text read_report(const char *path, Format *format) {
+static Text compose(void (*format)(Json *, const Report *), const char *note, const char *gap) {
+  Text elements = {0};
   Json json = {0};
-  if (!file_read(path, &json.text)) format(&json, &(Findings){0});
+  watch_read_notes(note, ",", &elements);
+  format(&json, &(Report){&elements, watch_cut(), gap});
+  text_free(&elements);
   return json.text;
 }
 
@@ -34,23 +30,21 @@ int command_check(Words words) {
   Request request = {0};
   int status = watch_prepare("check", BUILD_AS_WRITTEN, &words, &request);
   if (status) return status;
-  const char *findings = pass_scratch("findings"), *annotations = pass_scratch("sarif"),
-             *found = pass_scratch("found");
-  outcome_begin(&outcome);
-  const char *program = program_build(&request, FRONTEND_FOR_TOOLS);
-  outcome.was_built = program;
-  bool unwatched;
-  if (program) outcome.status = watch_run(program, &request, &unwatched);
+  watch_pass("input", request.input);
+  outcome.work = "check";
+  watch_run(&request, &outcome);
 
-  status = is_file(found) ? EXIT_FINDINGS : 0;
-  // Or the reports would say that there are none.
-  if (status && !(is_file(findings) && is_file(annotations))) {
-    message(MESSAGE_ERROR, "there are findings, but no report of them could be written");
-    return status;
-  }
-  Text text = read_report(annotations, format_as_sarif);
+  unsigned found = watch_read_notes(NOTE_FOUND, NULL, NULL);
+  if (watch_read_notes(NOTE_FINDINGS, NULL, NULL) < found ||
+      watch_read_notes(NOTE_RESULTS, NULL, NULL) < found)
+    outcome.gap = "there are findings, but no report of them could be written";
+  if (!found && !outcome.gap)
+    message(MESSAGE_NOTE, "no findings%s",
+            watch_cut() ? string_printf("; only %s was checked", watch_cut()) : "");
+  status = found ? EXIT_FINDINGS : 0;
+  Text text = compose(format_as_sarif, NOTE_RESULTS, outcome.gap);
   if (sarif && !file_deliver(sarif, &text) && !status) status = EXIT_FAILURE;
   text_free(&text);
-  text = read_report(findings, format_as_json);
+  text = compose(format_as_json, NOTE_FINDINGS, outcome.gap);
   outcome_end(&outcome, string_take(&text), status);
 }

@@ -12,6 +12,8 @@
 #include "support/os.h"
 #include "support/process.h"
 #include "support/settings.h"
+#include "support/verdict.h"
+#include "tools/watch/notes.h"
 
 bool outcome_take_options(Words *words, Outcome *outcome) {
   const char *limit = NULL;
@@ -28,6 +30,8 @@ void outcome_begin(Outcome *outcome) {
   outcome->began = os_nanoseconds();
   outcome->fault_file = scratch_file("fault");
   watch_pass("fault", outcome->fault_file);
+  outcome->verdict_file = scratch_file("verdict");
+  setenv(VERDICT_VARIABLE, outcome->verdict_file, true);
   if (outcome->time_limit) process_limit_time(outcome->time_limit);
 }
 
@@ -36,6 +40,12 @@ static void add_number(Json *json, const char *key, bool applies, int64_t number
     json_integer(json, key, number);
   else
     json_string(json, key, NULL);
+}
+
+// Any process of the program may have failed the run, and then ended where the library cannot see.
+static const char *verdict_of(const Outcome *outcome) {
+  Text reason = {0};
+  return file_read(outcome->verdict_file, &reason) ? string_take(&reason) : NULL;
 }
 
 static void compose(Json *json, const Outcome *outcome, bool timed_out) {
@@ -54,6 +64,7 @@ static void compose(Json *json, const Outcome *outcome, bool timed_out) {
   add_number(json, "exit_status", ran && !signalled && !timed_out, WEXITSTATUS(status));
   add_number(json, "signal", signalled && !timed_out, WTERMSIG(status));
   json_string(json, "fault", fault.length ? text_string(&fault) : NULL);
+  json_string(json, "failed_because", verdict_of(outcome));
   json_integer(json, "milliseconds", (int64_t)((os_nanoseconds() - outcome->began) / 1000000));
   text_free(&fault);
 }
@@ -78,9 +89,17 @@ void outcome_end(const Outcome *outcome, const char *more, int forced_status) {
     process_forget_signal();
     forced_status = EXIT_TIMED_OUT;
   }
+  if (outcome->gap && outcome->was_built)
+    message(MESSAGE_ERROR, INCOMPLETE, outcome->work, outcome->gap);
   if (outcome->json && !write_report(outcome, more, timed_out) && !forced_status)
     forced_status = EXIT_FAILURE;
   if (!outcome->was_built && !forced_status) forced_status = EXIT_BUILD_FAILED;
+  if (outcome->gap && !outcome->status && !forced_status) forced_status = EXIT_FAILURE;
+  const char *verdict = verdict_of(outcome);
+  if (verdict && !timed_out && WIFEXITED(outcome->status)) {
+    verdict_announce(verdict);
+    forced_status = EXIT_FINDINGS;
+  }
   if (forced_status) exit(forced_status);
   program_end_as(outcome->status);
 }

@@ -3,15 +3,32 @@
 
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "cli/outcome.h"
 #include "cli/watch.h"
 #include "support/files.h"
 #include "support/message.h"
 
 // An earlier run's report must not pass for this one's.
-static bool report_nothing(const char *json) {
-  static char empty[] = "{\n  \"cut\": null,\n  \"launches\": []\n}\n";
-  message(MESSAGE_DETAIL, "nothing to count: no kernel was launched");
-  return !json || file_deliver(json, &(Text){.bytes = empty, .length = strlen(empty)});
+static bool report_nothing(const char *path, const char *gap) {
+  if (!gap) message(MESSAGE_DETAIL, "nothing to count: no kernel was launched");
+  Json json = {0};
+  json_begin_object(&json, NULL);
+  json_string(&json, "incomplete", gap);
+  json_string(&json, "cut", watch_cut());
+  json_begin_array(&json, "launches");
+  json_end_array(&json);
+  json_end_object(&json);
+  return !path || file_deliver(path, &json.text);
+}
+
+// Only such a program is known to have launched nothing if it made no call through cuemu.
+static bool uses_cuemu(const Request *request) {
+  static const char name[] = "libcuemu";
+  Text program = {0};
+  bool uses = !request->prebuilt || (file_read(request->prebuilt, &program) &&
+                                     memmem(program.bytes, program.length, name, strlen(name)));
+  text_free(&program);
+  return uses;
 }
 
 int command_profile(Words words) {
@@ -21,10 +38,12 @@ int command_profile(Words words) {
   int status = watch_prepare("profile", BUILD_OPTIMISED, &words, &request);
   if (status) return status;
   if (!watch_pass_output("json", json)) return EXIT_FAILURE;
-  const char *program = program_build(&request, FRONTEND_FOR_TOOLS);
-  if (!program) return EXIT_BUILD_FAILED;
-  bool unwatched;
-  status = watch_run(program, &request, &unwatched);
-  if (unwatched && !report_nothing(json)) return EXIT_FAILURE;
-  program_end_as(status);
+  Outcome outcome = {.work = "profile"};
+  WatchProgress progress = watch_run(&request, &outcome);
+  if (progress == WATCH_NOT_LOADED && !outcome.status && !watch_cut() && uses_cuemu(&request)) {
+    if (request.prebuilt) message(MESSAGE_WARNING, "%s", outcome.gap);
+    outcome.gap = NULL;
+  }
+  bool has_report = progress == WATCH_FINISHED || progress == WATCH_NOT_BUILT;
+  outcome_end(&outcome, NULL, has_report || report_nothing(json, outcome.gap) ? 0 : EXIT_FAILURE);
 }

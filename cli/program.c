@@ -53,7 +53,8 @@ int request_parse(const Words *words, Request *request) {
     message(MESSAGE_ERROR, "name a source or a program to run");
     return EXIT_USAGE;
   }
-  request->name = path_stem(options.inputs.items[0]);
+  request->input = options.inputs.items[0];
+  request->name = path_stem(request->input);
   for (size_t i = 0; i < options.inputs.count; i++) {
     const char *input = options.inputs.items[i];
     if (options_kind_of(&options, input) != KIND_UNKNOWN) continue;

@@ -7,6 +7,7 @@
 
 typedef struct {
   const char *name;     // of the first source or the program, without folder and suffix
+  const char *input;    // that source or program, as typed
   const char *prebuilt; // the program's path, if there is nothing to build
   Words build;          // cuemu-cc's command line; a command may add to it
   Words arguments;

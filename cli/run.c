@@ -3,6 +3,7 @@
 #include "cli/outcome.h"
 #include "cli/watch.h"
 #include "support/message.h"
+#include "support/settings.h"
 
 static _Noreturn void run_supervised(const Request *request, Outcome *outcome) {
   if (outcome->json) watch_load("run");
@@ -19,7 +20,10 @@ int command_run(Words words) {
   Request request;
   int status = request_parse(&words, &request);
   if (status) return status;
-  if (outcome.json || outcome.time_limit) run_supervised(&request, &outcome);
+  // Otherwise the program takes this process's place, so that even SIGKILL reaches it.
+  if (outcome.json || outcome.time_limit || setting_number(SETTING_STRICT) ||
+      setting_number(SETTING_CHECK))
+    run_supervised(&request, &outcome);
   const char *program = program_build(&request, FRONTEND_AUTO);
   if (!program) return EXIT_BUILD_FAILED;
   program_become(program, &request.arguments);

@@ -3,6 +3,7 @@
 
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "cli/outcome.h"
 #include "cli/watch.h"
 #include "support/files.h"
 #include "support/message.h"
@@ -47,12 +48,9 @@ int command_trace(Words words) {
   struct stat built;
   bool is_built = request.prebuilt && stat(request.prebuilt, &built) == 0;
   watch_pass("built", is_built ? string_printf("%lld", (long long)built.st_mtime) : NULL);
-  const char *program = program_build(&request, FRONTEND_FOR_TOOLS);
-  if (!program) return EXIT_BUILD_FAILED;
-  bool unwatched;
-  status = watch_run(program, &request, &unwatched);
-  if (unwatched)
-    message(MESSAGE_ERROR, "the program made no CUDA call, so %s was not written", output);
-  if (unwatched && !status) return EXIT_FAILURE;
-  program_end_as(status);
+  Outcome outcome = {.work = "replay"};
+  WatchProgress progress = watch_run(&request, &outcome);
+  if (progress == WATCH_NOT_LOADED || progress == WATCH_UNFINISHED)
+    outcome.gap = string_printf("%s was not written, since %s", output, outcome.gap);
+  outcome_end(&outcome, NULL, 0);
 }

@@ -1,20 +1,27 @@
-// Hands a tool its options, in variables that the module reads.
+// Hands a tool its options, in variables that the module reads, and reads the notes that it leaves.
 #include "cli/watch.h"
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "cc/layout.h"
 #include "cc/overwrite.h"
 #include "cc/scratch.h"
 #include "cli/arguments.h"
+#include "cli/outcome.h"
 #include "runtime/hook.h"
 #include "support/files.h"
 #include "support/message.h"
+#include "support/process.h"
 #include "support/settings.h"
+#include "tools/watch/notes.h"
 #include "tools/watch/options.h"
 #include "tools/watch/selection.h"
+
+static Selection selection;
+static const char *notes_folder;
 
 void watch_pass(const char *name, const char *value) {
   const char *variable = string_printf(WATCH_OPTION_PREFIX "%s", name);
@@ -62,7 +69,6 @@ bool watch_pass_output(const char *name, const char *path) {
 }
 
 int watch_prepare(const char *tool, BuildStyle style, Words *words, Request *request) {
-  Selection selection = {0};
   if (!take_option(words, "kernel", &selection.kernels) ||
       !take_option(words, "launch", &selection.launch_text) ||
       !take_option(words, "blocks", &selection.block_text) || !selection_parse(&selection))
@@ -71,7 +77,7 @@ int watch_prepare(const char *tool, BuildStyle style, Words *words, Request *req
   if (status) return status;
   if (style == BUILD_AS_WRITTEN && !request->prebuilt) words_add(&request->build, "-G");
   watch_load(tool);
-  watch_pass("loaded", NULL);
+  watch_pass(NOTES_OPTION, NULL);
   watch_pass("kernel", selection.kernels);
   watch_pass("launch", selection.launch_text);
   watch_pass("blocks", selection.block_text);
@@ -79,13 +85,67 @@ int watch_prepare(const char *tool, BuildStyle style, Words *words, Request *req
   return EXIT_SUCCESS;
 }
 
-int watch_run(const char *program, const Request *request, bool *unwatched) {
-  const char *sign = scratch_file("loaded");
-  watch_pass("loaded", sign);
-  int status = program_run(program, &request->arguments, NULL, NULL);
-  *unwatched = status != -1 && !is_file(sign);
-  if (*unwatched && request->prebuilt)
-    message(MESSAGE_WARNING, "%s made no CUDA call through cuemu: was it built by cuemu-cc?",
-            request->name);
-  return status;
+const char *watch_cut(void) {
+  Text cut = {0};
+  selection_describe(&selection, &cut);
+  return cut.length ? string_take(&cut) : NULL;
+}
+
+unsigned watch_read_notes(const char *name, const char *joint, Text *text) {
+  return notes_read(notes_folder, name, joint, text);
+}
+
+static Words notes_named(const char *name) {
+  Text text = {0};
+  watch_read_notes(name, "\n", &text);
+  return words_split(string_take(&text), "\n");
+}
+
+static const char *first_note(const char *name) {
+  Words notes = notes_named(name);
+  return notes.count ? notes.items[0] : "";
+}
+
+static const char *find_miss(void) {
+  SelectionSeen seen = 0;
+  Words notes = notes_named(NOTE_FINISHED);
+  for (size_t i = 0; i < notes.count; i++) seen |= strtoull(notes.items[i], NULL, 10);
+  Text miss = {0};
+  return selection_describe_miss(&selection, seen, &miss) ? string_take(&miss) : NULL;
+}
+
+static const char *find_gap(const Request *request, int status, WatchProgress progress) {
+  if (process_timed_out()) return string_printf("the time limit passed%s", first_note(NOTE_PLACE));
+  if (status == -1) return "the program did not start";
+  if (*first_note(NOTE_GAP)) return first_note(NOTE_GAP);
+  if (WIFSIGNALED(status)) return string_printf(ENDED_BY_SIGNAL, WTERMSIG(status));
+  if (progress == WATCH_UNFINISHED) return UNFINISHED;
+  if (status && *first_note(NOTE_STARVED))
+    return string_printf("the program failed after %s ran out of memory", first_note(NOTE_STARVED));
+  if (progress == WATCH_FINISHED) return find_miss();
+  return request->prebuilt
+             ? string_printf("%s made no CUDA call through cuemu: was it built by cuemu-cc?",
+                             request->name)
+             : "the program made no CUDA call";
+}
+
+WatchProgress watch_run(const Request *request, Outcome *outcome) {
+  notes_folder = scratch_file("notes");
+  if (!folder_make(notes_folder)) {
+    message(MESSAGE_ERROR, "cannot make %s: %s", notes_folder, strerror(errno));
+    exit(EXIT_FAILURE);
+  }
+  watch_pass(NOTES_OPTION, notes_folder);
+  outcome_begin(outcome);
+  const char *program = program_build(request, FRONTEND_FOR_TOOLS);
+  outcome->was_built = program;
+  outcome->status = program ? program_run(program, &request->arguments, NULL, NULL) : -1;
+  unsigned begun = watch_read_notes(NOTE_BEGUN, NULL, NULL);
+  WatchProgress progress = !program                                              ? WATCH_NOT_BUILT
+                           : !begun                                              ? WATCH_NOT_LOADED
+                           : watch_read_notes(NOTE_FINISHED, NULL, NULL) < begun ? WATCH_UNFINISHED
+                                                                                 : WATCH_FINISHED;
+  outcome->gap =
+      program ? find_gap(request, outcome->status, progress) : "the program was not built";
+  return progress;
 }

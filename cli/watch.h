@@ -5,6 +5,8 @@
 
 #include "cli/program.h"
 
+struct RunOutcome;
+
 typedef enum { BUILD_OPTIMISED, BUILD_AS_WRITTEN } BuildStyle;
 
 // Call this once the command has taken its own options. It takes --kernel, --launch and --blocks,
@@ -20,8 +22,16 @@ void watch_pass(const char *name, const char *value);
 // The same for a file that the tool will write: the path becomes absolute, since the program may
 // change its folder. Returns false, with a message, if no file can be made there.
 bool watch_pass_output(const char *name, const char *path);
-// As program_run. The first CUDA call loads the tool, so a program may end without it: then
-// `*unwatched` is set, and the report is the command's to give.
-int watch_run(const char *program, const Request *request, bool *unwatched);
+
+// How far the tool got. The first CUDA call loads it, so a program may end without it.
+typedef enum { WATCH_NOT_BUILT, WATCH_NOT_LOADED, WATCH_UNFINISHED, WATCH_FINISHED } WatchProgress;
+
+// Builds the program and runs it, and fills in the outcome, with any gap in the tool's work. Unless
+// the tool has finished, the report is the command's to give.
+WatchProgress watch_run(const Request *request, struct RunOutcome *outcome);
+// After that, as notes_read.
+unsigned watch_read_notes(const char *name, const char *joint, Text *text);
+// As tool_cut.
+const char *watch_cut(void);
 
 #endif

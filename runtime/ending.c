@@ -28,7 +28,7 @@ void runtime_fail(int exit_status) { forced_status = exit_status; }
 // Returns whether the program's own status is to be overruled.
 static bool conclude(void) {
   static atomic_bool concluded;
-  if (process_in_charge != getpid()) return false;
+  if (process_in_charge != getpid()) return verdict_reason();
   if (!atomic_exchange(&concluded, true)) {
     const Backend *backend = chosen_backend;
     if (backend && backend->shut_down) backend->shut_down(is_abrupt);

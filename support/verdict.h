@@ -11,7 +11,7 @@
 void verdict_fail(const char *format, ...) PRINTF_LIKE(1);
 // Null while the run has not failed.
 const char *verdict_reason(void);
-// Prints the run's last line.
+// Prints the run's last line, unless that is left to such a command.
 void verdict_announce(const char *reason);
 
 #endif

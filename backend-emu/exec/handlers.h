@@ -105,6 +105,7 @@ const Step *obey_reply(Warp *w, const Step *report, Reply reply);
 // These bracket whatever may call an observer.
 void observer_enter(void);
 void observer_leave(void);
+void observer_freeze(void);
 
 LANE_INLINE WarpEvent warp_event(Warp *w, const IrOp *op, uint32_t lanes) {
   if (op->origin) w->observed_at = op->origin;

@@ -50,6 +50,10 @@ typedef struct Inspector {
   // A register that debug.h names as a variable's place. Returns false in a recursive function.
   bool (*read_register)(const WatchedBlock *block, unsigned thread, const ThreadFrame *frame,
                         uint32_t index, uint64_t *bits);
+  // For a process that is about to end, from outside any callback. Unless the observer is thread
+  // safe, the block that runs finishes its turn, and no other callback ever comes. It waits a
+  // second at most.
+  void (*freeze)(void);
 } Inspector;
 
 static inline bool address_is_local(uint64_t address) {

@@ -1,14 +1,29 @@
 // The steps that report to an observer, which only a kernel's watched twin has.
 #include <pthread.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "backend-emu/exec/handlers.h"
 
 const Observer *exec_observer;
 
 static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool frozen;
 
 void observer_enter(void) {
-  if (exec_observer && !exec_observer->thread_safe) pthread_mutex_lock(&one_at_a_time);
+  if (!exec_observer || exec_observer->thread_safe) return;
+  while (frozen) pause();
+  pthread_mutex_lock(&one_at_a_time);
+}
+
+// A signal handler may have interrupted the very thread that holds the lock.
+void observer_freeze(void) {
+  enum { MOST_MILLISECONDS = 1000 };
+  frozen = true;
+  for (int i = 0; i < MOST_MILLISECONDS; i++) {
+    if (pthread_mutex_trylock(&one_at_a_time) == 0) return;
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+  }
 }
 
 void observer_leave(void) {

@@ -7,6 +7,7 @@
 #include "support/files.h"
 #include "support/message.h"
 #include "tools/check/lines.h"
+#include "tools/watch/notes.h"
 #include "tools/watch/sources.h"
 
 static Finding *first, **last = &first, **unprinted = &first;
@@ -114,36 +115,47 @@ static void print(const Finding *finding) {
   message(MESSAGE_DETAIL, "%s", finding->cure);
 }
 
-static void write_report(const char *path, Format *format) {
-  if (!path) return;
+static void write_note(const char *name, Elements *format) {
+  Text text = {0};
+  format(&text, first, &(Origin){starting_folder(), tool_option("input")});
+  note_replace(name, &text);
+  text_free(&text);
+}
+
+static void write_own_report(void) {
+  Text findings = {0};
   Json json = {0};
-  format(&json, &(Findings){first, tool_cut(), starting_folder()});
-  file_deliver(path, &json.text);
+  format_findings(&findings, first, NULL);
+  format_as_json(&json, &(Report){&findings, tool_cut(), tool_gap()});
+  file_deliver(checker.own_report, &json.text);
+  text_free(&findings);
   text_free(&json.text);
 }
 
-static void write_reports(void) {
+void findings_write_reports(void) {
   if (checker.companion) return;
-  write_report(tool_option("findings"), format_as_json);
-  write_report(tool_option("sarif"), format_as_sarif);
-  write_report(checker.own_report, format_as_json);
-  if (first && tool_option("found")) file_write(tool_option("found"), "", 0);
+  if (first && notes_are_read()) {
+    note_write(NOTE_FOUND, "");
+    write_note(NOTE_FINDINGS, format_findings);
+    write_note(NOTE_RESULTS, format_results);
+  }
+  if (checker.own_report) write_own_report();
 }
 
 void findings_flush(void) {
   if (!*unprinted) return;
   for (; *unprinted; unprinted = &(*unprinted)->next) print(*unprinted);
-  write_reports();
+  findings_write_reports();
 }
 
 bool findings_conclude(void) {
   findings_flush();
-  write_reports();
+  findings_write_reports();
   unsigned counts[FINDING_KIND_COUNT] = {0}, total = 0;
   for (const Finding *finding = first; finding; finding = finding->next, total++)
     counts[finding->kind]++;
   Text text = {0};
-  text_printf(&text, total ? "%u finding%s" : "no findings", total, total == 1 ? "" : "s");
+  text_printf(&text, "%u finding%s", total, total == 1 ? "" : "s");
   const char *joint = ": ";
   for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
     if (!counts[kind]) continue;
@@ -151,9 +163,8 @@ bool findings_conclude(void) {
     joint = ", ";
   }
   if (tool_cut()) text_printf(&text, "; only %s was checked", tool_cut());
-  // A whole test suite under CUEMU_CHECK should be as quiet as it was.
-  if (total || tool_option("tool"))
-    message(total ? MESSAGE_DETAIL : MESSAGE_NOTE, "%s", text_string(&text));
+  // Only the command can tell that there are none, and a test suite under CUEMU_CHECK stays quiet.
+  if (total) message(MESSAGE_DETAIL, "%s", text_string(&text));
   text_free(&text);
   return total;
 }

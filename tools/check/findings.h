@@ -18,6 +18,7 @@ void finding_close(Finding *finding, Text *message, const char *cure, const Warp
 
 // Prints those not yet printed, and brings the report files up to date.
 void findings_flush(void);
+void findings_write_reports(void);
 // Returns whether there were any.
 bool findings_conclude(void);
 

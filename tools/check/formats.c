@@ -5,6 +5,9 @@
 
 #include "config.h"
 
+// Of the arrays' elements within their reports.
+enum { FINDING_DEPTH = 2, RESULT_DEPTH = 4 };
+
 static void add_finding(Json *json, const Finding *finding) {
   json_begin_object(json, NULL);
   json_string(json, "kind", kind_info[finding->kind].name);
@@ -32,12 +35,26 @@ static void add_finding(Json *json, const Finding *finding) {
   json_end_object(json);
 }
 
-void format_as_json(Json *json, const Findings *findings) {
-  json_begin_object(json, NULL);
-  json_string(json, "checked_only", findings->cut);
-  json_begin_array(json, "findings");
-  for (const Finding *each = findings->first; each; each = each->next) add_finding(json, each);
+void format_findings(Text *text, const Finding *first, const Origin *origin) {
+  (void)origin;
+  Json json = {.text = *text, .depth = FINDING_DEPTH};
+  for (const Finding *each = first; each; each = each->next) add_finding(&json, each);
+  *text = json.text;
+}
+
+static void add_array(Json *json, const char *key, const Text *elements) {
+  json_begin_array(json, key);
+  text_add(&json->text, text_string(elements));
+  json->text.failed |= elements->failed;
+  json->needs_comma = elements->length;
   json_end_array(json);
+}
+
+void format_as_json(Json *json, const Report *report) {
+  json_begin_object(json, NULL);
+  json_string(json, "incomplete", report->gap);
+  json_string(json, "checked_only", report->cut);
+  add_array(json, "findings", report->elements);
   json_end_object(json);
 }
 
@@ -45,6 +62,14 @@ static void add_text(Json *json, const char *key, const char *text) {
   json_begin_object(json, key);
   json_string(json, "text", text);
   json_end_object(json);
+}
+
+// In SARIF, "[text](target)" is a link.
+static void add_message(Json *json, const char *text) {
+  Text escaped = {0};
+  for (; *text; text++) text_printf(&escaped, "%s%c", strchr("[]\\", *text) ? "\\" : "", *text);
+  add_text(json, "message", text_string(&escaped));
+  text_free(&escaped);
 }
 
 // Annotations need a path within the repository, from whose root CI runs its commands.
@@ -70,7 +95,7 @@ static void add_locations(Json *json, const char *key, const Location *locations
     add_uri(json, locations[i].line.file, folder);
     json_end_object(json);
     json_begin_object(json, "region");
-    json_integer(json, "startLine", locations[i].line.number);
+    json_integer(json, "startLine", locations[i].line.number ? locations[i].line.number : 1);
     json_end_object(json);
     json_end_object(json);
     if (locations[i].note) add_text(json, "message", locations[i].note);
@@ -79,24 +104,44 @@ static void add_locations(Json *json, const char *key, const Location *locations
   json_end_array(json);
 }
 
-static void add_result(Json *json, const Finding *finding, const char *folder) {
+static void add_result(Json *json, const Finding *finding, const Origin *origin) {
   json_begin_object(json, NULL);
   json_string(json, "ruleId", kind_info[finding->kind].name);
   json_string(json, "level", "error");
-  Text text = {0}, escaped = {0};
+  Text text = {0};
   text_printf(&text, "%s; %s", finding->message, finding->cure);
-  // In SARIF, "[text](target)" is a link.
-  for (const char *at = text_string(&text); *at; at++)
-    text_printf(&escaped, "%s%c", strchr("[]\\", *at) ? "\\" : "", *at);
-  add_text(json, "message", text_string(&escaped));
+  add_message(json, text_string(&text));
   text_free(&text);
-  text_free(&escaped);
   json_integer(json, "occurrenceCount", (int64_t)finding->count);
   unsigned own = finding->location_count > 0;
-  add_locations(json, "locations", finding->locations, own, folder);
+  // GitHub refuses a result that has no location.
+  const Location whole_file = {{origin->input, 1}, "the line is not known"};
+  add_locations(json, "locations", own ? finding->locations : &whole_file, 1, origin->folder);
   add_locations(json, "relatedLocations", finding->locations + own, finding->location_count - own,
-                folder);
+                origin->folder);
   json_end_object(json);
+}
+
+void format_results(Text *text, const Finding *first, const Origin *origin) {
+  Json json = {.text = *text, .depth = RESULT_DEPTH};
+  for (const Finding *each = first; each; each = each->next) add_result(&json, each, origin);
+  *text = json.text;
+}
+
+static void add_invocation(Json *json, const char *gap) {
+  json_begin_array(json, "invocations");
+  json_begin_object(json, NULL);
+  json_boolean(json, "executionSuccessful", !gap);
+  if (gap) {
+    json_begin_array(json, "toolExecutionNotifications");
+    json_begin_object(json, NULL);
+    json_string(json, "level", "error");
+    add_message(json, gap);
+    json_end_object(json);
+    json_end_array(json);
+  }
+  json_end_object(json);
+  json_end_array(json);
 }
 
 static void add_driver(Json *json) {
@@ -114,7 +159,7 @@ static void add_driver(Json *json) {
   json_end_object(json);
 }
 
-void format_as_sarif(Json *json, const Findings *findings) {
+void format_as_sarif(Json *json, const Report *report) {
   json_begin_object(json, NULL);
   json_string(json, "version", "2.1.0");
   json_begin_array(json, "runs");
@@ -122,10 +167,8 @@ void format_as_sarif(Json *json, const Findings *findings) {
   json_begin_object(json, "tool");
   add_driver(json);
   json_end_object(json);
-  json_begin_array(json, "results");
-  for (const Finding *each = findings->first; each; each = each->next)
-    add_result(json, each, findings->folder);
-  json_end_array(json);
+  add_invocation(json, report->gap);
+  add_array(json, "results", report->elements);
   json_end_object(json);
   json_end_array(json);
   json_end_object(json);

@@ -32,12 +32,22 @@ typedef struct Finding {
 } Finding;
 
 typedef struct {
-  const Finding *first;
-  const char *cut;    // what alone was checked, or null
-  const char *folder; // where the program started, or null
-} Findings;
+  const char *folder; // where the program started
+  const char *input;  // its first source, or the program itself: the place of what has no other
+} Origin;
 
-typedef void Format(Json *json, const Findings *findings);
-Format format_as_json, format_as_sarif;
+// Each writes findings as the elements of an array, so that those of several processes can be
+// joined by commas. The first is for the JSON report, and needs no origin; the second is for SARIF.
+typedef void Elements(Text *text, const Finding *first, const Origin *origin);
+Elements format_findings, format_results;
+
+typedef struct {
+  const Text *elements;
+  const char *cut; // what alone was checked, or null
+  const char *gap; // why the check is incomplete, or null
+} Report;
+
+void format_as_json(Json *json, const Report *report);
+void format_as_sarif(Json *json, const Report *report);
 
 #endif

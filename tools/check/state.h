@@ -130,7 +130,7 @@ typedef struct Block {
   Stamp fenced_at[SCOPE_COUNT];
   struct History *history; // see signals.c
   struct Shadow *shared;
-  bool has_arrivals, barriers_are_unpaired;
+  bool has_ended, has_arrivals, barriers_are_unpaired;
   CodePath arrival; // of the first thread at the barrier
   Warp warps[MOST_WARPS];
   WarpDetails *details; // for each warp

@@ -18,15 +18,20 @@
 #include "tools/check/streams.h"
 #include "tools/check/taints.h"
 #include "tools/check/unset.h"
+#include "tools/watch/notes.h"
 #include "tools/watch/sources.h"
 
 Checker checker = {.zone.give_up = checker_runs_out, .epoch.give_up = checker_runs_out};
 
 void checker_runs_out(void) {
-  message(MESSAGE_ERROR, "the checker has run out of memory; try a smaller input, or --blocks");
-  findings_flush();
-  fflush(NULL);
-  _exit(EXIT_FAILURE);
+  static bool has_run_out; // reporting needs memory too
+  tool_note_gap("the checker has run out of memory; try a smaller input, or --blocks");
+  if (!has_run_out) {
+    has_run_out = true;
+    findings_flush();
+    findings_write_reports();
+  }
+  tool_give_up();
 }
 
 void *checker_allocate(size_t size) {
@@ -60,8 +65,10 @@ static bool choose_own_report(const char *folder) {
 static bool start(void) {
   const char *ignored = setting_text(SETTING_IGNORE), *reports = setting_text(SETTING_REPORT);
   if (ignored) checker.ignore_list = intern(ignored);
-  return ignore_list_is_valid(ignored) &&
-         (!reports || checker.companion || choose_own_report(reports));
+  if (!ignore_list_is_valid(ignored)) return false;
+  if (reports && !checker.companion && !choose_own_report(reports)) return false;
+  findings_write_reports();
+  return true;
 }
 
 static void note_optimised(const WatchedLaunch *watched) {
@@ -94,6 +101,7 @@ static bool begin_launch(WatchedLaunch *watched) {
 
 static void end_launch(WatchedLaunch *watched, ExecStatus status) {
   Launch *launch = watched->data[CHECKER_SLOT];
+  if (checker.running && checker.running->launch == launch) checker.running = NULL;
   for (Block *block; (block = launch->spare_blocks); free(block)) {
     launch->spare_blocks = block->next_spare;
     shadow_destroy(block->shared);
@@ -129,6 +137,7 @@ static bool begin_block(WatchedBlock *watched) {
   Block *block = watched->data[CHECKER_SLOT] = take_block(watched->launch->data[CHECKER_SLOT]);
   const uint32_t *index = watched->index, *grid = watched->launch->spec->grid;
   block->watched = watched;
+  block->has_ended = false;
   block->number = number_in_grid(index, grid);
   block_takes_turn(block);
   block->barrier = block->turn;
@@ -150,6 +159,7 @@ static void end_block(WatchedBlock *watched) {
   Block *block = watched->data[CHECKER_SLOT];
   for (unsigned i = 0; i < warps_in_block(watched->launch); i++)
     if (block->warps[i].taints) taints_destroy(block->warps[i].taints);
+  block->has_ended = true;
   block->next_spare = block->launch->spare_blocks;
   block->launch->spare_blocks = block;
 }
@@ -204,13 +214,35 @@ static bool on_block_fault(WatchedBlock *watched, ExecStatus status, const char 
   return status == EXEC_DEADLOCK && faults_report_deadlock(enter(watched));
 }
 
+// A thread that waits at a barrier is not the one that takes the time.
+static Line running_line(const Block *block) {
+  unsigned threads = block->has_ended ? 0 : threads_in_block(block->launch->watched);
+  for (unsigned thread = 0; thread < threads; thread++) {
+    ThreadState state = inspector->state(block->watched, thread);
+    if (state == THREAD_RUNNING || state == THREAD_SPINNING)
+      return line_of_thread(block->watched, thread);
+  }
+  const PtxInstruction *latest = block->warps[0].latest_access;
+  return latest && latest->user_file ? (Line){latest->user_file, latest->user_line}
+                                     : line_of_call(&block->launch->task->site);
+}
+
+static bool describe_running(Text *place) {
+  if (!checker.running) return false;
+  Line line = running_line(checker.running);
+  text_printf(place, " in kernel '%s'", checker.running->launch->task->name);
+  if (line.file) text_printf(place, " at %s:%u", line.file, line.number);
+  return true;
+}
+
 static int finish(void) {
   host_conclude(!tool_is_interrupted());
   // The command wants the program's own status, and works out the rest from the report.
-  return findings_conclude() && !tool_option("findings") ? EXIT_FINDINGS : 0;
+  return findings_conclude() && !notes_are_read() ? EXIT_FINDINGS : 0;
 }
 
 const Tool check_tool = {
+    .work = "check",
     .start = start,
     .observer = {.judges_host = true,
                  .host = host_observe,
@@ -231,4 +263,5 @@ const Tool check_tool = {
                  .fault = on_fault,
                  .block_fault = on_block_fault},
     .finish = finish,
+    .describe_running = describe_running,
 };

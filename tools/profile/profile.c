@@ -3,16 +3,14 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "support/message.h"
+#include "tools/watch/tool.h"
 #include "tools/watch/traffic.h"
 
 static void *required(void *memory) {
   if (memory) return memory;
-  message(MESSAGE_ERROR,
-          "no memory is left for the profile; --kernel or --launch makes it smaller");
-  _exit(EXIT_FAILURE);
+  tool_note_gap("no memory is left for the counts; --kernel or --launch makes them smaller");
+  tool_give_up();
 }
 
 void *profile_allocate(size_t size) { return required(calloc(1, size)); }

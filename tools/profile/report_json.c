@@ -54,9 +54,10 @@ static void add_launch(Json *json, const LaunchRecord *launch) {
   json_end_object(json);
 }
 
-bool report_json(const History *history, const char *cut, const char *path) {
+bool report_json(const History *history, const char *cut, const char *gap, const char *path) {
   Json json = {0};
   json_begin_object(&json, NULL);
+  json_string(&json, "incomplete", gap);
   json_string(&json, "cut", cut);
   json_begin_array(&json, "launches");
   for (size_t i = 0; i < history->launch_count; i++) add_launch(&json, &history->launches[i]);

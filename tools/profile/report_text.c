@@ -136,10 +136,11 @@ static void print_comparison(const Sections *sections) {
   }
 }
 
-void report_text(const History *history, const char *cut) {
+void report_text(const History *history, const char *cut, const char *gap) {
   Sections sections = sections_of(history);
   message_progress(NULL);
-  if (!sections.count && !cut) message(MESSAGE_DETAIL, "nothing to count: no kernel was launched");
+  if (!sections.count && !cut && !gap)
+    message(MESSAGE_DETAIL, "nothing to count: no kernel was launched");
   for (size_t i = 0; i < sections.count; i++) {
     print_heading(&sections.items[i]);
     print_spread(sections.items[i].profile);

@@ -73,13 +73,14 @@ static int finish(void) {
   for (const RunningLaunch *launch = running; launch; launch = launch->next) record(launch, false);
   history_sort(&history);
   fflush(stdout); // where both streams go to one place, the report comes last
-  bool failed = json_path && !report_json(&history, tool_cut(), json_path);
-  report_text(&history, tool_cut());
+  bool failed = json_path && !report_json(&history, tool_cut(), tool_gap(), json_path);
+  report_text(&history, tool_cut(), tool_gap());
   pthread_mutex_unlock(&lock);
   return failed ? EXIT_FAILURE : 0;
 }
 
-const Tool profile_tool = {.start = start,
+const Tool profile_tool = {.work = "profile",
+                           .start = start,
                            .observer = {.thread_safe = true,
                                         .addresses_suffice = true,
                                         .launch_begin = begin_launch,

@@ -256,6 +256,7 @@ static void write_page(Json *json) {
   pack_open(json, NULL, "{");
   json_string(json, "program", program_name);
   json_string(json, "selection", tool_cut());
+  json_string(json, "gap", tool_gap());
   budget_pack(json);
   problems_pack(json);
   sources_pack(json);
@@ -303,6 +304,7 @@ static int finish(void) {
 }
 
 const Tool trace_tool = {
+    .work = "replay",
     .start = start,
     .observer = {.host = take_host_event,
                  .launch_begin = begin_launch,

@@ -52,14 +52,24 @@ bool selection_parse(Selection *selection) {
   return false;
 }
 
-bool selection_has_kernel(const Selection *selection, const char *plain_name, const char *name) {
+// Names past the last bit share it.
+static SelectionSeen bit_of_name(unsigned position) {
+  enum { LAST = 63, FIRST = 2 };
+  return (SelectionSeen)1 << (position < LAST - FIRST ? position + FIRST : LAST);
+}
+
+SelectionSeen selection_match_kernel(const Selection *selection, const char *plain_name,
+                                     const char *name) {
   const char *word = selection->kernels;
-  if (!word || names_kernel(word, strlen(word), plain_name)) return true;
-  for (size_t length; *word; word += length + (word[length] == ',')) {
+  if (!word || names_kernel(word, strlen(word), plain_name)) return ~(SEEN_LAUNCH | SEEN_BLOCK);
+  SelectionSeen matched = 0;
+  unsigned position = 0;
+  for (size_t length; *word; word += length + (word[length] == ','), position++) {
     length = strcspn(word, ",");
-    if (names_kernel(word, length, plain_name) || names_kernel(word, length, name)) return true;
+    if (names_kernel(word, length, plain_name) || names_kernel(word, length, name))
+      matched |= bit_of_name(position);
   }
-  return false;
+  return matched;
 }
 
 static bool spans(const Range *range, unsigned axis, uint64_t number) {
@@ -95,4 +105,23 @@ void selection_describe(const Selection *selection, Text *text) {
     text_printf(text, "%s%s %s", joint, parts[i][0], parts[i][1]);
     joint = " of ";
   }
+}
+
+bool selection_describe_miss(const Selection *selection, SelectionSeen seen, Text *text) {
+  const char *word = selection->kernels;
+  unsigned position = 0;
+  for (size_t length; word && *word; word += length + (word[length] == ','), position++) {
+    length = strcspn(word, ",");
+    if (!length || seen & bit_of_name(position)) continue;
+    text_printf(text, "--kernel matches nothing: no kernel '%.*s' ran", (int)length, word);
+    return true;
+  }
+  if (seen & SEEN_BLOCK || !(word || selection->launch_text || selection->block_text)) return false;
+  bool blames_blocks = selection->block_text && (seen & SEEN_LAUNCH || !selection->launch_text);
+  text_printf(text, "--%s matches nothing: the program did not run ",
+              blames_blocks            ? "blocks"
+              : selection->launch_text ? "launch"
+                                       : "kernel");
+  selection_describe(selection, text);
+  return true;
 }

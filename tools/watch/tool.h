@@ -17,6 +17,7 @@ typedef struct {
 } ToolFinding;
 
 typedef struct {
+  const char *work; // what messages call its result
   // Returns false, having said why, if the tool cannot work.
   bool (*start)(void);
   // It is offered only the launches and blocks that the user has chosen.
@@ -26,6 +27,8 @@ typedef struct {
   // Called once: at exit, or when a signal is about to end the program. Returns an exit status to
   // force, or 0.
   int (*finish)(void);
+  // Optional, before `finish`. Says where a kernel is, as " in kernel...", if it knows of one.
+  bool (*describe_running)(Text *place);
 } Tool;
 
 #define TOOL(name) extern const Tool name##_tool;
@@ -42,6 +45,13 @@ const char *tool_cut(void);
 bool tool_blocks_are_chosen(void);
 // Within `finish`: whether a signal or _exit is ending the program, so that it could not tidy up.
 bool tool_is_interrupted(void);
+// A gap is a reason why the tool has not seen all that was asked of it. Its report must give the
+// gap, and the exit status is never 0. The first that is noted counts, and noting needs no memory.
+void tool_note_gap(const char *format, ...) PRINTF_LIKE(1);
+// Null if there is none. Until `finish` there is always one, since the program may yet be killed.
+const char *tool_gap(void);
+// After noting a gap, ends the program.
+_Noreturn void tool_give_up(void);
 // Within launch_begin: the number by which --launch knows this launch.
 uint64_t tool_launch_number(void);
 

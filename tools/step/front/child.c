@@ -49,8 +49,12 @@ void child_kill(void) {
 
 static void report_end(int status) {
   child.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : KILLED_BY_SIGNAL + WTERMSIG(status);
+  if (!child.has_probe) {
+    say("There was nothing to step: the program made no CUDA call through cuemu.\n");
+    if (!child.exit_status) child.exit_status = EXIT_FAILURE;
+  }
   if (WIFEXITED(status))
-    say("The program has exited with status %d.\n", child.exit_status);
+    say("The program has exited with status %d.\n", WEXITSTATUS(status));
   else
     say("The program was ended by signal %d (%s).\n", WTERMSIG(status),
         strsignal(WTERMSIG(status)));

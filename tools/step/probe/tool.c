@@ -133,7 +133,8 @@ static bool start(void) {
   return true;
 }
 
-const Tool step_tool = {.start = start,
+const Tool step_tool = {.work = "session",
+                        .start = start,
                         .observer = {.interactive = true,
                                      .launch_begin = begin_launch,
                                      .launch_end = end_launch,

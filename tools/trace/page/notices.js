@@ -110,6 +110,7 @@ function cutsOf(launch) {
 function cutsOfRun() {
   const omitted = recording.omitted.map(({kernel, count}) => `${grouped(count)} of ${kernel}`);
   return [
+    recording.gap !== null && `This replay is incomplete: ${recording.gap}.`,
     recording.selection !== null && `Only ${recording.selection} was recorded, as asked.`,
     omitted.length > 0 && `Launches left out to keep this file small: ${omitted.join(", ")}; ` +
                               "trace with --kernel or --launch to pick others.",

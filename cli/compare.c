@@ -1,6 +1,8 @@
 // cuemu compare: runs a program with the recorder loaded, once or twice, and hands the recordings
 // to tools/compare.
+#include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <poll.h>
 #include <stdio.h>
@@ -45,9 +47,14 @@ static bool parse_rule(const char *text, TypeRule *rule) {
   const char *equals = strrchr(text, '=');
   if (equals) {
     char *place = string_copy(text, (size_t)(equals - text)), *colon = strrchr(place, ':'), *end;
-    rule->line = strtoul(colon ? colon + 1 : place, &end, 10);
-    if (*end || !rule->line) return false;
-    if (colon) rule->file = string_copy(place, (size_t)(colon - place));
+    const char *last = colon ? colon + 1 : place;
+    rule->line = strtoul(last, &end, 10);
+    if ((isalpha((unsigned char)*last) || *last == '_') && !strchr(place, '.'))
+      rule->variable = place;
+    else if (*end || !rule->line)
+      return false;
+    else if (colon)
+      rule->file = string_copy(place, (size_t)(colon - place));
   }
   return element_layout_parse(equals ? equals + 1 : text, &rule->element);
 }
@@ -69,7 +76,8 @@ static bool take_rules(Words *words, Criteria *criteria) {
     Text names = {0};
     for (ElementType type = TYPE_UNKNOWN + 1; type < TYPE_COUNT; type++)
       text_printf(&names, " %s", type_info[type].name);
-    message(MESSAGE_ERROR, "--type takes [[FILE:]LINE=]TYPE[*COUNT],..., not '%s'", texts.items[i]);
+    message(MESSAGE_ERROR, "--type takes [[FILE:]LINE=|VARIABLE=]TYPE[*COUNT],..., not '%s'",
+            texts.items[i]);
     message(MESSAGE_DETAIL, "a struct can have %d fields, and the types are:%s", MAX_FIELDS,
             string_take(&names));
     return false;
@@ -154,8 +162,14 @@ static const char *label_of(const Recording *run) {
                                     : "the GPU";
 }
 
-static int judge(const Comparison *c, const Recording *reference, const Recording *ours) {
+static int judge(const Comparison *c, const Recording *reference, Recording *ours) {
   int status = pass_on(ours);
+  size_t dropped = recording_restrict(ours, reference->format);
+  if (dropped)
+    message(MESSAGE_NOTE,
+            "%s is in format %u, which has no place for %zu of this run's buffers; record again to "
+            "compare those too",
+            c->against, reference->format, dropped);
   RunPair pair = {{reference, ours}, {label_of(reference), label_of(ours)}};
   if (c->against) pair.labels[0] = string_printf("the recording of %s", pair.labels[0]);
   int verdict = runs_compare(&pair, &c->criteria);
@@ -174,6 +188,62 @@ static bool build(Comparison *c, bool for_gpu) {
   return c->program;
 }
 
+// A recording gets committed, so it must not tell where this machine keeps the sources.
+static const char *portable_name(const char *file, const void *request) {
+  static const char *last_file = "", *last_name = "";
+  if (*file != '/') return file;
+  if (equal(file, last_file)) return last_name;
+  last_file = file;
+  const Words *typed = &((const Request *)request)->build;
+  const char *resolved = path_resolve(file);
+  for (size_t i = 0; resolved && i < typed->count; i++) {
+    const char *meant = *typed->items[i] == '/' ? NULL : path_resolve(typed->items[i]);
+    if (meant && equal(meant, resolved)) return last_name = typed->items[i];
+  }
+  const char *here = string_printf("%s/", path_starting_folder());
+  return last_name = starts_with(file, here) ? file + strlen(here) : path_name(file);
+}
+
+// How the run failed, or null.
+static const char *failure_of(const Recording *run) {
+  const Outcome *outcome = &run->outcome;
+  if (outcome->signal) return string_printf("signal %" PRIu64, outcome->signal);
+  if (outcome->exit_status) return string_printf("exit status %" PRIu64, outcome->exit_status);
+  return *run->failure ? run->failure : NULL;
+}
+
+static bool keep(const Comparison *c, const Recording *run) {
+  const char *path = scratch_file("portable");
+  if (!recording_copy(run, path, portable_name, &c->request)) {
+    message(MESSAGE_ERROR, "cannot finish the recording: %s", strerror(errno));
+    return false;
+  }
+  Recording copy;
+  bool kept =
+      open_recording(path, &copy) &&
+      file_deliver(c->record, &(Text){.bytes = (char *)copy.file, .length = copy.file_size});
+  recording_close(&copy);
+  return kept;
+}
+
+static int conclude_recording(const Comparison *c, const Recording *run) {
+  int status = pass_on(run);
+  const char *failure = failure_of(run);
+  struct stat old;
+  if (failure && stat(c->record, &old) == 0 && old.st_size) {
+    message(MESSAGE_ERROR,
+            "the run failed with %s, so %s stays as it was; to record a failing run, remove that "
+            "file first",
+            failure, c->record);
+    return status ? status : EXIT_FAILURE;
+  }
+  if (!keep(c, run)) return EXIT_FAILURE;
+  message(MESSAGE_NOTE, "recorded %zu buffer%s from %s in %s%s%s", run->transfer_count,
+          run->transfer_count == 1 ? "" : "s", label_of(run), c->record,
+          failure ? "; the run failed with " : "", failure ? failure : "");
+  return status;
+}
+
 static int record(Comparison *c) {
   overwrite_declare(c->record);
   // A slip such as `--record a.cu b.cu` must not cost the user a source.
@@ -187,12 +257,8 @@ static int record(Comparison *c) {
     return EXIT_FAILURE;
   }
   Recording run;
-  if (!build(c, on_gpu) || !run_recorded(c, on_gpu ? "cuda" : "emu", &run) ||
-      !file_deliver(c->record, &(Text){.bytes = (char *)run.file, .length = run.file_size}))
-    return EXIT_FAILURE;
-  int status = pass_on(&run);
-  message(MESSAGE_NOTE, "recorded %zu buffer%s from %s in %s", run.transfer_count,
-          run.transfer_count == 1 ? "" : "s", label_of(&run), c->record);
+  if (!build(c, on_gpu) || !run_recorded(c, on_gpu ? "cuda" : "emu", &run)) return EXIT_FAILURE;
+  int status = conclude_recording(c, &run);
   recording_close(&run);
   return status;
 }

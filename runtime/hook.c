@@ -56,6 +56,7 @@ bool hook_load(const Backend *backend) {
   static ToolHost host = {.launched_kernel = launched_kernel, .ends_abruptly = ending_is_abrupt};
   host.starting_folder = path_starting_folder();
   host.backend = backend->name;
+  host.visit_managed = registry_visit_managed;
   host.watch = backend->watch;
   api_hook = attach(&host);
   return api_hook;

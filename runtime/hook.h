@@ -15,12 +15,16 @@ enum { LAST_REPORT_SECONDS = 20 };
 struct Inspector;
 struct Observer;
 
+typedef void ManagedVisitor(const char *name, const void *storage, size_t size, void *context);
+
 typedef struct {
   const char *backend; // "emu" or "cuda"
   // Attaches an observer to the emulator, during cuemu_tool_attach. Null on another backend.
   const struct Inspector *(*watch)(const struct Observer *observer);
   // The mangled name of the kernel that a call has launched, or null for any other call.
   const char *(*launched_kernel)(const ApiCall *call);
+  // Shows each __managed__ variable, by its mangled name. The visitor must not use the runtime API.
+  void (*visit_managed)(ManagedVisitor *visit, void *context);
   // Within `finish`: whether the program is ending by _exit or the like, without its destructors.
   bool (*ends_abruptly)(void);
   const char *starting_folder; // the program may have left it before the tool is loaded

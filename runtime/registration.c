@@ -55,6 +55,21 @@ bool registry_has_clang_code(void) {
   return image;
 }
 
+void registry_visit_managed(ManagedVisitor *visit, void *context) {
+  pthread_mutex_lock(&lock);
+  for (Image *image = images; image; image = image->next)
+    for (const ImageSymbol *symbol = image->symbols; symbol; symbol = symbol->next) {
+      if (symbol->kind == SYMBOL_MANAGED_IN_PLACE)
+        visit(symbol->name, symbol->host, symbol->size, context);
+      if (symbol->kind != SYMBOL_MANAGED_POINTER) continue;
+      // nvcc's code asks for the pointers only when the host first uses one.
+      void **pointer = symbol->host;
+      if (!*pointer) chosen_backend->set_managed_pointers(image);
+      if (*pointer) visit(symbol->name, *pointer, symbol->size, context);
+    }
+  pthread_mutex_unlock(&lock);
+}
+
 void registry_attach(const Backend *backend) {
   pthread_mutex_lock(&lock);
   backend->start(images);

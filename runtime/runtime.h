@@ -23,6 +23,7 @@ void runtime_fail(int exit_status);
 // Set once a kernel or variable has been lost for lack of memory. Every call then fails.
 extern _Atomic bool registry_is_incomplete;
 bool registry_has_clang_code(void);
+void registry_visit_managed(ManagedVisitor *visit, void *context);
 // Starts the backend, hands it every image, and then makes it the chosen one.
 void registry_attach(const Backend *backend);
 

@@ -1,5 +1,6 @@
 // One recording, or two in a row, which are then compared. Each is read as it is, and again under a
 // new seal, since no change would get past the checksum.
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/message.h"
@@ -54,10 +55,10 @@ bool fuzz_recording(const char *bytes, size_t size) {
   size_t first_size = second ? (size_t)(second - bytes) : size;
   Recording runs[2] = {0};
   bool read = open_resealed(0, bytes, first_size, &runs[0]);
-  if (read) REQUIRE(compare(&runs[0], &runs[0], NULL) == 0);
+  if (read) REQUIRE(compare(&runs[0], &runs[0], NULL) != EXIT_FINDINGS);
   if (read && second && open_resealed(1, second, size - first_size, &runs[1])) {
     int status = compare(&runs[0], &runs[1], size % 2 ? "int8,double,half*3,pointer,skip" : NULL);
-    REQUIRE(status == 0 || status == EXIT_FINDINGS);
+    REQUIRE(status == 0 || status == EXIT_FAILURE || status == EXIT_FINDINGS);
   }
   recording_close(&runs[0]);
   recording_close(&runs[1]);

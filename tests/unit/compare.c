@@ -45,18 +45,45 @@ START_TEST(no_tolerance_hides_a_real_difference) {
   ck_assert_uint_eq(DIFFERING("int", large, other_large), 1);
 }
 
-START_TEST(unknown_types_are_guessed) {
+START_TEST(data_of_another_type_is_not_rounding) {
+  int small[] = {1000000, 0}, other_small[] = {1000001, 1};
+  ck_assert_uint_eq(DIFFERING("float", small, other_small), 2);
+  int negative[] = {-1, -2}, other_negative[] = {-8, -9};
+  ck_assert_uint_eq(DIFFERING("float", negative, other_negative), 2);
+}
+
+START_TEST(noise_beside_large_values_passes) {
+  double a[] = {1000, 1.80e-14, -3e-14, 0, 2e-15, 1e-14},
+         b[] = {1000, 1.87e-14, 5e-14, 1e-13, 0, 1e-14};
+  ck_assert_uint_eq(DIFFERING("double", a, b), 0);
+  ck_assert_uint_eq(compare("double", a, b, sizeof a, (Tolerance){0, 0}).count, 4);
+  b[5] = 1e-11;
+  ck_assert_uint_eq(DIFFERING("double", a, b), 1);
+  a[0] = b[0] = 1e-6;
+  ck_assert_uint_eq(DIFFERING("double", a, b), 5);
+
+  float spectrum[] = {512, 2e-5F, -1e-5F}, other_spectrum[] = {512, -3e-5F, 4e-5F};
+  ck_assert_uint_eq(DIFFERING("float", spectrum, other_spectrum), 0);
+  spectrum[0] = other_spectrum[0] = 1e9F;
+  ck_assert_uint_eq(DIFFERING("float", spectrum, other_spectrum), 2);
+  float lone[] = {900, 900, 900, 900, 1e-4F}, other_lone[] = {900, 900, 900, 900, 2e-4F};
+  ck_assert_uint_eq(DIFFERING("float", lone, other_lone), 1);
+}
+
+START_TEST(a_guessed_type_hides_nothing) {
   struct {
     int id;
     float mass;
-  } a[] = {{1, 2.5F}, {2, 0.1F}}, b[] = {{1, 2.5000002F}, {3, 0.1F}};
+  } a[] = {{1, 2.5F}, {2, 0.1F}}, b[] = {{1, 2.5F}, {3, 0.1F}};
   Mismatch found = compare(NULL, a, b, sizeof a, usual);
   ck_assert_uint_eq(found.count, 1);
   ck_assert_uint_eq(found.offset, 8);
   ck_assert_int_eq(found.type, TYPE_INT32);
 
   double reals[] = {0.1, 1 / 3.0}, near[] = {0.1 + 1e-16, 1 / 3.0}, off[] = {0.1, 0.3333};
-  ck_assert_uint_eq(DIFFERING(NULL, reals, near), 0);
+  ck_assert_uint_eq(DIFFERING(NULL, reals, near), 1);
+  unsigned large[] = {1000000000}, other_large[] = {1000000050};
+  ck_assert_uint_eq(DIFFERING(NULL, large, other_large), 1);
   ck_assert_int_eq(compare(NULL, reals, off, sizeof reals, usual).type, TYPE_DOUBLE);
   ck_assert_uint_eq(compare(NULL, "abc", "abd", 3, usual).offset, 2);
 }
@@ -179,7 +206,9 @@ int main(void) {
   TCase *values = tcase_create("values"), *files = tcase_create("files");
   tcase_add_test(values, floats_get_a_tolerance);
   tcase_add_test(values, no_tolerance_hides_a_real_difference);
-  tcase_add_test(values, unknown_types_are_guessed);
+  tcase_add_test(values, data_of_another_type_is_not_rounding);
+  tcase_add_test(values, noise_beside_large_values_passes);
+  tcase_add_test(values, a_guessed_type_hides_nothing);
   tcase_add_test(values, addresses_and_padding_are_not_differences);
   tcase_add_test(values, layouts_and_values_are_spelt_out);
   tcase_add_test(values, signatures_give_pointer_types);

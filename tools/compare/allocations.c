@@ -32,6 +32,7 @@ Allocation *allocation_add(const void *start, uint64_t size, MemoryKind kind) {
     return NULL;
   }
   if (kind != MEMORY_DEVICE) {
+    allocation->link = last_link;
     *last_link = allocation;
     last_link = &allocation->next;
   }
@@ -41,10 +42,8 @@ Allocation *allocation_add(const void *start, uint64_t size, MemoryKind kind) {
 void allocation_remove(Allocation *allocation) {
   tdelete(allocation, &tree, by_address);
   if (allocation->kind != MEMORY_DEVICE) {
-    Allocation **link = &host_allocations;
-    while (*link != allocation) link = &(*link)->next;
-    *link = allocation->next;
-    if (!*link) last_link = link;
+    *allocation->link = allocation->next;
+    *(allocation->next ? &allocation->next->link : &last_link) = allocation->link;
   }
   free(allocation);
 }

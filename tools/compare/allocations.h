@@ -30,8 +30,12 @@ typedef struct Allocation {
   unsigned view_count; // past MAX_VIEWS, some were lost
   LaunchNote writer;
 
-  uint64_t seen_launch, waits; // for snapshots: the last launch that one covers, and their chances
-  struct Allocation *next;     // of those that the host can read, in order of allocation
+  bool is_mapped;       // a kernel was given it to write, or the program has its device pointer
+  bool is_programs_own; // only registered, so it may be gone at any time
+  // For snapshots at waits for the device, and at others: the last launch that one covers, and
+  // their chances so far.
+  uint64_t seen_launch, waits, otherwise_seen_launch, other_waits;
+  struct Allocation *next, **link; // of those that the host can read, in order of allocation
 } Allocation;
 
 // Null if there is no memory to note it.

@@ -3,27 +3,18 @@
 
 #include <string.h>
 
-// A case in which `a` points to the call's arguments.
-#define ON(name, ...)                                                                              \
-  case API_##name: {                                                                               \
-    const struct Arguments_##name *a = API_ARGUMENTS(name, call);                                  \
-    __VA_ARGS__;                                                                                   \
-    break;                                                                                         \
-  }
-
 enum cudaMemoryType memory_type(const void *pointer) {
   struct cudaPointerAttributes attributes;
   bool known = pointer && cudaPointerGetAttributes(&attributes, pointer) == cudaSuccess;
   return known ? attributes.type : cudaMemoryTypeUnregistered;
 }
 
-// Never null, which the recorder's own calls would take for the legacy stream.
-static cudaStream_t stream_of(const ApiCall *call, cudaStream_t stream) {
+cudaStream_t stream_of(const ApiCall *call, cudaStream_t stream) {
   return stream ? stream : call->per_thread ? cudaStreamPerThread : cudaStreamLegacy;
 }
 
-// Work in such a stream only becomes part of a graph. Asking about the legacy stream could fail.
-static bool is_capturing(cudaStream_t stream) {
+// Asking about the legacy stream could fail.
+bool is_capturing(cudaStream_t stream) {
   enum cudaStreamCaptureStatus status;
   return stream && stream != cudaStreamLegacy &&
          cudaStreamIsCapturing(stream, &status) == cudaSuccess && status;
@@ -49,22 +40,28 @@ static const unsigned char *corner(struct cudaPitchedPtr volume, struct cudaPos 
 }
 
 // With an array, a width counts elements. A failed copy's array may be no array at all.
-static size_t width_in_bytes(const ApiCall *call, const struct cudaMemcpy3DParms *p) {
+static size_t width_in_bytes(const struct cudaMemcpy3DParms *p, cudaError_t result) {
   struct cudaChannelFormatDesc format;
-  if (!p->srcArray || call->result != cudaSuccess ||
+  if (!p->srcArray || result != cudaSuccess ||
       cudaGetChannelDesc(&format, p->srcArray) != cudaSuccess)
     return p->extent.width;
   return p->extent.width * (size_t)(format.x + format.y + format.z + format.w) / 8;
 }
 
-static AnyCopy volume(const ApiCall *call, const struct cudaMemcpy3DParms *p) {
+static AnyCopy volume(const struct cudaMemcpy3DParms *p, cudaError_t result) {
   if (!p || !p->dstPtr.ptr || !(p->srcPtr.ptr || p->srcArray))
     return (AnyCopy){.kind = cudaMemcpyHostToHost};
   const void *source = p->srcArray ? NULL : corner(p->srcPtr, p->srcPos);
-  return (AnyCopy){{corner(p->dstPtr, p->dstPos), source, width_in_bytes(call, p), p->extent.height,
-                    p->extent.depth, p->dstPtr.pitch, p->dstPtr.pitch * p->dstPtr.ysize, false,
-                    NULL},
+  return (AnyCopy){{corner(p->dstPtr, p->dstPos), source, width_in_bytes(p, result),
+                    p->extent.height, p->extent.depth, p->dstPtr.pitch,
+                    p->dstPtr.pitch * p->dstPtr.ysize, false, NULL},
                    p->kind};
+}
+
+CopyCall copy_of_volume(const struct cudaMemcpy3DParms *p) { return volume(p, cudaSuccess).copy; }
+
+CopyCall copy_of_bytes(void *to, const void *from, size_t size) {
+  return flat(to, from, size, cudaMemcpyDefault).copy;
 }
 
 static bool is_device_memory(enum cudaMemoryType type) {
@@ -87,8 +84,8 @@ bool call_copies_to_host(const ApiCall *call, CopyCall *copy) {
     ON(cudaMemcpy2DFromArray, any = rows(a->dst, a->pitch, NULL, a->width, a->height, a->kind))
     ON(cudaMemcpy2DFromArrayAsync, any = rows(a->dst, a->pitch, NULL, a->width, a->height, a->kind),
        stream = &a->stream)
-    ON(cudaMemcpy3D, any = volume(call, a->copy))
-    ON(cudaMemcpy3DAsync, any = volume(call, a->copy), stream = &a->stream)
+    ON(cudaMemcpy3D, any = volume(a->copy, call->result))
+    ON(cudaMemcpy3DAsync, any = volume(a->copy, call->result), stream = &a->stream)
     default: return false;
   }
   *copy = any.copy;
@@ -128,7 +125,8 @@ bool call_allocates(const ApiCall *call, AllocationCall *allocation) {
     default: return false;
   }
   *allocation = made;
-  return !is_capturing(made.stream);
+  if (is_capturing(made.stream)) allocation->is_fresh = false; // it exists only once the graph runs
+  return true;
 }
 
 void clear_allocation(const AllocationCall *allocation) {
@@ -173,6 +171,33 @@ void **call_kernel_arguments(const ApiCall *call) {
     case API_cudaLaunchKernelExC: return API_ARGUMENTS(cudaLaunchKernelExC, call)->arguments;
     case API_cudaLaunchCooperativeKernel:
       return API_ARGUMENTS(cudaLaunchCooperativeKernel, call)->arguments;
+      ON(cudaGraphAddKernelNode, return a->parameters->kernelParams)
+      ON(cudaGraphAddNode, return a->parameters->kernel.kernelParams)
     default: return NULL;
+  }
+}
+
+const void *call_node_kernel(const ApiCall *call) {
+  switch (call->function) {
+    ON(cudaGraphAddKernelNode, return a->parameters->func)
+    ON(cudaGraphAddNode,
+       return a->parameters->type == cudaGraphNodeTypeKernel ? a->parameters->kernel.func : NULL)
+    default: return NULL;
+  }
+}
+
+bool call_launches_or_waits(const ApiCall *call) {
+  switch (call->function) {
+    case API_cudaLaunchKernel:
+    case API___cudaLaunchKernel:
+    case API_cudaLaunchKernelExC:
+    case API_cudaLaunchCooperativeKernel:
+    case API_cudaGraphLaunch:
+    case API_cudaDeviceSynchronize:
+    case API_cudaStreamSynchronize:
+    case API_cudaStreamQuery:
+    case API_cudaEventSynchronize:
+    case API_cudaEventQuery: return true;
+    default: return false;
   }
 }

@@ -14,7 +14,18 @@ typedef struct {
   cudaStream_t stream;
 } CopyCall;
 
+// A case of a switch on call->function, in which `a` points to the call's arguments.
+#define ON(name, ...)                                                                              \
+  case API_##name: {                                                                               \
+    const struct Arguments_##name *a = API_ARGUMENTS(name, call);                                  \
+    __VA_ARGS__;                                                                                   \
+    break;                                                                                         \
+  }
+
 bool call_copies_to_host(const ApiCall *call, CopyCall *copy);
+// In any direction. Its `host` is null if it goes to an array.
+CopyCall copy_of_volume(const struct cudaMemcpy3DParms *p);
+CopyCall copy_of_bytes(void *to, const void *from, size_t size);
 
 typedef struct {
   void *start;
@@ -34,6 +45,14 @@ int call_capture_change(const ApiCall *call);
 // Null for other calls.
 const void *call_freed_pointer(const ApiCall *call);
 void **call_kernel_arguments(const ApiCall *call);
+// The kernel of a node that the call has added to a graph, or null.
+const void *call_node_kernel(const ApiCall *call);
+bool call_launches_or_waits(const ApiCall *call);
+
+// Never null, which the recorder's own calls would take for the legacy stream.
+cudaStream_t stream_of(const ApiCall *call, cudaStream_t stream);
+// Work in such a stream only becomes part of a graph.
+bool is_capturing(cudaStream_t stream);
 
 enum cudaMemoryType memory_type(const void *pointer);
 

@@ -21,22 +21,25 @@ static bool rule_covers(const TypeRule *rule, Place place) {
 }
 
 static bool rule_applies(const TypeRule *rule, const Transfer *transfer) {
-  return rule_covers(rule, transfer->is_snapshot ? transfer->allocated : transfer->place);
+  if (rule->variable) return strcmp(rule->variable, transfer->variable) == 0;
+  return rule_covers(rule, is_snapshot(transfer) ? transfer->allocated : transfer->place);
 }
+
+static bool is_general(const TypeRule *rule) { return !rule->line && !rule->variable; }
 
 // A rule for its line comes first, then the kernel's word, then a rule for all lines.
 static ElementLayout element_of(const Criteria *criteria, const Transfer *transfer) {
   const TypeRule *general = NULL;
   for (size_t i = criteria->rule_count; i--;) {
     const TypeRule *rule = &criteria->rules[i];
-    if (rule->line && rule_applies(rule, transfer)) return rule->element;
-    if (!rule->line && !general) general = rule;
+    if (!is_general(rule) && rule_applies(rule, transfer)) return rule->element;
+    if (is_general(rule) && !general) general = rule;
   }
   return general && !transfer->type ? general->element : element_layout_of(transfer->type);
 }
 
 static bool have_same_shape(const Transfer *a, const Transfer *b) {
-  return a->size == b->size && a->is_snapshot == b->is_snapshot && strcmp(a->error, b->error) == 0;
+  return a->size == b->size && is_snapshot(a) == is_snapshot(b) && strcmp(a->error, b->error) == 0;
 }
 
 static Mismatch compare_contents(const RunPair *pair, const Criteria *criteria,
@@ -52,14 +55,19 @@ static Mismatch compare_contents(const RunPair *pair, const Criteria *criteria,
 
 // "copy 2 (cudaMemcpy, 4000 bytes)". Copies are counted from 1, in the order of their calls.
 static void describe(Text *text, const Recording *run, const Transfer *transfer) {
-  if (transfer->is_snapshot) {
+  if (*transfer->variable) {
+    text_printf(text, "__managed__ variable %s (%" PRIu64 " bytes, at %s)", transfer->variable,
+                transfer->size, transfer->function);
+    return;
+  }
+  if (is_snapshot(transfer)) {
     text_printf(text, "managed or mapped memory (%" PRIu64 " bytes, at %s)", transfer->size,
                 transfer->function);
     return;
   }
   size_t number = 0;
   for (const Transfer *each = run->transfers; each <= transfer; each++)
-    number += !each->is_snapshot;
+    number += !is_snapshot(each);
   text_printf(text, "copy %zu (%s, %" PRIu64 " bytes)", number, transfer->function, transfer->size);
 }
 
@@ -74,7 +82,7 @@ static void report_history(const Transfer *transfer) {
     SAY(MESSAGE_DETAIL, writer->place,
         "the last kernel given this buffer to write was %s (launch %" PRIu64 ")", writer->kernel,
         writer->number);
-  if (transfer->is_snapshot) SAY(MESSAGE_DETAIL, transfer->allocated, "it was allocated here");
+  if (transfer->allocated.line) SAY(MESSAGE_DETAIL, transfer->allocated, "it was allocated here");
 }
 
 static void describe_position(Text *text, const Transfer *transfer, const ElementLayout *element,
@@ -87,6 +95,17 @@ static void describe_position(Text *text, const Transfer *transfer, const Elemen
                 mismatch->offset / transfer->row_size,
                 mismatch->offset % transfer->row_size / size);
   if (is_struct) text_printf(text, ", byte %" PRIu64, mismatch->offset % size);
+}
+
+static void suggest_type(const Transfer *transfer) {
+  uint64_t line = (is_snapshot(transfer) ? transfer->allocated : transfer->place).line;
+  Text subject = {0};
+  if (*transfer->variable) text_printf(&subject, "%s=", transfer->variable);
+  if (line) text_printf(&subject, "%" PRIu64 "=", line);
+  message(MESSAGE_DETAIL,
+          "that type is a guess, so no rounding is allowed for; --type %sTYPE sets it",
+          text_string(&subject));
+  text_free(&subject);
 }
 
 static void report_contents(const RunPair *pair, const Criteria *criteria,
@@ -109,10 +128,9 @@ static void report_contents(const RunPair *pair, const Criteria *criteria,
   message(MESSAGE_DETAIL, "%" PRIu64 " of its %" PRIu64 " values differ%s; this one is read as %s",
           mismatch->count, mismatch->total, mismatch->count == 1 ? "s" : "", type);
   if (!element.fields[0].type)
-    message(MESSAGE_DETAIL, "that type is a guess; --type %" PRIu64 "=TYPE sets it",
-            (ours->is_snapshot ? ours->allocated : ours->place).line);
-  if (type_info[mismatch->type].tolerance > 0 && mismatch->tolerance > 0 &&
-      mismatch->tolerance < 0.01)
+    suggest_type(ours);
+  else if (type_info[mismatch->type].tolerance > 0 && mismatch->tolerance > 0 &&
+           mismatch->tolerance < 0.01)
     message(MESSAGE_DETAIL,
             "the largest relative difference is %.2g; if that is rounding, raise --tolerance",
             mismatch->tolerance);
@@ -222,6 +240,15 @@ static bool endings_agree(const RunPair *pair) {
   return false;
 }
 
+// Which call reports a fault depends on timing, so only whether any did is compared.
+static bool failures_agree(const RunPair *pair) {
+  const char *ours = pair->runs[OURS]->failure, *reference = pair->runs[REFERENCE]->failure;
+  if (pair->runs[REFERENCE]->format == 1 || !*ours == !*reference) return true;
+  message(MESSAGE_ERROR, "a launch, a wait or a copy failed with %s, but only in one run: %s",
+          *ours ? ours : reference, pair->labels[*ours ? OURS : REFERENCE]);
+  return false;
+}
+
 static bool outputs_agree(const RunPair *pair) {
   const Outcome *a = &pair->runs[OURS]->outcome, *b = &pair->runs[REFERENCE]->outcome;
   size_t at = 0, line = 1, start = 0;
@@ -245,17 +272,19 @@ static bool outputs_agree(const RunPair *pair) {
 static void warn_of_idle_rules(const Recording *run, const Criteria *criteria) {
   for (const TypeRule *rule = criteria->rules; rule < criteria->rules + criteria->rule_count;
        rule++) {
-    bool used = !rule->line;
+    bool used = is_general(rule);
     for (size_t i = 0; i < run->transfer_count && !used; i++)
       used = rule_applies(rule, &run->transfers[i]);
-    if (!used)
+    if (!used && rule->variable)
+      message(MESSAGE_WARNING, "--type names %s, which is no __managed__ variable", rule->variable);
+    else if (!used)
       message(MESSAGE_WARNING, "--type names line %" PRIu64 ", where nothing is copied to the host",
               rule->line);
   }
 }
 
 // Agreement must not be claimed for what was never seen.
-static void report_agreement(const RunPair *pair, const Criteria *criteria) {
+static int report_agreement(const RunPair *pair, const Criteria *criteria) {
   uint64_t buffers = 0, bytes = 0;
   for (int side = REFERENCE; side <= OURS; side++) {
     for (size_t i = 0; i < pair->runs[side]->transfer_count; i++) {
@@ -266,11 +295,17 @@ static void report_agreement(const RunPair *pair, const Criteria *criteria) {
       if (transfer->bytes && side == OURS) buffers++, bytes += transfer->size;
     }
   }
+  if (!buffers && !(criteria->compare_output && pair->runs[OURS]->outcome.output_size)) {
+    message(MESSAGE_ERROR, "nothing was compared: no buffer came back from the device%s",
+            criteria->compare_output ? ", and nothing was printed"
+                                     : "; --stdout compares what the runs print");
+    return EXIT_FAILURE;
+  }
   message(MESSAGE_NOTE,
-          "%s and %s agree on %" PRIu64 " buffer%s (%" PRIu64 " bytes)%s and the exit status%s",
+          "%s and %s agree on %" PRIu64 " buffer%s (%" PRIu64 " bytes)%s and the exit status",
           pair->labels[OURS], pair->labels[REFERENCE], buffers, buffers == 1 ? "" : "s", bytes,
-          criteria->compare_output ? ", stdout" : "",
-          buffers || criteria->compare_output ? "" : "; --stdout compares what they print");
+          criteria->compare_output ? ", stdout" : "");
+  return EXIT_SUCCESS;
 }
 
 int runs_compare(const RunPair *pair, const Criteria *criteria) {
@@ -278,7 +313,7 @@ int runs_compare(const RunPair *pair, const Criteria *criteria) {
   bool threaded = has_several_threads(pair->runs[0]) || has_several_threads(pair->runs[1]);
   int status = (threaded ? compare_in_any_order : compare_in_order)(pair, criteria);
   if (!status && criteria->compare_output && !outputs_agree(pair)) status = EXIT_FINDINGS;
+  if (!status && !failures_agree(pair)) status = EXIT_FINDINGS;
   if (!endings_agree(pair)) status = EXIT_FINDINGS;
-  if (!status) report_agreement(pair, criteria);
-  return status;
+  return status ? status : report_agreement(pair, criteria);
 }

@@ -4,10 +4,11 @@
 
 #include "tools/compare/recording.h"
 
-// What the user says about the copies, or the managed allocations, on a line.
+// What the user says about the copies or managed allocations on a line, or a __managed__ variable.
 typedef struct {
   const char *file; // the end of its path; null for any
-  uint64_t line;    // 0 for all lines
+  uint64_t line;
+  const char *variable; // with neither this nor a line, the rule is for all of unknown type
   ElementLayout element;
 } TypeRule;
 
@@ -24,7 +25,8 @@ typedef struct {
   const char *labels[2]; // such as "the GPU"
 } RunPair;
 
-// Returns 0 if they agree, EXIT_FINDINGS if not, or EXIT_FAILURE; and says so.
+// Returns 0 if they agree, EXIT_FINDINGS if not, or EXIT_FAILURE if there is nothing to compare;
+// and says so.
 int runs_compare(const RunPair *pair, const Criteria *criteria);
 
 #endif

@@ -1,6 +1,7 @@
 // Reads, guesses and compares the values in two buffers.
 #include "tools/compare/elements.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -10,21 +11,22 @@
 #include "support/align.h"
 
 const TypeInfo type_info[TYPE_COUNT] = {
-    [TYPE_UNKNOWN] = {"unknown", "", 4, 0},
-    [TYPE_INT8] = {"int8", "|char|signed char|", 1, 0},
-    [TYPE_UINT8] = {"uint8", "|uchar|unsigned char|bool|byte|", 1, 0},
-    [TYPE_INT16] = {"int16", "|short|", 2, 0},
-    [TYPE_UINT16] = {"uint16", "|ushort|unsigned short|", 2, 0},
-    [TYPE_INT32] = {"int", "|int32|", 4, 0},
-    [TYPE_UINT32] = {"unsigned", "|uint32|uint|unsigned int|", 4, 0},
-    [TYPE_INT64] = {"int64", "|long|long long|longlong|", 8, 0},
-    [TYPE_UINT64] = {"uint64", "|ulong|ulonglong|unsigned long|unsigned long long|size_t|", 8, 0},
-    [TYPE_HALF] = {"half", "|__half|", 2, 2e-3},
-    [TYPE_BFLOAT16] = {"bfloat16", "|__nv_bfloat16|", 2, 2e-2},
-    [TYPE_FLOAT] = {"float", "", 4, 1e-5},
-    [TYPE_DOUBLE] = {"double", "", 8, 1e-11},
-    [TYPE_POINTER] = {"pointer", "", 8, 0},
-    [TYPE_SKIP] = {"skip", "", 1, 0},
+    [TYPE_UNKNOWN] = {"unknown", "", 4, 0, 0},
+    [TYPE_INT8] = {"int8", "|char|signed char|", 1, 0, 0},
+    [TYPE_UINT8] = {"uint8", "|uchar|unsigned char|bool|byte|", 1, 0, 0},
+    [TYPE_INT16] = {"int16", "|short|", 2, 0, 0},
+    [TYPE_UINT16] = {"uint16", "|ushort|unsigned short|", 2, 0, 0},
+    [TYPE_INT32] = {"int", "|int32|", 4, 0, 0},
+    [TYPE_UINT32] = {"unsigned", "|uint32|uint|unsigned int|", 4, 0, 0},
+    [TYPE_INT64] = {"int64", "|long|long long|longlong|", 8, 0, 0},
+    [TYPE_UINT64] = {"uint64", "|ulong|ulonglong|unsigned long|unsigned long long|size_t|", 8, 0,
+                     0},
+    [TYPE_HALF] = {"half", "|__half|", 2, 2e-3, 0},
+    [TYPE_BFLOAT16] = {"bfloat16", "|__nv_bfloat16|", 2, 2e-2, 0},
+    [TYPE_FLOAT] = {"float", "", 4, 1e-5, FLT_EPSILON},
+    [TYPE_DOUBLE] = {"double", "", 8, 1e-11, DBL_EPSILON},
+    [TYPE_POINTER] = {"pointer", "", 8, 0, 0},
+    [TYPE_SKIP] = {"skip", "", 1, 0, 0},
 };
 
 static ElementType scalar_named(const char *name, size_t length) {
@@ -99,7 +101,9 @@ static double real_of(ElementType type, const unsigned char *bytes) {
 
 const char *value_text(ElementType type, const unsigned char *bytes, char text[VALUE_TEXT_SIZE]) {
   uint64_t bits = bits_of(type, bytes), sign = UINT64_C(1) << (8 * type_info[type].size - 1);
-  if (element_is_real(type))
+  if (element_is_real(type) && isnan(real_of(type, bytes)))
+    snprintf(text, VALUE_TEXT_SIZE, "nan (0x%" PRIx64 ")", bits);
+  else if (element_is_real(type))
     snprintf(text, VALUE_TEXT_SIZE, "%.*g", type == TYPE_DOUBLE ? 17 : 9, real_of(type, bytes));
   else if (type == TYPE_POINTER)
     snprintf(text, VALUE_TEXT_SIZE, "0x%" PRIx64, bits);
@@ -127,8 +131,8 @@ static bool is_ordinary(double value, double limit) {
   return value == 0 || (fabs(value) > 1 / limit && fabs(value) < limit);
 }
 
-// A pair of floats, or an int and a float, can read as an ordinary double too, and taking it for
-// one would hide its first half. So some first half has to be neither.
+// A pair of floats, or an int and a float, can read as an ordinary double too. So some first half
+// has to be neither.
 static bool looks_like_doubles(const Buffer *buffer, uint64_t size) {
   bool has_noisy_half = false;
   if (size % 8) return false;
@@ -151,40 +155,88 @@ typedef struct {
   const Buffer *sides;
   uint64_t size;
   const ElementLayout *element;
+  bool is_guessed;
   Tolerance tolerance;
-  double typical; // 0 until needed
+  struct Scale {
+    bool is_known;
+    double typical, noise;
+  } scales[TYPE_COUNT];
   Mismatch mismatch;
 } Comparison;
 
+// Steps through the offsets of one type's values. The position starts at 0.
+static bool next_value(const Comparison *c, ElementType type, uint64_t *position,
+                       uint64_t *offset) {
+  for (const ElementLayout *element = c->element;;) {
+    uint64_t index = *position / element->field_count, field = (*position)++ % element->field_count;
+    *offset = index * element->size + element->fields[field].offset;
+    if (*offset + type_info[element->fields[field].type].size > c->size) return false;
+    if (element->fields[field].type == type) return true;
+  }
+}
+
+static double size_at(const Comparison *c, ElementType type, uint64_t offset) {
+  return fmax(fabs(real_of(type, c->sides[0].bytes + offset)),
+              fabs(real_of(type, c->sides[1].bytes + offset)));
+}
+
 // A sum that cancels to nearly nothing keeps the rounding error of its terms, so small values are
 // judged against the buffer's typical size. That is capped, or "infinite" distances would set it.
-static double typical_size(const Comparison *c) {
+// It is 0 if no value is a normal number, as when small integers are stored there.
+static double typical_size(const Comparison *c, ElementType type) {
   double exponents = 0, count = 0;
-  for (uint64_t start = 0; start + c->element->size <= c->size; start += c->element->size) {
-    for (unsigned i = 0; i < c->element->field_count; i++) {
-      uint64_t offset = start + c->element->fields[i].offset;
-      ElementType type = c->element->fields[i].type;
-      if (!type) type = guess_word(c->sides, offset);
-      double value = element_is_real(type) ? real_of(type, c->sides[0].bytes + offset) : 0;
-      if (!isnormal(value)) continue;
-      exponents += ilogb(value);
-      count++;
-    }
+  for (uint64_t position = 0, offset; next_value(c, type, &position, &offset);) {
+    double value = real_of(type, c->sides[0].bytes + offset);
+    if (type == TYPE_FLOAT ? !isnormal((float)value) : !isnormal(value)) continue;
+    exponents += ilogb(value);
+    count++;
   }
-  return count ? exp2(fmin(exponents / count, 0)) : 1;
+  return count ? exp2(fmin(exponents / count, 0)) : 0;
+}
+
+// In a result such as a spectrum, much is zero but for the rounding error of the largest values.
+// Returns that error, or 0 if too few values look like it. Huge ones may be markers, and don't
+// count.
+static double noise_size(const Comparison *c, ElementType type) {
+  enum { ROUNDINGS = 4, NOISY_WITHIN = 256, LEAST_NOISY_PART = 4 };
+  double epsilon = type_info[type].epsilon, largest = 0;
+  for (uint64_t position = 0, offset; next_value(c, type, &position, &offset);) {
+    double size = size_at(c, type, offset);
+    if (size > largest && size * size * epsilon < 1) largest = size;
+  }
+  double noise = ROUNDINGS * epsilon * largest;
+  uint64_t nonzero = 0, noisy = 0;
+  for (uint64_t position = 0, offset; next_value(c, type, &position, &offset);) {
+    double size = size_at(c, type, offset);
+    nonzero += size > 0;
+    noisy += size > 0 && size <= NOISY_WITHIN * noise;
+  }
+  return noisy * LEAST_NOISY_PART >= nonzero ? noise : 0;
+}
+
+// Arithmetic gives a float NaN the least payload or the greatest. Any other is data of another
+// type.
+static bool is_plain_nan(ElementType type, const unsigned char *bytes) {
+  uint64_t payload = bits_of(type, bytes) & 0x7fffff;
+  return isnan(real_of(type, bytes)) &&
+         (type != TYPE_FLOAT || payload == 0x400000 || payload == 0x7fffff);
 }
 
 static bool reals_agree(Comparison *c, ElementType type, uint64_t offset) {
-  double a = real_of(type, c->sides[0].bytes + offset);
-  double b = real_of(type, c->sides[1].bytes + offset);
-  if (a == b || (isnan(a) && isnan(b))) return true;
+  const unsigned char *left = c->sides[0].bytes + offset, *right = c->sides[1].bytes + offset;
+  double a = real_of(type, left), b = real_of(type, right), difference = fabs(a - b);
+  if (a == b || (is_plain_nan(type, left) && is_plain_nan(type, right))) return true;
   if (!isfinite(a) || !isfinite(b)) return false;
-  if (fabs(a - b) <= c->tolerance.absolute) return true;
-  if (!c->typical) c->typical = typical_size(c);
-  double relative = fabs(a - b) / fmax(fmax(fabs(a), fabs(b)), c->typical);
+  if (difference <= c->tolerance.absolute) return true;
+  struct Scale *scale = &c->scales[type];
+  if (!scale->is_known) *scale = (struct Scale){true, typical_size(c, type), noise_size(c, type)};
+  if (!scale->typical) return false;
+  double allowed = c->tolerance.relative < 0 ? type_info[type].tolerance : c->tolerance.relative;
+  // A tolerance tighter than the type's precision asks for more than agreement up to noise.
+  if (difference <= scale->noise && allowed >= type_info[type].epsilon) return true;
+  double relative = difference / fmax(size_at(c, type, offset), scale->typical);
   c->mismatch.tolerance = fmax(c->mismatch.tolerance, relative);
-  return relative <=
-         (c->tolerance.relative < 0 ? type_info[type].tolerance : c->tolerance.relative);
+  return relative <= allowed;
 }
 
 // Addresses differ from run to run, whatever type they are stored under.
@@ -200,9 +252,9 @@ static void compare_value(Comparison *c, ElementType type, uint64_t offset) {
   uint64_t a = bits_of(type, c->sides[0].bytes + offset);
   uint64_t b = bits_of(type, c->sides[1].bytes + offset);
   if (a == b || (type == TYPE_POINTER && a && b)) return;
-  if (!element_is_real(type) && is_address_in_both(c, offset)) return;
+  bool is_real = element_is_real(type) && !c->is_guessed;
+  if (is_real ? reals_agree(c, type, offset) : is_address_in_both(c, offset)) return;
   if (!type) type = guess_word(c->sides, offset);
-  if (element_is_real(type) && reals_agree(c, type, offset)) return;
   if (c->mismatch.count++) return;
   c->mismatch.offset = offset;
   c->mismatch.type = type;
@@ -212,12 +264,13 @@ Mismatch buffers_compare(const Buffer sides[2], uint64_t size, const ElementLayo
                          Tolerance tolerance) {
   if (memcmp(sides[0].bytes, sides[1].bytes, size) == 0) return (Mismatch){0};
   ElementLayout guessed;
-  if (!element->fields[0].type && (size % 4 || looks_like_doubles(&sides[0], size))) {
+  bool is_guessed = !element->fields[0].type;
+  if (is_guessed && (size % 4 || looks_like_doubles(&sides[0], size))) {
     guessed = element_layout_of(size % 4 ? TYPE_UINT8 : TYPE_DOUBLE);
     element = &guessed;
   }
 
-  Comparison c = {sides, size, element, tolerance, 0, {0}};
+  Comparison c = {sides, size, element, is_guessed, tolerance, {{0}}, {0}};
   for (uint64_t start = 0; start < size; start += element->size) {
     for (unsigned i = 0; i < element->field_count; i++) {
       ElementType type = element->fields[i].type;

@@ -31,6 +31,7 @@ typedef struct {
   const char *spellings; // other names, as a demangler or a user writes them, between bars
   unsigned size;
   double tolerance; // the default; 0 for types that must be equal
+  double epsilon;   // of the types that are precise enough to tell noise from a small value
 } TypeInfo;
 
 extern const TypeInfo type_info[TYPE_COUNT];
@@ -78,7 +79,7 @@ typedef struct {
   double tolerance;      // the least that would let every finite floating-point value pass
 } Mismatch;
 
-// A layout of TYPE_UNKNOWN has its types guessed from the values.
+// A layout of TYPE_UNKNOWN must have equal bytes; types are guessed only to show the values.
 Mismatch buffers_compare(const Buffer sides[2], uint64_t size, const ElementLayout *element,
                          Tolerance tolerance);
 

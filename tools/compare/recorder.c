@@ -1,229 +1,95 @@
 // Runs inside the user's program, on either backend, and records each buffer that reaches the host.
-//
-// Stream callbacks take the lock, so it is never held across a runtime call that might wait.
-#include <errno.h>
-#include <fcntl.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include "runtime/hook.h"
-#include "support/digest.h"
 #include "support/message.h"
-#include "tools/compare/allocations.h"
-#include "tools/compare/calls.h"
-#include "tools/compare/recording.h"
-
-enum { REMEMBERED_CONTENTS = 1024 };
-// Past this many bytes of snapshots of one allocation, they are taken ever more rarely.
-static const uint64_t SNAPSHOT_BUDGET = UINT64_C(256) << 20;
+#include "tools/compare/graphs.h"
+#include "tools/compare/snapshots.h"
+#include "tools/compare/waits.h"
+#include "tools/compare/writer.h"
 
 static const ToolHost *runtime;
-static const char *path;
-static pid_t recorded_process;
 static bool zero_fill;
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static int file = -1;
-static uint64_t transfer_count, launch_count, thread_count;
-static bool device_is_named;
+static atomic_bool device_is_named, has_failed, exit_is_watched;
 static _Atomic int open_captures;
-// Loops often copy the same bytes again and again; those are stored once.
-static struct {
-  Digest digest;
-  uint64_t transfer;
-} remembered[REMEMBERED_CONTENTS];
 
-static _Thread_local uint64_t thread_number;
-static _Thread_local LaunchNote latest_launch;
-
-// A recording with a hole in it must not pass for whole, so it is removed.
-static void require(bool succeeded) {
-  if (succeeded || file < 0) return;
-  message(MESSAGE_ERROR, "cannot record to %s: %s", path, strerror(errno));
-  unlink(path);
-  close(file);
-  file = -1;
-}
-
-static void enter(void) {
-  pthread_mutex_lock(&lock);
-  if (!thread_number) thread_number = ++thread_count;
-}
-
-static void leave(void) { pthread_mutex_unlock(&lock); }
-
-static Place place_of(const CallSite *site, SourceLine *storage) {
-  if (!call_site_resolve(site, storage)) return (Place){"", 0};
-  return (Place){storage->file, storage->line};
-}
-
-// Completes and writes a transfer, and returns its number. The lock is held.
-static uint64_t write_transfer(Transfer transfer, const ApiCall *call, const Allocation *source) {
-  SourceLine lines[4];
-  transfer.function = call->name;
-  transfer.place = place_of(&call->site, &lines[0]);
-  transfer.thread = thread_number;
-  transfer.latest = (Launch){latest_launch.number, latest_launch.kernel,
-                             place_of(&latest_launch.site, &lines[1])};
-  if (source) {
-    const LaunchNote *writer = &source->writer;
-    transfer.writer = (Launch){writer->number, writer->kernel, place_of(&writer->site, &lines[2])};
-    if (transfer.is_snapshot) transfer.allocated = place_of(&source->site, &lines[3]);
+// `launch` is null for a kernel that only joins a graph. The lock is held.
+static void note_arguments(const Signature *signature, void **arguments, const LaunchNote *launch) {
+  for (unsigned i = 0; arguments && i < signature->pointer_count; i++) {
+    const void *address = *(void **)arguments[signature->pointers[i].position];
+    Allocation *allocation = allocation_at(address);
+    if (!allocation) continue;
+    allocation_note_view(allocation, address, signature->pointers[i]);
+    if (!signature->pointers[i].writable) continue;
+    allocation->is_mapped = true;
+    if (!launch) continue;
+    allocation->writer = *launch;
+    allocation->owner = thread_number;
   }
-  require(record_transfer(file, &transfer));
-  return transfer_count++;
-}
-
-// The lock is held.
-static void write_contents(uint64_t transfer, const void *bytes, uint64_t size) {
-  Digest digest = {0};
-  digest_add(&digest, bytes, size);
-  size_t slot = digest.low % REMEMBERED_CONTENTS;
-  if (memcmp(&remembered[slot].digest, &digest, sizeof digest) == 0) {
-    require(record_same_contents(file, transfer, remembered[slot].transfer));
-    return;
-  }
-  remembered[slot].digest = digest;
-  remembered[slot].transfer = transfer;
-  require(record_contents(file, transfer, bytes, size));
-}
-
-typedef struct {
-  CopyCall copy;
-  uint64_t transfer;
-} Arrival;
-
-static void write_arrival(const Arrival *arrival) {
-  const CopyCall *copy = &arrival->copy;
-  uint64_t rows = copy->height * copy->depth, size = rows * copy->width;
-  unsigned char *packed = rows > 1 ? malloc(size) : NULL;
-  for (uint64_t row = 0; packed && row < rows; row++)
-    memcpy(packed + row * copy->width,
-           copy->host + row / copy->height * copy->slice_pitch + row % copy->height * copy->pitch,
-           copy->width);
-  pthread_mutex_lock(&lock);
-  if (rows == 1 || packed)
-    write_contents(arrival->transfer, packed ? packed : copy->host, size);
-  else
-    require(false);
-  pthread_mutex_unlock(&lock);
-  free(packed);
-}
-
-static void on_arrival(cudaStream_t stream, cudaError_t status, void *arrival) {
-  (void)stream;
-  if (status == cudaSuccess) write_arrival(arrival);
-  free(arrival);
-}
-
-// The bytes of an asynchronous copy are read in its stream, which leaves the program's overlap, and
-// any missing wait, as it was. A copy to pageable memory blocks anyway.
-static void await_arrival(const Arrival *arrival) {
-  const CopyCall *copy = &arrival->copy;
-  if (copy->is_async && memory_type(copy->host) != cudaMemoryTypeUnregistered) {
-    Arrival *kept = malloc(sizeof *kept);
-    if (kept) *kept = *arrival;
-    if (kept && cudaStreamAddCallback(copy->stream, on_arrival, kept, 0) == cudaSuccess) return;
-    free(kept);
-  }
-  if (!copy->is_async || cudaStreamSynchronize(copy->stream) == cudaSuccess) write_arrival(arrival);
-}
-
-static void note_copy(const ApiCall *call, const CopyCall *copy) {
-  uint64_t rows = copy->height * copy->depth;
-  Transfer transfer = {
-      .size = rows * copy->width,
-      .row_size = rows > 1 ? copy->width : 0,
-      .error = call->result ? cudaGetErrorName(call->result) : "",
-  };
-  if (!transfer.size) return;
-  enter();
-  const Allocation *source = allocation_at(copy->source);
-  if (source) transfer.type = allocation_type(source, copy->source, transfer.size);
-  Arrival arrival = {*copy, write_transfer(transfer, call, source)};
-  leave();
-  if (call->result == cudaSuccess) await_arrival(&arrival);
 }
 
 static void note_launch(const ApiCall *call, const char *symbol) {
   Signature signature = signature_of(symbol);
-  void **arguments = call_kernel_arguments(call);
-  enter();
+  writer_lock();
+  launching_threads += !latest_launch.number;
   latest_launch = (LaunchNote){.number = ++launch_count, .site = call->site};
   memcpy(latest_launch.kernel, signature.name, sizeof signature.name);
-  for (unsigned i = 0; arguments && i < signature.pointer_count; i++) {
-    const void *address = *(void **)arguments[signature.pointers[i].position];
-    Allocation *allocation = allocation_at(address);
-    if (!allocation) continue;
-    allocation_note_view(allocation, address, signature.pointers[i]);
-    if (!signature.pointers[i].writable) continue;
-    allocation->writer = latest_launch;
-    allocation->owner = thread_number;
-  }
-  leave();
+  note_arguments(&signature, call_kernel_arguments(call), &latest_launch);
+  writer_unlock();
+}
+
+static void note_kernel_node(const ApiCall *call) {
+  const void *kernel = call_node_kernel(call);
+  const char *symbol;
+  if (!kernel || cudaFuncGetName(&symbol, kernel) != cudaSuccess) return;
+  Signature signature = signature_of(symbol);
+  writer_lock();
+  note_arguments(&signature, call_kernel_arguments(call), NULL);
+  writer_unlock();
+}
+
+static void note_mapping(const void *pointer) {
+  writer_lock();
+  Allocation *allocation = allocation_at(pointer);
+  if (allocation) allocation->is_mapped = true;
+  writer_unlock();
+}
+
+static void note_failure(const ApiCall *call) {
+  if (atomic_exchange(&has_failed, true)) return;
+  writer_lock();
+  writer_require(record_failure(recording_file, cudaGetErrorName(call->result)));
+  writer_unlock();
 }
 
 static void name_device(void) {
   int device;
   struct cudaDeviceProp properties;
-  if (__atomic_exchange_n(&device_is_named, true, __ATOMIC_RELAXED) ||
-      cudaGetDevice(&device) != cudaSuccess ||
+  if (atomic_exchange(&device_is_named, true) || cudaGetDevice(&device) != cudaSuccess ||
       cudaGetDeviceProperties(&properties, device) != cudaSuccess)
     return;
-  enter();
-  require(record_device(file, properties.name));
-  leave();
+  writer_lock();
+  writer_require(record_device(recording_file, properties.name));
+  writer_unlock();
 }
 
 static void note_allocation(const ApiCall *call, const AllocationCall *made) {
   if (!made->size) return;
   name_device();
   if (zero_fill && made->is_fresh) clear_allocation(made);
-  enter();
+  writer_lock();
   Allocation *allocation = allocation_add(made->start, made->size, made->kind);
-  require(allocation && record_allocation(file, (uintptr_t)made->start, made->size));
+  writer_require(allocation &&
+                 record_allocation(recording_file, (uintptr_t)made->start, made->size));
   if (allocation) {
+    allocation->is_programs_own = call->function == API_cudaHostRegister;
     allocation->site = call->site;
     allocation->owner = thread_number;
     allocation->seen_launch = launch_count;
   }
-  leave();
-}
-
-// Kernels reach managed memory through any pointer, but are believed to write pinned memory only
-// when handed it. The lock is held.
-static bool may_have_changed(const Allocation *allocation) {
-  if (allocation->kind == MEMORY_DEVICE) return false;
-  bool launched_since = allocation->kind == MEMORY_MANAGED && allocation->owner == thread_number &&
-                        latest_launch.number > allocation->seen_launch;
-  return launched_since || allocation->writer.number > allocation->seen_launch;
-}
-
-// The lock is held, and the device is idle.
-static void take_snapshot(const ApiCall *call, Allocation *allocation) {
-  Transfer transfer = {
-      .size = allocation->size,
-      .type = allocation_type(allocation, allocation->start, allocation->size),
-      .is_snapshot = true,
-  };
-  allocation->seen_launch = launch_count;
-  write_contents(write_transfer(transfer, call, allocation), allocation->start, allocation->size);
-}
-
-static void snapshot_after_wait(const ApiCall *call, bool is_last_chance) {
-  enter();
-  for (Allocation *each = first_host_allocation(); each; each = each->next) {
-    // Another thread's kernels may have started again already.
-    if (each->owner != thread_number || !may_have_changed(each)) continue;
-    uint64_t waits = ++each->waits;
-    if (is_last_chance || waits <= SNAPSHOT_BUDGET / each->size || (waits & (waits - 1)) == 0)
-      take_snapshot(call, each);
-  }
-  leave();
+  writer_unlock();
 }
 
 // Waiting for the device would invalidate a capture.
@@ -232,53 +98,80 @@ static bool make_idle(void) {
 }
 
 static void before_free(const ApiCall *call, const void *pointer) {
-  enter();
+  writer_lock();
   Allocation *allocation = allocation_at(pointer);
-  bool changed = allocation && may_have_changed(allocation);
-  leave();
+  bool is_wanted = allocation && kernels_may_write(allocation);
+  writer_unlock();
   // Freeing waits for the device in any case.
-  bool idle = changed && make_idle();
-  enter();
+  bool idle = is_wanted && make_idle();
+  writer_lock();
   allocation = allocation_at(pointer);
   if (allocation && allocation->start == pointer) {
-    if (idle) take_snapshot(call, allocation);
+    if (idle) snapshot_before_free(call, allocation);
     allocation_remove(allocation);
   }
-  leave();
+  writer_unlock();
 }
 
 static void before_reset(const ApiCall *call) {
-  enter();
+  writer_lock();
   bool has_host_allocations = first_host_allocation();
-  leave();
-  if (has_host_allocations && make_idle()) snapshot_after_wait(call, true);
-  enter();
+  writer_unlock();
+  if ((has_host_allocations || waits_followed_work()) && make_idle())
+    snapshots_take(call, MOMENT_RESET, runtime);
+  writer_lock();
   allocations_clear();
+  snapshots_forget_launches();
   open_captures = 0;
-  leave();
+  writer_unlock();
+}
+
+// A GPU's memory may be gone after a fault. Work that nobody waited for may never end.
+static void at_exit(void) {
+  if (writer_is_here() && !has_failed && waits_followed_work())
+    snapshots_take(&(ApiCall){.name = "exit"}, MOMENT_EXIT, runtime);
 }
 
 static void before(const ApiCall *call) {
-  if (getpid() != recorded_process) return;
+  if (!writer_is_here()) return;
   const void *freed = call_freed_pointer(call);
-  if (freed) before_free(call, freed);
+  // Memory that a graph is to free is still needed for the types of the graph's copies.
+  if (freed && !(open_captures && call->function == API_cudaFreeAsync)) before_free(call, freed);
   if (call->function == API_cudaDeviceReset) before_reset(call);
+}
+
+static void note_success(const ApiCall *call) {
+  AllocationCall allocation;
+  if (call->function == API_cudaGraphLaunch) note_launch(call, "graph");
+  if (call->function == API_cudaHostGetDevicePointer)
+    note_mapping(API_ARGUMENTS(cudaHostGetDevicePointer, call)->pointer);
+  note_kernel_node(call);
+  graphs_note_call(call);
+  if (call_allocates(call, &allocation)) note_allocation(call, &allocation);
+  bool is_idle = waits_note_call(call);
+  if (call->function == API_cudaDeviceSynchronize)
+    snapshots_take(call, MOMENT_DEVICE_WAIT, runtime);
+  else if (is_idle)
+    snapshots_take(call, MOMENT_OTHER_WAIT, runtime);
+  // Registered after NVIDIA's runtime has started, this runs before it unmaps managed memory.
+  if (device_is_named || latest_launch.number)
+    if (!atomic_exchange(&exit_is_watched, true)) atexit(at_exit);
 }
 
 static void note_call(const ApiCall *call) {
   CopyCall copy;
-  AllocationCall allocation;
   const char *kernel = runtime->launched_kernel(call);
   if (kernel) note_launch(call, kernel);
-  if (call_copies_to_host(call, &copy)) note_copy(call, &copy);
-  if (call->result != cudaSuccess) return;
-  if (call->function == API_cudaGraphLaunch) note_launch(call, "graph");
-  if (call_allocates(call, &allocation)) note_allocation(call, &allocation);
-  if (call->function == API_cudaDeviceSynchronize) snapshot_after_wait(call, false);
+  bool copies = call_copies_to_host(call, &copy);
+  if (copies) write_copy(call, &copy, ORIGIN_COPY);
+  if (call->result == cudaSuccess)
+    note_success(call);
+  else if (call->result != cudaErrorNotReady && (copies || call_launches_or_waits(call)))
+    note_failure(call);
 }
 
 static void after(const ApiCall *call) {
-  if (getpid() != recorded_process) return;
+  if (!writer_is_here()) return;
   // In relaxed mode, our waits for other streams leave the program's captures alone.
   enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
   atomic_fetch_add(&open_captures, call_capture_change(call));
@@ -290,24 +183,13 @@ static void after(const ApiCall *call) {
 
 const ApiHook *cuemu_tool_attach(const ToolHost *host) {
   static const ApiHook recording = {.before = before, .after = after}, idle = {0};
-  path = getenv(RECORDING_VARIABLE);
+  const char *path = getenv(RECORDING_VARIABLE);
   if (!path) {
     message(MESSAGE_ERROR, "this tool is for `cuemu compare` to load");
     return NULL;
   }
-  file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
-  if (file >= 0 && (flock(file, LOCK_EX | LOCK_NB) != 0 || lseek(file, 0, SEEK_END) != 0)) {
-    message(MESSAGE_WARNING, "only the first process that uses CUDA is compared, not this one");
-    close(file);
-    return &idle;
-  }
-  if (file < 0 || !record_start(file, host->backend)) {
-    message(MESSAGE_ERROR, "cannot record to %s: %s", path, strerror(errno));
-    unlink(path);
-    return NULL;
-  }
   runtime = host;
-  recorded_process = getpid();
   zero_fill = getenv(ZERO_FILL_VARIABLE);
-  return &recording;
+  WriterStart start = writer_start(path, host->backend);
+  return start == WRITER_READY ? &recording : start == WRITER_FILE_IS_TAKEN ? &idle : NULL;
 }

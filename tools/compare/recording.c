@@ -14,20 +14,20 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are stored as they lie");
 
 #define SIGNATURE "cuemu recording, format "
-#define VERSION "1"
-static const char first_line[] = SIGNATURE VERSION "\n";
-enum { FIRST_LINE_SIZE = sizeof first_line - 1 };
+static const char first_lines[][sizeof SIGNATURE + 2] = {SIGNATURE "1\n", SIGNATURE "2\n"};
+enum { FORMAT = COUNT_OF(first_lines), FIRST_LINE_SIZE = sizeof *first_lines - 1 };
 
 typedef enum {
   RECORD_BACKEND = 1,   // bytes: a string
   RECORD_DEVICE,        // bytes: a string
   RECORD_ALLOCATION,    // first: address; second: size
-  RECORD_TRANSFER,      // bytes: TRANSFER_NUMBERS, then TRANSFER_STRINGS
+  RECORD_TRANSFER,      // bytes: TRANSFER_NUMBERS, then TRANSFER_STRINGS; format 1 lacks the last
   RECORD_CONTENTS,      // first: transfer; bytes
   RECORD_SAME_CONTENTS, // first: transfer; second: an earlier one with the same bytes
   RECORD_ARGUMENTS,     // first: zero fill; bytes: a string
   RECORD_OUTCOME,       // first: exit status; second: signal; bytes: stdout
   RECORD_END,           // first: the checksum of all before this record
+  RECORD_FAILURE,       // bytes: a string
 } RecordKind;
 
 typedef struct {
@@ -36,12 +36,12 @@ typedef struct {
 
 // clang-format off
 #define TRANSFER_NUMBERS(t) \
-  {&(t)->place.line, &(t)->thread, &(t)->size, &(t)->row_size, &(t)->type, &(t)->is_snapshot, \
+  {&(t)->place.line, &(t)->thread, &(t)->size, &(t)->row_size, &(t)->type, &(t)->origin, \
    &(t)->allocated.line, &(t)->latest.number, &(t)->latest.place.line, &(t)->writer.number, \
    &(t)->writer.place.line}
 #define TRANSFER_STRINGS(t) \
   {&(t)->function, &(t)->place.file, &(t)->error, &(t)->allocated.file, &(t)->latest.kernel, \
-   &(t)->latest.place.file, &(t)->writer.kernel, &(t)->writer.place.file}
+   &(t)->latest.place.file, &(t)->writer.kernel, &(t)->writer.place.file, &(t)->variable}
 // clang-format on
 
 // Part of the format, unlike the cache's digest, which is free to change. Each step is reversible,
@@ -81,12 +81,16 @@ static bool write_string(int file, RecordKind kind, uint64_t first, const char *
 }
 
 bool record_start(int file, const char *backend) {
-  return write_all(file, first_line, FIRST_LINE_SIZE) &&
+  return write_all(file, first_lines[FORMAT - 1], FIRST_LINE_SIZE) &&
          write_string(file, RECORD_BACKEND, 0, backend);
 }
 
 bool record_device(int file, const char *name) {
   return write_string(file, RECORD_DEVICE, 0, name);
+}
+
+bool record_failure(int file, const char *error) {
+  return write_string(file, RECORD_FAILURE, 0, error);
 }
 
 bool record_allocation(int file, uint64_t address, uint64_t size) {
@@ -182,14 +186,16 @@ static bool read_string(const unsigned char **at, const unsigned char *end, cons
   return true;
 }
 
-static bool read_transfer(const unsigned char *at, const unsigned char *end, Transfer *transfer) {
+static bool read_transfer(unsigned format, const unsigned char *at, const unsigned char *end,
+                          Transfer *transfer) {
   uint64_t *numbers[] = TRANSFER_NUMBERS(transfer);
   const char **strings[] = TRANSFER_STRINGS(transfer);
   if ((size_t)(end - at) < 8 * COUNT_OF(numbers)) return false;
   for (size_t i = 0; i < COUNT_OF(numbers); i++, at += 8) memcpy(numbers[i], at, 8);
-  for (size_t i = 0; i < COUNT_OF(strings); i++)
+  transfer->variable = "";
+  for (size_t i = 0; i < COUNT_OF(strings) - (format == 1); i++)
     if (!read_string(&at, end, strings[i])) return false;
-  return transfer->type < TYPE_COUNT;
+  return transfer->type < TYPE_COUNT && transfer->origin < ORIGIN_COUNT;
 }
 
 static bool give_contents(Recording *r, uint64_t index, const unsigned char *bytes, uint64_t size) {
@@ -203,10 +209,12 @@ static bool read_record(Recording *r, const Header *header, const unsigned char 
   switch (header->kind) {
     case RECORD_BACKEND: return read_string(&bytes, end, &r->backend);
     case RECORD_DEVICE: return read_string(&bytes, end, &r->device);
+    case RECORD_FAILURE: return read_string(&bytes, end, &r->failure);
     case RECORD_ALLOCATION:
       r->ranges[r->range_count++] = (AddressRange){header->first, header->first + header->second};
       return true;
-    case RECORD_TRANSFER: return read_transfer(bytes, end, &r->transfers[r->transfer_count++]);
+    case RECORD_TRANSFER:
+      return read_transfer(r->format, bytes, end, &r->transfers[r->transfer_count++]);
     case RECORD_CONTENTS: return give_contents(r, header->first, bytes, header->size);
     case RECORD_SAME_CONTENTS:
       return header->second < r->transfer_count &&
@@ -243,10 +251,12 @@ static void merge_ranges(Recording *r) {
   r->range_count = kept;
 }
 
-static const char *check_first_line(const unsigned char *file, size_t size) {
-  if (memcmp(file, first_line, size < FIRST_LINE_SIZE ? size : FIRST_LINE_SIZE) == 0) return NULL;
-  if (size >= strlen(SIGNATURE) && memcmp(file, SIGNATURE, strlen(SIGNATURE)) == 0)
-    return "it is not in format " VERSION ", which this version of cuemu reads";
+static const char *read_first_line(Recording *r) {
+  size_t size = r->file_size < FIRST_LINE_SIZE ? r->file_size : FIRST_LINE_SIZE;
+  for (r->format = FORMAT; r->format; r->format--)
+    if (memcmp(r->file, first_lines[r->format - 1], size) == 0) return NULL;
+  if (size >= strlen(SIGNATURE) && memcmp(r->file, SIGNATURE, strlen(SIGNATURE)) == 0)
+    return "it is in a later format than this version of cuemu reads";
   return FOREIGN;
 }
 
@@ -273,14 +283,14 @@ static const char *read_records(Recording *r) {
 }
 
 const char *recording_open(const char *path, Recording *recording) {
-  *recording = (Recording){.device = ""};
+  *recording = (Recording){.device = "", .failure = ""};
   int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
   if (file < 0) return strerror(errno);
   recording->file = map_file(file, &recording->file_size);
   int cause = errno;
   close(file);
   if (!recording->file) return strerror(cause);
-  const char *problem = check_first_line(recording->file, recording->file_size);
+  const char *problem = read_first_line(recording);
   return problem ? problem : read_records(recording);
 }
 
@@ -289,6 +299,42 @@ void recording_close(Recording *recording) {
   free(recording->transfers);
   free(recording->ranges);
   *recording = (Recording){0};
+}
+
+size_t recording_restrict(Recording *recording, unsigned format) {
+  size_t count = recording->transfer_count;
+  recording->transfer_count = 0;
+  for (size_t i = 0; i < count; i++)
+    if (format > 1 || recording->transfers[i].origin < ORIGIN_COUNT_IN_FORMAT_1)
+      recording->transfers[recording->transfer_count++] = recording->transfers[i];
+  return count - recording->transfer_count;
+}
+
+static bool copy_records(const Recording *r, int file, FileNamer *name, const void *context) {
+  size_t offset = FIRST_LINE_SIZE, transfers = 0;
+  Header header;
+  bool written = write_all(file, r->file, FIRST_LINE_SIZE);
+  for (const unsigned char *bytes; written &&
+                                   (bytes = next_record(r->file, r->file_size, &offset, &header)) &&
+                                   header.kind != RECORD_ARGUMENTS;) {
+    if (header.kind != RECORD_TRANSFER) {
+      written = write_record(file, header, bytes);
+      continue;
+    }
+    Transfer t = r->transfers[transfers++];
+    Place *places[] = {&t.place, &t.allocated, &t.latest.place, &t.writer.place};
+    for (size_t i = 0; i < COUNT_OF(places); i++) places[i]->file = name(places[i]->file, context);
+    written = record_transfer(file, &t);
+  }
+  return written;
+}
+
+bool recording_copy(const Recording *recording, const char *path, FileNamer *name,
+                    const void *context) {
+  int file = open(path, O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0600);
+  if (file < 0) return false;
+  bool copied = copy_records(recording, file, name, context) && seal(file, &recording->outcome);
+  return close(file) == 0 && copied;
 }
 
 bool recording_may_replace(const char *path) {

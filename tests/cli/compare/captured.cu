@@ -32,8 +32,8 @@ int main() {
   cudaMemcpyAsync(&beside, result, sizeof(int), cudaMemcpyDeviceToHost, other);
   if (cudaStreamEndCapture(stream, &graph)) return 4;
 
-  cudaGraphLaunch(exec, stream);
-  cudaMemcpy(&value, result, sizeof(int), cudaMemcpyDeviceToHost); // RESULT
+  cudaGraphLaunch(exec, stream); // LAUNCH
+  cudaMemcpy(&value, result, sizeof(int), cudaMemcpyDeviceToHost);
   printf("%zu nodes give %d and %d\n", nodes, value, *pinned);
   return cudaGetLastError();
 }

@@ -38,6 +38,12 @@ compare_both_backends() {
   compare 66 PLANT=FLAT --against answers planted
   says 'element 37: the emulator has 37.5, the recording of the GPU ('
 
+  build graph_copies
+  compare 0 '' graph_copies
+  says 'agree on 4 buffers'
+  compare 66 PLANT=MOVED graph_copies
+  says "$(at MOVED) error"
+
   build echo
   printf '3 1 4' | compare 0 '' echo
   is_calm

@@ -17,8 +17,8 @@ int main() {
     cudaDeviceSynchronize(); // WAIT
   }
   step<<<1, 4>>>(job, getenv("LATE") ? 2 : 1);
-  cudaStreamSynchronize(nullptr);
-  cudaFree(job.results); // FREE
+  cudaStreamSynchronize(nullptr); // STREAM
+  cudaFree(job.results);
 
   int values[8], *device_values;
   cudaMalloc(&device_values, sizeof values);

@@ -55,6 +55,38 @@ static bool put_nvcc(const char *root) {
   return put_program(string_printf("%s/bin/nvcc", root), script, strlen(script));
 }
 
+// A Makefile may give its host compiler a real toolkit's folder, and -L comes before any variable.
+// So compilers find this script for their linker, through COMPILER_PATH, and it puts our folder
+// first. It leaves alone the links of NVIDIA's own nvcc, which sets _NVVM_BRANCH_.
+static const char linker_script[] =
+    "unset COMPILER_PATH\n"
+    "linker=${0##*/}\n"
+    "[ -z \"$COLLECT_GCC\" ] || linker=$(\"$COLLECT_GCC\" -print-prog-name=\"$linker\")\n"
+    "[ -z \"$_NVVM_BRANCH_\" ] || exec \"$linker\" \"$@\"\n"
+    "case $* in */libcu[dbr]*)\n"
+    "  for word; do\n"
+    "    case $word in -*) ;; */libcu[dbr]*)\n"
+    "      name=${word##*/}\n"
+    "      case $name in *.so.*) name=${name%%.so.*}.so ;; esac\n"
+    "      [ ! -f \"$word\" ] || [ ! -f \"$ours/$name\" ] || word=$ours/$name\n"
+    "    esac\n"
+    "    shift\n"
+    "    set -- \"$@\" \"$word\"\n"
+    "  done\n"
+    "esac\n"
+    "exec \"$linker\" -L\"$ours\" \"$@\"\n";
+
+static bool put_linkers(const char *root) {
+  const char *script =
+      string_printf("#!/bin/sh\nours=%s/lib64\n%s", shell_quote(root), linker_script);
+  Words names = words_split("ld ld.bfd ld.gold ld.lld ld.mold", " ");
+  for (size_t i = 0; i < names.count; i++)
+    if (find_program(names.items[i]) &&
+        !put_program(string_printf("%s/libexec/%s", root, names.items[i]), script, strlen(script)))
+      return false;
+  return true;
+}
+
 static bool write_empty_functions(const char *library, const char *source) {
   const char *listing = scratch_file("symbols"), *symbols;
   const char *list[] = {"nm", ON_MACOS ? "-g" : "-D", "-P", "--defined-only", library, NULL};
@@ -139,7 +171,8 @@ static bool put_libraries(const char *root, const Compiler *compiler) {
 
 static bool put_folders(const char *root) {
   // CMake takes a toolkit without nvvm/libdevice for broken.
-  Words folders = words_split("bin lib64 lib64/stubs nvvm nvvm/libdevice cccl cccl-adapted", " ");
+  Words folders =
+      words_split("bin libexec lib64 lib64/stubs nvvm nvvm/libdevice cccl cccl-adapted", " ");
   for (size_t i = 0; i < folders.count; i++) {
     const char *path = string_printf("%s/%s", root, folders.items[i]);
     if (mkdir(path, 0777) != 0 && errno != EEXIST) return cannot_make(path);
@@ -216,7 +249,7 @@ const char *root_prepare(const char *folder, const Compiler *compiler) {
   bool known = file_read(stamp, &stored);
   if (equal(string_take(&stored), wanted.digits)) return root;
   bool made = (known || write_step_file(stamp, "", 0)) && put_folders(root) && put_nvcc(root) &&
-              put_cccl(root) && put_libraries(root, compiler) &&
+              (ON_MACOS || put_linkers(root)) && put_cccl(root) && put_libraries(root, compiler) &&
               write_step_file(stamp, wanted.digits, strlen(wanted.digits));
   return made ? root : NULL;
 }

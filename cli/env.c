@@ -9,7 +9,7 @@
 #include "support/message.h"
 #include "support/settings.h"
 
-typedef enum { SET, PREPEND, SET_IF_PRESENT } Change;
+typedef enum { SET, PREPEND, APPEND, SET_IF_PRESENT } Change;
 
 // Each part is a folder of the root. One variable may take several, parted by spaces.
 static const struct {
@@ -30,6 +30,8 @@ static const struct {
     {"CPATH", "/include", PREPEND},
     // Not lib64 itself, which CMake would then leave out of the commands that it writes.
     {"LIBRARY_PATH", "/lib64/stubs", PREPEND},
+    // And this one serves them where there is one. A linker of the user's own choice still wins.
+    {"COMPILER_PATH", "/libexec", APPEND},
     // Unlike CPATH, this comes after a project's own copy in an -isystem folder.
     {"CPLUS_INCLUDE_PATH", "/cccl-adapted /cccl", PREPEND},
 };
@@ -42,6 +44,12 @@ static const char *prepended(const char *folder, const char *list) {
   if (!list || !*list) return folder;
   bool is_first = equal(list, folder) || starts_with(list, string_printf("%s:", folder));
   return is_first ? list : string_printf("%s:%s", folder, list);
+}
+
+static const char *appended(const char *folder, const char *list) {
+  if (!list || !*list) return folder;
+  Words folders = words_split(list, ":");
+  return words_have(&folders, folder) ? list : string_printf("%s:%s", list, folder);
 }
 
 static const char *path_list(const char *root, const char *parts) {
@@ -67,6 +75,7 @@ int command_env(Words words) {
     const char *value = path_list(root, variables[i].parts);
     const char *old = getenv(variables[i].name);
     if (variables[i].change == PREPEND) value = prepended(value, old);
+    if (variables[i].change == APPEND) value = appended(value, old);
     if (variables[i].change != SET_IF_PRESENT || old) export(variables[i].name, value);
   }
   for (Setting setting = 0; setting < SETTING_COUNT; setting++) {

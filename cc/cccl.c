@@ -4,10 +4,8 @@
 #include <stdlib.h>
 
 #include "cc/layout.h"
-#include "cc/scratch.h"
-#include "cc/step.h"
+#include "cc/overlay.h"
 #include "support/files.h"
-#include "support/json.h"
 #include "support/settings.h"
 
 // It exists only in clang's view of the file system. Messages and rules have the real paths.
@@ -89,27 +87,16 @@ static bool includes_cccl(const Sources *sources) {
   return false;
 }
 
-static void add_to_view(Json *json, const char *type, const char *name, const char *path) {
-  json_begin_object(json, NULL);
-  json_string(json, "type", type);
-  json_string(json, "name", string_printf(VIEW "/%s", name));
-  json_string(json, "external-contents", path);
-  json_end_object(json);
-}
-
-static const char *describe_view(const char *folder, const char *prelude) {
-  Json json = {0};
-  json_begin_object(&json, NULL);
-  json_integer(&json, "version", 0);
-  json_begin_array(&json, "roots");
+static bool add_view(const char *folder, const char *prelude, Words *flags) {
+  Json view = overlay_start();
   Words paths = cccl_parts(folder);
   for (size_t i = 0; i < paths.count; i++)
-    add_to_view(&json, "directory-remap", path_name(paths.items[i]), paths.items[i]);
+    overlay_add(&view, "directory-remap", string_printf(VIEW "/%s", path_name(paths.items[i])),
+                paths.items[i]);
   // CUB 2 always includes this, and does without its types. The prelude is empty the second time.
-  add_to_view(&json, "file", "cuda_fp8.h", prelude);
-  json_end_array(&json);
-  json_end_object(&json);
-  return string_take(&json.text);
+  overlay_add(&view, "file", VIEW "/cuda_fp8.h", prelude);
+  words_add(flags, "-isystem", VIEW);
+  return overlay_finish(&view, flags);
 }
 
 bool cccl_prepare(const Sources *sources, bool is_cuda, Words *flags) {
@@ -121,8 +108,5 @@ bool cccl_prepare(const Sources *sources, bool is_cuda, Words *flags) {
 
   // With no copy installed, the program may have brought its own.
   const char *folder = cccl_find();
-  if (!folder) return true;
-  const char *overlay = scratch_file("cccl.json"), *view = describe_view(folder, prelude);
-  words_add(flags, "-ivfsoverlay", overlay, "-isystem", VIEW);
-  return write_step_file(overlay, view, strlen(view));
+  return !folder || add_view(folder, prelude, flags);
 }

@@ -9,6 +9,7 @@
 #include "cc/scratch.h"
 #include "cc/step.h"
 #include "cc/toolkit.h"
+#include "cc/toolkit_headers.h"
 #include "support/files.h"
 
 // clang registers only files with a kernel or a variable, but one that has only device functions
@@ -75,5 +76,5 @@ bool clang_prepare_inputs(const Build *build, const Job *job, RewriteFacts facts
   if (job->kind == KIND_CUDA && !include_runtime(options, job, &facts, flags)) return false;
   if (!cccl_prepare(&sources, job->kind == KIND_CUDA, flags)) return false;
   add_each(flags, "-include", &options->pre_includes);
-  return true;
+  return toolkit_headers_hide(build, &sources, flags);
 }

@@ -17,6 +17,7 @@
 #include "cc/scratch.h"
 #include "cc/sources.h"
 #include "cc/step.h"
+#include "cc/toolkit_headers.h"
 #include "support/files.h"
 #include "support/message.h"
 
@@ -108,6 +109,7 @@ static bool compile_source(Driver *driver, const char *source, FileKind kind) {
     return false;
   }
   if (!read_headers(&job, &headers) || !overwrite_spares(&headers)) return false;
+  if (driver->route == &clang_route && !toolkit_headers_are_unread(&headers)) return false;
 
   words_add(&driver->objects, job.output);
   words_extend(&driver->read[kind], &headers);

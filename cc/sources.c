@@ -3,6 +3,7 @@
 
 #include "cc/characters.h"
 #include "cc/root.h"
+#include "cc/toolkit.h"
 #include "support/files.h"
 #include "support/text_file.h"
 
@@ -41,6 +42,10 @@ static void read_source(SourceFile *file) {
 static bool add_file(Sources *sources, const char *path) {
   const char *real_path = is_file(path) ? path_resolve(path) : NULL;
   if (!real_path) return false;
+  if (sources->count && is_toolkit_file(path)) {
+    words_add_once(&sources->toolkit_headers, path);
+    return true;
+  }
   for (size_t i = 0; i < sources->count; i++)
     if (equal(sources->files[i].real_path, real_path)) return true;
 

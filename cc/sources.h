@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
   SourceFile *files;
   size_t count;
-  Words outside; // the names of needed headers that none of the user's folders holds
+  Words outside;         // the names of needed headers that none of the user's folders holds
+  Words toolkit_headers; // the paths of those that are a toolkit's, and so are not among the files
 } Sources;
 
 // The name in a TOKEN_HEADER.

@@ -12,6 +12,13 @@ bool is_part_of_toolkit(const char *folder);
 // Takes folders out of the compiler's search paths in the environment.
 void hide_in_environment(FolderTest *is_unwanted);
 
+// Whether the folder has a toolkit's headers, alone or among others; and if so, whether a file or
+// folder in it is the toolkit's.
+bool holds_toolkit_headers(const char *folder);
+bool is_toolkit_entry(const char *folder, const char *name);
+// For a header at any path.
+bool is_toolkit_file(const char *path);
+
 // By the name after #include or -l.
 bool is_toolkit_header(const char *name);
 bool is_toolkit_library(const char *name);

@@ -111,12 +111,13 @@ void guards_raise(void) {
   if (raised || abandoned || looks > MOST_LOOKS) return;
   raised = true;
   range_count = 0;
-  for (Shadow *shadow = shadows_in_use(); shadow; shadow = shadow->next_in_use)
-    if (shadow->pages && shadow->in_place) guard(shadow);
+  for (Shadow *shadow = shadows_in_use_in_place(); shadow; shadow = shadow->next_in_use, looks++)
+    if (shadow->pages) guard(shadow);
 }
 
 void guards_lower(void) {
-  for (Shadow *shadow = raised ? shadows_in_use() : NULL; shadow; shadow = shadow->next_in_use)
+  for (Shadow *shadow = raised ? shadows_in_use_in_place() : NULL; shadow;
+       shadow = shadow->next_in_use)
     unguard(shadow);
   raised = false;
 }

@@ -7,7 +7,8 @@
 
 enum { MAPPED_FROM = 64 << 10, SLAB_BYTES = 16 << 20, BITMAP_WORDS = PAGE_BYTES / 64 };
 
-static Shadow *of_regions, *in_use;
+// Those in use that the host can touch have a list of their own, which is walked after every call.
+static Shadow *of_regions, *in_use_on_device, *in_use_in_place;
 static uint64_t unwatched_runs = 1;
 
 // Layers are used again without being cleared: the stamps in them are older than any that matter.
@@ -106,7 +107,7 @@ Shadow *shadow_of(const Region *region) {
 
 Shadow *shadows_first(void) { return of_regions; }
 
-Shadow *shadows_in_use(void) { return in_use; }
+Shadow *shadows_in_use_in_place(void) { return in_use_in_place; }
 
 bool shadow_tracks_setting(const Shadow *shadow) {
   return !shadow->link || shadow->trusted_after == unwatched_runs;
@@ -201,8 +202,9 @@ void page_split(Page *page, unsigned size) {
 void shadow_note_use(Shadow *shadow) {
   if (shadow->is_in_use || !shadow->link) return;
   shadow->is_in_use = true;
-  shadow->next_in_use = in_use;
-  in_use = shadow;
+  Shadow **list = shadow->in_place ? &in_use_in_place : &in_use_on_device;
+  shadow->next_in_use = *list;
+  *list = shadow;
 }
 
 Stamp *page_add_layer(Shadow *shadow, Page *page, Layer layer) {
@@ -223,13 +225,18 @@ void shadow_forget_accesses(Shadow *shadow, uint64_t offset, uint64_t size) {
   }
 }
 
-void shadows_end_epoch(void) {
-  for (Shadow *shadow; (shadow = in_use);) {
-    in_use = shadow->next_in_use;
+static void end_use(Shadow **list) {
+  for (Shadow *shadow; (shadow = *list);) {
+    *list = shadow->next_in_use;
     drop_layers(shadow, false);
     shadow->transfers = NULL;
     shadow->clear[0].task = shadow->clear[1].task = NULL;
     shadow->is_in_use = false;
     if (!shadow->pages) free(shadow);
   }
+}
+
+void shadows_end_epoch(void) {
+  end_use(&in_use_on_device);
+  end_use(&in_use_in_place);
 }

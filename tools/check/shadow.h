@@ -72,7 +72,8 @@ void shadow_destroy(Shadow *shadow);
 Shadow *shadow_of(const Region *region);
 // Those of regions, newest first.
 Shadow *shadows_first(void);
-Shadow *shadows_in_use(void);
+// Those of managed and pinned memory that are in use.
+Shadow *shadows_in_use_in_place(void);
 
 // Whether unset bytes can be told. They cannot once a block has run unwatched.
 bool shadow_tracks_setting(const Shadow *shadow);

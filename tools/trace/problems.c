@@ -82,7 +82,7 @@ void problem_add_refusal(const HostEvent *event) {
   SourceLine site;
   if (has_more) return;
   if (event->site && call_site_resolve(event->site, &site)) {
-    problem.source = source_use(site.file, site.line);
+    problem.source = source_use(site.file, 0);
     problem.line = site.line;
   }
   for (unsigned i = 0; i < problem_count; i++)
@@ -94,7 +94,8 @@ void problem_add_refusal(const HostEvent *event) {
 
 void problem_add_finding(const ToolFinding *finding) {
   Problem problem = problem_at(finding->where);
-  problem.source = source_use(finding->file, finding->line);
+  const PtxInstruction *at = finding->where ? finding->where->instruction : NULL;
+  problem.source = source_use(finding->file, at && at->user_file ? finding->line : 0);
   problem.line = finding->line;
   problem.is_finding = true;
   Problem *last = problem_count ? &problems[problem_count - 1] : NULL;

@@ -4,7 +4,8 @@
 
 #include "support/json.h"
 
-// Notes that a line is used, and returns its file's position in the list; -1 for a null path.
+// Notes that a line has run on the device, and returns its file's position in the list; -1 for a
+// null path. For the host's code, which the page must not show, the line is 0.
 int source_use(const char *path, uint32_t line);
 void sources_pack(Json *json);
 

@@ -236,9 +236,7 @@ function testFact({tokens, test}, names) {
 
 // A definition under #ifndef may have given way to the command line's.
 function macroIsSure(name) {
-  const asks = new RegExp(`^\\s*#\\s*(if|elif).*\\b${name}\\b`);
-  return !recording.sources.some(({lines}) =>
-                                     Object.values(lines ?? {}).some((line) => asks.test(line)));
+  return !recording.conditionalMacros.split(" ").includes(name);
 }
 
 // A struct is copied a member at a time; the last access stands for them all.

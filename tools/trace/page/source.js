@@ -19,9 +19,9 @@ function linesToShow(launch, source) {
     const last = next - line <= 24 ? next : line + (next === Infinity ? 0 : LINES_AROUND);
     for (let at = Math.max(1, line - LINES_AROUND); at <= last; at++) shown.add(at);
   });
-  const numbers = [...shown], isHeading = /__(global|device)__/.test(sourceLine(source, sorted[0]));
-  const leadsIn = isHeading ? /^\s*(\/\/|template)/ : /^\s*(\/\/|template|__)/;
-  while (numbers.length && !ran.has(numbers[0]) && !leadsIn.test(sourceLine(source, numbers[0])))
+  const numbers = [...shown].filter((line) => ran.has(line) || sourceLine(source, line) !== null);
+  while (numbers.length && !ran.has(numbers[0]) &&
+         !/^\s*(template|__)/.test(sourceLine(source, numbers[0])))
     numbers.shift();
   return {ran, numbers};
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/c_locale.h"
+
 static bool make_room(Text *text, size_t extra) {
   if (text->failed) return false;
   if (text->length + extra < text->capacity) return true;
@@ -27,7 +29,7 @@ void text_append(Text *text, const char *bytes, size_t length) {
 
 void text_add(Text *text, const char *string) { text_append(text, string, strlen(string)); }
 
-void text_vprintf(Text *text, const char *format, va_list arguments) {
+static void add_formatted(Text *text, const char *format, va_list arguments) {
   va_list measured;
   va_copy(measured, arguments);
   int length = vsnprintf(NULL, 0, format, measured);
@@ -35,6 +37,12 @@ void text_vprintf(Text *text, const char *format, va_list arguments) {
   if (length < 0 || !make_room(text, (size_t)length)) return;
   vsnprintf(text->bytes + text->length, (size_t)length + 1, format, arguments);
   text->length += (size_t)length;
+}
+
+void text_vprintf(Text *text, const char *format, va_list arguments) {
+  locale_t programs = use_c_locale();
+  add_formatted(text, format, arguments);
+  uselocale(programs);
 }
 
 void text_printf(Text *text, const char *format, ...) {

@@ -14,6 +14,7 @@
 #include "backend-emu/exec/engine.h"
 #include "backend-emu/exec/fault.h"
 #include "backend-emu/exec/handlers.h"
+#include "support/c_locale.h"
 #include "support/os.h"
 #include "support/settings.h"
 
@@ -367,6 +368,7 @@ static void wait_for_work(void) {
 
 static void *work(void *unused) {
   fesetenv(FE_DFL_ENV); // a thread inherits its creator's
+  use_c_locale();
   pthread_mutex_lock(&pool.lock);
   for (;;) {
     Launch *launch = launch_with_work();

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/c_locale.h"
+
 enum { PARSE_FAILED = ZONE_EXHAUSTED + 1, QUOTED_LENGTH = 24 };
 
 typedef struct {
@@ -94,7 +96,9 @@ static const char *parse_name(Parser *p, const char *wanted) {
 
 static Node *parse_real(Parser *p) {
   char *end;
+  locale_t programs = use_c_locale();
   double value = strtod(p->at, &end);
+  uselocale(programs);
   Node node = {.kind = NODE_NUMBER, .name = (*end | 0x20) == 'f' ? "float" : "double"};
   memcpy(&node.bits, &value, sizeof value);
   p->at = end + ((*end | 0x20) == 'f');

@@ -8,6 +8,8 @@
 
 #include "tools/watch/tool.h"
 
+#include "support/c_locale.h"
+
 enum { USUAL_ITEMS = 64, DEEPEST_VALUE = 12, SHORTEST_REPEAT = 5, LONGEST_STRING = 80 };
 // How far a search for the end of a run of equal elements goes, in bytes.
 enum { LONGEST_REPEAT = 1 << 24 };
@@ -62,10 +64,12 @@ static void format_real(Text *text, double value, uint64_t size) {
     return;
   }
   char digits[40];
+  locale_t programs = use_c_locale();
   for (int precision = 6; precision <= 17; precision++) {
     snprintf(digits, sizeof digits, "%.*g", precision, value);
     if ((size == sizeof value ? strtod(digits, NULL) : strtof(digits, NULL)) == value) break;
   }
+  uselocale(programs);
   text_add(text, digits);
 }
 

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "support/c_locale.h"
 #include "support/files.h"
 #include "support/message.h"
 #include "tools/watch/notes.h"
@@ -92,7 +93,9 @@ static bool begin_finishing(void) {
 static int report(void) {
   if (open_launches) tool_note_gap("the program ended while a kernel was running");
   selection_describe_miss(selection, seen, &miss);
+  locale_t programs = use_c_locale();
   int status = tool->finish ? tool->finish() : 0;
+  uselocale(programs);
   char digits[32];
   snprintf(digits, sizeof digits, "%" PRIu64, seen);
   note_write(NOTE_FINISHED, digits);

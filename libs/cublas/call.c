@@ -88,6 +88,24 @@ bool take_scalar(Call *call, Slot slot, const char *name, const void *pointer) {
   return !is_zero(scalar_in(call, slot), call->stored[slot]);
 }
 
+bool has_zero_alpha(const Call *call) {
+  return call->context.pointer_mode == CUBLAS_POINTER_MODE_HOST &&
+         is_zero(&call->alpha, call->stored[ALPHA]);
+}
+
+bool changes_nothing(const Call *call) {
+  Scalar excess = call->beta;
+  if (real_type(call->type) == CUDA_R_64F)
+    excess.d[0] -= 1;
+  else
+    excess.s[0] -= 1;
+  return has_zero_alpha(call) && is_zero(&excess, call->stored[BETA]);
+}
+
+void ignore_inputs_if_zero_alpha(Call *call, Slot first, Slot second) {
+  if (has_zero_alpha(call)) call->work.operands[first].size = call->work.operands[second].size = 0;
+}
+
 void take_result(Call *call, void *pointer, size_t size) {
   if (!take_by_mode(call, RESULT, "the result", pointer, size)) return;
   call->result = pointer;
@@ -117,11 +135,12 @@ void take_matrix(Call *call, Slot slot, const char *name, const void *pointer, i
 void take_stride(Call *call, Slot slot, long long stride) {
   Operand *operand = &call->work.operands[slot];
   if (call->batch <= 1 || !operand->size) return;
-  if (stride < 0) REFUSE(call, NOT_SUPPORTED, "the stride of %s is negative", operand->name);
-  size_t bytes = product(stride, type_size(call->stored[slot]));
-  call->stride[slot] = bytes;
-  if (__builtin_add_overflow(operand->size, product(bytes, call->batch - 1), &operand->size))
-    operand->size = SIZE_MAX;
+  size_t bytes =
+      product(stride < 0 ? -(size_t)stride : (size_t)stride, type_size(call->stored[slot]));
+  size_t span = product(bytes, call->batch - 1);
+  call->stride[slot] = stride < 0 ? -bytes : bytes;
+  if (stride < 0) operand->address = (const void *)((uintptr_t)operand->address - span);
+  if (__builtin_add_overflow(operand->size, span, &operand->size)) operand->size = SIZE_MAX;
 }
 
 void take_pointers(Call *call, Slot slot) {
@@ -134,6 +153,7 @@ void take_pointers(Call *call, Slot slot) {
 void *batch_member(const Call *call, Slot slot, int index) {
   static Scalar unused;
   if (!call->work.operands[slot].size) return &unused;
+  if (call->stride[slot] < 0) index -= call->batch - 1;
   if (!call->member[slot]) return (char *)view(call, slot) + index * call->stride[slot];
   void *const *pointers = view(call, slot);
   char name[] = "a member of batch ?";
@@ -147,7 +167,11 @@ static void run(Work *work) {
     if (view(&call, slot))
       memcpy(scalar_in(&call, slot), view(&call, slot), work->operands[slot].size);
   if (view(&call, RESULT)) call.result = view(&call, RESULT);
+  Operand *input = &call.work.operands[call.folded];
+  void *folded = call.folds_zero_alpha ? fold_zero_alpha(&call, input->view, input->size) : NULL;
+  if (folded) input->view = folded;
   call.compute(&call);
+  free(folded);
 }
 
 cublasStatus_t submit(Call *call, bool has_work, void (*compute)(const Call *call)) {

@@ -41,7 +41,7 @@ typedef struct Call {
 
   int m, n, k, below, above, batch;
   int step[ALPHA];         // a leading dimension or an increment
-  long long stride[ALPHA]; // in a batch, in bytes
+  long long stride[ALPHA]; // in a batch, in bytes; the operand starts at the lowest member
   size_t member[ALPHA];    // if the operand is an array of pointers, the size of what each leads to
   cublasOperation_t operation[C];
   cublasFillMode_t fill;
@@ -49,6 +49,8 @@ typedef struct Call {
   cublasDiagType_t diagonal;
   Scalar alpha, beta;
   void *result;
+  bool folds_zero_alpha; // into the operand in this slot:
+  Slot folded;
 } Call;
 
 #define REFUSE(call, why, ...)                                                                     \
@@ -86,6 +88,18 @@ void take_matrix(Call *call, Slot slot, const char *name, const void *pointer, i
 void take_stride(Call *call, Slot slot, long long stride);
 void take_pointers(Call *call, Slot slot);
 
+// In host pointer mode, whether alpha is 0; and whether beta is also 1, so that nothing changes.
+bool has_zero_alpha(const Call *call);
+bool changes_nothing(const Call *call);
+// For a routine that reads neither input when it is told that alpha is 0, so that they need not
+// exist.
+void ignore_inputs_if_zero_alpha(Call *call, Slot first, Slot second);
+// For one that multiplies by that 0. It is applied to an input, which the CBLAS must then read.
+static inline void multiply_by_zero_alpha(Call *call, Slot input) {
+  call->folds_zero_alpha = true;
+  call->folded = input;
+}
+
 // Queues the call, unless it is at fault or has nothing to do.
 cublasStatus_t submit(Call *call, bool has_work, void (*compute)(const Call *call));
 
@@ -93,5 +107,13 @@ cublasStatus_t submit(Call *call, bool has_work, void (*compute)(const Call *cal
 static inline void *view(const Call *call, Slot slot) { return call->work.operands[slot].view; }
 void *batch_member(const Call *call, Slot slot, int index);
 bool is_zero(const Scalar *scalar, cudaDataType type);
+
+// scaling.c
+void scale_elements(cudaDataType type, void *first, size_t count, size_t step, const Scalar *factor,
+                    cudaDataType factor_type);
+void set_real(Scalar *scalar, cudaDataType type, double value);
+// If alpha is 0, makes it 1 and returns the operand times 0, for the caller to free. Otherwise
+// null.
+void *fold_zero_alpha(Call *call, const void *operand, size_t size);
 
 #endif

@@ -70,10 +70,15 @@ static void compute_gemm(const Call *call) {
     void *matrices[3];
     for (Slot slot = A; slot <= C; slot++)
       if (!(matrices[slot] = batch_member(call, slot, i))) return;
-    if (call->stored[A] == call->type)
-      multiply(call, matrices, call->step);
-    else
+    if (call->stored[A] != call->type) {
       multiply_widened(call, matrices);
+      continue;
+    }
+    Call one = *call;
+    void *folded = fold_zero_alpha(&one, matrices[A], call->member[A]);
+    if (folded) matrices[A] = folded;
+    multiply(&one, matrices, call->step);
+    free(folded);
   }
 }
 
@@ -87,10 +92,35 @@ static void take_product(Call *call, PRODUCT, const void *alpha, const void *a, 
   take_shape(call, m, n);
   call->k = take_count(call, "k", k);
   call->batch = take_count(call, "batchCount", count);
-  take_factors(call, alpha, beta);
+  if (m && n) take_factors(call, alpha, beta);
   take_matrix(call, A, "A", a, call->m, call->k, lda);
   take_matrix(call, B, "B", b, call->k, call->n, ldb);
   take_matrix(call, C, "C", c, call->m, call->n, ldc);
+}
+
+// A GPU reads 8-bit integers four at a time. The rules for a transposed B are those of an H100.
+static void check_integer_layout(Call *call, long long stride_a, long long stride_b) {
+  if (call->stored[C] != CUDA_R_32I || !call->m || !call->n) return;
+  bool turns_a = call->operation[A] != CUBLAS_OP_N, turns_b = call->operation[B] != CUBLAS_OP_N;
+  const struct {
+    const char *name;
+    long long value;
+    bool counts;
+  } sizes[] = {
+      {"lda", call->step[A], true},
+      {"ldb", call->step[B], true},
+      {"the address of A", (intptr_t)call->work.operands[A].address, true},
+      {"the address of B", (intptr_t)call->work.operands[B].address, true},
+      {"the stride of A", stride_a, call->batch > 1},
+      {"the stride of B", stride_b, call->batch > 1},
+      {"m, when B is transposed,", call->m, turns_b},
+      {"ldc, when B is transposed,", call->step[C], turns_b},
+      {"n, when both are transposed,", call->n, turns_a && turns_b},
+      {"k, when both are transposed,", call->k, turns_a && turns_b},
+  };
+  for (size_t i = 0; i < COUNT_OF(sizes); i++)
+    if (sizes[i].counts && sizes[i].value % 4)
+      REFUSE(call, NOT_SUPPORTED, "with 8-bit integers, %s must be a multiple of 4", sizes[i].name);
 }
 
 cublasStatus_t blas_gemm_strided(Call *call, PRODUCT, const void *alpha, const void *a, int lda,
@@ -98,6 +128,10 @@ cublasStatus_t blas_gemm_strided(Call *call, PRODUCT, const void *alpha, const v
                                  const void *beta, void *c, int ldc, long long stride_c,
                                  int count) {
   take_product(call, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, count);
+  check_integer_layout(call, stride_a, stride_b);
+  ignore_inputs_if_zero_alpha(call, A, B);
+  if (has_zero_alpha(call)) call->k = 0;
+  if (call->stored[A] == call->type) multiply_by_zero_alpha(call, A);
   take_stride(call, A, stride_a);
   take_stride(call, B, stride_b);
   take_stride(call, C, stride_c);
@@ -114,8 +148,9 @@ cublasStatus_t blas_gemm_batched(Call *call, PRODUCT, const void *alpha, const v
                                  const void *b, int ldb, const void *beta, const void *c, int ldc,
                                  int count) {
   take_product(call, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, count);
+  check_integer_layout(call, 0, 0);
   for (Slot slot = A; slot <= C; slot++) take_pointers(call, slot);
-  return submit(call, m && n && count, compute_gemm);
+  return submit(call, m && n && count && !changes_nothing(call), compute_gemm);
 }
 
 // The variants allow a GPU less precision, which the emulator never needs.

@@ -23,14 +23,6 @@ static cublasStatus_t reduce(Call *call, int n, const void *x, int incx, void *r
   return submit(call, true, compute);
 }
 
-static void compute_amax(const Call *call) {
-  *(int *)call->result = call->n ? index_of_largest(call->type, call->n, OPERAND(A)) + 1 : 0;
-}
-
-cublasStatus_t blas_amax(Call *call, int n, const void *x, int incx, int *result) {
-  return reduce(call, n, x, incx, result, sizeof *result, compute_amax);
-}
-
 static double magnitude(const Call *call, size_t index) {
   const float *s = view(call, A);
   const double *d = view(call, A);
@@ -42,17 +34,22 @@ static double magnitude(const Call *call, size_t index) {
   }
 }
 
-// CBLAS has no such function.
-static void compute_amin(const Call *call) {
-  size_t least = 0, step = call->step[A];
-  for (size_t i = 1; i < (size_t)call->n; i++)
-    if (magnitude(call, i * step) < magnitude(call, least * step)) least = i;
-  *(int *)call->result = call->n ? (int)least + 1 : 0;
-}
-
-cublasStatus_t blas_amin(Call *call, int n, const void *x, int incx, int *result) {
-  return reduce(call, n, x, incx, result, sizeof *result, compute_amin);
-}
+// NaNs are passed over, which a CBLAS need not do.
+#define EXTREME(name, better)                                                                      \
+  static void compute_##name(const Call *call) {                                                   \
+    double best = NAN;                                                                             \
+    int found = call->n > 0;                                                                       \
+    for (int i = 0; i < call->n; i++) {                                                            \
+      double size = magnitude(call, (size_t)i * call->step[A]);                                    \
+      if (isnan(best) ? !isnan(size) : size better best) best = size, found = i + 1;               \
+    }                                                                                              \
+    *(int *)call->result = found;                                                                  \
+  }                                                                                                \
+  cublasStatus_t blas_##name(Call *call, int n, const void *x, int incx, int *result) {            \
+    return reduce(call, n, x, incx, result, sizeof *result, compute_##name);                       \
+  }
+EXTREME(amax, >)
+EXTREME(amin, <)
 
 #define NORM(name)                                                                                 \
   static void compute_##name(const Call *call) {                                                   \
@@ -91,7 +88,10 @@ static void compute_dotc(const Call *call) {
 DOT(dotu)
 DOT(dotc)
 
-static void compute_scal(const Call *call) { BLAS(scal, call->n, alpha, OPERAND(A)); }
+static void compute_scal(const Call *call) {
+  scale_elements(call->type, view(call, A), call->n, call->step[A], &call->alpha,
+                 call->stored[ALPHA]);
+}
 
 cublasStatus_t blas_scal(Call *call, int n, const void *alpha, void *x, int incx) {
   take_one(call, n, x, incx);
@@ -110,7 +110,7 @@ cublasStatus_t blas_axpy(Call *call, int n, const void *alpha, const void *x, in
                          int incy) {
   take_pair(call, n, x, incx, y, incy);
   take_scalar(call, ALPHA, "alpha", alpha);
-  return submit(call, call->n, compute_axpy);
+  return submit(call, call->n && !has_zero_alpha(call), compute_axpy);
 }
 
 static void compute_copy(const Call *call) { BLAS(copy, call->n, OPERAND(A), OPERAND(B)); }

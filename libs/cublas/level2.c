@@ -20,24 +20,48 @@ static void take_product(Call *call, cublasOperation_t trans, const void *alpha,
   take_y(call, y, trans == CUBLAS_OP_N ? call->m : call->n, incy);
 }
 
+// A CBLAS refuses an incx of 0, so the product is summed one column of op(A) at a time.
+static void multiply_by_one_element(const Call *whole, char *a, void *x, void *y) {
+  Call part = *whole, *call = &part;
+  bool is_plain = call->operation[A] == CUBLAS_OP_N;
+  size_t gap = type_size(call->type) * (is_plain ? call->step[A] : 1);
+  for (int i = 0; i < (is_plain ? call->n : call->m); i++) {
+    BLAS(gemv, CblasColMajor, OPERATION(A), is_plain ? call->m : 1, is_plain ? 1 : call->n, alpha,
+         (void *)(a + i * gap), call->step[A], x, 1, beta, y, call->step[C]);
+    set_real(&call->beta, call->type, 1);
+  }
+}
+
 static void compute_gemv(const Call *call) {
   for (int i = 0; i < call->batch; i++) {
     void *a = batch_member(call, A, i), *x = batch_member(call, B, i),
          *y = batch_member(call, C, i);
     if (!a || !x || !y) return;
-    BLAS(gemv, CblasColMajor, OPERATION(A), call->m, call->n, alpha, a, call->step[A], x,
-         call->step[B], beta, y, call->step[C]);
+    if (!call->step[B])
+      multiply_by_one_element(call, a, x, y);
+    else
+      BLAS(gemv, CblasColMajor, OPERATION(A), call->m, call->n, alpha, a, call->step[A], x,
+           call->step[B], beta, y, call->step[C]);
   }
+}
+
+// Unlike the other routines, it takes an incx of 0, and any steps when there is nothing to do.
+static void take_general(Call *call, cublasOperation_t trans, int m, int n, const void *alpha,
+                         const void *a, int lda, const void *x, int incx, const void *beta,
+                         const void *y, int incy, int count) {
+  take_shape(call, m, n);
+  take_matrix(call, A, "A", a, call->m, call->n, m ? lda : 1);
+  take_product(call, trans, alpha, x, incx ? incx : 1, beta, y, m && n ? incy : 1);
+  if (!incx) take_vector(call, B, "x", x, 1, 0);
+  ignore_inputs_if_zero_alpha(call, A, B);
+  call->batch = take_count(call, "batchCount", count);
 }
 
 cublasStatus_t blas_gemv_strided(Call *call, cublasOperation_t trans, int m, int n,
                                  const void *alpha, const void *a, int lda, long long stride_a,
                                  const void *x, int incx, long long stride_x, const void *beta,
                                  void *y, int incy, long long stride_y, int count) {
-  take_shape(call, m, n);
-  take_matrix(call, A, "A", a, call->m, call->n, lda);
-  take_product(call, trans, alpha, x, incx, beta, y, incy);
-  call->batch = take_count(call, "batchCount", count);
+  take_general(call, trans, m, n, alpha, a, lda, x, incx, beta, y, incy, count);
   take_stride(call, A, stride_a);
   take_stride(call, B, stride_x);
   take_stride(call, C, stride_y);
@@ -47,10 +71,7 @@ cublasStatus_t blas_gemv_strided(Call *call, cublasOperation_t trans, int m, int
 cublasStatus_t blas_gemv_batched(Call *call, cublasOperation_t trans, int m, int n,
                                  const void *alpha, const void *a, int lda, const void *x, int incx,
                                  const void *beta, const void *y, int incy, int count) {
-  take_shape(call, m, n);
-  take_matrix(call, A, "A", a, call->m, call->n, lda);
-  take_product(call, trans, alpha, x, incx, beta, y, incy);
-  call->batch = take_count(call, "batchCount", count);
+  take_general(call, trans, m, n, alpha, a, lda, x, incx, beta, y, incy, count);
   for (Slot slot = A; slot <= C; slot++) take_pointers(call, slot);
   return submit(call, m && n && count, compute_gemv);
 }
@@ -76,7 +97,8 @@ cublasStatus_t blas_gbmv(Call *call, cublasOperation_t trans, int m, int n, int 
   REQUIRE(call, band <= lda, "lda is %d, but the band has %lld diagonals", lda, band);
   take_matrix(call, A, "A", a, call->status ? 0 : (int)band, call->n, lda);
   take_product(call, trans, alpha, x, incx, beta, y, incy);
-  return submit(call, m && n, compute_gbmv);
+  multiply_by_zero_alpha(call, B);
+  return submit(call, m && n && !changes_nothing(call), compute_gbmv);
 }
 
 static void take_square(Call *call, int n, const void *a, int lda) {
@@ -94,6 +116,7 @@ cublasStatus_t blas_hemv(Call *call, cublasFillMode_t uplo, int n, const void *a
   take_fill(call, uplo);
   take_square(call, n, a, lda);
   take_product(call, CUBLAS_OP_N, alpha, x, incx, beta, y, incy);
+  multiply_by_zero_alpha(call, B);
   return submit(call, n, compute_hemv);
 }
 
@@ -124,10 +147,16 @@ TRIANGULAR(trsv)
     take_x(call, x, m, incx);                                                                      \
     take_y(call, y, n, incy);                                                                      \
     take_matrix(call, A, "A", a, call->m, call->n, lda);                                           \
-    return submit(call, m && n, compute_##name);                                                   \
+    return submit(call, m && n && !has_zero_alpha(call), compute_##name);                          \
   }
 OUTER_PRODUCT(geru)
 OUTER_PRODUCT(gerc)
+
+// Only the real routines multiply by an alpha of 0 that is in device memory.
+static cublasStatus_t submit_update(Call *call, void (*compute)(const Call *call)) {
+  if (!is_complex(call->type)) multiply_by_zero_alpha(call, B);
+  return submit(call, call->n && !has_zero_alpha(call), compute);
+}
 
 static void compute_her(const Call *call) {
   BLAS_EITHER(syr, her, CblasColMajor, FILL, call->n, alpha_re, OPERAND(B), OPERAND(A));
@@ -140,7 +169,7 @@ cublasStatus_t blas_her(Call *call, cublasFillMode_t uplo, int n, const void *al
   take_square(call, n, a, lda);
   take_scalar(call, ALPHA, "alpha", alpha);
   take_x(call, x, n, incx);
-  return submit(call, n, compute_her);
+  return submit_update(call, compute_her);
 }
 
 static void compute_her2(const Call *call) {
@@ -154,5 +183,5 @@ cublasStatus_t blas_her2(Call *call, cublasFillMode_t uplo, int n, const void *a
   take_scalar(call, ALPHA, "alpha", alpha);
   take_x(call, x, n, incx);
   take_y(call, y, n, incy);
-  return submit(call, n, compute_her2);
+  return submit_update(call, compute_her2);
 }

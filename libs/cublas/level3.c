@@ -22,6 +22,11 @@ static void take_sided(Call *call, cublasSideMode_t side, int m, int n, const vo
   take_matrix(call, B, "B", b, call->m, call->n, ldb);
 }
 
+static cublasStatus_t submit_product(Call *call, bool has_work, void (*compute)(const Call *call)) {
+  multiply_by_zero_alpha(call, A);
+  return submit(call, has_work && !changes_nothing(call), compute);
+}
+
 #define SYMMETRIC_PRODUCT(name)                                                                    \
   static void compute_##name(const Call *call) {                                                   \
     BLAS_EITHER(symm, name, CblasColMajor, SIDE, FILL, call->m, call->n, alpha, OPERAND(A),        \
@@ -34,7 +39,7 @@ static void take_sided(Call *call, cublasSideMode_t side, int m, int n, const vo
     take_sided(call, side, m, n, a, lda, b, ldb);                                                  \
     take_matrix(call, C, "C", c, call->m, call->n, ldc);                                           \
     take_factors(call, alpha, beta);                                                               \
-    return submit(call, m && n, compute_##name);                                                   \
+    return submit_product(call, m && n, compute_##name);                                           \
   }
 SYMMETRIC_PRODUCT(symm)
 SYMMETRIC_PRODUCT(hemm)
@@ -45,8 +50,7 @@ static void take_update(Call *call, bool is_hermitian, cublasFillMode_t uplo,
                         int ldc) {
   take_fill(call, uplo);
   take_operation(call, A, "trans", trans);
-  REQUIRE(call, !is_hermitian || trans != CUBLAS_OP_T, "trans must be CUBLAS_OP_N or CUBLAS_OP_C");
-  if (!is_hermitian && trans == CUBLAS_OP_C) call->operation[A] = CUBLAS_OP_T;
+  if (trans != CUBLAS_OP_N) call->operation[A] = is_hermitian ? CUBLAS_OP_C : CUBLAS_OP_T;
   call->operation[B] = call->operation[A];
   call->n = take_count(call, "n", n);
   call->k = take_count(call, "k", k);
@@ -66,7 +70,7 @@ static void take_update(Call *call, bool is_hermitian, cublasFillMode_t uplo,
     take_update(call, is_hermitian, uplo, trans, n, k, a, lda, c, ldc);                            \
     call->stored[ALPHA] = call->stored[BETA];                                                      \
     take_factors(call, alpha, beta);                                                               \
-    return submit(call, n, compute_##name);                                                        \
+    return submit_product(call, n, compute_##name);                                                \
   }                                                                                                \
   static void compute_##name2(const Call *call) {                                                  \
     BLAS_EITHER(syr2k, name2, CblasColMajor, FILL, OPERATION(A), call->n, call->k, alpha,          \
@@ -78,7 +82,7 @@ static void take_update(Call *call, bool is_hermitian, cublasFillMode_t uplo,
     take_update(call, is_hermitian, uplo, trans, n, k, a, lda, c, ldc);                            \
     take_matrix(call, B, "B", b, call->n, call->k, ldb);                                           \
     take_factors(call, alpha, beta);                                                               \
-    return submit(call, n, compute_##name2);                                                       \
+    return submit_product(call, n, compute_##name2);                                               \
   }
 RANK_UPDATES(syrk, syr2k, false, )
 RANK_UPDATES(herk, her2k, true, _re)
@@ -104,13 +108,20 @@ cublasStatus_t blas_trmm(Call *call, cublasSideMode_t side, cublasFillMode_t upl
   take_sided(call, side, m, n, a, lda, b, ldb);
   take_matrix(call, C, "C", c, call->m, call->n, ldc);
   take_scalar(call, ALPHA, "alpha", alpha);
+  multiply_by_zero_alpha(call, B);
   return submit(call, m && n, compute_trmm);
 }
 
-static void compute_trsm(const Call *call) {
+static void compute_trsm(const Call *whole) {
+  Call solving = *whole, *call = &solving;
+  bool scales_first = is_zero(&whole->alpha, call->type);
+  if (scales_first) set_real(&call->alpha, call->type, 1);
   for (int i = 0; i < call->batch; i++) {
     void *a = batch_member(call, A, i), *b = batch_member(call, B, i);
     if (!a || !b) return;
+    for (size_t column = 0; scales_first && column < (size_t)call->n; column++)
+      scale_elements(call->type, (char *)b + column * call->step[B] * type_size(call->type),
+                     call->m, 1, &whole->alpha, call->type);
     BLAS(trsm, CblasColMajor, SIDE, FILL, OPERATION(A), DIAGONAL, call->m, call->n, alpha, a,
          call->step[A], b, call->step[B]);
   }
@@ -174,7 +185,7 @@ static void take_term(Call *call, Slot slot, const void *factor, const void *mat
   take_matrix(call, slot, name, matrix, call->m, call->n, leading);
   if (!may_count || (!matrix && call->context.pointer_mode == CUBLAS_POINTER_MODE_DEVICE))
     call->work.operands[slot].size = 0;
-  else if (matrix == call->work.operands[C].address)
+  if (matrix == call->work.operands[C].address)
     REQUIRE(call, call->operation[slot] == CUBLAS_OP_N && leading == call->step[C],
             "C may be %s only if that is not transposed and has the same leading dimension", name);
 }
@@ -191,17 +202,18 @@ cublasStatus_t blas_geam(Call *call, cublasOperation_t transa, cublasOperation_t
   return submit(call, m && n, compute_geam);
 }
 
-static void compute_dgmm(const Call *whole) {
-  Call line = *whole, *call = &line;
+static void compute_dgmm(const Call *call) {
   bool by_rows = call->side == CUBLAS_SIDE_LEFT;
   int count = by_rows ? call->m : call->n;
   size_t size = type_size(call->type), gap = llabs(call->step[B]) * size;
   copy_to_c(call, A);
   for (int i = 0; i < count; i++) {
     size_t index = call->step[B] < 0 ? count - 1 - i : i;
-    memcpy(&line.alpha, (char *)view(call, B) + index * gap, size);
+    Scalar factor;
+    memcpy(&factor, (char *)view(call, B) + index * gap, size);
     void *first = by_rows ? element(call, C, i, 0) : element(call, C, 0, i);
-    BLAS(scal, by_rows ? call->n : call->m, alpha, first, by_rows ? call->step[C] : 1);
+    scale_elements(call->type, first, by_rows ? call->n : call->m, by_rows ? call->step[C] : 1,
+                   &factor, call->type);
   }
 }
 

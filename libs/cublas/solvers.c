@@ -97,10 +97,8 @@ static int invert(const Call *call, Matrix factors, const int *pivots, Matrix in
 
 // Here alpha is 1 and beta is -1, and k is the number of right-hand sides.
 static void take_systems(Call *call, int n, const void *a, int lda, const int *pivots, int count) {
-  if (real_type(call->type) == CUDA_R_64F)
-    call->alpha.d[0] = 1, call->beta.d[0] = -1;
-  else
-    call->alpha.s[0] = 1, call->beta.s[0] = -1;
+  set_real(&call->alpha, call->type, 1);
+  set_real(&call->beta, call->type, -1);
   call->k = call->n = take_count(call, "n", n);
   call->batch = take_count(call, "batchSize", count);
   take_matrix(call, A, "A", a, call->n, call->n, lda);

@@ -126,7 +126,7 @@ static const char *find_gap(const Request *request, int status, WatchProgress pr
   return request->prebuilt
              ? string_printf("%s made no CUDA call through cuemu: was it built by cuemu-cc?",
                              request->name)
-             : "the program made no CUDA call";
+             : "no CUDA call of the program was seen";
 }
 
 WatchProgress watch_run(const Request *request, Outcome *outcome) {

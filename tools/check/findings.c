@@ -6,6 +6,7 @@
 
 #include "support/files.h"
 #include "support/message.h"
+#include "support/verdict.h"
 #include "tools/check/lines.h"
 #include "tools/watch/notes.h"
 #include "tools/watch/sources.h"
@@ -139,6 +140,8 @@ void findings_write_reports(void) {
     write_note(NOTE_FINDINGS, format_findings);
     write_note(NOTE_RESULTS, format_results);
   }
+  // For `cuemu run --check`, in case this process never comes to its end.
+  if (first && !notes_are_read()) verdict_fail("the checker has found a bug");
   if (checker.own_report) write_own_report();
 }
 

@@ -48,9 +48,11 @@ const char *library_search_add(const Options *options, const char *trace, InputL
   words_extend(&folders, &usual);
   Text other_lines = {0};
   for (size_t i = 0; i < lines.count; i++) {
-    const char *file = traced_file(lines.items[i]);
-    if (!file && !strstr(lines.items[i], ": mode "))
-      text_printf(&other_lines, "%s\n", lines.items[i]);
+    const char *line = lines.items[i];
+    // Older GNU ld starts its trace with the name of its emulation.
+    if (strstr(line, ": mode ")) continue;
+    const char *file = traced_file(line);
+    if (!file) text_printf(&other_lines, "%s\n", line);
     if (!file || scratch_holds(file)) continue;
     words_add_once(&files, file);
     const char *name = path_name(file), *folder = path_resolve(path_folder(file));

@@ -56,8 +56,10 @@ static Digest command_key(const Request *request, const Compiler *compiler) {
 
 static Digest program_key(Digest key, const Words *inputs) {
   for (size_t i = 0; i < inputs->count; i++) {
-    digest_add_string(&key, inputs->items[i]);
-    digest_add_file(&key, inputs->items[i]);
+    const char *path = inputs->items[i];
+    digest_add_string(&key, path);
+    // Reading the system's headers would be most of a cached run, and nobody undoes an edit there.
+    (starts_with(path, "/usr/") ? digest_add_stamp : digest_add_file)(&key, path);
   }
   return key;
 }

@@ -55,6 +55,11 @@ bool watch_can_report_to(const char *path) {
     message(MESSAGE_ERROR, "%s is a source file, so the report does not replace it", path);
     return false;
   }
+  // A program that is built already may load it, and nothing here would know.
+  if (path && is_listed(path_suffix(path), ".so .dylib") && is_file(path)) {
+    message(MESSAGE_ERROR, "%s is a library, and the report would overwrite it", path);
+    return false;
+  }
   if (path && !can_write(path)) {
     message(MESSAGE_ERROR, "cannot write %s: %s", path, strerror(errno));
     return false;

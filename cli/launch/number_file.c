@@ -125,7 +125,6 @@ static bool add_row(Table *table, char *const *row, size_t count, unsigned line)
 
 // In a single column, a line that looks like padding may stand for a missing number.
 static bool check_column(const Table *table) {
-  if (table->columns > 1) return true;
   if (table->hashes_line)
     return REFUSE(table, table->hashes_line,
                   "'####' is how a spreadsheet saves a number that does not fit its column; if "
@@ -177,7 +176,7 @@ static bool read_rows(Table *table, char *text) {
     gap = 0;
     follows_row = true;
   }
-  return table->cells.count ? check_column(table) : REFUSE(table, 0, "the file has no numbers");
+  return true;
 }
 
 // As in 1,234.
@@ -214,6 +213,8 @@ static bool read_cell(const Table *table, Cell cell, ElementType type, unsigned 
 
 static bool read_table(Table *table, char *text, Values *values) {
   if (!read_rows(table, text)) return false;
+  if (!table->columns) return REFUSE(table, 0, "the file has no numbers");
+  if (table->columns == 1 && !check_column(table)) return false;
   table->options.decimal_comma |= shows_decimal_commas(table);
   values->count = table->cells.count;
   values->bytes = allocate(values_size(values));

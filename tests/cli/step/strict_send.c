@@ -6,7 +6,7 @@
 
 __attribute__((constructor)) static void spare_children(void) { unsetenv("LD_PRELOAD"); }
 
-ssize_t send(int socket, const void *bytes, size_t size, int flags) {
-  fputs(fcntl(socket, F_GETFL) & O_NONBLOCK ? "send cannot block\n" : "send could block\n", stderr);
-  return sendto(socket, bytes, size, flags & ~MSG_DONTWAIT, NULL, 0);
+ssize_t send(int fd, const void *buf, size_t n, int flags) {
+  fputs(fcntl(fd, F_GETFL) & O_NONBLOCK ? "send cannot block\n" : "send could block\n", stderr);
+  return sendto(fd, buf, n, flags & ~MSG_DONTWAIT, NULL, 0);
 }

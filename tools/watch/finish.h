@@ -5,7 +5,7 @@
 #include "runtime/hook.h"
 #include "tools/watch/tool.h"
 
-void finish_prepare(const Tool *tool, const Selection *selection, const ToolHost *host);
+void finish_prepare(const Tool *chosen, const Selection *its_selection, const ToolHost *host);
 void finish_note_seen(SelectionSeen more);
 void finish_note_launch_begin(void);
 void finish_note_launch_end(const WatchedLaunch *launch, ExecStatus status);

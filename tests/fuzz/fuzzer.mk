@@ -4,7 +4,8 @@ SOURCES = $(filter-out %/on_seeds.c,$(wildcard tests/fuzz/*.c backend-emu/ptx/*.
     backend-emu/ir/*.c backend-emu/isa/*.c tools/values/*.c)) \
   $(addprefix support/,demangle.c files.c table.c targets.c text.c text_file.c zone.c) \
   $(addprefix cc/,characters.c rewrite.c strings.c tokens.c) \
-  backend-emu/api/container.c $(addprefix cli/launch/,number.c number_file.c symbols.c) \
+  backend-emu/api/container.c \
+  $(addprefix cli/launch/,comments.c number.c number_file.c symbols.c) \
   $(addprefix tools/compare/,difference.c elements.c recording.c signature.c) \
   $(addprefix tools/step/,common.c expression.c) tools/watch/sources.c \
   $(addprefix tools/step/probe/,arithmetic.c evaluate.c names.c pointers.c)

@@ -180,25 +180,22 @@ static _Atomic unsigned own_threads;
 typedef struct {
   void *(*run)(void *);
   void *argument;
+  _Atomic bool is_taken;
 } ThreadStart;
 
 static void *run_counted(void *data) {
-  ThreadStart start = *(ThreadStart *)data;
-  free(data);
+  ThreadStart *start = data;
+  void *(*run)(void *) = start->run, *argument = start->argument;
   own_threads++;
-  start.run(start.argument);
+  start->is_taken = true;
+  run(argument);
   own_threads--;
   return NULL;
 }
 
 bool os_start_thread(void *(*run)(void *), void *argument) {
   pthread_attr_t attributes;
-  ThreadStart *start = malloc(sizeof *start);
-  if (!start || pthread_attr_init(&attributes) != 0) {
-    free(start);
-    return false;
-  }
-  *start = (ThreadStart){run, argument};
+  if (pthread_attr_init(&attributes) != 0) return false;
   pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
 
@@ -209,8 +206,9 @@ bool os_start_thread(void *(*run)(void *), void *argument) {
   sigdelset(&blocked, SIGBUS);
   pthread_sigmask(SIG_SETMASK, &blocked, &before);
   pthread_t thread;
-  bool started = pthread_create(&thread, &attributes, run_counted, start) == 0;
-  if (!started) free(start);
+  ThreadStart start = {run, argument, false};
+  bool started = pthread_create(&thread, &attributes, run_counted, &start) == 0;
+  while (started && !start.is_taken) sched_yield();
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   pthread_attr_destroy(&attributes);
   return started;

@@ -228,6 +228,7 @@ void observe_stream(const Stream *stream, HostEvent event) {
 
 static const Stream *find_busy(const Device *device, BusyList list, uint64_t last_id) {
   const Stream *stream = *busy_list((Device *)device, list);
+  // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a stream leaves these lists before it is freed
   while (stream && stream->head->id > last_id) stream = stream->busy[list].next;
   return stream;
 }

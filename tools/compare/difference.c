@@ -29,13 +29,15 @@ static bool is_general(const TypeRule *rule) { return !rule->line && !rule->vari
 
 // A rule for its line comes first, then the kernel's word, then a rule for all lines.
 static ElementLayout element_of(const Criteria *criteria, const Transfer *transfer) {
-  const TypeRule *general = NULL;
+  size_t general = 0;
+  bool has_general = false;
   for (size_t i = criteria->rule_count; i--;) {
     const TypeRule *rule = &criteria->rules[i];
     if (!is_general(rule) && rule_applies(rule, transfer)) return rule->element;
-    if (is_general(rule) && !general) general = rule;
+    if (is_general(rule) && !has_general) general = i, has_general = true;
   }
-  return general && !transfer->type ? general->element : element_layout_of(transfer->type);
+  return has_general && !transfer->type ? criteria->rules[general].element
+                                        : element_layout_of(transfer->type);
 }
 
 static bool have_same_shape(const Transfer *a, const Transfer *b) {

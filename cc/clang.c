@@ -1,7 +1,8 @@
 // The clang route, which needs no NVIDIA software. A .cu file takes two passes:
 //
-//   device: source -> intermediate text -> llvm_ir.c -> PTX, once for each architecture
-//   host:   source -> object, which embeds the PTX as plain text
+//   device: source -> intermediate text -> llvm_edits.c -> PTX, once for each architecture
+//   host:   source -> intermediate text -> llvm_edits.c -> object, which embeds the PTX as plain
+//   text
 //
 // Both spend most of their time reading headers, and the host pass needs the PTX only at its very
 // end. So they run side by side, and the PTX arrives through a named pipe.
@@ -17,6 +18,7 @@
 #include "cc/clang_targets.h"
 #include "cc/diagnostics.h"
 #include "cc/layout.h"
+#include "cc/llvm_edits.h"
 #include "cc/llvm_ir.h"
 #include "cc/openmp.h"
 #include "cc/rewrite.h"
@@ -70,8 +72,7 @@ static const char *make_ptx_for(Unit *unit, Architecture architecture) {
     return NULL;
   if (!unit->device_ir) unit->device_ir = ir;
 
-  ir = ir_keep_printing_together(ir_mend_table_casts(ir));
-  ir = ir_wrap_pointers(ir_widen_copies(ir));
+  ir = ir_edit_for_device(ir);
   command = clang_ptx_command(unit->build, architecture);
   words_add(&command, ir_file, "-o", ptx_file);
   if (!write_step_file(ir_file, ir, strlen(ir)) || !step_run(unit->build, &command) ||
@@ -133,17 +134,15 @@ static bool run_both_passes(Unit *unit, Words host_command, const char *output) 
 
 static bool make_cuda_object(Unit *unit) {
   Words command = clang_host_command(unit->build, KIND_CUDA);
-  if (!unit->build->options->relocatable) {
-    words_add(&command, "-c");
-    return run_both_passes(unit, command, unit->job->output);
-  }
-
   const char *ir_file = scratch_file("host.ll"), *ir;
   words_add(&command, "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes");
   if (!run_both_passes(unit, command, ir_file) || !(ir = read_step_file(ir_file, NULL)))
     return false;
-  ir = ir_export_variables(ir, unit->device_ir);
-  ir = ir_mirror_device_symbols(ir, unit->device_ir, unit->ptx);
+  ir = ir_edit_for_host(ir);
+  if (unit->build->options->relocatable) {
+    ir = ir_export_variables(ir, unit->device_ir);
+    ir = ir_mirror_device_symbols(ir, unit->device_ir, unit->ptx);
+  }
   command = clang_command(unit->build);
   Words host = clang_host_flags(unit->build->options);
   words_extend(&command, &host);
@@ -231,12 +230,13 @@ static Codes codes_to_make(const Options *options, Goal goal) {
 
 static bool compile(const Build *build, Job *job) {
   hide_in_environment(is_part_of_toolkit);
+  if (job->kind == KIND_CUDA && !ir_edits_fit(build)) return false;
   build = openmp_adapt(build, true);
   Unit unit;
   RewriteFacts facts = {.is_cuda = job->kind == KIND_CUDA};
   const char *standard = NULL, *printed;
   bool done;
-  // Errors that a later standard or the rewriter can cure earn another try.
+  // What a later standard or the rewriter can cure earns another try.
   do {
     job->rule_files = (Words){0};
     unit = (Unit){.build = build, .job = job, .codes = codes_to_make(build->options, job->goal)};
@@ -244,7 +244,7 @@ static bool compile(const Build *build, Job *job) {
     if (message_uses_colour()) words_add(&unit.shared_flags, "-fcolor-diagnostics");
     done = clang_prepare_inputs(build, job, facts, &unit.shared_flags) && reach_goal(&unit);
     printed = all_printed(&unit);
-  } while (!done && (raise_standard(&unit, printed, &standard) || rewrite_learn(&facts, printed)));
+  } while ((!done && raise_standard(&unit, printed, &standard)) || rewrite_learn(&facts, printed));
   if (!process_interrupted()) show_diagnostics(printed);
   return done;
 }

@@ -5,6 +5,7 @@
 #include "cc/layout.h"
 #include "cc/step.h"
 #include "cc/toolkit.h"
+#include "cc/undefined.h"
 
 enum { FIRST_TO_EXPAND_WIDE_INTEGERS = 16 };
 
@@ -99,6 +100,14 @@ static Words source_command(const Build *build, FileKind kind) {
   return command;
 }
 
+// The rewriter learns from this warning, so -w must not hide it.
+static void keep_telling_warnings(Words *command) {
+  for (size_t i = 0; i < command->count; i++)
+    if (equal(command->items[i], "-w")) command->items[i] = "-Wno-everything";
+  if (words_have(command, "-Wno-everything")) words_add(command, "-Wno-everything");
+  words_add(command, "-Wshift-count-overflow", "-Wshift-count-negative");
+}
+
 Words clang_host_command(const Build *build, FileKind kind) {
   Words command = source_command(build, kind);
   if (kind == KIND_CUDA)
@@ -110,14 +119,34 @@ Words clang_host_command(const Build *build, FileKind kind) {
   // Programs that overflow an int, as in `i * i`, mostly see it wrap under gcc; clang takes more
   // liberties.
   words_add(&command, "-fwrapv");
+  if (kind == KIND_CUDA) add_host_meaning(build, &command);
   Words host = clang_host_flags(build->options);
   words_extend(&command, &host);
+  if (kind == KIND_CUDA) keep_telling_warnings(&command);
   return command;
 }
 
+static bool is_wished(Wish wish, bool by_default) { return wish ? wish == WISH_YES : by_default; }
+
 static void add_device_code_flags(const Options *options, Words *command) {
   words_add(command, options->device_debug ? "-O0" : "-O2",
-            options->fuse_multiply_add ? "-ffp-contract=fast" : "-ffp-contract=off");
+            is_wished(options->fuse_multiply_add, true) ? "-ffp-contract=fast"
+                                                        : "-ffp-contract=off");
+}
+
+// --use_fast_math changes the others' defaults. The macros are for our headers.
+static void add_arithmetic_flags(const Options *options, Words *command) {
+  if (options->fast_math) words_add(command, "-D__CUEMU_FAST_MATH__");
+  if (is_wished(options->flush_denormals, options->fast_math))
+    words_add(command, "-fgpu-flush-denormals-to-zero", "-D__CUEMU_FLUSH_DENORMALS__");
+  if (!is_wished(options->precise_root, !options->fast_math))
+    words_add(command, "-D__CUEMU_APPROXIMATE_ROOT__");
+}
+
+// In the back end's words: div.approx, div.full or div.rn.
+static int division_precision(const Options *options) {
+  if (is_wished(options->precise_division, !options->fast_math)) return 2;
+  return options->fast_math ? 0 : 1;
 }
 
 Words clang_device_command(const Build *build, Architecture architecture) {
@@ -132,11 +161,21 @@ Words clang_device_command(const Build *build, Architecture architecture) {
   words_add(&command, "-DCUEMU_INLINE_ON_DEVICE=inline");
   // The device heap is small, so an allocation must be able to fail even if nothing uses it.
   words_add(&command, "-fno-builtin-malloc", "-fno-builtin-free");
-  // Kernels commonly read one array under several types.
-  words_add(&command, "--cuda-device-only", "-fno-strict-aliasing", "-Xclang",
-            "-disable-llvm-passes", options->device_debug ? "-g" : "-gline-tables-only");
+  words_add(&command, "--cuda-device-only", "-Xclang", "-disable-llvm-passes",
+            options->device_debug ? "-g" : "-gline-tables-only");
   add_device_code_flags(options, &command);
-  if (options->flush_denormals) words_add(&command, "-fgpu-flush-denormals-to-zero");
+  add_arithmetic_flags(options, &command);
+  add_device_meaning(&build->compiler, !options->device_debug, &command);
+  keep_telling_warnings(&command);
+  return command;
+}
+
+Words clang_sample_command(const Compiler *clang) {
+  Words command = clang_command(&(Build){.compiler = *clang});
+  add_listed(&command, "-x cuda -nocudainc -nocudalib --cuda-device-only --cuda-gpu-arch=sm_80 -O2 "
+                       "-Xclang -disable-llvm-passes -gline-tables-only -w -S -emit-llvm -o - "
+                       "-Xclang -target-feature -Xclang " CLANG_PTX_FEATURE);
+  add_device_meaning(clang, true, &command);
   return command;
 }
 
@@ -153,6 +192,8 @@ Words clang_ptx_command(const Build *build, Architecture architecture) {
   // Left to itself, clang calls a support library for these operations on __int128.
   if (build->compiler.major >= FIRST_TO_EXPAND_WIDE_INTEGERS)
     add_listed(&command, "-mllvm -expand-div-rem-bits=64 -mllvm -expand-fp-convert-bits=64");
+  words_add(&command, "-mllvm",
+            string_printf("-nvptx-prec-divf32=%d", division_precision(build->options)));
   add_device_code_flags(build->options, &command);
   return command;
 }

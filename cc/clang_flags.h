@@ -11,6 +11,8 @@ Words clang_command(const Build *build);
 Words clang_host_command(const Build *build, FileKind kind);
 // Reads a .cu file for the device. Optimising is left to the next command.
 Words clang_device_command(const Build *build, Architecture architecture);
+// Prints the intermediate text of a source that includes nothing.
+Words clang_sample_command(const Compiler *clang);
 // Turns the device's intermediate text into PTX.
 Words clang_ptx_command(const Build *build, Architecture architecture);
 

@@ -1,6 +1,7 @@
 // Finds clang and nvcc. Asking a compiler about itself is slow, so its answer is cached.
 #include "cc/compilers.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 
@@ -8,7 +9,6 @@
 #include "cc/gpu.h"
 #include "cc/layout.h"
 #include "cc/scratch.h"
-#include "cc/strings.h"
 #include "config.h"
 #include "support/cache.h"
 #include "support/files.h"
@@ -28,17 +28,22 @@ const char *install_command(const char *package, const char *formula) {
   return string_printf("sudo %s %s %s", managers[chosen][0], managers[chosen][1], package);
 }
 
-// What the program prints, after a + if it succeeded.
-static const char *ask(const Words *question) {
+const char *compiler_ask(const Words *question, const char *source) {
   Digest key = {0};
+  digest_add_string(&key, source);
   for (size_t i = 0; i < question->count; i++) digest_add_string(&key, question->items[i]);
   digest_add_file(&key, question->items[0]);
   Text answer = {0};
   if (cache_read(key, &answer)) return string_take(&answer);
 
-  const char *printed = scratch_file("answer");
+  const char *printed = scratch_file("answer"), *file = source ? scratch_file("question") : NULL;
+  if (file && !file_write(file, source, strlen(source)))
+    return string_printf("-cannot write %s: %s", file, strerror(errno));
+  Words command = {0};
+  words_extend(&command, question);
+  words_add(&command, file);
   pid_t process = process_start(
-      &(ProcessRequest){.words = question->items, .errors = printed, .output_to_errors = true});
+      &(ProcessRequest){.words = command.items, .errors = printed, .output_to_errors = true});
   int status = process < 0 ? -1 : process_wait(process);
   text_add(&answer, status == 0 ? "+" : "-");
   // A crash, a signal or a missing shared library says nothing lasting about the compiler.
@@ -57,8 +62,7 @@ static bool read_version(Compiler *compiler, const char *answer, const char *mar
   return true;
 }
 
-// The line of a failed answer that holds its error, or else its last.
-static const char *complaint(const char *answer) {
+const char *compiler_complaint(const char *answer) {
   Words lines = words_split(answer + 1, "\n");
   for (size_t i = 0; i < lines.count; i++)
     if (strstr(lines.items[i], "error:") || i + 1 == lines.count) return lines.items[i];
@@ -71,24 +75,24 @@ static const char *examine_clang(Compiler *clang) {
   words_add(&question, clang->path, "-v", "-x", "cuda", "--cuda-device-only", "-nocudainc",
             "-nocudalib", "--cuda-path=/nonexistent", "--cuda-gpu-arch=sm_80", "-Xclang",
             "-target-feature", "-Xclang", CLANG_PTX_FEATURE, "-S", "/dev/null", "-o", "-");
-  const char *answer = ask(&question);
+  const char *answer = compiler_ask(&question, NULL);
   if (!read_version(clang, answer, "clang version "))
-    return string_printf("is not a working clang; it says: %s", complaint(answer));
+    return string_printf("is not a working clang; it says: %s", compiler_complaint(answer));
   if (clang->major < OLDEST_CLANG)
     return string_printf("is clang %s, older than %d", clang->version, OLDEST_CLANG);
   return *answer == '+'
              ? NULL
              : string_printf("cannot make PTX, which needs the NVPTX back end; it says: %s",
-                             complaint(answer));
+                             compiler_complaint(answer));
 }
 
 static const char *examine_nvcc(Compiler *nvcc) {
   Words question = {0};
   words_add(&question, nvcc->path, "--version");
-  const char *answer = ask(&question);
+  const char *answer = compiler_ask(&question, NULL);
   if (strstr(answer, "cuemu-cc")) return "is cuemu-cc, not a real nvcc";
   if (!read_version(nvcc, answer, ", V"))
-    return string_printf("is not a working nvcc; it says: %s", complaint(answer));
+    return string_printf("is not a working nvcc; it says: %s", compiler_complaint(answer));
   if (nvcc->major == NVCC_MAJOR) return NULL;
   return string_printf("is nvcc %s; only CUDA %d is supported", nvcc->version, NVCC_MAJOR);
 }
@@ -97,7 +101,7 @@ const char *nvcc_toolkit(const Compiler *nvcc) {
   static const char marker[] = "#$ TOP=";
   Words question = {0};
   words_add(&question, nvcc->path, "-dryrun", "-E", "-x", "c", "/dev/null");
-  const char *top = strstr(ask(&question), marker);
+  const char *top = strstr(compiler_ask(&question, NULL), marker);
   return top ? string_copy(top + strlen(marker), strcspn(top + strlen(marker), "\n")) : NULL;
 }
 

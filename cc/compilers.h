@@ -2,7 +2,7 @@
 #ifndef CUEMU_CC_COMPILERS_H
 #define CUEMU_CC_COMPILERS_H
 
-#include <stdbool.h>
+#include "cc/strings.h"
 
 // The first three are in the order of CUEMU_FRONTEND's values.
 typedef enum {
@@ -28,6 +28,12 @@ Compiler compiler_choose(Frontend frontend);
 bool compiler_check(const Compiler *compiler);
 // The folder of its toolkit, even if this nvcc is a wrapper; null if it does not say.
 const char *nvcc_toolkit(const Compiler *nvcc);
+
+// What a command prints, after a + if it succeeded and a - if not. A file with the source, unless
+// that is null, is its last argument. The answer is cached.
+const char *compiler_ask(const Words *question, const char *source);
+// The line of such an answer that holds its error, or else its last.
+const char *compiler_complaint(const char *answer);
 
 // The command that installs a package here, given its name for apt and the like, and for Homebrew.
 const char *install_command(const char *package, const char *formula);

@@ -51,20 +51,26 @@ const char *diagnostics_merge(const char *first, const char *second) {
   return string_take(&merged);
 }
 
-void diagnostics_find(const char *printed, const char *error, DiagnosticPart part, Words *places) {
+// What comes before the kind of message is path:line:column.
+static void add_place(char *line, char *end, Words *places) {
+  *end = '\0';
+  char *numbers = end;
+  for (int colons = 0; colons < 2 && numbers > line;) colons += *--numbers == ':';
+  const char *path = path_resolve(string_copy(line, (size_t)(numbers - line)));
+  if (path) words_add_once(places, string_printf("%s%s", path, numbers));
+}
+
+void diagnostics_find(const char *printed, const char *words, DiagnosticPart part, Words *places) {
   Words lines = words_split(printed, "\n");
   bool found = false;
   for (size_t i = 0; i < lines.count; i++) {
     char *line = without_colour(lines.items[i], strlen(lines.items[i]));
-    if (is_headline(line)) found = strstr(line, ": error: ") && strstr(line, error);
-    char *cut = found ? strstr(line, part == AT_ERROR ? ": error: " : ": note: ") : NULL;
-    if (cut && part != AT_EVERY_NOTE) found = false;
-    // What comes before is path:line:column.
-    for (int field = 0; cut && field < 2; field++) {
-      *cut = '\0';
-      cut = strrchr(line, ':');
-    }
-    const char *path = cut ? path_resolve(string_copy(line, (size_t)(cut - line))) : NULL;
-    if (path) words_add_once(places, string_printf("%s%s", path, cut));
+    char *note = strstr(line, ": note: "), *kind = strstr(line, ": error: ");
+    if (!kind) kind = strstr(line, ": warning: ");
+    if (is_headline(line)) found = kind && strstr(line, words);
+    char *end = !found ? NULL : part == AT_HEADLINE ? kind : note;
+    if (!end) continue;
+    add_place(line, end, places);
+    found = part == AT_EVERY_NOTE;
   }
 }

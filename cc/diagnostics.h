@@ -8,9 +8,9 @@
 // The closing counts are left out.
 const char *diagnostics_merge(const char *first, const char *second);
 
-typedef enum { AT_ERROR, AT_FIRST_NOTE, AT_EVERY_NOTE } DiagnosticPart;
+typedef enum { AT_HEADLINE, AT_FIRST_NOTE, AT_EVERY_NOTE } DiagnosticPart;
 
-// Adds "real path:line" of that part, for each error that has these words.
-void diagnostics_find(const char *printed, const char *error, DiagnosticPart part, Words *places);
+// Adds "real path:line:column" of that part, for each error or warning that has these words.
+void diagnostics_find(const char *printed, const char *words, DiagnosticPart part, Words *places);
 
 #endif

@@ -3,21 +3,7 @@
 
 #include <stdlib.h>
 
-#include "cc/strings.h"
-
 enum { VECTOR_BYTES = 16, LARGEST_WIDENED_COPY = 64 };
-
-static size_t line_length(const char *line) {
-  size_t length = strcspn(line, "\n");
-  return length + (line[length] == '\n');
-}
-
-// Types and constants nest. Gives the string's end if the text is not there.
-static const char *find_outside_brackets(const char *at, const char *text) {
-  for (int depth = 0; *at && (depth || !starts_with(at, text)); at++)
-    depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
-  return at;
-}
 
 // Reads "TYPE align N VALUE, ".
 static const char *read_pointer(const char *at, const char **value) {
@@ -29,46 +15,34 @@ static const char *read_pointer(const char *at, const char **value) {
   return *end ? end + 1 : NULL;
 }
 
-static bool widen_copy(const char *line, unsigned *serial, Text *out) {
+bool widen_copy(Editor *editor, const Line *line) {
   // Up to clang 14, pointers have types.
-  bool typed = starts_with(line, "  call void @llvm.memcpy.p0i8.p0i8.i64(");
-  if (!typed && !starts_with(line, "  call void @llvm.memcpy.p0.p0.i64(")) return false;
+  const char *to, *from, *at = line->operation;
+  bool typed = starts_with(at, "call void @llvm.memcpy.p0i8.p0i8.i64(");
+  if (!typed && !starts_with(at, "call void @llvm.memcpy.p0.p0.i64(")) return false;
   const char *byte_pointer = typed ? "i8*" : "ptr", *vector_pointer = typed ? "<4 x i32>*" : "ptr";
 
-  const char *to, *from, *at = string_copy(line, strcspn(line, "\n"));
   if (!(at = read_pointer(at, &to)) || !(at = read_pointer(at, &from)) || !starts_with(at, " i64 "))
     return false;
   char *rest;
   unsigned long size = strtoul(at + strlen(" i64 "), &rest, 10);
   if (!starts_with(rest, ", i1 false)") || size % VECTOR_BYTES || size > LARGEST_WIDENED_COPY)
     return false;
-  const char *place = strstr(rest, ", !dbg ");
-  place = place ? string_copy(place, 1 + strcspn(place + 1, ",")) : "";
 
   for (unsigned long offset = 0; offset < size; offset += VECTOR_BYTES) {
-    const char *name = string_printf("%%copy.%u", ++*serial);
-    const char *sides[][2] = {{"from", from}, {"to", to}};
+    const char *sides[] = {from, to};
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
-      const char *side = string_printf("%s.%s", name, sides[i][0]);
-      text_printf(out, "  %s.byte = getelementptr inbounds i8, %s%s, i64 %lu%s\n", side,
-                  byte_pointer, sides[i][1], offset, place);
-      text_printf(out, "  %s = bitcast %s %s.byte to %s%s\n", side, byte_pointer, side,
-                  vector_pointer, place);
+      const char *byte = emit_value(editor, line, "getelementptr inbounds i8, %s%s, i64 %lu",
+                                    byte_pointer, sides[i], offset);
+      sides[i] =
+          emit_value(editor, line, "bitcast %s %s to %s", byte_pointer, byte, vector_pointer);
     }
-    text_printf(out, "  %s = load <4 x i32>, %s %s.from, align 16%s\n", name, vector_pointer, name,
-                place);
-    text_printf(out, "  store <4 x i32> %s, %s %s.to, align 16%s\n", name, vector_pointer, name,
-                place);
+    const char *vector =
+        emit_value(editor, line, "load <4 x i32>, %s %s, align 16", vector_pointer, sides[0]);
+    emit_result(editor, line, "store <4 x i32> %s, %s %s, align 16", vector, vector_pointer,
+                sides[1]);
   }
   return true;
-}
-
-const char *ir_widen_copies(const char *device_ir) {
-  Text out = {0};
-  unsigned serial = 0;
-  for (const char *line = device_ir; *line; line += line_length(line))
-    if (!widen_copy(line, &serial, &out)) text_append(&out, line, line_length(line));
-  return string_take(&out);
 }
 
 static const char *replace_uses(const char *ir, const char *name, const char *replacement) {
@@ -133,11 +107,11 @@ const char *ir_mend_table_casts(const char *device_ir) {
   return string_take(&out);
 }
 
-const char *ir_keep_printing_together(const char *device_ir) {
-  const char *declaration = strstr(device_ir, "\ndeclare i32 @vprintf(");
-  const char *close = declaration ? strchr(declaration, ')') : NULL;
-  if (!close || close[1] != '\n') return device_ir;
-  return string_printf("%.*s convergent%s", (int)(close + 1 - device_ir), device_ir, close + 1);
+bool keep_printing_together(Editor *editor, const Line *line) {
+  if (!starts_with(line->whole, "declare i32 @vprintf(") || !equal(strchr(line->whole, ')'), ")"))
+    return false;
+  text_printf(&editor->out, "%s convergent\n", line->whole);
+  return true;
 }
 
 const char *ptx_unshare_variables(const char *ptx) {

@@ -2,9 +2,11 @@
 #ifndef CUEMU_CC_LLVM_IR_H
 #define CUEMU_CC_LLVM_IR_H
 
+#include "cc/llvm_text.h"
+
 // clang copies a float4 in two halves, where nvcc uses one 16-byte access. That would hide a
 // misaligned copy and miscount memory requests, so such copies become whole vectors.
-const char *ir_widen_copies(const char *device_ir);
+LineEdit widen_copy;
 
 // clang 14 cannot write the PTX for `__device__ int *p = &array[3]`, but can for an array of one
 // such pointer, which has the same bytes. This makes that change.
@@ -16,7 +18,7 @@ const char *ir_mend_table_casts(const char *device_ir);
 
 // The optimiser may copy a printf into the arms of nearby branches, so that lanes which should
 // print together print apart, and in another order than under nvcc. This forbids such copies.
-const char *ir_keep_printing_together(const char *device_ir);
+LineEdit keep_printing_together;
 
 // Without separate compilation, each file has its own copy of an inline or template variable. clang
 // marks them as shared all the same, so this unmarks them. It alone edits the finished PTX.

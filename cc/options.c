@@ -56,6 +56,11 @@ EFFECT(set_truth) {
   return !value || check_value(option, value, "true false");
 }
 
+EFFECT(set_wish) {
+  *(Wish *)field_of(options, option) = equal(value, "true") ? WISH_YES : WISH_NO;
+  return check_value(option, value, "true false");
+}
+
 EFFECT(store_value) {
   *(const char **)field_of(options, option) = value;
   return true;
@@ -105,12 +110,6 @@ EFFECT(define_macros) {
 EFFECT(choose_default_stream) {
   options->per_thread_stream = equal(value, "per-thread");
   return check_value(option, value, "legacy null per-thread");
-}
-
-EFFECT(use_fast_math) {
-  options->flush_denormals = true;
-  words_add(&options->cuda, "-D__CUEMU_FAST_MATH__");
-  return true;
 }
 
 EFFECT(check_word_size) { return check_value(option, value, "64"); }
@@ -179,6 +178,7 @@ EFFECT(refuse) {
 #define GOAL(name) CALL(set_goal), .goal = GOAL_##name
 #define SET(member) CALL(set_truth), .field = offsetof(Options, member)
 #define TRUTH(member) SET(member)
+#define WISH(member) CALL(set_wish), .field = offsetof(Options, member)
 #define STORE(member) CALL(store_value), .field = offsetof(Options, member)
 #define ADD(member, prefix) CALL(add_word), .field = offsetof(Options, member), .text = prefix
 #define HOST(flag) ADD(host, flag)
@@ -255,7 +255,7 @@ static bool has_host_question(const Words *flags) {
 bool options_ask_host(const Options *options) { return has_host_question(&options->host); }
 
 bool options_parse(const Words *words, Options *options) {
-  *options = (Options){.fuse_multiply_add = true, .archiver = "ar", .keep_folder = "."};
+  *options = (Options){.archiver = "ar", .keep_folder = "."};
   if (!parse_words(words, options) || !architectures_read(options, 0, &(Codes){0})) return false;
   if (!options->forward_unknown && has_host_question(&options->unknown)) {
     options->forward_unknown = true;

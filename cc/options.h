@@ -24,6 +24,9 @@ typedef enum {
 
 typedef enum { KIND_UNKNOWN, KIND_CUDA, KIND_C, KIND_CXX, KIND_LINKABLE } FileKind;
 
+// An option whose default depends on another.
+typedef enum { WISH_UNSAID, WISH_NO, WISH_YES } Wish;
+
 // Tells make which headers a source needs.
 typedef struct {
   bool wanted, user_headers_only, empty_targets;
@@ -45,7 +48,8 @@ typedef struct {
 
   const char *architecture;
   Words codes, generated_codes;
-  bool relocatable, device_debug, flush_denormals, fuse_multiply_add;
+  bool relocatable, device_debug, fast_math;
+  Wish flush_denormals, fuse_multiply_add, precise_division, precise_root;
 
   Words host; // flags in the host compiler's spelling
   bool host_debug;

@@ -2,6 +2,8 @@
 // replaces some of them. What lies between tokens is kept, and with it every line end.
 #include "cc/rewrite.h"
 
+#include <stdlib.h>
+
 #include "cc/cccl.h"
 #include "cc/diagnostics.h"
 #include "cc/references.h"
@@ -117,17 +119,33 @@ static const Token *after_brackets(const Token *token) {
 
 static const char *spelling(const Token *token) { return string_copy(token->text, token->length); }
 
+static unsigned line_of(const Rewriter *rewriter, const Token *token) {
+  unsigned line = 1;
+  for (const char *at = rewriter->file->text; at < token->text; at++) line += *at == '\n';
+  return line;
+}
+
 // Whether clang met the fault on any line from the first token's to the last's.
 static bool has_fault_within(const Rewriter *rewriter, const Token *first, const Token *last,
                              Fault fault) {
   const Words *places = &rewriter->facts->places[fault];
-  if (!places->count) return false;
-  unsigned line = 1;
-  const char *at = rewriter->file->text;
-  for (; at < first->text; at++) line += *at == '\n';
-  for (; at && at <= last->text; at = strchr(at + 1, '\n'))
-    if (words_have(places, string_printf("%s:%u", rewriter->file->real_path, line++))) return true;
+  const char *file = rewriter->file->real_path;
+  for (size_t i = 0; i < places->count; i++) {
+    if (!starts_with(places->items[i], file) || places->items[i][strlen(file)] != ':') continue;
+    unsigned long line = strtoul(places->items[i] + strlen(file) + 1, NULL, 10);
+    if (line >= line_of(rewriter, first) && line <= line_of(rewriter, last)) return true;
+  }
   return false;
+}
+
+// Whether clang pointed at this very token.
+static bool has_fault_at(const Rewriter *rewriter, const Token *token, Fault fault) {
+  const Words *places = &rewriter->facts->places[fault];
+  if (!places->count) return false;
+  const char *start = token->text;
+  while (start > rewriter->file->text && start[-1] != '\n') start--;
+  return words_have(places, string_printf("%s:%u:%td", rewriter->file->real_path,
+                                          line_of(rewriter, token), token->text - start + 1));
 }
 
 static bool has_fault(const Rewriter *rewriter, const Token *token, Fault fault) {
@@ -277,6 +295,16 @@ static void order_with_null(Rewriter *rewriter, const Token *zero) {
     replace(rewriter, zero, "(::cuemu_detail::Zero{})");
 }
 
+// 1u << 32; see wide_shift.h.
+static void widen_shift(Rewriter *rewriter, const Token *token) {
+  if (!rewriter->facts->is_cuda || token[1].text != token->text + 1 ||
+      *token[1].text != *token->text || token_is(token + 2, "=") ||
+      !has_fault_at(rewriter, token, FAULT_WIDE_SHIFT))
+    return;
+  char side = *token->text;
+  replace(rewriter, token, string_printf("%c%c ::cuemu_detail::WideShift() %c", side, side, side));
+}
+
 // main() { ... }
 static void give_main_a_type(Rewriter *rewriter, const Token *token) {
   const Token *before = token - 1;
@@ -349,6 +377,7 @@ static const struct {
     {"(", repeat_qualifiers},
     {"threadIdx blockIdx blockDim gridDim", copy_builtin_variable},
     {"0 NULL", order_with_null},
+    {"< >", widen_shift},
     {"main", give_main_a_type},
     {"unroll", drop_stray_unroll},
     {"include", refuse_include},
@@ -359,17 +388,20 @@ static const struct {
 static const struct {
   Fault fault;
   DiagnosticPart part;
-  const char *error;
+  const char *words;
 } symptoms[] = {
-    {FAULT_CONSTRUCTED, AT_ERROR, "initialization is not supported for __shared__ variables"},
-    {FAULT_UNQUALIFIED, AT_ERROR, "' cannot overload __host__ __device__ function"},
+    {FAULT_CONSTRUCTED, AT_HEADLINE, "initialization is not supported for __shared__ variables"},
+    {FAULT_UNQUALIFIED, AT_HEADLINE, "' cannot overload __host__ __device__ function"},
     {FAULT_UNQUALIFIED, AT_FIRST_NOTE, "error: __host__ __device__ function '"},
-    {FAULT_UNMATCHED, AT_ERROR, "' does not match any declaration in '"},
-    {FAULT_CALLS_HOST, AT_ERROR, "' in __host__ __device__ function"},
+    {FAULT_UNMATCHED, AT_HEADLINE, "' does not match any declaration in '"},
+    {FAULT_CALLS_HOST, AT_HEADLINE, "' in __host__ __device__ function"},
     {FAULT_CALLS_HOST, AT_EVERY_NOTE, "' in __host__ __device__ function"},
-    {FAULT_SIZED_EXTERN, AT_ERROR, "' cannot be 'extern'"},
-    {FAULT_ZEROED_ARRAY, AT_ERROR, "variable-sized object may not be initialized"},
-    {FAULT_ORDERED_NULL, AT_ERROR, "ordered comparison between pointer and zero"},
+    {FAULT_SIZED_EXTERN, AT_HEADLINE, "' cannot be 'extern'"},
+    {FAULT_ZEROED_ARRAY, AT_HEADLINE, "variable-sized object may not be initialized"},
+    {FAULT_ORDERED_NULL, AT_HEADLINE, "ordered comparison between pointer and zero"},
+    {FAULT_WIDE_SHIFT, AT_HEADLINE, "shift-count-"},
+    {FAULT_WIDE_SHIFT, AT_EVERY_NOTE, "shift-count-"},
+    {FAULT_WIDE_SHIFT, AT_EVERY_NOTE, " constant expression"},
 };
 
 bool rewrite_learn(RewriteFacts *facts, const char *printed) {
@@ -377,7 +409,7 @@ bool rewrite_learn(RewriteFacts *facts, const char *printed) {
   for (size_t i = 0; i < COUNT_OF(symptoms); i++) {
     Words *places = &facts->places[symptoms[i].fault];
     size_t known = places->count;
-    diagnostics_find(printed, symptoms[i].error, symptoms[i].part, places);
+    diagnostics_find(printed, symptoms[i].words, symptoms[i].part, places);
     learnt |= places->count > known;
   }
   return learnt;

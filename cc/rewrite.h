@@ -5,7 +5,7 @@
 
 #include "cc/sources.h"
 
-// The errors of clang's that a rule can cure.
+// The errors and warnings of clang's that a rule can cure.
 typedef enum {
   FAULT_CONSTRUCTED,  // a __shared__ variable has a constructor to run
   FAULT_UNQUALIFIED,  // a function is __host__ __device__ in another declaration only
@@ -14,12 +14,13 @@ typedef enum {
   FAULT_SIZED_EXTERN, // an extern __shared__ variable has a size
   FAULT_ZEROED_ARRAY, // an array of variable length has an initialiser
   FAULT_ORDERED_NULL, // a pointer is compared with 0 by < or >
+  FAULT_WIDE_SHIFT,   // a constant count is negative, or not less than the width
   FAULT_COUNT,
 } Fault;
 
 // What the tokens alone do not tell.
 typedef struct {
-  Words places[FAULT_COUNT]; // each is "real path:line"
+  Words places[FAULT_COUNT]; // each is "real path:line:column"
   bool uses_references;      // see references.h
   Words refused_headers;     // including one of these becomes an error that says why
   bool is_cuda;

@@ -1,4 +1,4 @@
-/* The device language for clang, at the sm_80 level, and the headers that nvcc includes unasked.
+/* The device language for clang, and the headers that nvcc includes unasked.
  *
  * What is one PTX instruction becomes that instruction: through a builtin where every clang agrees
  * on its meaning, since the optimiser understands those, and otherwise through inline PTX.
@@ -26,6 +26,7 @@
 #include "synchronization.h"
 #include "textures.h"
 #include "warp.h"
+#include "wide_shift.h"
 
 /* The one call of the runtime API that kernels have. The emulator provides it. */
 extern "C" __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle handle,

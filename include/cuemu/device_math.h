@@ -101,7 +101,6 @@ CUEMU_ROW(CUEMU_STANDARD, ldexp, CUEMU_WITH_INT)
 CUEMU_ROW(CUEMU_STANDARD, lgamma, CUEMU_UNARY)
 CUEMU_ROW(CUEMU_STANDARD, log1p, CUEMU_UNARY)
 CUEMU_ROW(CUEMU_STANDARD, logb, CUEMU_UNARY)
-CUEMU_ROW(CUEMU_STANDARD, nextafter, CUEMU_BINARY)
 CUEMU_ROW(CUEMU_STANDARD, remainder, CUEMU_BINARY)
 CUEMU_ROW(CUEMU_STANDARD, sinh, CUEMU_UNARY)
 CUEMU_ROW(CUEMU_STANDARD, tgamma, CUEMU_UNARY)
@@ -138,6 +137,7 @@ CUEMU_DECLARE_ROWS(exp10, CUEMU_UNARY)
 CUEMU_DECLARE_ROWS(log, CUEMU_UNARY)
 CUEMU_DECLARE_ROWS(log10, CUEMU_UNARY)
 CUEMU_DECLARE_ROWS(log2, CUEMU_UNARY)
+CUEMU_DECLARE_ROWS(nextafter, CUEMU_BINARY)
 CUEMU_DECLARE_ROWS(pow, CUEMU_BINARY)
 CUEMU_DECLARE_ROWS(quotient_bits, CUEMU_BINARY_TO_INT)
 CUEMU_DECLARE_ROWS(sin, CUEMU_UNARY)
@@ -165,6 +165,13 @@ CUEMU_DEVICE_INLINE float power(float x, float y) {
 }
 CUEMU_DEVICE_INLINE double power(double x, double y) {
   return __builtin_constant_p(y) && y == 2 ? __dmul_rn(x, x) : __nv_pow(x, y);
+}
+
+CUEMU_DEVICE_INLINE float next_after(float x, float y) {
+#ifdef __CUEMU_FLUSH_DENORMALS__
+  if (x == 0 && (y < 0 || y > 0)) return copysignf(__FLT_MIN__, y);
+#endif
+  return __nv_nextafterf(x, y);
 }
 
 CUEMU_DEVICE_INLINE double reciprocal_root(double x) { return __drcp_rn(__builtin_sqrt(x)); }
@@ -220,6 +227,7 @@ CUEMU_COMPOSED(round, CUEMU_UNARY, nearest)
 CUEMU_COMPOSED(scalbln, CUEMU_WITH_LONG, scale)
 #undef CUEMU_COMPOSED
 
+CUEMU_STANDARD(nextafter, CUEMU_BINARY, cuemu_detail::next_after, __nv_nextafter)
 CUEMU_EXTRA(rsqrt, CUEMU_UNARY, CUEMU_APPROXIMATE(rsqrt), cuemu_detail::reciprocal_root)
 
 /* What --use_fast_math changes. */
@@ -238,13 +246,15 @@ CUEMU_STANDARD(log, CUEMU_UNARY, CUEMU_FAST_OR(__logf, __nv_logf), __nv_log)
 CUEMU_STANDARD(log2, CUEMU_UNARY, CUEMU_FAST_OR(__log2f, __nv_log2f), __nv_log2)
 CUEMU_STANDARD(log10, CUEMU_UNARY, CUEMU_FAST_OR(__log10f, __nv_log10f), __nv_log10)
 CUEMU_STANDARD(pow, CUEMU_BINARY, CUEMU_FAST_OR(__powf, cuemu_detail::power), cuemu_detail::power)
-CUEMU_STANDARD(sqrt, CUEMU_UNARY, CUEMU_FAST_OR(CUEMU_APPROXIMATE(sqrt), __builtin_sqrtf),
-               __builtin_sqrt)
-CUEMU_DEVICE_INLINE float fdividef(float x, float y) {
-  return CUEMU_FAST_OR(__fdividef(x, y), x / y);
-}
 #undef CUEMU_FAST_OR
 
+#ifdef __CUEMU_APPROXIMATE_ROOT__
+CUEMU_STANDARD(sqrt, CUEMU_UNARY, CUEMU_APPROXIMATE(sqrt), __builtin_sqrt)
+#else
+CUEMU_STANDARD(sqrt, CUEMU_UNARY, __builtin_sqrtf, __builtin_sqrt)
+#endif
+
+CUEMU_DEVICE_INLINE float fdividef(float x, float y) { return x / y; }
 CUEMU_DEVICE_INLINE double fdivide(double x, double y) { return x / y; }
 
 #define CUEMU_SINE_AND_COSINE(name, T, sine_of, cosine_of)                                         \

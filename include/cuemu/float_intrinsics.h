@@ -21,7 +21,7 @@ CUEMU_EACH_ROUNDING(CUEMU_INSTRUCTION3, __fmaf_ieee, "fma", ".f32", f32, f32, f3
 CUEMU_DEVICE_INLINE float __frsqrt_rn(float x) { return (float)__drcp_rn(__dsqrt_rn((double)x)); }
 
 /* The builtin for an approximate single-precision instruction. */
-#ifdef __CUEMU_FAST_MATH__
+#ifdef __CUEMU_FLUSH_DENORMALS__
 #define CUEMU_APPROXIMATE(opcode) __nvvm_##opcode##_approx_ftz_f
 #else
 #define CUEMU_APPROXIMATE(opcode) __nvvm_##opcode##_approx_f

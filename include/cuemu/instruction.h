@@ -47,8 +47,8 @@
   DEFINE(name##_ru, opcode ".rp" rest, __VA_ARGS__)                                                \
   DEFINE(name##_rd, opcode ".rm" rest, __VA_ARGS__)
 
-/* --use_fast_math flushes single-precision denormals. */
-#ifdef __CUEMU_FAST_MATH__
+/* --ftz=true flushes single-precision denormals. */
+#ifdef __CUEMU_FLUSH_DENORMALS__
 #define CUEMU_FTZ ".ftz"
 #else
 #define CUEMU_FTZ ""

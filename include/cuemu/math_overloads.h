@@ -91,8 +91,26 @@ using Promoted = decltype(typename Floating<A>::type() + typename Floating<B>::t
 #define CUEMU_FORWARD(name, target, Result, parameters, arguments)                                 \
   CUEMU_DEVICE_INLINE Result name parameters { return (Result)target arguments; }
 
+/* The rows keep denormals, so under --ftz=true a function of the row's name flushes around it. */
+#ifdef __CUEMU_FLUSH_DENORMALS__
+namespace cuemu_detail {
+CUEMU_DEVICE_INLINE int flushed(int n) { return n; }
+CUEMU_DEVICE_INLINE float flushed(float x) {
+  __asm__("cvt.ftz.f32.f32 %0, %0;" : "+f"(x));
+  return x;
+}
+} // namespace cuemu_detail
+#define CUEMU_DECLARE_FLOAT_ROW(row, Result, parameters, arguments)                                \
+  __device__ __attribute__((const, nothrow)) Result row##_exact parameters __asm__(#row);          \
+  template <class... T> CUEMU_DEVICE_INLINE Result row(T... operands) {                            \
+    return cuemu_detail::flushed(row##_exact(cuemu_detail::flushed(operands)...));                 \
+  }
+#else
+#define CUEMU_DECLARE_FLOAT_ROW CUEMU_DECLARE_ROW
+#endif
+
 #define CUEMU_DECLARE_ROWS(name, SIGNATURE)                                                        \
-  CUEMU_APPLY(CUEMU_DECLARE_ROW, __nv_##name##f, SIGNATURE(float))                                 \
+  CUEMU_APPLY(CUEMU_DECLARE_FLOAT_ROW, __nv_##name##f, SIGNATURE(float))                           \
   CUEMU_APPLY(CUEMU_DECLARE_ROW, __nv_##name, SIGNATURE(double))
 
 /* NAMEf and NAME, as calls of two other functions. */

@@ -54,8 +54,9 @@ START_TEST(switches_are_set) {
   ck_assert(parsed("-MMD").rule.user_headers_only && !parsed("-MD").rule.user_headers_only);
   ck_assert(parsed("-dc").relocatable && parsed("-rdc|true").relocatable);
   ck_assert(!parsed("-rdc=true|--relocatable-device-code=false").relocatable);
-  ck_assert(parsed("-use_fast_math").flush_denormals && parsed("--use_fast_math").flush_denormals);
-  ck_assert(parsed("a.cu").fuse_multiply_add && !parsed("--fmad=false").fuse_multiply_add);
+  ck_assert(parsed("-use_fast_math").fast_math && parsed("--use_fast_math").fast_math);
+  ck_assert_int_eq(parsed("a.cu").fuse_multiply_add, WISH_UNSAID);
+  ck_assert_int_eq(parsed("--fmad=false").fuse_multiply_add, WISH_NO);
   ck_assert(parsed("--default-stream|per-thread").per_thread_stream);
 }
 END_TEST

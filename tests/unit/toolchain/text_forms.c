@@ -1,5 +1,6 @@
 // The formats that the toolchain reads and writes: make rules, diagnostics, LLVM's text and JSON.
 #include "cc/diagnostics.h"
+#include "cc/llvm_edits.h"
 #include "cc/llvm_ir.h"
 #include "cc/make_rule.h"
 #include "support/json.h"
@@ -31,9 +32,9 @@ START_TEST(errors_are_located_through_colour) {
   Words places = {0};
   diagnostics_find("\033[1m/:12:3: \033[0m\033[0;1;31merror: \033[0m\033[1msought here\033[0m\n"
                    "/:13:3: error: another\n",
-                   "sought", AT_ERROR, &places);
+                   "sought", AT_HEADLINE, &places);
   ck_assert_uint_eq(places.count, 1);
-  ck_assert_str_eq(places.items[0], "/:12");
+  ck_assert_str_eq(places.items[0], "/:12:3");
 }
 END_TEST
 
@@ -49,16 +50,16 @@ static const char *const narrow_copies[] = {
 };
 
 START_TEST(other_copies_stay) {
-  ck_assert_str_eq(ir_widen_copies(narrow_copies[_i]), narrow_copies[_i]);
+  ck_assert_str_eq(ir_edit_for_device(narrow_copies[_i]), narrow_copies[_i]);
 }
 END_TEST
 
 START_TEST(aligned_copies_become_vectors) {
-  const char *ir = ir_widen_copies(
+  const char *ir = ir_edit_for_device(
       COPY("ptr align 16 %1, ptr align 32 getelementptr (i8, ptr @a, i64 32), i64 32, i1 false"));
   ck_assert_ptr_null(strstr(ir, "memcpy"));
   ck_assert_ptr_nonnull(strstr(ir, "ptr getelementptr (i8, ptr @a, i64 32), i64 16, !dbg !7\n"));
-  ck_assert_ptr_nonnull(strstr(ir, "store <4 x i32> %copy.2, ptr %copy.2.to, align 16, !dbg !7\n"));
+  ck_assert_ptr_nonnull(strstr(ir, "store <4 x i32> %cuemu.10, ptr %cuemu.9, align 16, !dbg !7\n"));
 }
 END_TEST
 

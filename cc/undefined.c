@@ -1,0 +1,271 @@
+#include "cc/undefined.h"
+
+#include <stdlib.h>
+
+enum {
+  FIRST_WITH_NOUNDEF_SWITCH = 15,
+  FIRST_WITH_FREE_ZEROING = 16,
+  FIRST_WITH_POINTER_SWITCH = 20
+};
+enum { LARGEST_ZEROED_LOCAL = 64, LARGEST_STEP = 4096 };
+
+static void add_shared_meaning(const Compiler *clang, Words *command) {
+  // A value that some lanes leave unset may be passed and returned, as it is to a shuffle.
+  words_add(command, "-Xclang",
+            clang->major >= FIRST_WITH_NOUNDEF_SWITCH ? "-no-enable-noundef-analysis"
+                                                      : "-disable-noundef-analysis");
+  // One array is read under several types. Null can be tested for, and faults when it is used.
+  words_add(command, "-fno-strict-aliasing", "-fno-delete-null-pointer-checks");
+  // This only marks the conversions, for the edits.
+  words_add(command, "-fno-strict-float-cast-overflow");
+}
+
+// The check's trap marks the place for supply_missing_return.
+static void mark_missing_returns(Words *command) {
+  words_add(command, "-Xclang", "-fsanitize=return", "-Xclang", "-fsanitize-trap=return");
+}
+
+void add_host_meaning(const Build *build, Words *command) {
+  add_shared_meaning(&build->compiler, command);
+  if (!words_have(&build->options->host, "-fsanitize=undefined")) mark_missing_returns(command);
+}
+
+void add_device_meaning(const Compiler *clang, bool optimised, Words *command) {
+  add_shared_meaning(clang, command);
+  mark_missing_returns(command);
+  // A loop that does nothing may still be endless. A local outlives its
+  // braces.
+  words_add(command, "-fno-finite-loops", "-Xclang", "-disable-lifetime-markers");
+  // An unsigned index may wrap round to reach backwards.
+  if (clang->major >= FIRST_WITH_POINTER_SWITCH) words_add(command, "-fwrapv-pointer");
+  // Without the optimiser nothing is deleted, and the tools must see that a variable is unset.
+  if (!optimised) return;
+  words_add(command, "-ftrivial-auto-var-init=zero");
+  if (clang->major < FIRST_WITH_FREE_ZEROING)
+    words_add(command, "-enable-trivial-auto-var-init-zero-knowing-it-will-be-removed-from-clang");
+}
+
+// shl nsw i32 %5, %6
+typedef struct {
+  const char *opcode, *left, *right;
+  unsigned bits;
+} Binary;
+
+static bool read_binary(const Line *line, const char *opcodes, Binary *binary) {
+  if (!line->result) return false;
+  char opcode[sizeof "ashr"] = {0};
+  size_t length = strcspn(line->operation, " ");
+  if (length >= sizeof opcode || !is_listed(memcpy(opcode, line->operation, length), opcodes))
+    return false;
+  const char *type = strstr(line->operation, " i");
+  // CUDA's vectors are structs, so clang's own are left alone.
+  if (!type || strchr(line->operation, '<')) return false;
+  char *left;
+  binary->bits = (unsigned)strtoul(type + 2, &left, 10);
+  const char *comma = find_outside_brackets(left, ", ");
+  if (!*comma) return false;
+  binary->opcode = string_copy(opcode, length);
+  binary->left = string_copy(left + 1, (size_t)(comma - left - 1));
+  binary->right = comma + 2;
+  return true;
+}
+
+static bool read_literal(const char *operand, long long *value) {
+  char *end;
+  *value = strtoll(operand, &end, 10);
+  return !*end;
+}
+
+// An int that overflows wraps, as hashes and generators of random numbers expect. A small step is
+// left out, as it is by nvcc, so that a[i + 1] can share the address of a[i].
+bool wrap_overflow(Editor *editor, const Line *line) {
+  Binary sum;
+  long long step;
+  if (!read_binary(line, "add sub mul", &sum) || !strstr(line->operation, " nsw i") ||
+      (!equal(sum.opcode, "mul") && read_literal(sum.right, &step) && step >= -LARGEST_STEP &&
+       step <= LARGEST_STEP))
+    return false;
+  emit_result(editor, line, "%s i%u %s, %s", sum.opcode, sum.bits, sum.left, sum.right);
+  return true;
+}
+
+// A GPU shifts every bit out when the count is too large, and reads only 32 bits of the count.
+bool clamp_shift(Editor *editor, const Line *line) {
+  Binary shift;
+  long long literal;
+  if (!read_binary(line, "shl lshr ashr", &shift)) return false;
+  unsigned bits = shift.bits;
+  if (read_literal(shift.right, &literal) && literal >= 0 && literal < bits) return false;
+  const char *count = shift.right;
+  if (bits > 32) count = emit_value(editor, line, "and i%u %s, 4294967295", bits, count);
+  const char *fits = emit_value(editor, line, "icmp ult i%u %s, %u", bits, count, bits);
+  if (equal(shift.opcode, "ashr")) {
+    count =
+        emit_value(editor, line, "select i1 %s, i%u %s, i%u %u", fits, bits, count, bits, bits - 1);
+    emit_result(editor, line, "ashr i%u %s, %s", bits, shift.left, count);
+  } else {
+    const char *shifted =
+        emit_value(editor, line, "%s i%u %s, %s", shift.opcode, bits, shift.left, count);
+    emit_result(editor, line, "select i1 %s, i%u %s, i%u 0", fits, bits, shifted, bits);
+  }
+  return true;
+}
+
+// Division by zero gives all ones, as quotient and as remainder.
+bool guard_division(Editor *editor, const Line *line) {
+  Binary division;
+  long long literal;
+  if (!read_binary(line, "sdiv udiv srem urem", &division) ||
+      (read_literal(division.right, &literal) && literal))
+    return false;
+  unsigned bits = division.bits;
+  const char *is_zero = emit_value(editor, line, "icmp eq i%u %s, 0", bits, division.right);
+  const char *divisor =
+      emit_value(editor, line, "select i1 %s, i%u 1, i%u %s", is_zero, bits, bits, division.right);
+  const char *result =
+      emit_value(editor, line, "%s i%u %s, %s", division.opcode, bits, division.left, divisor);
+  emit_result(editor, line, "select i1 %s, i%u -1, i%u %s", is_zero, bits, bits, result);
+  return true;
+}
+
+// call i8 @llvm.fptoui.sat.i8.f32(float %11)
+typedef struct {
+  char sign; // s or u
+  unsigned bits;
+  const char *operand; // with its type
+} Conversion;
+
+static bool read_conversion(const Line *line, Conversion *conversion) {
+  static const char callee[] = " @llvm.fpto";
+  const char *name = line->result ? strstr(line->operation, callee) : NULL;
+  if (!name || !starts_with(line->operation, "call i")) return false;
+  const char *open = strchr(name, '('), *close = open ? find_outside_brackets(open + 1, ")") : "";
+  if (!*close) return false;
+  *conversion =
+      (Conversion){.sign = name[strlen(callee)],
+                   .bits = (unsigned)strtoul(line->operation + strlen("call i"), NULL, 10),
+                   .operand = string_copy(open + 1, (size_t)(close - open - 1))};
+  return true;
+}
+
+static void emit_narrowed(Editor *editor, const Line *line, const char *value, unsigned from,
+                          unsigned to) {
+  emit_result(editor, line, "%s i%u %s to i%u", from > to ? "trunc" : "bitcast", from, value, to);
+}
+
+// The CPU's own instruction, of `bits` bits. Frozen, a result that is out of range does no harm.
+static void emit_plain_conversion(Editor *editor, const Line *line, const Conversion *conversion,
+                                  unsigned bits) {
+  char sign = bits > conversion->bits ? 's' : conversion->sign;
+  const char *value =
+      emit_value(editor, line, "fpto%ci %s to i%u", sign, conversion->operand, bits);
+  value = emit_value(editor, line, "freeze i%u %s", bits, value);
+  emit_narrowed(editor, line, value, bits, conversion->bits);
+}
+
+// nvcc converts to 32 or 64 bits, which saturates, and then cuts that to a char or a short.
+bool convert_as_gpu(Editor *editor, const Line *line) {
+  Conversion conversion;
+  if (!read_conversion(line, &conversion)) return false;
+  unsigned bits = conversion.bits < 32 ? 32 : conversion.bits;
+  bool is_single = starts_with(conversion.operand, "float ");
+  if ((bits != 32 && bits != 64) || !(is_single || starts_with(conversion.operand, "double "))) {
+    emit_plain_conversion(editor, line, &conversion, bits);
+    return true;
+  }
+  const char *value = emit_value(
+      editor, line,
+      "call i%u asm \"cvt.rzi.%c%u.%s $0, $1;\", \"=%c,%c\"(%s) nounwind readnone willreturn", bits,
+      conversion.sign, bits, is_single ? "f32" : "f64", bits == 32 ? 'r' : 'l',
+      is_single ? 'f' : 'd', conversion.operand);
+  emit_narrowed(editor, line, value, bits, conversion.bits);
+  return true;
+}
+
+// gcc saturates a constant, as in `int best = INFINITY`, and leaves the rest to the CPU.
+bool convert_as_gcc(Editor *editor, const Line *line) {
+  Conversion conversion;
+  if (!read_conversion(line, &conversion) || !strchr(conversion.operand, '%')) return false;
+  unsigned bits = conversion.bits;
+  if (bits < 32 || (bits == 32 && conversion.sign == 'u')) bits = bits < 32 ? 32 : 64;
+  emit_plain_conversion(editor, line, &conversion, bits);
+  return true;
+}
+
+// To nvcc any byte but 0 is true, as after a cudaMemset of 0xff. clang reads one bit, and tells the
+// optimiser that the others are clear.
+bool test_whole_bool(Editor *editor, const Line *line) {
+  const char *operation = line->operation;
+  if (starts_with(operation, "load ") && strstr(operation, " i8, ") &&
+      strstr(line->whole, ", !range ")) {
+    emit_result(editor, line, "%s", operation);
+    return true;
+  }
+  const char *byte = starts_with(operation, "trunc ") ? strstr(operation, " i8 ") : NULL;
+  const char *end = byte ? find_outside_brackets(byte, " to ") : "";
+  if (!equal(end, " to i1")) return false;
+  emit_result(editor, line, "icmp ne%.*s, 0", (int)(end - byte), byte);
+  return true;
+}
+
+// A __shared__ variable that nothing writes still holds some value.
+bool keep_unwritten_shared(Editor *editor, const Line *line) {
+  static const char space[] = " = internal addrspace(3) ";
+  const char *found = *line->whole == '@' ? strstr(line->whole, space) : NULL;
+  if (!found || !starts_with(found + strlen(space), "global ")) return false;
+  found += strlen(space);
+  text_printf(&editor->out, "%.*sexternally_initialized %s\n", (int)(found - line->whole),
+              line->whole, found);
+  return true;
+}
+
+// Zeroing these would cost time, and a branch seldom hangs on one that is never set.
+bool leave_large_locals_unset(Editor *editor, const Line *line) {
+  (void)editor;
+  if (!starts_with(line->operation, "call void @llvm.memset.") ||
+      !strstr(line->whole, ", !annotation "))
+    return false;
+  const char *size = strstr(line->operation, ", i8 0, i64 ");
+  if (!size) return false;
+  size += strlen(", i8 0, i64 ");
+  return *size == '%' || strtoull(size, NULL, 10) > LARGEST_ZEROED_LOCAL;
+}
+
+// A reference may name an element past the end, or null, as long as nothing reads it. Told that it
+// is good, the optimiser would read it early.
+bool distrust_references(Editor *editor, const Line *line) {
+  static const char promise[] = " dereferenceable";
+  const char *rest = line->whole;
+  if (!strstr(rest, promise) ||
+      !(*line->operation || starts_with(rest, "define ") || starts_with(rest, "declare ")))
+    return false;
+  for (const char *found; (found = strstr(rest, promise)) && strchr(found, ')');
+       rest = strchr(found, ')') + 1)
+    text_append(&editor->out, rest, (size_t)(found - rest));
+  text_printf(&editor->out, "%s\n", rest);
+  return true;
+}
+
+// define linkonce_odr align 4 dereferenceable(4) ptr @name(
+static const char *result_type(const char *definition) {
+  const char *at = definition, *name = strstr(definition, " @");
+  for (; name && at < name; at = find_outside_brackets(at, " ") + 1) {
+    bool is_integer = at[0] == 'i' && at[1] >= '0' && at[1] <= '9';
+    if (is_integer || strchr("%{<[", *at) ||
+        is_listed(string_copy(at, strcspn(at, " *")),
+                  "void ptr half bfloat float double fp128 x86_fp80"))
+      return string_copy(at, (size_t)(name - at));
+  }
+  return NULL;
+}
+
+// A function that runs off its end returns, and its caller goes on.
+bool supply_missing_return(Editor *editor, const Line *line) {
+  if (!starts_with(line->operation, "call void @llvm.ubsantrap(i8 11)")) return false;
+  const char *type = result_type(editor->function);
+  if (!type) return false;
+  // The trap's own place is inside a function that clang has made up.
+  text_printf(&editor->out, "  ret %s%s\n", type, equal(type, "void") ? "" : " zeroinitializer");
+  editor->skips_next_line = true;
+  return true;
+}

@@ -1,0 +1,23 @@
+// Where C++ leaves a thing undefined, nvcc and the GPU still do something, and programs rely on it.
+// LLVM instead assumes that it never happens, and deletes whatever leads there. This gives such
+// things the GPU's meaning: by clang's flags where it has one, and otherwise by editing its text.
+// docs/undefined.md lists them.
+#ifndef CUEMU_CC_UNDEFINED_H
+#define CUEMU_CC_UNDEFINED_H
+
+#include "cc/llvm_text.h"
+#include "cc/route.h"
+
+// For the passes over a .cu file. The text that they make needs the edits below.
+void add_host_meaning(const Build *build, Words *command);
+void add_device_meaning(const Compiler *clang, bool optimised, Words *command);
+
+// For the device.
+LineEdit wrap_overflow, clamp_shift, guard_division, convert_as_gpu, test_whole_bool,
+    keep_unwritten_shared, leave_large_locals_unset, distrust_references;
+// For the host.
+LineEdit convert_as_gcc;
+// For both.
+LineEdit supply_missing_return;
+
+#endif

@@ -1,0 +1,2 @@
+// flags: --use_fast_math
+#include "arithmetic_options.h"

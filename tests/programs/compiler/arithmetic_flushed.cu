@@ -1,0 +1,2 @@
+// flags: --ftz=true --fmad=false
+#include "arithmetic_options.h"

@@ -31,12 +31,15 @@ unsigned kernel_max_threads(const Kernel *kernel) {
   return bound ? smaller_size(bound, card.maxThreadsPerBlock) : (unsigned)card.maxThreadsPerBlock;
 }
 
+unsigned kernel_register_limit(uint64_t threads) {
+  threads = align_up(threads, (uint64_t)SCHEDULERS * card.warpSize);
+  return smaller_size(MAX_REGISTERS, card.regsPerBlock / threads / REGISTER_UNIT * REGISTER_UNIT);
+}
+
 // The count is an estimate, so it must never be what keeps a block from launching.
 static unsigned registers_of(const Kernel *kernel) {
-  uint64_t threads = align_up(kernel_max_threads(kernel), (uint64_t)SCHEDULERS * card.warpSize);
-  uint64_t most =
-      smaller_size(MAX_REGISTERS, card.regsPerBlock / threads / REGISTER_UNIT * REGISTER_UNIT);
-  return smaller_size(larger(kernel->info->registers, 1), most);
+  return smaller_size(larger(kernel->info->registers, 1),
+                      kernel_register_limit(kernel_max_threads(kernel)));
 }
 
 unsigned kernel_occupancy(const Kernel *kernel, uint64_t threads, size_t dynamic_shared) {

@@ -7,6 +7,8 @@
 
 // kernel.c
 unsigned kernel_max_threads(const Kernel *kernel);
+// The most registers that each thread of such a block can have.
+unsigned kernel_register_limit(uint64_t threads);
 // How many such blocks one multiprocessor holds at once; 0 if the block cannot be launched.
 unsigned kernel_occupancy(const Kernel *kernel, uint64_t threads, size_t dynamic_shared);
 

@@ -100,6 +100,28 @@ static cudaError_t check_shared(const Kernel *kernel, size_t dynamic) {
       card.sharedMemPerBlockOptin);
 }
 
+static cudaError_t check_locals(const ExecKernelInfo *info) {
+  enum { LOCAL_MEMORY = 512 << 10 }; // of which a GPU keeps a little for itself
+  if (info->local_bytes < LOCAL_MEMORY) return cudaSuccess;
+  return refuse(cudaErrorInvalidValue,
+                "'%s' needs %" PRIu64
+                " bytes of local variables, and a thread must have less than %d",
+                info->plain_name, info->local_bytes, LOCAL_MEMORY);
+}
+
+// A GPU refuses such a launch. The count is an estimate, so here it goes ahead.
+static void warn_of_registers(Kernel *kernel, uint64_t threads) {
+  uint64_t allowed = kernel_register_limit(threads);
+  if (kernel->info->fewest_registers <= allowed || kernel->has_warned_of_registers) return;
+  kernel->has_warned_of_registers = true;
+  report_at(MESSAGE_WARNING, current_site(),
+            "'%s' needs about %u registers for each thread, and blocks of %" PRIu64
+            " leave it %" PRIu64
+            ", so a GPU would probably refuse this launch with cudaErrorLaunchOutOfResources; use "
+            "smaller blocks, or __launch_bounds__(%" PRIu64 ")",
+            kernel->info->plain_name, kernel->info->fewest_registers, threads, allowed, threads);
+}
+
 static cudaError_t check_arguments(const ExecKernelInfo *info, void **arguments) {
   for (uint32_t i = 0; i < info->parameter_count; i++)
     if (!arguments || !arguments[i])
@@ -122,7 +144,9 @@ cudaError_t launch_create(const LaunchRequest *request, Operation **made) {
   const ExecKernelInfo *info = kernel->info;
   TRY(check_shape(kernel, grid, block));
   TRY(check_shared(kernel, request->shared_bytes));
+  TRY(check_locals(info));
   TRY(check_arguments(info, request->arguments));
+  warn_of_registers(kernel, volume(block));
   uint32_t resident =
       kernel_occupancy(kernel, volume(block), request->shared_bytes) * card.multiProcessorCount;
   if (request->cooperative && volume(grid) > resident)

@@ -242,8 +242,10 @@ static cudaError_t load_kernel(const Symbol *symbol, Device *device, Kernel *ker
     status = exec_module_kernel(unit->instances[device->ordinal], symbol->name, &code);
   if (status) return status == EXEC_NOT_FOUND ? refuse_missing(symbol) : error_of_status(status);
   const ExecKernelInfo *info = exec_kernel_info(code);
-  *kernel = (Kernel){code, info, (int)card.sharedMemPerBlock - (int)info->shared_bytes,
-                     cudaSharedmemCarveoutDefault};
+  // Code for one target, such as sm_90a, may take statically what other code must opt in to.
+  int room = (int)card.sharedMemPerBlock - (int)info->shared_bytes;
+  if (room < 0 && info->shared_bytes <= card.sharedMemPerBlockOptin) room = 0;
+  *kernel = (Kernel){code, info, room, cudaSharedmemCarveoutDefault, false};
   return cudaSuccess;
 }
 

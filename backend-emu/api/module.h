@@ -13,6 +13,7 @@ typedef struct {
   ExecKernel *code;
   const ExecKernelInfo *info;
   int max_dynamic_shared, carveout;
+  bool has_warned_of_registers;
 } Kernel;
 
 // A kernel or a variable. A cudaKernel_t points at one.

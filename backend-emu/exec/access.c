@@ -27,7 +27,10 @@ static Cursor cursor_for(Warp *w, const Step *step, AccessKind kind) {
 LANE_INLINE uint64_t address_at(const Cursor *c, unsigned lane) {
   uint64_t index = get_lane(c->w, c->step->row[IR_INDEX], c->wide_index, lane);
   if (!c->wide_index) index |= (uint64_t)((s64)(s32)index & c->step->index_sign);
-  return c->origin + index * c->step->scale;
+  uint64_t address = c->origin + index * c->step->scale;
+  const IrAccess *access = &c->step->op->access;
+  bool is_known = c->region && address - c->region->base < c->region->size;
+  return access->wraps && !is_known ? wrap_address(c->w, access, address) : address;
 }
 
 uint64_t access_address(Warp *w, const Step *step, unsigned lane) {
@@ -50,7 +53,8 @@ LANE_INLINE unsigned char *find_bytes(Cursor *c, unsigned lane, uint64_t address
   unsigned char *bytes = within(c->region, c->kind, address, size);
   if (bytes) return bytes;
   uint64_t offset = address - LOCAL_WINDOW - STACK_BASE;
-  if (offset < stack_in_use(c->w) && offset + size <= stack_in_use(c->w)) {
+  if ((offset < stack_in_use(c->w) && offset + size <= stack_in_use(c->w)) ||
+      is_from_alloca(c->w, lane, offset, size)) {
     *interleaved = true;
     return stack_byte(c->w->stack, offset, lane);
   }
@@ -226,7 +230,36 @@ LANE_INLINE const Step *update_all(Warp *w, const Step *step, OperationId operat
   return step + 1;
 }
 
+// An exchange of 128 bits, or with two more operands a compare-and-swap.
+static const Step *exchange_pairs(Warp *w, const Step *step) {
+  enum { SIZE = sizeof(u64), BYTES = 2 * SIZE };
+  const IrOp *op = step->op;
+  Cursor c = cursor_for(w, step, ACCESS_ATOMIC);
+  FOR_EACH_LANE (lane, w->active) {
+    uint64_t address = address_at(&c, lane);
+    if (address % BYTES) return fault_misaligned(w, op, lane, c.kind, address, BYTES);
+    bool interleaved, swaps = true;
+    unsigned char *at = find_bytes(&c, lane, address, BYTES, &interleaved);
+    if (!at && !survives_bad_address(w, op, lane, c.kind, address, BYTES)) return NULL;
+    size_t apart = interleaved ? SIZE * WARP_LANES : SIZE;
+    u64 olds[2] = {0};
+    atomic_bool *lock = lock_vector(address);
+    for (unsigned k = 0; at && k < 2; k++) {
+      olds[k] = load_bits(at + k * apart, SIZE, interleaved);
+      swaps &=
+          op->operation == OP_atom_exch_b64 || olds[k] == get_value(w, op->in[IR_DATA + k], lane);
+    }
+    for (unsigned k = 0; at && swaps && k < 2; k++)
+      store_bits(at + k * apart, SIZE, interleaved,
+                 get_value(w, op->in[op->input_count - 2 + k], lane));
+    atomic_store(lock, false);
+    for (unsigned k = 0; k < 2; k++) set_value(w, op->out[k], lane, olds[k]);
+  }
+  return step + 1;
+}
+
 const Step *run_atomic(Warp *w, const Step *step) {
+  if (step->op->access.count == 2) return exchange_pairs(w, step);
   switch (step->op->operation) {
 #define UPDATE(name, size)                                                                         \
   case OP_##name: return update_all(w, step, OP_##name, size);

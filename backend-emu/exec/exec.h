@@ -45,7 +45,7 @@ void exec_context_flush_output(ExecContext *context);
 // The text is copied, and parsed on first use. The label names it in messages about the PTX itself.
 ExecStatus exec_module_add(ExecContext *context, const char *ptx, size_t length, const char *label,
                            ExecModule **added);
-// Parses now, for callers that must report bad text at once.
+// Parses now, and refuses the whole module where NVIDIA's assembler would.
 ExecStatus exec_module_parse(ExecModule *module);
 void exec_module_remove(ExecModule *module);
 
@@ -69,8 +69,10 @@ typedef struct {
   const char *plain_name; // as in the source
   const ExecParameter *parameters;
   uint32_t parameter_count, parameter_bytes;
-  uint32_t shared_bytes, local_bytes, constant_bytes;
+  uint32_t shared_bytes, constant_bytes;
+  uint64_t local_bytes;       // with those of the functions that it calls
   uint32_t registers;         // an estimate of what a GPU would use
+  uint32_t fewest_registers;  // a cautious one; 0 where a GPU's compiler would keep within a bound
   uint32_t max_threads;       // from __launch_bounds__, or 0
   uint32_t required_block[3]; // from .reqntid, or 0
   uint32_t target;            // the sm number that the PTX was written for

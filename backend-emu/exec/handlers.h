@@ -91,6 +91,9 @@ Handler run_access_by_lane, run_atomic, run_poll;
 bool warp_read(Warp *w, const Step *step, unsigned lane, uint64_t address, void *to, unsigned size);
 uint64_t access_address(Warp *w, const Step *step, unsigned lane);
 
+// wrap.c: for an access that `wraps`
+uint64_t wrap_address(const Warp *w, const IrAccess *access, uint64_t address);
+
 // services.c
 Handler run_special, run_service, run_fence, run_set_rounding;
 uint64_t launch_special(const Launch *launch, IrSpecial special);
@@ -127,6 +130,11 @@ LANE_INLINE const Region *region_for(const Warp *w, uint64_t address) {
 // How much of the stack a lane may reach through a pointer.
 LANE_INLINE uint32_t stack_in_use(const Warp *w) {
   return w->frame->base + w->frame->function->visible_bytes;
+}
+
+LANE_INLINE bool is_from_alloca(const Warp *w, unsigned lane, uint64_t offset, uint64_t size) {
+  offset -= w->block->launch->alloca_start;
+  return offset < w->alloca_bytes[lane] && size <= w->alloca_bytes[lane] - offset;
 }
 
 LANE_INLINE unsigned char *stack_byte(unsigned char *stack, uint64_t offset, unsigned lane) {

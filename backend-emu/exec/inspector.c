@@ -113,7 +113,8 @@ static bool read_local(const Warp *w, unsigned lane, uint64_t offset, unsigned c
   const Group *group = group_of(w, lane);
   const Frame *frame = group ? group->frame : w->frame;
   uint64_t in_use = frame->base + frame->function->visible_bytes;
-  if (offset > in_use || size > in_use - offset) return false;
+  if ((offset > in_use || size > in_use - offset) && !is_from_alloca(w, lane, offset, size))
+    return false;
   for (size_t i = 0; i < size; i++) to[i] = *stack_byte(w->stack, offset + i, lane);
   return true;
 }

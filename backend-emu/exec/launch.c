@@ -6,6 +6,7 @@
 #include "backend-emu/exec/context.h"
 #include "backend-emu/exec/handlers.h"
 #include "backend-emu/exec/pool.h"
+#include "support/align.h"
 #include "support/os.h"
 #include "support/settings.h"
 
@@ -27,7 +28,7 @@ static void number_threads(Launch *launch) {
   }
 }
 
-static uint64_t stack_for(const ExecLaunch *spec) {
+static uint64_t room_for_frames(const ExecLaunch *spec) {
   const IrProgram *program = &spec->kernel->program;
   uint64_t extra = spec->stack_bytes * STACK_MARGIN;
   if (extra < LEAST_RECURSION_STACK) extra = LEAST_RECURSION_STACK;
@@ -83,7 +84,9 @@ ExecStatus exec_launch(const ExecLaunch *spec) {
   launch->block_count = (uint64_t)spec->grid[0] * spec->grid[1] * spec->grid[2];
   launch->thread_count = spec->block[0] * spec->block[1] * spec->block[2];
   launch->warp_count = (launch->thread_count + WARP_LANES - 1) / WARP_LANES;
-  launch->stack_bytes = stack_for(spec);
+  launch->alloca_start = align_up(room_for_frames(spec), sizeof(u64));
+  launch->stack_bytes = launch->alloca_start;
+  if (kernel->program.uses_alloca) launch->stack_bytes += align_up(spec->stack_bytes, sizeof(u64));
   launch->poisons = setting_number(SETTING_STRICT);
   launch->shuffles = setting_text(SETTING_SEED);
   launch->seed = launch->shuffles ? mix_bits(setting_number(SETTING_SEED), launch->id << 32) : 0;

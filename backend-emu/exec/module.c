@@ -6,6 +6,7 @@
 #include "backend-emu/exec/context.h"
 #include "backend-emu/exec/engine.h"
 #include "backend-emu/exec/handlers.h"
+#include "backend-emu/ir/validate.h"
 #include "support/demangle.h"
 #include "support/message.h"
 
@@ -82,6 +83,12 @@ static ExecStatus parse(ExecModule *module) {
     module->failure_reported = true;
   }
   return module->status;
+}
+
+static ExecStatus validate(ExecModule *module) {
+  if (parse_quietly(module) == EXEC_OK && !ir_validate(&module->ptx))
+    module->status = EXEC_INVALID_PTX;
+  return parse(module);
 }
 
 static ExecModule *next_usable(ExecModule *module) {
@@ -244,11 +251,14 @@ static bool describe(ExecKernel *kernel, const PtxFunction *source) {
   info->parameter_count = source->parameters.count;
   info->parameter_bytes = program->parameter_bytes;
   info->shared_bytes = program->shared_bytes - program->reserved_bytes;
-  info->local_bytes = program->functions.items[0].visible_bytes;
+  info->local_bytes = program->local_bytes;
   info->constant_bytes = (uint32_t)source->module->constant_bytes;
   info->max_threads = source->max_threads[0] * source->max_threads[1] * source->max_threads[2];
   memcpy(info->required_block, source->required_threads, sizeof info->required_block);
   info->registers = estimate_registers(kernel, source);
+  bool is_bounded = info->max_threads || info->required_block[0] || source->max_registers;
+  if (!is_bounded && !source->module->is_for_debugging)
+    info->fewest_registers = smaller(program->loop_registers, MOST_REGISTERS);
   info->target = source->module->target;
   return true;
 }
@@ -271,8 +281,9 @@ static void free_kernel(ExecKernel *kernel) {
 }
 
 static IrWatch watch_for(const Observer *observer) {
-  if (!observer) return (IrWatch){0};
-  return (IrWatch){.instructions = observer->instruction, .stretches = observer->stretch};
+  return (IrWatch){.instructions = observer && observer->instruction,
+                   .stretches = observer && observer->stretch,
+                   .under_tool = exec_observer};
 }
 
 static ExecStatus build_code(ExecKernel *kernel, const PtxFunction *source) {
@@ -369,7 +380,7 @@ static const char *kernel_name(ExecModule *module, unsigned index) {
   return result
 
 ExecStatus exec_module_parse(ExecModule *module) {
-  RETURN_LOCKED(module, ExecStatus, parse(module));
+  RETURN_LOCKED(module, ExecStatus, validate(module));
 }
 
 ExecStatus exec_module_kernel(ExecModule *module, const char *name, ExecKernel **kernel) {

@@ -9,6 +9,7 @@
 #include "backend-emu/exec/fault.h"
 #include "backend-emu/exec/handlers.h"
 #include "backend-emu/exec/printing.h"
+#include "support/align.h"
 #include "support/os.h"
 
 enum { LONGEST_SLEEP = 1000000, WARPS_PER_MULTIPROCESSOR = 64 };
@@ -49,6 +50,8 @@ uint64_t launch_special(const Launch *launch, IrSpecial special) {
     case SPECIAL_GRID_SIZE_Z: return spec->grid[special - SPECIAL_GRID_SIZE_X];
     case SPECIAL_WARP_LIMIT: return WARPS_PER_MULTIPROCESSOR;
     case SPECIAL_MULTIPROCESSORS: return spec->multiprocessors;
+    case SPECIAL_CLUSTER_RANK: return 0; // a cluster has one block
+    case SPECIAL_CLUSTER_SIZE: return 1;
     case SPECIAL_GRID: return launch->id;
     case SPECIAL_DYNAMIC_SHARED_SIZE: return spec->dynamic_shared_bytes;
     case SPECIAL_TOTAL_SHARED_SIZE:
@@ -141,6 +144,21 @@ static bool free_for(Warp *w, const IrOp *op, unsigned lane, uint64_t address) {
   return true;
 }
 
+static bool allocate_on_stack(Warp *w, const IrOp *op, unsigned lane, uint64_t size) {
+  const Launch *launch = w->block->launch;
+  uint64_t bottom = STACK_BASE + launch->alloca_start, top = STACK_BASE + launch->stack_bytes;
+  uint64_t address = align_up(bottom + w->alloca_bytes[lane], get_value(w, op->in[1], lane));
+  if (address > top || size > top - address) {
+    fault(w, op, lane, EXEC_STACK_OVERFLOW,
+          "alloca of %llu bytes overflows the stack of %llu; cudaLimitStackSize raises the limit",
+          (unsigned long long)size, (unsigned long long)launch->spec.stack_bytes);
+    return false;
+  }
+  w->alloca_bytes[lane] = (uint32_t)(address + size - bottom);
+  set_value(w, op->out[0], lane, address);
+  return true;
+}
+
 static bool serve_lane(Warp *w, const Step *step, unsigned lane) {
   const IrOp *op = step->op;
   uint64_t argument = get_value(w, op->in[0], lane), result = 0;
@@ -162,6 +180,11 @@ static bool serve_lane(Warp *w, const Step *step, unsigned lane) {
       fault(w, op, lane, EXEC_TRAP, "cudaGraphSetConditional of 0x%llx, which is no graph's handle",
             (unsigned long long)argument);
       return false;
+    case SERVICE_ALLOCA: return allocate_on_stack(w, op, lane, argument);
+    case SERVICE_STACK_SAVE: result = w->alloca_bytes[lane]; break;
+    case SERVICE_STACK_RESTORE:
+      if (argument < w->alloca_bytes[lane]) w->alloca_bytes[lane] = (uint32_t)argument;
+      return true;
     default: break;
   }
   set_value(w, op->out[0], lane, result);

@@ -169,6 +169,7 @@ struct Warp {
 
   // Lanes' stacks are interleaved by 32-bit words, so that one local variable is one row.
   unsigned char *stack;
+  uint32_t alloca_bytes[WARP_LANES]; // in use, from the launch's alloca_start
   Frame kernel_frame, *free_frames, *made_frames;
   Warp *next_spare;
 
@@ -229,8 +230,9 @@ struct Launch {
   _Atomic uint64_t started_at;
   _Atomic uint64_t interpreted_time, interpreted_blocks;
   uint32_t thread_count, warp_count;
-  unsigned ticket;      // from address_space_enter
-  uint64_t stack_bytes; // for each lane
+  unsigned ticket; // from address_space_enter
+  // A lane's stack holds frames, and from `alloca_start` what alloca gives.
+  uint64_t stack_bytes, alloca_start;
   bool poisons, shuffles;
   uint64_t seed;
   Region *grid_workspace;

@@ -196,7 +196,7 @@ const Step *run_exit(Warp *w, const Step *step) { return warp_exit(w, step, w->a
 
 static Frame *push_frame(Warp *w, const IrOp *op, const IrFunction *callee, uint32_t lanes) {
   uint64_t base = (uint64_t)w->frame->base + w->frame->function->frame_bytes;
-  if (base + callee->frame_bytes + callee->outgoing_bytes > w->block->launch->stack_bytes) {
+  if (base + callee->frame_bytes + callee->outgoing_bytes > w->block->launch->alloca_start) {
     fault(w, op, first_lane(lanes), EXEC_STACK_OVERFLOW,
           "the stack overflows at a depth of %u calls; cudaLimitStackSize raises the limit",
           w->frame->depth + 1);

@@ -48,34 +48,115 @@ static OperationId flushing_form(OperationId operation) {
   return special == NO_OPERATION ? operation : special;
 }
 
-void ir_decode_compute(Lowering *l) {
-  const PtxInstruction *at = l->at;
-  if (!at->type_count) ir_unsupported(l);
-  if (at->types[0]->kind == 'h') {
-    ir_compute_halves(l);
-    return;
-  }
-  bool floating = at->types[0]->kind == 'f', logical = at->types[0]->kind == 'p';
-  int rounding = floating ? ir_take_one_of(l, "rn|rz|rm|rp") : -1;
-  bool flushes = floating && ir_take(l, "ftz"), saturates = floating && ir_take(l, "sat");
-  OperationId operation = ir_match_operation(l, at->opcode, at->types, at->type_count);
-  if (operation != NO_OPERATION && flushes) operation = flushing_form(operation);
-  // The exact result is as good as any approximation.
-  if (operation == NO_OPERATION && floating && ir_take(l, "approx|full"))
-    operation = ir_match_operation(l, at->opcode, at->types, at->type_count);
-  if (operation == NO_OPERATION) ir_unsupported(l);
+static bool is_extremum(const Lowering *l) {
+  return strcmp(l->at->opcode, "min") == 0 || strcmp(l->at->opcode, "max") == 0;
+}
 
-  const Operation *row = &isa_operations[operation];
-  ir_expect_shape(l, at->type_count, row->arity + 1, row->arity + 1);
-  IrValueId inputs[MAX_ARITY] = {0};
-  for (unsigned i = 0; i < row->arity; i++) {
-    inputs[i] = ir_operand(l, i + 1, logical ? LANE_pred : row->operands[i]);
-    if (flushes) inputs[i] = ir_flush(l, inputs[i], row->operands[i]);
+ExtremumOptions ir_take_extremum_options(Lowering *l, const PtxType *type) {
+  if (!is_extremum(l)) return (ExtremumOptions){0};
+  if (type->kind == 's') return (ExtremumOptions){.not_negative = ir_take(l, "relu")};
+  if (type->kind == 'u' || type->bits == 64) return (ExtremumOptions){0};
+  bool of_magnitudes = ir_take(l, "abs");
+  return (ExtremumOptions){.of_magnitudes = of_magnitudes,
+                           .signed_as_product = of_magnitudes && ir_take(l, "xorsign")};
+}
+
+IrValueId ir_compute_with(Lowering *l, OperationId operation, ExtremumOptions options,
+                          const IrValueId inputs[MAX_ARITY]) {
+  IrValueId compared[MAX_ARITY];
+  for (unsigned i = 0; i < MAX_ARITY; i++)
+    compared[i] =
+        inputs[i] && options.of_magnitudes ? COMPUTE(l, OP_abs_f32, inputs[i]) : inputs[i];
+  IrValueId result = ir_compute(l, operation, compared);
+  if (isa_operations[operation].arity == 2 && inputs[2])
+    result = COMPUTE(l, operation, result, compared[2]);
+  if (!options.not_negative) return result;
+  result = ir_extend(l, result, isa_operations[operation].result);
+  return COMPUTE(l, OP_max_s32, result, ir_constant(l, false, 0));
+}
+
+// What an instruction does to single numbers.
+typedef struct {
+  OperationId operation;
+  unsigned arity;
+  int rounding;
+  bool flushes, saturates;
+  ExtremumOptions options;
+} Computation;
+
+static Computation take_computation(Lowering *l, const PtxType *const *types, unsigned type_count) {
+  bool floating = types[0]->kind == 'f';
+  Computation c = {.options = ir_take_extremum_options(l, types[0])};
+  c.rounding = floating ? ir_take_one_of(l, "rn|rz|rm|rp") : -1;
+  c.flushes = floating && ir_take(l, "ftz");
+  c.saturates = floating && ir_take(l, "sat");
+  c.operation = ir_match_operation(l, ir_arithmetic_opcode(l), types, type_count);
+  if (c.operation != NO_OPERATION && c.flushes) c.operation = flushing_form(c.operation);
+  // The exact result is as good as any approximation.
+  if (c.operation == NO_OPERATION && floating && ir_take(l, "approx|full"))
+    c.operation = ir_match_operation(l, l->at->opcode, types, type_count);
+  if (c.operation == NO_OPERATION) ir_unsupported(l);
+  const Operation *row = &isa_operations[c.operation];
+  c.arity = row->arity + (is_extremum(l) && row->result == LANE_f32 && l->at->operand_count == 4);
+  return c;
+}
+
+static IrValueId apply(Lowering *l, const Computation *c, IrValueId inputs[MAX_ARITY]) {
+  LaneType type = isa_operations[c->operation].result;
+  IrValueId sign = c->options.signed_as_product ? COMPUTE(l, OP_xor_b32, inputs[0], inputs[1]) : 0;
+  LaneType operands = isa_operations[c->operation].operands[0];
+  for (unsigned i = 0; c->flushes && i < c->arity; i++)
+    inputs[i] = ir_flush(l, inputs[i], operands);
+  IrValueId result = ir_round(l, ir_compute_with(l, c->operation, c->options, inputs), c->rounding);
+  if (sign) result = COMPUTE(l, OP_give_sign, result, sign);
+  if (c->flushes) result = ir_flush(l, result, type);
+  if (!c->saturates) return result;
+  return COMPUTE(l, type == LANE_f32 ? OP_saturate_f32 : OP_saturate_f64, result);
+}
+
+// Of floats, or of 16-bit integers.
+static void compute_pairs(Lowering *l, const PtxType *pair) {
+  const PtxType *type = ptx_type(pair->name, strlen(pair->name) - strlen("x2"));
+  if (!type || l->at->type_count != 1) ir_unsupported(l);
+  Computation c = take_computation(l, &type, 1);
+  LaneType lane = ir_lane_type(l, pair);
+  IrValueId pairs[MAX_ARITY] = {0}, inputs[MAX_ARITY] = {0}, parts[2];
+  ir_read_arithmetic(l, c.arity, (LaneType[MAX_ARITY]){lane, lane, lane, lane}, pairs);
+  for (unsigned part = 0; part < 2; part++) {
+    for (unsigned i = 0; i < c.arity; i++)
+      inputs[i] =
+          part ? ir_upper_half(l, pairs[i], pair->bits) : ir_resize(l, pairs[i], false, false);
+    parts[part] = apply(l, &c, inputs);
   }
-  IrValueId result = ir_round(l, ir_compute(l, operation, inputs), rounding);
-  if (flushes) result = ir_flush(l, result, row->result);
-  if (saturates) result = COMPUTE(l, ir_operation(l, "saturate_%s", at->types[0]->name), result);
-  ir_write(l, &at->operands[0], result, row->result);
+  IrValueId result = COMPUTE(l, ir_operation(l, "join_b%u", type->bits), parts[0], parts[1]);
+  ir_write(l, &l->at->operands[0], result, lane);
+}
+
+// In mixed precision, as in fma.rn.f32.f16, all operands but the last are halves.
+static void compute_numbers(Lowering *l) {
+  const PtxInstruction *at = l->at;
+  bool mixed = at->type_count == 2 && strcmp(at->types[0]->name, "f32") == 0 &&
+               at->types[1]->kind == 'h' && at->types[1]->bits == 16;
+  Computation c = take_computation(l, at->types, at->type_count - mixed);
+  const Operation *row = &isa_operations[c.operation];
+  LaneType types[MAX_ARITY];
+  for (unsigned i = 0; i < c.arity; i++)
+    types[i] = at->types[0]->kind == 'p' ? LANE_pred : row->operands[i < row->arity ? i : 0];
+  IrValueId inputs[MAX_ARITY] = {0};
+  ir_read_arithmetic(l, c.arity, types, inputs);
+  for (unsigned i = 0; mixed && i + 1 < c.arity; i++)
+    inputs[i] = ir_widen_half(l, inputs[i], at->types[1], 0, false);
+  ir_write(l, &at->operands[0], apply(l, &c, inputs), row->result);
+}
+
+void ir_decode_compute(Lowering *l) {
+  if (!l->at->type_count) ir_unsupported(l);
+  if (l->at->types[0]->kind == 'h')
+    ir_compute_halves(l);
+  else if (l->at->types[0]->kind == 'x')
+    compute_pairs(l, l->at->types[0]);
+  else
+    compute_numbers(l);
 }
 
 // add, sub and mad may write the carry bit; addc, subc and madc read it too. A GPU subtracts by

@@ -56,7 +56,7 @@ void ir_decode_exit(Lowering *l) {
 void ir_decode_return(Lowering *l) {
   ir_take(l, "uni");
   ir_expect_shape(l, 0, 0, 0);
-  ir_emit(l, l->function->source->is_kernel ? IR_EXIT : IR_RETURN);
+  ir_emit_return(l);
 }
 
 void ir_decode_trap(Lowering *l) {

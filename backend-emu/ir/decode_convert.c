@@ -22,8 +22,7 @@ static void unpack(Lowering *l, const PtxOperand *items, unsigned count, unsigne
     ir_write(l, items, value, unsigned_type(l, bits));
     return;
   }
-  IrValueId high = bits == 64 ? COMPUTE(l, OP_high_b64, value)
-                              : COMPUTE(l, OP_shr_b32, value, ir_constant(l, false, bits / 2));
+  IrValueId high = ir_upper_half(l, value, bits);
   unpack(l, items, count / 2, bits / 2, ir_resize(l, value, false, false));
   unpack(l, items + count / 2, count / 2, bits / 2, high);
 }
@@ -31,6 +30,12 @@ static void unpack(Lowering *l, const PtxOperand *items, unsigned count, unsigne
 void ir_decode_move(Lowering *l) {
   ir_expect_shape(l, 1, 2, 2);
   const PtxOperand *to = &l->at->operands[0], *from = &l->at->operands[1];
+  if (l->at->types[0]->bits == 128) {
+    for (unsigned i = 0; i < 2; i++)
+      ir_write(l, &ir_halves_of(l, to)[i], ir_read(l, &ir_halves_of(l, from)[i], LANE_u64),
+               LANE_u64);
+    return;
+  }
   LaneType type = ir_lane_type(l, l->at->types[0]);
   unsigned bits = l->at->types[0]->bits;
   const PtxOperand *vector = to->kind == PTX_VECTOR ? to : from->kind == PTX_VECTOR ? from : NULL;
@@ -128,15 +133,20 @@ static IrValueId source_of_half(Lowering *l, unsigned index, const PtxType *from
   return ir_compute_to_odd(l, operation, (IrValueId[MAX_ARITY]){value});
 }
 
+static IrValueId keep_finite(Lowering *l, IrValueId value, f32 largest) {
+  return COMPUTE(l, OP_limit_magnitude, value, ir_constant(l, false, bits_of_f32(largest)));
+}
+
 // Of a pair, the upper half is given first.
 static void convert_to_halves(Lowering *l, const PtxType *to, const PtxType *from) {
   unsigned count = ir_half_count(l, to);
   ir_expect_shape(l, 2, 1 + count, 1 + count);
   int rounding = ir_take_one_of(l, "rn|rz|rm|rp"), limit = ir_take_one_of(l, HALF_LIMITS);
-  bool flushes = ir_take(l, "ftz");
+  bool flushes = ir_take(l, "ftz"), stays_finite = ir_take(l, "satfinite");
   IrValueId parts[2] = {0};
   for (unsigned part = 0; part < count; part++) {
     IrValueId value = ir_limit_half(l, source_of_half(l, count - part, from, flushes), limit);
+    if (stays_finite) value = keep_finite(l, value, to->name[0] == 'f' ? 0x1.ffcp15F : 0x1.fep127F);
     parts[part] = ir_narrow_half(l, value, to, rounding);
     if (from->kind == 'f' && from->bits == 64)
       parts[part] = COMPUTE(l, ir_operation(l, "keep_nan_%s", to->name), parts[part], value);
@@ -146,28 +156,55 @@ static void convert_to_halves(Lowering *l, const PtxType *to, const PtxType *fro
 
 static void convert_to_tf32(Lowering *l) {
   ir_expect_shape(l, 2, 2, 2);
+  bool stays_finite = ir_take(l, "satfinite");
+  int limit = ir_take(l, "relu") ? LIMIT_RELU : NO_LIMIT;
   OperationId operation = ir_match_operation(l, "cvt", l->at->types, 2);
   if (operation == NO_OPERATION) ir_unsupported(l);
-  ir_write(l, &l->at->operands[0], COMPUTE(l, operation, ir_operand(l, 1, LANE_f32)), LANE_u32);
+  IrValueId value = ir_limit_half(l, ir_operand(l, 1, LANE_f32), limit);
+  bool corrects = stays_finite && operation == OP_cvt_rna_tf32_f32;
+  if (stays_finite && !corrects) value = keep_finite(l, value, 0x1.ffcp127F);
+  value = COMPUTE(l, operation, value);
+  ir_write(l, &l->at->operands[0], corrects ? COMPUTE(l, OP_finite_tf32, value) : value, LANE_u32);
 }
 
-void ir_decode_convert(Lowering *l) {
-  if (l->at->type_count && ir_take(l, "pack")) {
-    convert_and_pack(l);
-    return;
-  }
-  if (l->at->type_count != 2) ir_unsupported(l);
-  const PtxType *to = l->at->types[0], *from = l->at->types[1];
-  if (!strchr("sufh", to->kind) || !strchr("sufh", from->kind) ||
-      (from->kind == 'h' && from->bits != 16))
+static bool is_named(const PtxType *type, const char *name) {
+  return strcmp(type->name, name) == 0;
+}
+
+// From two floats, the upper first, or from a pair of halves.
+static void convert_to_8_bit_floats(Lowering *l, const PtxType *to, const PtxType *from) {
+  bool of_floats = is_named(from, "f32"), to_e4m3 = is_named(to, "e4m3x2");
+  if (!(of_floats || is_named(from, "f16x2")) || !ir_take(l, "rn") || !ir_take(l, "satfinite"))
     ir_unsupported(l);
-  if (to->kind == 'h') {
-    if (strcmp(to->name, "tf32") == 0)
-      convert_to_tf32(l);
-    else
-      convert_to_halves(l, to, from);
-    return;
+  ir_expect_shape(l, 2, 2 + of_floats, 2 + of_floats);
+  int limit = ir_take(l, "relu") ? LIMIT_RELU : NO_LIMIT;
+  IrValueId parts[2];
+  for (unsigned part = 0; part < 2; part++) {
+    IrValueId value = of_floats ? ir_operand(l, 2 - part, LANE_f32)
+                                : ir_widen_half(l, ir_operand(l, 1, LANE_u32), from, part, false);
+    value = keep_finite(l, ir_limit_half(l, value, limit), to_e4m3 ? 0x1.cp8F : 0x1.cp15F);
+    parts[part] = COMPUTE(l, to_e4m3 ? OP_narrow_e4m3 : OP_narrow_e5m2, value);
   }
+  ir_write(l, &l->at->operands[0], COMPUTE(l, OP_join_b8, parts[0], parts[1]), LANE_u16);
+}
+
+static void convert_from_8_bit_floats(Lowering *l, const PtxType *to, const PtxType *from) {
+  if (!is_named(to, "f16x2") || !ir_take(l, "rn")) ir_unsupported(l);
+  ir_expect_shape(l, 2, 2, 2);
+  int limit = ir_take(l, "relu") ? LIMIT_RELU : NO_LIMIT;
+  IrValueId pair = ir_operand(l, 1, LANE_u16), parts[2] = {pair, ir_upper_half(l, pair, 16)};
+  for (unsigned part = 0; part < 2; part++) {
+    IrValueId value =
+        COMPUTE(l, is_named(from, "e4m3x2") ? OP_widen_e4m3 : OP_widen_e5m2, parts[part]);
+    parts[part] = ir_narrow_half(l, ir_limit_half(l, value, limit), to, ROUND_NEAREST);
+  }
+  ir_write_halves(l, parts, 2);
+}
+
+static bool is_pair_of_8_bit_floats(const PtxType *type) { return type->name[0] == 'e'; }
+
+// To an integer, a float or a double.
+static void convert_number(Lowering *l, const PtxType *to, const PtxType *from) {
   ir_expect_shape(l, 2, 2, 2);
   LaneType to_type = ir_lane_type(l, to), from_type = ir_lane_type(l, from);
   bool flushes = ir_take(l, "ftz");
@@ -187,4 +224,26 @@ void ir_decode_convert(Lowering *l) {
     if (ir_take(l, "sat")) value = COMPUTE(l, ir_operation(l, "saturate_%s", to->name), value);
   }
   ir_write(l, &l->at->operands[0], value, to_type);
+}
+
+void ir_decode_convert(Lowering *l) {
+  if (l->at->type_count && ir_take(l, "pack")) {
+    convert_and_pack(l);
+    return;
+  }
+  if (l->at->type_count != 2) ir_unsupported(l);
+  const PtxType *to = l->at->types[0], *from = l->at->types[1];
+  if (is_pair_of_8_bit_floats(to))
+    convert_to_8_bit_floats(l, to, from);
+  else if (is_pair_of_8_bit_floats(from))
+    convert_from_8_bit_floats(l, to, from);
+  else if (!strchr("sufh", to->kind) || !strchr("sufh", from->kind) ||
+           (from->kind == 'h' && from->bits != 16))
+    ir_unsupported(l);
+  else if (is_named(to, "tf32"))
+    convert_to_tf32(l);
+  else if (to->kind == 'h')
+    convert_to_halves(l, to, from);
+  else
+    convert_number(l, to, from);
 }

@@ -37,9 +37,9 @@ IrValueId ir_compute_to_odd(Lowering *l, OperationId operation, const IrValueId 
 }
 
 IrValueId ir_limit_half(Lowering *l, IrValueId value, int limit) {
-  if (limit < 0) return value;
-  return limit ? COMPUTE(l, OP_max_NaN_f32, value, ir_constant(l, false, 0))
-               : COMPUTE(l, OP_saturate_f32, value);
+  if (limit == NO_LIMIT) return value;
+  return limit == LIMIT_RELU ? COMPUTE(l, OP_max_NaN_f32, value, ir_constant(l, false, 0))
+                             : COMPUTE(l, OP_saturate_f32, value);
 }
 
 void ir_write_halves(Lowering *l, const IrValueId parts[2], unsigned count) {
@@ -53,7 +53,7 @@ static OperationId single_precision_row(Lowering *l) {
   const PtxType *single = ptx_type("f32", 3);
   OperationId operation = NO_OPERATION;
   for (size_t i = 0; i < COUNT_OF(opcodes); i++)
-    if (strcmp(l->at->opcode, opcodes[i]) == 0)
+    if (strcmp(ir_arithmetic_opcode(l), opcodes[i]) == 0)
       operation = ir_match_operation(l, opcodes[i], &single, 1);
   if (operation == NO_OPERATION) ir_unsupported(l);
   return operation;
@@ -70,16 +70,21 @@ void ir_compute_halves(Lowering *l) {
   ir_take(l, "rn");
   bool flushes = ir_take(l, "ftz");
   int limit = ir_take_one_of(l, HALF_LIMITS);
+  ExtremumOptions options = ir_take_extremum_options(l, type);
   OperationId operation = single_precision_row(l);
   unsigned arity = isa_operations[operation].arity, count = ir_half_count(l, type);
-  ir_expect_shape(l, 1, arity + 1, arity + 1);
-  IrValueId parts[2] = {0};
+  if (l->at->type_count != 1) ir_unsupported(l);
+  IrValueId bits[MAX_ARITY] = {0}, parts[2] = {0};
+  ir_read_arithmetic(l, arity, (LaneType[MAX_ARITY]){LANE_u32, LANE_u32, LANE_u32}, bits);
   for (unsigned part = 0; part < count; part++) {
     IrValueId inputs[MAX_ARITY] = {0};
-    for (unsigned i = 0; i < arity; i++)
-      inputs[i] = ir_widen_half(l, ir_operand(l, i + 1, LANE_u32), type, part, flushes);
-    IrValueId value =
-        operation == OP_fma_f32 ? fuse(l, type, inputs) : ir_compute(l, operation, inputs);
+    for (unsigned i = 0; i < arity; i++) inputs[i] = ir_widen_half(l, bits[i], type, part, flushes);
+    IrValueId value = operation == OP_fma_f32 ? fuse(l, type, inputs)
+                                              : ir_compute_with(l, operation, options, inputs);
+    if (options.signed_as_product) {
+      IrValueId signs = COMPUTE(l, OP_xor_b32, bits[0], bits[1]);
+      value = COMPUTE(l, OP_give_sign, value, part ? signs : COMPUTE(l, OP_widen_bf16, signs));
+    }
     if (flushes) value = flush(l, value, type);
     parts[part] = ir_narrow_half(l, ir_limit_half(l, value, limit), type, ROUND_NEAREST);
   }

@@ -91,7 +91,7 @@ static IrValueId *tile_of(Fragment *f, unsigned down, unsigned along) {
   return &f->values[(size_t)tile * f->per_tile];
 }
 
-static const PtxOperand *registers_of(Lowering *l, unsigned index, unsigned count) {
+const PtxOperand *ir_registers_of(Lowering *l, unsigned index, unsigned count) {
   const PtxOperand *operand = &l->at->operands[index];
   if ((operand->kind == PTX_VECTOR ? operand->count : 1) != count)
     ir_fail(l, "operand %u of '%s' needs %u registers", index + 1, l->at->spelling, count);
@@ -103,13 +103,13 @@ static LaneType register_type(const Fragment *f) {
 }
 
 static void read_fragment(Lowering *l, Fragment *f, unsigned operand) {
-  const PtxOperand *items = registers_of(l, operand, f->registers);
+  const PtxOperand *items = ir_registers_of(l, operand, f->registers);
   for (unsigned i = 0; i < f->registers; i++)
     f->values[i] = ir_read(l, &items[i], register_type(f));
 }
 
 static void write_fragment(Lowering *l, const Fragment *f) {
-  const PtxOperand *items = registers_of(l, 0, f->registers);
+  const PtxOperand *items = ir_registers_of(l, 0, f->registers);
   for (unsigned i = 0; i < f->registers; i++)
     ir_write(l, &items[i], f->values[i % f->distinct], register_type(f));
 }
@@ -325,6 +325,10 @@ void ir_decode_warp_matrix(Lowering *l) {
 }
 
 void ir_decode_matrix_product(Lowering *l) {
+  if (l->at->type_count == 4 && strcmp(l->at->types[1]->name, "f16") == 0 && ir_take(l, "m8n8k4")) {
+    ir_multiply_in_quad_pairs(l);
+    return;
+  }
   if (!strstr(l->at->spelling, ".row.col") || !ir_take(l, "row") || !ir_take(l, "col"))
     ir_unsupported(l);
   multiply(l, take_dimensions(l, MMA_SHAPES));
@@ -339,18 +343,21 @@ static void expect_tile_of_halves(Lowering *l) {
 }
 
 // Lanes 8t to 8t + 7 have the addresses of tile t's lines, in shared memory.
-void ir_decode_load_matrix(Lowering *l) {
+void ir_decode_move_matrix(Lowering *l) {
   expect_tile_of_halves(l);
+  bool stores = strcmp(l->at->opcode, "stmatrix") == 0;
   unsigned tiles = 1U << ir_require_one_of(l, "x1|x2|x4"), transposes = ir_take(l, "trans");
-  const PtxOperand *results = registers_of(l, 0, tiles);
+  const PtxOperand *registers = ir_registers_of(l, stores, tiles);
   ir_take(l, "shared|shared::cta");
-  IrOp op = ir_access(l, IR_LOAD, 1, PTX_SHARED);
+  IrOp op = ir_access(l, stores ? IR_STORE : IR_LOAD, !stores, PTX_SHARED);
   IrValueId lines = ir_resize(l, op.in[IR_INDEX], false, false), lane = ir_special(l, SPECIAL_LANE);
   IrValueId line = line_of(l, lane),
             pair = COMPUTE(l, OP_shl_b32, quarter_of(l, lane), number(l, 1));
   IrValueId within = COMPUTE(l, OP_shl_b32, transposes ? line : pair, number(l, 1)), words[4];
   for (unsigned tile = 0; tile < tiles; tile++) {
     IrValueId parts[2] = {0};
+    if (stores) parts[0] = ir_read(l, &registers[tile], LANE_u32);
+    if (stores) parts[1] = ir_upper_half(l, parts[0], 32);
     for (unsigned i = 0; i <= transposes; i++) {
       IrValueId source =
           COMPUTE(l, OP_add_b32, transposes ? pair : line, number(l, tile * TILE_LINES + i));
@@ -359,7 +366,9 @@ void ir_decode_load_matrix(Lowering *l) {
     }
     words[tile] = transposes ? COMPUTE(l, OP_join_b16, parts[0], parts[1]) : parts[0];
   }
-  for (unsigned tile = 0; tile < tiles; tile++) ir_write(l, &results[tile], words[tile], LANE_u32);
+  if (stores) ir_sync_warp(l);
+  for (unsigned tile = 0; !stores && tile < tiles; tile++)
+    ir_write(l, &registers[tile], words[tile], LANE_u32);
 }
 
 void ir_decode_transpose_matrix(Lowering *l) {

@@ -16,6 +16,8 @@ void ir_decode_convert_address(Lowering *l) {
   if (space == PTX_GENERIC || l->at->types[0]->bits != 64) ir_unsupported(l);
   uint64_t window = window_of(l, space);
   IrValueId address = ir_operand(l, 1, LANE_u64);
+  if (space == PTX_SHARED && !from_generic)
+    address = ir_resize(l, ir_resize(l, address, false, false), true, false);
   if (window)
     address =
         COMPUTE(l, OP_add_b64, address, ir_constant(l, true, from_generic ? -window : window));
@@ -40,10 +42,11 @@ typedef struct {
 static Ordering take_ordering(Lowering *l) {
   enum { VOLATILE, RELAXED, ACQUIRE, RELEASE, BOTH };
   int order = ir_take_one_of(l, "volatile|relaxed|acquire|release|acq_rel");
-  ir_take(l, "cta|gpu|sys");
+  ir_take(l, "cta|cluster|gpu|sys");
   bool uncached = ir_take(l, "cg|cv|mmio");
   while (ir_take(l, "weak|nc|ca|cs|lu|wb|wt|L1::evict_normal|L1::evict_unchanged|L1::evict_first|"
-                    "L1::evict_last|L1::no_allocate|L2::64B|L2::128B|L2::256B")) {
+                    "L1::evict_last|L1::no_allocate|L2::evict_normal|L2::evict_first|"
+                    "L2::evict_last|L2::64B|L2::128B|L2::256B")) {
   }
   return (Ordering){order >= VOLATILE || uncached, order == ACQUIRE || order == BOTH,
                     order >= RELEASE};
@@ -68,7 +71,11 @@ static IrOp access_at(Lowering *l, IrKind kind, const PtxOperand *address, PtxSp
   IrOp op = {.kind = kind, .input_count = IR_DATA, .origin = l->at};
   op.in[IR_INDEX] = ir_read(l, base, narrow ? LANE_u32 : LANE_u64);
   op.in[IR_BASE] = ir_constant(l, true, 0);
-  op.access = (IrAccess){.size = (uint8_t)size,
+  // A tool builds for debugging, which leaves generic the addresses that would else have wrapped.
+  bool stands_in = l->watch.under_tool && l->function->source->module->is_for_debugging;
+  op.access = (IrAccess){.space = space,
+                         .wraps = space == PTX_GENERIC ? stands_in : ir_has_short_addresses(space),
+                         .size = (uint8_t)size,
                          .count = (uint8_t)count,
                          .scale = 1,
                          .offset = window_of(l, space) + (uint64_t)address->value};
@@ -86,14 +93,54 @@ typedef struct {
   LaneType type;
 } Elements;
 
-static Elements take_elements(Lowering *l, const PtxOperand *data) {
-  Elements elements = {data->kind == PTX_VECTOR ? data->items : data,
-                       1U << (ir_take_one_of(l, "v2|v4") + 1), l->at->types[0]->bits / 8U,
-                       ir_lane_type(l, l->at->types[0])};
-  if (!elements.size) ir_unsupported(l);
-  if (elements.count != (data->kind == PTX_VECTOR ? data->count : 1))
+enum { MOST_ELEMENTS = 8 };
+
+// Another operand of the same instruction.
+static Elements elements_like(Lowering *l, Elements elements, const PtxOperand *data) {
+  if (l->at->types[0]->bits == 128)
+    elements.items = ir_halves_of(l, data);
+  else if (elements.count == (data->kind == PTX_VECTOR ? data->count : 1))
+    elements.items = data->kind == PTX_VECTOR ? data->items : data;
+  else
     ir_fail(l, "'%s' needs %u registers", l->at->spelling, elements.count);
   return elements;
+}
+
+static Elements take_elements(Lowering *l, const PtxOperand *data) {
+  const PtxType *type = l->at->types[0];
+  if (type->bits == 128) return elements_like(l, (Elements){NULL, 2, sizeof(u64), LANE_u64}, data);
+  if (type->kind == 'p') ir_unsupported(l);
+  unsigned count = 1U << (ir_take_one_of(l, "v2|v4|v8") + 1);
+  return elements_like(l, (Elements){NULL, count, type->bits / 8U, ir_lane_type(l, type)}, data);
+}
+
+// Eight words move as four pairs, so that they are still one access.
+static Elements take_moved_elements(Lowering *l, const PtxOperand *data) {
+  Elements elements = take_elements(l, data);
+  if (elements.count <= IR_MAX_OUTPUTS) return elements;
+  if (elements.size != sizeof(u32)) ir_unsupported(l);
+  return (Elements){elements.items, elements.count / 2, sizeof(u64), LANE_u32};
+}
+
+static bool are_pairs(Elements elements) {
+  return elements.size == sizeof(u64) && elements.type == LANE_u32;
+}
+
+static IrValueId read_element(Lowering *l, Elements elements, size_t index) {
+  if (!are_pairs(elements)) return ir_read(l, &elements.items[index], elements.type);
+  IrValueId low = ir_read(l, &elements.items[2 * index], LANE_u32);
+  return COMPUTE(l, OP_join_b32, low, ir_read(l, &elements.items[2 * index + 1], LANE_u32));
+}
+
+static void write_element(Lowering *l, Elements elements, size_t index, IrValueId value) {
+  if (are_pairs(elements)) {
+    ir_write(l, &elements.items[2 * index], ir_resize(l, value, false, false), LANE_u32);
+    ir_write(l, &elements.items[2 * index + 1], ir_upper_half(l, value, 64), LANE_u32);
+    return;
+  }
+  bool extends = elements.type == LANE_s8 || elements.type == LANE_s16;
+  ir_write(l, &elements.items[index], extends ? ir_extend(l, value, elements.type) : value,
+           elements.type);
 }
 
 static bool is_indivisible(Ordering ordering, PtxSpace space, Elements elements) {
@@ -105,15 +152,14 @@ static const Binding *named_parameter(Lowering *l, const PtxOperand *address, El
   const PtxOperand *base = &address->items[0];
   if (base->kind != PTX_VARIABLE || base->variable->space != PTX_PARAM) return NULL;
   const Binding *binding = ir_binding(l, base->variable);
-  uint64_t offset = (uint64_t)address->value, size = base->variable->size;
+  uint64_t offset = (uint64_t)address->value, size = ir_size_of(l, base->variable);
   if (!binding) ir_fail(l, "'%s' belongs to no call", base->variable->name);
   // An access may run on to the end of the word that holds the last byte.
   uint64_t start = binding->kind == BOUND_VALUE ? 0 : binding->offset;
   uint64_t room = align_up(start + size, sizeof(uint32_t)) - start;
   if (offset >= size || offset + (uint64_t)elements.size * elements.count > room)
     ir_fail(l, "'%s' reaches outside '%s'", l->at->spelling, base->variable->name);
-  if (binding->kind == BOUND_VALUE ? offset || elements.count > 1
-                                   : (binding->offset + offset) % elements.size)
+  if (binding->kind == BOUND_VALUE && (offset || elements.count > 1))
     ir_fail(l, "'%s' is misaligned within '%s'", l->at->spelling, base->variable->name);
   return binding;
 }
@@ -128,9 +174,16 @@ static IrOp *emit_frame_access(Lowering *l, IrKind kind, const Binding *binding,
   return op;
 }
 
+// The members of a packed struct are misaligned, and move in halves until they are not.
 static IrValueId load_parameter(Lowering *l, const Binding *binding, uint64_t offset,
                                 Elements elements) {
   bool wide = elements.size == 8;
+  if (binding->kind != BOUND_VALUE && (binding->offset + offset) % elements.size) {
+    elements.size /= 2;
+    IrValueId low = load_parameter(l, binding, offset, elements);
+    IrValueId high = load_parameter(l, binding, offset + elements.size, elements);
+    return COMPUTE(l, ir_operation(l, "join_b%u", 8 * elements.size), low, high);
+  }
   if (binding->kind == BOUND_KERNEL_PARAMETER)
     return ir_invariant(l, VALUE_PARAMETER, elements.size, binding->offset + offset);
   if (binding->kind == BOUND_VALUE)
@@ -147,6 +200,11 @@ static void store_parameter(Lowering *l, const Binding *binding, uint64_t offset
     ir_assign(l, binding->value, ir_resize(l, value, ir_value(l, binding->value)->wide, false));
     return;
   }
+  if ((binding->offset + offset) % size) {
+    store_parameter(l, binding, offset, size / 2, ir_resize(l, value, false, false));
+    store_parameter(l, binding, offset + size / 2, size / 2, ir_upper_half(l, value, 8 * size));
+    return;
+  }
   IrOp *op = emit_frame_access(l, IR_STORE, binding, offset, size);
   op->input_count = IR_DATA + 1;
   op->in[IR_DATA] = value;
@@ -157,7 +215,7 @@ void ir_decode_load(Lowering *l) {
   ir_expect_shape(l, 1, operands, operands);
   PtxSpace space = ir_take_space(l);
   Ordering ordering = take_ordering(l);
-  Elements elements = take_elements(l, &l->at->operands[0]);
+  Elements elements = take_moved_elements(l, &l->at->operands[0]);
   const PtxOperand *address = address_operand(l, 1);
   const Binding *parameter = named_parameter(l, address, elements);
   IrOp op =
@@ -171,10 +229,7 @@ void ir_decode_load(Lowering *l) {
   op.access.indivisible = is_indivisible(ordering, space, elements);
   if (!parameter) LIST_ADD(l->zone, l->ops) = op;
   if (ordering.acquires) ir_emit(l, IR_FENCE);
-  bool extends = elements.type == LANE_s8 || elements.type == LANE_s16;
-  for (unsigned i = 0; i < elements.count; i++)
-    ir_write(l, &elements.items[i], extends ? ir_extend(l, op.out[i], elements.type) : op.out[i],
-             elements.type);
+  for (unsigned i = 0; i < elements.count; i++) write_element(l, elements, i, op.out[i]);
 }
 
 void ir_decode_store(Lowering *l) {
@@ -183,13 +238,13 @@ void ir_decode_store(Lowering *l) {
   PtxSpace space = ir_take_space(l);
   Ordering ordering = take_ordering(l);
   if (ordering.releases) ir_emit(l, IR_FENCE);
-  Elements elements = take_elements(l, &l->at->operands[1]);
+  Elements elements = take_moved_elements(l, &l->at->operands[1]);
   const PtxOperand *address = address_operand(l, 0);
   const Binding *parameter = named_parameter(l, address, elements);
   IrOp op =
       parameter ? (IrOp){0} : access_at(l, IR_STORE, address, space, elements.size, elements.count);
   for (unsigned i = 0; i < elements.count; i++) {
-    IrValueId value = ir_read(l, &elements.items[i], elements.type);
+    IrValueId value = read_element(l, elements, i);
     uint64_t offset = (uint64_t)address->value + (uint64_t)i * elements.size;
     if (parameter) store_parameter(l, parameter, offset, elements.size, value);
     op.in[op.input_count++] = value;
@@ -198,37 +253,63 @@ void ir_decode_store(Lowering *l) {
   if (!parameter) LIST_ADD(l->zone, l->ops) = op;
 }
 
+static OperationId atomic_operation(Lowering *l, const PtxType *type) {
+  static const char *const ordinary[] = {"add", "min", "max", "and", "or", "xor"};
+  OperationId operation = ir_match_operation(l, "atom", &type, 1);
+  if (operation == NO_OPERATION)
+    operation =
+        ir_match_operation(l, ordinary[ir_require_one_of(l, "add|min|max|and|or|xor")], &type, 1);
+  if (operation == NO_OPERATION || type->kind == 'p') ir_unsupported(l);
+  return operation;
+}
+
+// A 128-bit atomic is one operation on two elements. Those of a vector are updated one by one.
 // Every atomic is sequentially consistent, which covers any ordering that it asks for.
 void ir_decode_atomic(Lowering *l) {
   const PtxInstruction *at = l->at;
-  unsigned returns = strcmp(at->opcode, "atom") == 0;
+  unsigned returns = strcmp(at->opcode, "atom") == 0, policy = take_cache_policy(l);
+  ir_expect_shape(l, 1, returns + 2 + policy, returns + 3 + policy);
   PtxSpace space = ir_take_space(l);
   take_ordering(l);
-  OperationId operation = ir_match_operation(l, "atom", at->types, at->type_count);
-  if (operation == NO_OPERATION) {
-    static const char *const ordinary[] = {"add", "min", "max", "and", "or", "xor"};
-    const char *stem = ordinary[ir_require_one_of(l, "add|min|max|and|or|xor")];
-    operation = ir_match_operation(l, stem, at->types, at->type_count);
-  }
-  if (operation == NO_OPERATION) ir_unsupported(l);
+  Elements data[2] = {take_elements(l, &at->operands[returns + 1])}, results = data[0];
+  unsigned together = at->types[0]->bits == 128 ? 2 : 1;
+  OperationId operation = atomic_operation(l, together == 2 ? ptx_type("b64", 3) : at->types[0]);
   const Operation *row = &isa_operations[operation];
-  ir_expect_shape(l, 1, returns + row->arity, returns + row->arity);
-  if (at->types[0]->kind == 'p') ir_unsupported(l);
+  ir_expect_shape(l, 1, returns + row->arity + policy, returns + row->arity + policy);
+  if (together == 2 && operation != OP_atom_exch_b64 && operation != OP_atom_cas_b64)
+    ir_unsupported(l);
+  if (row->arity > 2) data[1] = elements_like(l, data[0], &at->operands[returns + 2]);
+  if (returns) results = elements_like(l, data[0], &at->operands[0]);
 
-  IrOp op = access_at(l, IR_ATOMIC, address_operand(l, returns), space, at->types[0]->bits / 8U, 1);
-  op.operation = operation;
-  op.access.polls = returns;
-  for (unsigned i = 1; i < row->arity; i++)
-    op.in[op.input_count++] = ir_operand(l, returns + i, row->operands[i]);
-  op.out[op.output_count++] = ir_new_value(l, lane_is_wide(row->result));
-  LIST_ADD(l->zone, l->ops) = op;
-  if (returns) ir_write(l, &at->operands[0], op.out[0], row->result);
+  IrValueId olds[MOST_ELEMENTS];
+  for (unsigned first = 0; first < results.count; first += together) {
+    IrOp op = access_at(l, IR_ATOMIC, address_operand(l, returns), space, results.size, together);
+    op.operation = operation;
+    op.access.polls = returns;
+    op.access.offset += (uint64_t)first * results.size;
+    for (unsigned i = 0; i < (row->arity - 1) * together; i++)
+      op.in[op.input_count++] =
+          ir_read(l, &data[i / together].items[first + i % together], row->operands[1]);
+    for (unsigned i = 0; i < together; i++)
+      olds[first + i] = op.out[op.output_count++] = ir_new_value(l, lane_is_wide(row->result));
+    LIST_ADD(l->zone, l->ops) = op;
+  }
+  for (unsigned i = 0; returns && i < results.count; i++)
+    ir_write(l, &results.items[i], olds[i], row->result);
 }
 
+// A cluster has one block. Every access is made at once and in one way, so proxies need no fence.
 void ir_decode_fence(Lowering *l) {
+  enum { BLOCK, CLUSTER };
   ir_expect_shape(l, 0, 0, 0);
+  if (ir_take(l, "proxy")) {
+    ir_require_one_of(l, "async|alias");
+    ir_take_space(l);
+    return;
+  }
+  ir_take(l, "mbarrier_init");
   ir_take(l, "sc|acq_rel|acquire|release");
-  bool within_block = ir_require_one_of(l, "cta|gl|gpu|sys") == 0;
+  bool within_block = ir_require_one_of(l, "cta|cluster|gl|gpu|sys") <= CLUSTER;
   ir_emit(l, IR_FENCE)->within_block = within_block;
 }
 
@@ -262,18 +343,18 @@ static IrValueId phase_is_over(Lowering *l) {
 
 // These barriers are words of shared memory, which threads update and poll.
 void ir_decode_memory_barrier(Lowering *l) {
-  enum { INIT, INVALIDATE, PENDING, ARRIVE, DROP, TEST };
-  static const unsigned fewest[] = {2, 1, 2, 2, 2, 3};
-  int mode = ir_require_one_of(l, "init|inval|pending_count|arrive|arrive_drop|test_wait");
+  enum { INIT, INVALIDATE, PENDING, ARRIVE, DROP, TEST, TRY }; // the last may be given a time limit
+  static const unsigned fewest[] = {2, 1, 2, 2, 2, 3, 3};
+  int mode = ir_require_one_of(l, "init|inval|pending_count|arrive|arrive_drop|test_wait|try_wait");
   bool arrives = mode == ARRIVE || mode == DROP;
-  ir_expect_shape(l, 1, fewest[mode], fewest[mode] + arrives);
+  ir_expect_shape(l, 1, fewest[mode], fewest[mode] + (arrives || mode == TRY));
   take_ordering(l);
   const PtxOperand *result = &l->at->operands[0];
   if (arrives) {
     ir_take(l, "noComplete");
     OperationId operation = mode == DROP ? OP_mbarrier_arrive_drop : OP_mbarrier_arrive;
     ir_write(l, result, arrive(l, operation, 1), LANE_u64);
-  } else if (mode == TEST) {
+  } else if (mode >= TEST) {
     ir_write(l, result, phase_is_over(l), LANE_pred);
   } else if (mode == PENDING) {
     ir_write(l, result, COMPUTE(l, OP_mbarrier_pending_count, ir_operand(l, 1, LANE_u64)),
@@ -360,3 +441,9 @@ void ir_decode_copy_async(Lowering *l) {
 
 // Advice to the hardware, which changes no result.
 void ir_decode_hint(Lowering *l) { l->modifiers_taken = UINT32_MAX; }
+
+// A launch starts only when those before it in its stream are over.
+void ir_decode_grid_dependency(Lowering *l) {
+  ir_expect_shape(l, 0, 0, 0);
+  ir_require_one_of(l, "wait|launch_dependents");
+}

@@ -89,6 +89,18 @@ void ir_decode_reduce(Lowering *l) {
   emit_collective(l, request, &l->at->operands[0]);
 }
 
+// The lowest lane wins, as on a GPU.
+void ir_decode_elect(Lowering *l) {
+  ir_expect_shape(l, 0, 2, 2);
+  const PtxOperand *is_winner, *winner = ir_split_pair(&l->at->operands[0], &is_winner);
+  Request request = {{.kind = COLLECTIVE_VOTE_BALLOT},
+                     {take_mask(l, 1), ir_constant(l, false, write_pred(true))}};
+  IrValueId lane =
+      COMPUTE(l, OP_clz_b32, COMPUTE(l, OP_brev_b32, emit_request(l, request, 1).out[0]));
+  ir_write(l, is_winner, COMPUTE(l, OP_setp_eq_b32, lane, ir_special(l, SPECIAL_LANE)), LANE_pred);
+  ir_write(l, winner, lane, LANE_u32);
+}
+
 void ir_decode_active_mask(Lowering *l) {
   ir_expect_shape(l, 1, 1, 1);
   ir_write(l, &l->at->operands[0], ir_special(l, SPECIAL_ACTIVE_LANES), LANE_u32);
@@ -103,12 +115,29 @@ static void write_barrier_result(Lowering *l, int reduction) {
   ir_write(l, &l->at->operands[0], count, LANE_u32);
 }
 
+// Launches with larger clusters than one block are refused. A thread_group's sync names this
+// anyway.
+static void decode_cluster_barrier(Lowering *l) {
+  ir_expect_shape(l, 0, 0, 0);
+  ir_take(l, "aligned");
+  ir_take(l, "release|relaxed|acquire");
+  if (!ir_require_one_of(l, "arrive|wait")) return;
+  IrValueId number = ir_constant(l, false, 0);
+  LIST_ADD(l->zone, l->ops) =
+      (IrOp){.kind = IR_BARRIER, .input_count = 3, .in = {number}, .origin = l->at};
+  ir_emit_resume(l);
+}
+
 // Operands are: result (if it reduces), number, thread count (optional), predicate (if it reduces).
 void ir_decode_barrier(Lowering *l) {
   enum { SYNC, ARRIVE, REDUCE };
   if (ir_take(l, "warp")) {
     emit_collective(l, (Request){.collective.kind = COLLECTIVE_SYNC, .in = {take_mask(l, 0)}},
                     NULL);
+    return;
+  }
+  if (ir_take(l, "cluster")) {
+    decode_cluster_barrier(l);
     return;
   }
   ir_take(l, "cta");

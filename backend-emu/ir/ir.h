@@ -97,6 +97,9 @@ typedef enum {
   SERVICE_TRAP,
   SERVICE_SLEEP,
   SERVICE_SPACE_OF, // gives the PtxSpace of a generic address
+  SERVICE_ALLOCA,   // in: size, alignment
+  SERVICE_STACK_SAVE,
+  SERVICE_STACK_RESTORE,
 } IrService;
 
 typedef enum {
@@ -109,10 +112,12 @@ enum { IR_INDEX, IR_BASE, IR_DATA, IR_MAX_INPUTS = 12, IR_MAX_OUTPUTS = 4 };
 
 typedef struct {
   IrPlace place;
+  PtxSpace space;      // as the instruction names it
   uint8_t size, count; // bytes in an element, and elements; a small one is zero-extended
   bool signed_index;   // of a 32-bit index
   bool polls;          // what it reads may be changed by another thread, so a loop may wait on it
   bool indivisible;    // a vector that other blocks must see whole, as they do on a GPU
+  bool wraps;          // an address that misses by a multiple of 2^32 may be valid; see exec/wrap.c
   uint32_t scale;
   uint64_t offset;
 } IrAccess;
@@ -152,7 +157,7 @@ typedef struct {
   LIST(IrFrameVariable) variables;
   IrValueId *named_registers; // by PTX register; null unless the function has such values
   uint32_t entry;             // position in the program's operations
-  bool recursive;
+  bool recursive, uses_alloca;
   // A frame holds results and parameters, local variables, then registers saved for recursion.
   uint32_t visible_bytes, frame_bytes, outgoing_bytes;
 } IrFunction;
@@ -171,13 +176,17 @@ typedef struct IrProgram {
   LIST(IrValueId) invariants; // those in use, each after its inputs
   LIST(IrFunction) functions; // the kernel is the first
   LIST(IrSharedSlot) slots;
+  LIST(uint64_t) constants;    // the addresses of the __constant__ variables that it names
   uint32_t *parameter_offsets; // of the kernel
   uint32_t parameter_bytes, shared_bytes;
   uint32_t reserved_bytes; // the part of shared_bytes that the program did not ask for
   uint32_t register_bytes; // for one warp
   uint32_t gpu_registers;  // an estimate of what a thread would need on a GPU
-  uint64_t stack_bytes;    // enough for a thread, recursion aside
-  bool recursive;
+  uint32_t
+      loop_registers;   // the most that it holds on entering a loop, where a GPU must hold them too
+  uint64_t stack_bytes; // enough for a thread, recursion and alloca aside
+  uint64_t local_bytes; // of the variables in the chain of calls that has the most, likewise
+  bool recursive, uses_alloca;
 
   bool out_of_memory;
   char error[400];
@@ -195,6 +204,7 @@ typedef struct IrLinker {
 // Where an observer wants an IR_OBSERVE. With one at each instruction, nothing is optimised.
 typedef struct {
   bool instructions, stretches;
+  bool under_tool; // there is an observer, of this code or of its twin
 } IrWatch;
 
 // Lowers into a zeroed program; on failure `error` says why. Free it either way.
@@ -203,6 +213,10 @@ void ir_free(IrProgram *program);
 
 static inline bool ir_is_move(const IrOp *op) {
   return op->kind == IR_COMPUTE && (op->operation == OP_mov_b32 || op->operation == OP_mov_b64);
+}
+
+static inline bool ir_has_short_addresses(PtxSpace space) {
+  return space == PTX_SHARED || space == PTX_LOCAL || space == PTX_CONST;
 }
 
 static inline uint64_t ir_function_address(const PtxFunction *definition) {

@@ -9,7 +9,8 @@ enum { LARGEST_SHARED = 1 << 19, MOST_SLOTS = 2048 };
 typedef struct {
   Indices callees;
   bool calls_indirectly;
-  uint32_t callers; // that are not yet known to be free of recursion
+  uint64_t own_locals, callers_locals; // in bytes; the second is of the chain that has the most
+  uint32_t callers;                    // that are not yet known to be free of recursion
 } CallNode;
 
 typedef struct {
@@ -19,12 +20,16 @@ typedef struct {
   uint64_t instructions;
 } CallGraph;
 
+uint64_t ir_size_of(const Lowering *l, const PtxVariable *variable) {
+  return variable->size || variable->space != PTX_PARAM ? variable->size : l->variadic_bytes;
+}
+
 uint32_t ir_place(Lowering *l, const PtxVariable *variable, uint32_t *size) {
   uint64_t offset = align_up(*size, variable->alignment);
-  if (offset + variable->size > MIB(LARGEST_FRAME_MIB))
+  if (offset + ir_size_of(l, variable) > MIB(LARGEST_FRAME_MIB))
     ir_fail(l, "'%s' is too large for a thread's or a block's memory (the limit is %d MiB)",
             variable->name, LARGEST_FRAME_MIB);
-  *size = (uint32_t)(offset + variable->size);
+  *size = (uint32_t)(offset + ir_size_of(l, variable));
   return (uint32_t)offset;
 }
 
@@ -65,7 +70,22 @@ static void add_indirect_targets(Lowering *l, CallGraph *graph) {
   }
 }
 
+// The last argument holds all that a variadic function is passed for its `...`.
+static void note_arguments(Lowering *l, const PtxOperand *callee) {
+  const PtxOperand *list = callee + 1;
+  if (list == l->at->operands + l->at->operand_count || list->kind != PTX_LIST || !list->count)
+    return;
+  const PtxOperand *last = &list->items[list->count - 1];
+  const PtxVariableList *declared =
+      callee->kind == PTX_FUNCTION ? &callee->function->parameters : NULL;
+  if (declared && (declared->count != list->count || declared->items[list->count - 1]->size))
+    return;
+  if (last->kind == PTX_VARIABLE && last->variable->size > l->variadic_bytes)
+    l->variadic_bytes = last->variable->size;
+}
+
 static void note_call(Lowering *l, CallGraph *graph, uint32_t caller, const PtxOperand *callee) {
+  note_arguments(l, callee);
   if (callee->kind != PTX_FUNCTION) {
     graph->nodes.items[caller].calls_indirectly = true;
     if (!graph->targets_known) add_indirect_targets(l, graph);
@@ -135,14 +155,18 @@ static void scan_function(Lowering *l, CallGraph *graph, uint32_t index) {
   l->program->error_function = function;
   l->at = function->instructions.items;
   if (function->error) ir_fail(l, "bad PTX: %s", function->error);
-  for (uint32_t i = 0; i < function->locals.count; i++)
-    if (function->locals.items[i]->alignment > l->frame_alignment)
-      l->frame_alignment = function->locals.items[i]->alignment;
+  for (uint32_t i = 0; i < function->locals.count; i++) {
+    const PtxVariable *local = function->locals.items[i];
+    if (local->alignment > l->frame_alignment) l->frame_alignment = local->alignment;
+    graph->nodes.items[index].own_locals += local->size;
+  }
   for (uint32_t i = 0; i < function->instructions.count; i++) {
     l->at = &function->instructions.items[i];
     count_instruction(l, graph);
     if (strcmp(l->at->opcode, "call") == 0 && ir_callee(l->at))
       note_call(l, graph, index, ir_callee(l->at));
+    if (strcmp(l->at->opcode, "alloca") == 0)
+      l->program->uses_alloca = l->program->functions.items[index].uses_alloca = true;
     for (uint32_t k = 0; k < l->at->operand_count; k++) note_shared(l, &l->at->operands[k]);
   }
   l->at = NULL;
@@ -161,9 +185,15 @@ static void find_recursion(Lowering *l, CallGraph *graph) {
   Indices peeled = {0};
   LIST_ADD(l->zone, peeled) = 0;
   for (uint32_t at = 0; at < peeled.count; at++) {
-    const Indices *callees = &nodes[peeled.items[at]].callees;
-    for (uint32_t i = 0; i < callees->count; i++)
-      if (--nodes[callees->items[i]].callers == 0) LIST_ADD(l->zone, peeled) = callees->items[i];
+    const CallNode *caller = &nodes[peeled.items[at]];
+    uint64_t locals = caller->callers_locals + caller->own_locals;
+    if (locals > l->program->local_bytes) l->program->local_bytes = locals;
+    for (uint32_t i = 0; i < caller->callees.count; i++) {
+      CallNode *callee = &nodes[caller->callees.items[i]];
+      if (peeled.items[at] != indirect && locals > callee->callers_locals)
+        callee->callers_locals = locals;
+      if (--callee->callers == 0) LIST_ADD(l->zone, peeled) = caller->callees.items[i];
+    }
   }
   for (uint32_t n = 0; n < indirect; n++) {
     l->program->functions.items[n].recursive = nodes[n].callers > 0;
@@ -181,6 +211,10 @@ void ir_link(Lowering *l, const PtxFunction *kernel) {
   for (uint32_t index = 0; index < program->functions.count; index++)
     scan_function(l, &graph, index);
   find_recursion(l, &graph);
+  uint64_t declared = program->shared_bytes - program->reserved_bytes;
+  program->error_function = kernel;
+  if (declared > PTX_MAX_STATIC_SHARED_BYTES && !kernel->module->is_for_one_target)
+    ir_fail(l, PTX_TOO_MUCH_SHARED, declared, PTX_MAX_STATIC_SHARED_BYTES);
 
   IrSharedSlot *dynamic = &program->slots.items[DYNAMIC_SHARED_SLOT];
   dynamic->offset = (uint32_t)align_up(program->shared_bytes, DYNAMIC_SHARED_ALIGNMENT);

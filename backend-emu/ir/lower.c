@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "backend-emu/ir/lowering.h"
+#include "backend-emu/ir/validate.h"
 #include "backend-emu/ptx/debug.h"
 
 enum { SMALLEST_FRAME = 16 };
@@ -40,14 +41,20 @@ static void lower_instruction(Lowering *l, const PtxInstruction *instruction) {
   }
   decode(l);
   if (~l->modifiers_taken & ((1U << instruction->modifier_count) - 1)) ir_unsupported(l);
+  unsigned needed = ir_refusing_target(instruction);
+  if (needed)
+    ir_fail(l, NEEDS_NEWER_TARGET, instruction->spelling, needed,
+            l->function->source->module->target);
   if (skip != PTX_NONE) ir_emit_label(l, skip);
 }
 
 static void lower_blocks(Lowering *l) {
   const PtxFunction *source = l->function->source;
   PtxFlow flow = ptx_order_blocks(source, l->zone, !l->watch.instructions && !l->watch.stretches);
+  ir_find_contractions(l, &flow);
   l->label_count = flow.count;
   ir_emit_resume(l); // where a call arrives
+  ir_emit_entry(l);
   for (l->block_position = 0; l->block_position < flow.count; l->block_position++) {
     l->block = &flow.items[l->block_position];
     l->next_block = l->block->next;
@@ -55,7 +62,7 @@ static void lower_blocks(Lowering *l) {
     for (uint32_t i = 0; i < l->block->count; i++)
       lower_instruction(l, &source->instructions.items[l->block->first + i]);
     if (l->next_block == PTX_NONE && !l->block->count)
-      ir_emit(l, source->is_kernel ? IR_EXIT : IR_RETURN);
+      ir_emit_return(l);
     else if (l->next_block != PTX_NONE && l->next_block != l->block_position + 1)
       ir_emit_branch(l, 0, false, l->next_block);
   }
@@ -144,7 +151,8 @@ static void keep_named_registers(Lowering *l, const DebugScope *scope) {
 static void lower_function(Lowering *l, IrFunction *function) {
   l->function = function;
   l->ops = (IrOps){0};
-  l->registers = ZONE_NEW(l->zone, IrValueId, function->source->registers.count);
+  // With room for the halves of each.
+  l->registers = ZONE_NEW(l->zone, IrValueId, 3 * (size_t)function->source->registers.count);
   l->carry = 0;
   l->at = NULL;
   bind_variables(l);

@@ -18,6 +18,7 @@ typedef enum {
   BOUND_OUTGOING, // a parameter or result of a call
   BOUND_VALUE,    // the same, when the emulator itself is the callee
   BOUND_SHARED,   // offset is the slot
+  BOUND_CONSTANT, // it is among the program's constants
 } BindingKind;
 
 // Where a PTX variable lives.
@@ -44,13 +45,16 @@ typedef struct {
   Zone *zone; // freed when lowering ends
   Table bindings, invariants, function_indices;
   uint32_t frame_alignment;
+  uint64_t variadic_bytes;            // the most that any call passes for a `...`
   const PtxVariable *reserved_shared; // null unless the kernel uses it
   RowPool scratch_rows;
 
   IrFunction *function;
   IrOps ops;
   IrValueId *registers, carry;
-  uint32_t label_count; // the first are the blocks' positions
+  IrValueId stack_mark;             // to go back to on returning, or none
+  struct Contraction *contractions; // for each instruction
+  uint32_t label_count;             // the first are the blocks' positions
   const PtxBlock *block;
   uint32_t block_position, next_block;
 
@@ -99,6 +103,10 @@ LaneType ir_lane_type(Lowering *l, const PtxType *type);
 IrValueId ir_resize(Lowering *l, IrValueId value, bool wide, bool is_signed);
 // Makes the bits above a small type mean something.
 IrValueId ir_extend(Lowering *l, IrValueId value, LaneType type);
+// Of a value that has so many bits.
+IrValueId ir_upper_half(Lowering *l, IrValueId value, unsigned bits);
+// Two 64-bit operands, the lower first, that stand for one of 128 bits.
+const PtxOperand *ir_halves_of(Lowering *l, const PtxOperand *operand);
 IrValueId ir_read(Lowering *l, const PtxOperand *operand, LaneType type);
 void ir_write(Lowering *l, const PtxOperand *operand, IrValueId value, LaneType type);
 // Splits `value|predicate`; the second is null for a plain operand.
@@ -117,25 +125,48 @@ OperationId ir_match_operation(Lowering *l, const char *stem, const PtxType *con
                                unsigned type_count);
 IrValueId ir_flush(Lowering *l, IrValueId value, LaneType type);
 IrValueId ir_round(Lowering *l, IrValueId computed, int rounding);
+// The modifiers that only min and max have.
+typedef struct {
+  bool of_magnitudes, signed_as_product, not_negative;
+} ExtremumOptions;
+ExtremumOptions ir_take_extremum_options(Lowering *l, const PtxType *type);
+// An operation of two operands takes in a third, if there is one, as a second step. The sign is
+// left to the caller, which still has that of a NaN.
+IrValueId ir_compute_with(Lowering *l, OperationId operation, ExtremumOptions options,
+                          const IrValueId inputs[MAX_ARITY]);
 void ir_bind_call(Lowering *l);
 // An access at the address in an operand, as yet without a size or data.
 IrOp ir_access(Lowering *l, IrKind kind, unsigned operand, PtxSpace space);
+// A matrix instruction's operand, which must have so many.
+const PtxOperand *ir_registers_of(Lowering *l, unsigned index, unsigned count);
+void ir_multiply_in_quad_pairs(Lowering *l);
+// What a function does on the way in, and on the way out.
+void ir_emit_entry(Lowering *l);
+void ir_emit_return(Lowering *l);
 // These two wait for the whole warp.
 void ir_sync_warp(Lowering *l);
 IrValueId ir_fetch_from_lane(Lowering *l, IrValueId value, IrValueId lane);
 
 // decode_half.c. A type is f16 or bf16, or a pair of them, whose part 0 is the lower.
 #define HALF_LIMITS "sat|relu"
+enum { NO_LIMIT = -1, LIMIT_SATURATE, LIMIT_RELU };
 unsigned ir_half_count(Lowering *l, const PtxType *type);
 IrValueId ir_widen_half(Lowering *l, IrValueId bits, const PtxType *type, unsigned part,
                         bool flushes);
 IrValueId ir_narrow_half(Lowering *l, IrValueId value, const PtxType *type, int rounding);
-// Applies one of HALF_LIMITS, or with -1 none, to a float.
+// Applies one of HALF_LIMITS, or NO_LIMIT, to a float.
 IrValueId ir_limit_half(Lowering *l, IrValueId value, int limit);
 IrValueId ir_compute_to_odd(Lowering *l, OperationId operation, const IrValueId inputs[MAX_ARITY]);
 // Writes the instruction's result.
 void ir_write_halves(Lowering *l, const IrValueId parts[2], unsigned count);
 void ir_compute_halves(Lowering *l);
+
+// contract.c
+void ir_find_contractions(Lowering *l, const PtxFlow *flow);
+// The current instruction's opcode and operands, which for a contracted sum are those of an fma.
+const char *ir_arithmetic_opcode(const Lowering *l);
+void ir_read_arithmetic(Lowering *l, unsigned count, const LaneType *types,
+                        IrValueId inputs[MAX_ARITY]);
 
 // link.c
 void ir_link(Lowering *l, const PtxFunction *kernel);
@@ -143,6 +174,8 @@ void ir_link(Lowering *l, const PtxFunction *kernel);
 uint32_t ir_function_index(const Lowering *l, const PtxFunction *declared);
 bool ir_names_reserved_shared(const PtxOperand *operand);
 const PtxOperand *ir_callee(const PtxInstruction *call);
+// A parameter without a length stands for a `...`.
+uint64_t ir_size_of(const Lowering *l, const PtxVariable *variable);
 // Gives variables consecutive places after `*size`, which grows to hold them.
 uint32_t ir_place(Lowering *l, const PtxVariable *variable, uint32_t *size);
 

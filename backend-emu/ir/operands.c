@@ -74,11 +74,30 @@ IrValueId ir_extend(Lowering *l, IrValueId value, LaneType type) {
   }
 }
 
+IrValueId ir_upper_half(Lowering *l, IrValueId value, unsigned bits) {
+  return bits == 64 ? COMPUTE(l, OP_high_b64, value)
+                    : COMPUTE(l, OP_shr_b32, value, ir_constant(l, false, bits / 2));
+}
+
+// The halves of 128-bit registers are numbered after all the registers that are declared.
 static IrValueId register_value(Lowering *l, uint32_t index) {
-  const PtxRegister *declared = &l->function->source->registers.items[index];
-  if (declared->type->bits > 64) ir_fail(l, "128-bit registers are not supported");
-  if (!l->registers[index]) l->registers[index] = ir_new_value(l, declared->type->bits == 64);
+  const PtxFunction *source = l->function->source;
+  unsigned bits = index < source->registers.count ? source->registers.items[index].type->bits : 64;
+  if (bits > 64) ir_fail(l, "'%s' cannot take a 128-bit register", l->at->spelling);
+  if (!l->registers[index]) l->registers[index] = ir_new_value(l, bits == 64);
   return l->registers[index];
+}
+
+const PtxOperand *ir_halves_of(Lowering *l, const PtxOperand *operand) {
+  const PtxFunction *source = l->function->source;
+  if (operand->kind == PTX_VECTOR && operand->count == 2) return operand->items;
+  if (operand->kind != PTX_REGISTER || source->registers.items[operand->index].type->bits != 128)
+    ir_fail(l, "'%s' needs a 128-bit register", l->at->spelling);
+  PtxOperand *halves = ZONE_NEW(l->zone, PtxOperand, 2);
+  for (unsigned i = 0; i < 2; i++)
+    halves[i] = (PtxOperand){.kind = PTX_REGISTER,
+                             .index = operand->index + (1 + i) * source->registers.count};
+  return halves;
 }
 
 static IrValueId read_literal(Lowering *l, const PtxOperand *literal, LaneType type) {
@@ -112,6 +131,10 @@ static IrValueId address_of(Lowering *l, const PtxVariable *variable, uint64_t o
     if (!l->linker->address(l->linker, variable, &address))
       ir_fail(l, "the variable '%s' is not defined, or its initialiser is not",
               demangle(variable->name, plain));
+    if (variable->space == PTX_CONST && !binding) {
+      LIST_ADD(&l->program->zone, l->program->constants) = address;
+      ir_bind(l, variable, (Binding){.kind = BOUND_CONSTANT});
+    }
   } else if (binding && binding->kind == BOUND_SHARED) {
     address = ir_slot_address(l->program, binding->offset);
   } else if (binding && binding->kind == BOUND_KERNEL_PARAMETER) {

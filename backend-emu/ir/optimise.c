@@ -108,7 +108,10 @@ static IrValueId fold_step(Lowering *l, IrOp *op, const IrOp *step) {
     default: return 0;
   }
   if (!fold_factor(op, factor)) return 0;
-  op->access.signed_index = step->operation == OP_cvt_s64_s32 || step->operation == OP_mul_wide_s32;
+  // Where addresses wrap, the sign makes no difference, and `i - 1` is then in bounds as it stands.
+  op->access.signed_index = step->operation == OP_cvt_s64_s32 ||
+                            step->operation == OP_mul_wide_s32 ||
+                            ir_has_short_addresses(op->access.space);
   return step->in[0];
 }
 
@@ -193,7 +196,7 @@ static void remove_unused(Lowering *l) {
   for (uint32_t i = l->ops.count; i-- > 0;) {
     IrOp *op = &l->ops.items[i];
     bool unused = op->output_count && !ir_value(l, op->out[0])->uses;
-    if (op->kind == IR_ATOMIC && unused) op->access.polls = false;
+    if (op->kind == IR_ATOMIC && unused && op->output_count == 1) op->access.polls = false;
     if (op->kind == IR_COLLECTIVE && !ir_value(l, op->out[1])->uses) op->out[1] = 0;
     bool pure = op->kind == IR_COMPUTE || op->kind == IR_SPECIAL || op->kind == IR_FRAME_ADDRESS;
     if (!pure || !(unused || (ir_is_move(op) && op->in[0] == op->out[0]))) continue;

@@ -99,6 +99,21 @@ static void note_floats(Lowering *l, const IrOp *op) {
     ir_value(l, op->in[k])->floating |= isa_operations[op->operation].operands[k] == LANE_f32;
 }
 
+static void count_loop_registers(Lowering *l, const Layout *layout, const Indices *variables) {
+  int32_t *changes = ZONE_NEW(l->zone, int32_t, l->ops.count), words = 0;
+  for (uint32_t v = 0; v < variables->count; v++) {
+    const IrValue *value = ir_value(l, variables->items[v]);
+    changes[value->first] += 1 + value->wide;
+    changes[value->last] -= 1 + value->wide;
+  }
+  for (uint32_t i = 0; i < l->ops.count; i++) {
+    words += changes[i];
+    if (layout->loop_of[i] && layout->loop_of[i]->start == i &&
+        (uint32_t)words > l->program->loop_registers)
+      l->program->loop_registers = (uint32_t)words;
+  }
+}
+
 // Returns the function's variables, each with `first` and `last` widened to its lifetime.
 static Indices find_lifetimes(Lowering *l) {
   ir_analyse(l);
@@ -118,6 +133,7 @@ static Indices find_lifetimes(Lowering *l) {
         place_invariant(l, id);
     }
   }
+  count_loop_registers(l, &layout, &variables);
   for (uint32_t v = variables.count; v-- > 0;) find_lifetime(l, &layout, variables.items[v]);
   return variables;
 }

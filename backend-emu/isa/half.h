@@ -37,12 +37,34 @@
        (BITS_OF(f32, rounded) - ((BITS_OF(f32, rounded) ^ BITS_OF(f32, error)) >> 31)) | 1,        \
        BITS_OF(f32, rounded))
 
-#define DEFINE_HALF_SUM(T)                                                                         \
-  LANE_INLINE u32 sum_##T(u32 a, u32 b) {                                                          \
-    f32 sum = WIDE_##T(a) + WIDE_##T(b);                                                           \
-    return NARROW_##T(sum);                                                                        \
+#define DEFINE_UPDATE(name, T, expression)                                                         \
+  LANE_INLINE u32 name##_of_##T(u32 a, u32 b) {                                                    \
+    f32 x = WIDE_##T(a), y = WIDE_##T(b), result = expression;                                     \
+    return NARROW_##T(result);                                                                     \
   }
-DEFINE_HALF_SUM(f16)
-DEFINE_HALF_SUM(bf16)
+#define DEFINE_UPDATES(T)                                                                          \
+  DEFINE_UPDATE(add, T, x + y)                                                                     \
+  DEFINE_UPDATE(min, T, LEAST(f32, x, y)) DEFINE_UPDATE(max, T, -LEAST(f32, -x, -y))
+DEFINE_UPDATES(f16)
+DEFINE_UPDATES(bf16)
+
+#define NAN_8_BIT 0x7fU
+
+// It is a half with one bit less of exponent, and no infinity.
+LANE_INLINE f32 value_of_e4m3(u32 bits) {
+  u32 half = (bits & 0x80) << 8 | (bits & 0x7f) << 7;
+  return (bits & 0x7f) == NAN_8_BIT ? OF_BITS(f32, CANONICAL_NAN) : WIDE_f16(half) * 256;
+}
+
+// Adding a power of two leaves a subnormal's multiple of the smallest number in the lowest bits.
+LANE_INLINE u32 nearest_8_bit_float(f32 x, u32 fraction_bits) {
+  u32 bias = (1U << (6 - fraction_bits)) - 1, dropped = 23 - fraction_bits;
+  u32 magnitude = BITS_OF(f32, x) & ~SIGN_f32, rebias = (127 - bias) << 23;
+  u32 smallest_normal = rebias + (1U << 23), power = smallest_normal + (dropped << 23);
+  u32 bits = magnitude < smallest_normal
+                 ? BITS_OF(f32, MAGNITUDE(f32, x) + OF_BITS(f32, power)) - power
+                 : SHIFT_TO_NEAREST(magnitude - rebias, dropped);
+  return x != x ? NAN_8_BIT : bits | (BITS_OF(f32, x) >> 24 & 0x80);
+}
 
 #endif

@@ -3,15 +3,24 @@
 #ifndef CUEMU_PTX_PTX_H
 #define CUEMU_PTX_PTX_H
 
+#include <inttypes.h>
 #include <stdbool.h>
 
 #include "support/table.h"
 
 enum { PTX_NONE = UINT32_MAX, PTX_MAX_MODIFIERS = 12, PTX_MAX_TYPES = 4 };
 
+// NVIDIA's limits on a module's constants, and on a kernel's static shared memory. The second does
+// not bind a module that is for one target. Each message takes the bytes and the limit.
+enum { PTX_MAX_CONSTANT_BYTES = 64 << 10, PTX_MAX_STATIC_SHARED_BYTES = 48 << 10 };
+#define PTX_TOO_MANY_CONSTANTS                                                                     \
+  "the __constant__ variables take %" PRIu64 " bytes, and the limit is %d"
+#define PTX_TOO_MUCH_SHARED                                                                        \
+  "the static __shared__ variables take %" PRIu64 " bytes, and the limit is %d"
+
 typedef struct {
   const char *name;
-  char kind; // b(its), u(nsigned), s(igned), f(loat), h(alf or packed), p(redicate)
+  char kind; // b(its), u(nsigned), s(igned), f(loat), h(alves), p(redicate), x (any other pair)
   uint8_t bits;
 } PtxType;
 
@@ -132,7 +141,10 @@ struct PtxFunction {
 
 struct PtxModule {
   Zone zone;
-  uint32_t target; // 80 for sm_80
+  uint32_t target;        // 80 for sm_80
+  bool is_for_one_target; // as sm_90a is
+  bool is_from_llvm;
+  bool is_for_debugging; // so NVIDIA's assembler would not optimise it
   LIST(PtxFunction *) functions;
   LIST(const PtxFunction *) kernels; // those that it defines
   uint64_t constant_bytes;

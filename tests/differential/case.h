@@ -13,7 +13,7 @@ enum { ROWS = 4096, OPERAND_COLUMNS = 4, RESULT_COLUMNS = 8, CASE_NAME_SIZE = 96
 
 // What a case's text may assume to stand before it.
 #define MODULE_HEADER                                                                              \
-  ".version 7.8\n.target sm_80\n.address_size 64\n"                                                \
+  ".version 8.3\n.target sm_80\n.address_size 64\n"                                                \
   ".const .align 16 .b32 table[8] = {0x80f17f02, 5, -7, 0x3fc00000, 0x7ffe8001, 0, 1, -1};\n"
 
 // Every kernel takes the operands, the zeroed results, and this number.

@@ -235,7 +235,8 @@ void form_build(unsigned index, Case *c) {
   form.results = read_kinds(form.row->results, &form.types);
   form.operands = read_kinds(form.row->operands, &form.types);
   snprintf(c->kernel, sizeof c->kernel, "form%u", index);
-  if (strstr(c->name, "/sm_90") && !c->ptx.failed) strstr(c->ptx.bytes, "sm_80")[3] = '9';
+  const char *target = strstr(c->name, "/sm_");
+  if (target && !c->ptx.failed) memcpy(strstr(c->ptx.bytes, "sm_80"), target + 1, strlen("sm_80"));
   write_kernel(&form, c->kernel);
 
   c->blocks = ROWS / BLOCK;

@@ -40,6 +40,14 @@ LANE_INLINE void describe_addresses(const Warp *w, AccessEvent *event) {
   event->object = region_for(w, addresses[first_lane(w->active)]);
 }
 
+// Nearly always the first lane's address stays as it is, and the others lie beside it.
+LANE_INLINE void wrap_addresses(const Warp *w, const IrAccess *access, u64 *addresses) {
+  u64 first = addresses[first_lane(w->active)], differences = 0;
+  FOR_ALL_LANES (lane) differences |= addresses[lane] ^ first;
+  if (differences >> 32 || wrap_address(w, access, first) != first)
+    FOR_EACH_LANE (lane, w->active) addresses[lane] = wrap_address(w, access, addresses[lane]);
+}
+
 static const Step *report_access(Warp *w, const Step *step) {
   const IrOp *op = step->op;
   _Alignas(ROW_ALIGNMENT) u64 addresses[WARP_LANES + 1];
@@ -59,6 +67,7 @@ static const Step *report_access(Warp *w, const Step *step) {
       FOR_ALL_LANES (lane) addresses[lane] = origin + ((u64)(s64)indices[lane] & kept) * scale;
     }
   }
+  if (op->access.wraps) wrap_addresses(w, &op->access, addresses);
   AccessKind kind = op->kind == IR_LOAD    ? ACCESS_LOAD
                     : op->kind == IR_STORE ? ACCESS_STORE
                                            : ACCESS_ATOMIC;

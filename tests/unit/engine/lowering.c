@@ -70,10 +70,27 @@ START_TEST(a_value_is_known_only_where_all_paths_define_it) {
 }
 END_TEST
 
+START_TEST(code_for_debugging_is_not_contracted) {
+  Text text = {0};
+  text_printf(&text,
+              ".version 8.0 .target sm_80%s .entry k() { .reg .f32 a; ld.global.f32 a, [0];"
+              "mul.f32 a, a, a; add.f32 a, a, 1.0; st.global.f32 [0], a; }",
+              _i ? ", debug" : "");
+  ck_assert(lower(text_string(&text)));
+  bool fuses = false;
+  for (uint32_t i = 0; i < program.ops.count; i++)
+    fuses |= program.ops.items[i].operation == OP_fma_f32;
+  ck_assert(fuses == !_i);
+  text_free(&text);
+}
+END_TEST
+
 static const char *const refusals[][2] = {
     {KERNEL("", "frobnicate.u32 %r1;"), "'frobnicate.u32' is unknown or not supported"},
     {KERNEL("", "add.odd.u32 %r1, %r2, %r3;"), "'add.odd.u32' is unknown"},
     {KERNEL("", "ld.global.odd.u32 %r1, [%rd1];"), "'ld.global.odd.u32' is unknown"},
+    {KERNEL("", "max.relu.s32 %r1, %r2, %r3;"), "'max.relu.s32' needs sm_90 or later"},
+    {PTX_HEADER ".entry k() .reqnctapercluster 2 {}", "clusters ('.reqnctapercluster')"},
     {KERNEL("", "add.u32 %r1, %r2;"), "cannot take 2 operands"},
     {KERNEL("", "mov.u32 %r1, %clusterid.x;"), "'%clusterid.x' is neither declared"},
     {KERNEL("", "mov.u32 %r9, 0;"), "'%r9' is not declared"},
@@ -98,5 +115,6 @@ void add_lowering_tests(TCase *tests) {
   tcase_add_test(tests, address_arithmetic_folds_into_the_access);
   tcase_add_test(tests, a_long_kernel_reuses_its_rows);
   tcase_add_test(tests, a_value_is_known_only_where_all_paths_define_it);
+  tcase_add_loop_test(tests, code_for_debugging_is_not_contracted, 0, 2);
   tcase_add_loop_test(tests, what_cannot_run_is_named, 0, COUNT_OF(refusals));
 }

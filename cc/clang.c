@@ -16,6 +16,7 @@
 #include "cc/clang_flags.h"
 #include "cc/clang_inputs.h"
 #include "cc/clang_targets.h"
+#include "cc/device_limits.h"
 #include "cc/diagnostics.h"
 #include "cc/layout.h"
 #include "cc/llvm_edits.h"
@@ -78,6 +79,7 @@ static const char *make_ptx_for(Unit *unit, Architecture architecture) {
   if (!write_step_file(ir_file, ir, strlen(ir)) || !step_run(unit->build, &command) ||
       !(ptx = read_step_file(ptx_file, NULL)))
     return NULL;
+  if (unit->job->goal != GOAL_PTX && !device_limits_hold(unit->job->source, ptx, ir)) return NULL;
   if (!unit->build->options->relocatable) ptx = ptx_unshare_variables(ptx);
   return ptx_label(ptx, architecture, &unit->codes);
 }

@@ -18,11 +18,11 @@
 #include "cc/clang_targets.h"
 #include "cc/device_limits.h"
 #include "cc/diagnostics.h"
+#include "cc/dialect/rewrite.h"
 #include "cc/layout.h"
 #include "cc/llvm_edits.h"
 #include "cc/llvm_ir.h"
 #include "cc/openmp.h"
-#include "cc/rewrite.h"
 #include "cc/scratch.h"
 #include "cc/step.h"
 #include "cc/toolkit.h"
@@ -134,22 +134,38 @@ static bool run_both_passes(Unit *unit, Words host_command, const char *output) 
   return false;
 }
 
+// -cuda asks for a source that any C++ compiler turns into the object. clang has no such thing to
+// give, so this is the object's assembly, in an asm declaration.
+static bool wrap_assembly(const char *file) {
+  const char *assembly = read_step_file(file, NULL);
+  if (!assembly) return false;
+  const char *source =
+      string_printf("__asm__(R\"cuemu_assembly(\n%s\t.text\n)cuemu_assembly\");\n", assembly);
+  return write_step_file(file, source, strlen(source));
+}
+
 static bool make_cuda_object(Unit *unit) {
-  Words command = clang_host_command(unit->build, KIND_CUDA);
+  const Options *options = unit->build->options;
+  bool as_source = unit->job->goal == GOAL_HOST_SOURCE;
   const char *ir_file = scratch_file("host.ll"), *ir;
-  words_add(&command, "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes");
+  Words command = clang_host_command(unit->build, KIND_CUDA);
+  // Its line tables would clash with those of the compiler that reads the source.
+  words_add(&command, "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes",
+            as_source ? "-g0" : NULL);
   if (!run_both_passes(unit, command, ir_file) || !(ir = read_step_file(ir_file, NULL)))
     return false;
   ir = ir_edit_for_host(ir);
-  if (unit->build->options->relocatable) {
+  if (options->relocatable) {
     ir = ir_export_variables(ir, unit->device_ir);
     ir = ir_mirror_device_symbols(ir, unit->device_ir, unit->ptx);
   }
   command = clang_command(unit->build);
-  Words host = clang_host_flags(unit->build->options);
+  Words host = clang_host_flags(options);
   words_extend(&command, &host);
-  words_add(&command, "-gdwarf-4", "-w", "-c", ir_file, "-o", unit->job->output);
-  return write_step_file(ir_file, ir, strlen(ir)) && step_run(unit->build, &command);
+  words_add(&command, as_source ? "-S" : "-c", as_source ? "-fno-addrsig" : "-gdwarf-4", "-w",
+            ir_file, "-o", unit->job->output);
+  return write_step_file(ir_file, ir, strlen(ir)) && step_run(unit->build, &command) &&
+         (!as_source || wrap_assembly(unit->job->output));
 }
 
 static bool run_host_pass(Unit *unit, const char *action, const char *output) {
@@ -174,7 +190,8 @@ static bool reach_goal(Unit *unit) {
   if (job->kind != KIND_CUDA)
     return run_host_pass(unit, job->goal == GOAL_OBJECT ? "-c" : "-E", job->output);
   switch (job->goal) {
-    case GOAL_OBJECT: return make_cuda_object(unit);
+    case GOAL_OBJECT:
+    case GOAL_HOST_SOURCE: return make_cuda_object(unit);
     case GOAL_PREPROCESS:
     case GOAL_RULE: return preprocess_cuda(unit);
     default: break;
@@ -198,14 +215,6 @@ static const char *all_printed(const Unit *unit) {
   for (size_t i = 0; i < unit->device_errors.count; i++)
     printed = diagnostics_merge(printed, printed_to(unit->device_errors.items[i]));
   return diagnostics_merge(printed, printed_to(unit->host_errors));
-}
-
-static void show_diagnostics(const char *printed) {
-  fputs(printed, stderr);
-  // The newest clang tries the launch, and misses the call that would make it.
-  if (strstr(printed, "reference to __global__ function") || strstr(printed, "cudaLaunchDevice"))
-    message(MESSAGE_DETAIL,
-            "the emulator cannot launch a kernel from a kernel; that needs nvcc and a GPU");
 }
 
 // Builds from before CCCL 3 ask for C++11 or 14, which it refuses.
@@ -244,10 +253,12 @@ static bool compile(const Build *build, Job *job) {
     unit = (Unit){.build = build, .job = job, .codes = codes_to_make(build->options, job->goal)};
     words_add(&unit.shared_flags, standard);
     if (message_uses_colour()) words_add(&unit.shared_flags, "-fcolor-diagnostics");
-    done = clang_prepare_inputs(build, job, facts, &unit.shared_flags) && reach_goal(&unit);
+    done = clang_prepare_inputs(build, job, &facts, &unit.shared_flags) && reach_goal(&unit);
     printed = all_printed(&unit);
   } while ((!done && raise_standard(&unit, printed, &standard)) || rewrite_learn(&facts, printed));
-  if (!process_interrupted()) show_diagnostics(printed);
+  if (process_interrupted()) return false;
+  fputs(printed, stderr);
+  if (!done) advise_on_dialect(printed);
   return done;
 }
 

@@ -2,10 +2,11 @@
 #include "cc/clang_flags.h"
 
 #include "cc/clang_targets.h"
+#include "cc/dialect/undefined.h"
 #include "cc/layout.h"
 #include "cc/step.h"
 #include "cc/toolkit.h"
-#include "cc/undefined.h"
+#include "config.h"
 
 enum { FIRST_TO_EXPAND_WIDE_INTEGERS = 16 };
 
@@ -19,28 +20,42 @@ static const char lenient_c[] =
     "-Wno-error=incompatible-function-pointer-types -Wno-error=return-mismatch";
 static const char lenient_cxx[] =
     "-Wno-c++11-narrowing -Wno-register -Wno-reserved-user-defined-literal -Wno-cuda-compat "
-    "-Wno-vla-cxx-extension -Wno-duplicate-decl-specifier -Wno-enum-constexpr-conversion "
+    "-Wno-duplicate-decl-specifier -Wno-enum-constexpr-conversion "
     "-Wno-error=non-pod-varargs "
     "-Wno-missing-template-arg-list-after-template-kw -fno-strict-return";
+
+// -Wall and -Werror are meant for gcc, which has none of these warnings, or never sees the pragmas.
+static const char unknown_to_gcc[] =
+    "-Wno-vla-cxx-extension -Wno-unknown-pragmas -Wno-unused-private-field "
+    "-Wno-unused-lambda-capture "
+    "-Wno-unused-const-variable -Wno-unneeded-internal-declaration -Wno-missing-braces "
+    "-Wno-self-assign "
+    "-Wno-mismatched-tags -Wno-sometimes-uninitialized -Wno-error=inconsistent-missing-override "
+    "-Wno-error=braced-scalar-init -Wno-error=literal-conversion -Wno-error=absolute-value "
+    "-Wno-error=non-c-typedef-for-linkage -Wno-error=undefined-var-template";
 
 // The SDK version selects the launch calls that CUDA 13 has; no toolkit is involved.
 static const char cuda_language[] =
     "-x cuda -nocudainc -nocudalib -Xclang -target-sdk-version=11.5 "
-    "-D__CUDACC__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 -D__CUDACC_VER_BUILD__=0";
+    "-D__CUDACC__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 -D__CUDACC_VER_BUILD__=0 "
+    "-D__CUDA_API_VER_MAJOR__=13 -D__CUDA_API_VER_MINOR__=0 -Xclang "
+    "-fcuda-allow-variadic-functions";
 
 // The user's other host flags shape the source, so the device must see them too.
 static const char host_code_flags[] =
     "-O* -g* -m* -pg --coverage -fprofile* -ftest-coverage -fsanitize* -fstack-* -fcf-protection* "
     "-flto* -ffast-math -ffp-* -funsafe-math* -ffinite-math* -fvisibility* -finstrument*";
 
-// -Xcompiler's flags are written for gcc. clang rejects these, which only tune or report.
+// -Xcompiler's flags are written for gcc. clang rejects these, which only tune, report, or ask for
+// a part of C++20.
 static const char gcc_tuning[] =
     "-fopt-info* -fdump-* -fanalyzer* -ftree-loop-* -ftree-vectorizer-* -ftree-parallelize-* "
     "-fno-tree-loop-* -fno-tree-pre -floop-* -fgraphite* -fipa-* -fno-ipa-* -fsched-* "
     "-fvect-cost-model* -fsimd-cost-model* -fpredictive-commoning -fsplit-loops -fconserve-stack "
     "-fdevirtualize-* -fno-partial-inlining -fno-aggressive-loop-optimizations -flifetime-dse* "
     "-fno-lifetime-dse -fvar-tracking* -fno-var-tracking* -ftrack-macro-expansion* "
-    "-fno-gnu-unique -fno-canonical-system-headers -fno-keep-inline-dllexport";
+    "-fno-gnu-unique -fno-canonical-system-headers -fno-keep-inline-dllexport "
+    "-fconcepts* -fcoroutines";
 
 Words clang_host_flags(const Options *options) {
   Words flags = {0};
@@ -83,6 +98,10 @@ static Words source_command(const Build *build, FileKind kind) {
   words_add(&command, "-fsigned-char");
   add_listed(&command, kind == KIND_C ? lenient_c : lenient_cxx);
   const char *standard = options->standard ? options->standard : "c++17";
+  // nvcc's own front end reads a .cu file, and ignores what gcc is told.
+  if (kind == KIND_CXX && is_listed(standard, "c++11 c++14 c++17") &&
+      (words_have(&options->host, "-fconcepts") || words_have(&options->host, "-fcoroutines")))
+    standard = "c++20";
   // Our headers need C++11.
   if (is_listed(standard, "c++98 c++03")) standard = "c++11";
   if ((kind == KIND_C) != (strstr(standard, "++") != NULL))
@@ -95,6 +114,8 @@ static Words source_command(const Build *build, FileKind kind) {
   Words folders = without_toolkit(&options->include_folders);
   add_each(&command, "-I", &folders);
   words_add(&command, "-isystem", layout.include_folder);
+  if (ON_MACOS)
+    words_add(&command, "-idirafter", string_printf("%s/cuemu/macos", layout.include_folder));
   folders = without_toolkit(&options->system_folders);
   add_each(&command, "-isystem", &folders);
   return command;
@@ -111,7 +132,8 @@ static void keep_telling_warnings(Words *command) {
 Words clang_host_command(const Build *build, FileKind kind) {
   Words command = source_command(build, kind);
   if (kind == KIND_CUDA)
-    words_add(&command, "--cuda-host-only", "--cuda-gpu-arch=sm_80", "-DCUEMU_INLINE_ON_DEVICE=");
+    words_add(&command, "--cuda-host-only", "--cuda-gpu-arch=sm_80",
+              "-DCUEMU_INLINE_ON_DEVICE=", "-DCUEMU_INLINE_ON_HOST=inline");
   // Messages name the line of a call by its return address. binutils cannot read all of clang's
   // DWARF 5. Without contraction, host results are the same on ARM as on x86.
   words_add(&command, "-gdwarf-4", build->options->host_debug ? "-g" : "-gline-tables-only",
@@ -122,6 +144,7 @@ Words clang_host_command(const Build *build, FileKind kind) {
   if (kind == KIND_CUDA) add_host_meaning(build, &command);
   Words host = clang_host_flags(build->options);
   words_extend(&command, &host);
+  if (kind != KIND_C) add_listed(&command, unknown_to_gcc);
   if (kind == KIND_CUDA) keep_telling_warnings(&command);
   return command;
 }
@@ -158,7 +181,7 @@ Words clang_device_command(const Build *build, Architecture architecture) {
             "-target-feature", "-Xclang", CLANG_PTX_FEATURE);
   add_architecture_macros(architecture, &command);
   // For the rewriter's output.
-  words_add(&command, "-DCUEMU_INLINE_ON_DEVICE=inline");
+  words_add(&command, "-DCUEMU_INLINE_ON_DEVICE=inline", "-DCUEMU_INLINE_ON_HOST=");
   // The device heap is small, so an allocation must be able to fail even if nothing uses it.
   words_add(&command, "-fno-builtin-malloc", "-fno-builtin-free");
   words_add(&command, "--cuda-device-only", "-Xclang", "-disable-llvm-passes",
@@ -166,6 +189,7 @@ Words clang_device_command(const Build *build, Architecture architecture) {
   add_device_code_flags(options, &command);
   add_arithmetic_flags(options, &command);
   add_device_meaning(&build->compiler, !options->device_debug, &command);
+  add_listed(&command, unknown_to_gcc);
   keep_telling_warnings(&command);
   return command;
 }

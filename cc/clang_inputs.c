@@ -38,7 +38,7 @@ static bool include_runtime(const Options *options, const Job *job, const Rewrit
     text_printf(&before, "#pragma push_macro(\"%s\")\n#undef %s\n", name, name);
     text_printf(&after, "#pragma pop_macro(\"%s\")\n", name);
   }
-  if (options->relocatable && job->goal == GOAL_OBJECT) text_add(&after, registered_anyway);
+  if (options->relocatable && job->goal <= GOAL_HOST_SOURCE) text_add(&after, registered_anyway);
   if (is_identity_probe(job->source)) text_add(&after, "#define __NVCC__ 1\n");
   bool done = include_text(&before, flags);
   words_add(flags, "-include", "cuda_runtime.h");
@@ -47,7 +47,7 @@ static bool include_runtime(const Options *options, const Job *job, const Rewrit
 }
 
 // clang reads the new text under the file's own name, so messages and line tables stay true.
-static bool substitute_rewritten(const SourceFile *file, const RewriteFacts *facts, Words *flags) {
+static bool substitute_rewritten(const SourceFile *file, RewriteFacts *facts, Words *flags) {
   Text text = {0};
   // A semicolon would be taken for the separator.
   if (strchr(file->path, ';') || !rewrite(file, facts, &text)) return true;
@@ -57,23 +57,24 @@ static bool substitute_rewritten(const SourceFile *file, const RewriteFacts *fac
   return write_step_file(copy, string_take(&text), length);
 }
 
-bool clang_prepare_inputs(const Build *build, const Job *job, RewriteFacts facts, Words *flags) {
+bool clang_prepare_inputs(const Build *build, const Job *job, RewriteFacts *facts, Words *flags) {
   const Options *options = build->options;
+  add_curing_flags(facts, flags);
   Options searched = *options;
   searched.include_folders = without_toolkit(&options->include_folders);
   searched.system_folders = without_toolkit(&options->system_folders);
   Sources sources = sources_find(&searched, job->source);
-  facts.uses_references = job->kind == KIND_CUDA && references_are_used(options, &sources);
+  facts->uses_references = job->kind == KIND_CUDA && references_are_used(options, &sources);
   for (size_t i = 0; i < sources.outside.count; i++) {
     const char *name = sources.outside.items[i];
     bool is_ours = is_file(string_printf("%s/%s", layout.include_folder, name));
     if (is_cccl_header(name) ? !cccl_find() : is_toolkit_header(name) && !is_ours)
-      words_add(&facts.refused_headers, name);
+      words_add_once(&facts->refused_headers, name);
   }
   if (words_have(&sources.outside, "omp.h") && !openmp_offer_header(build, flags)) return false;
   for (size_t i = 0; i < sources.count; i++)
-    if (!substitute_rewritten(&sources.files[i], &facts, flags)) return false;
-  if (job->kind == KIND_CUDA && !include_runtime(options, job, &facts, flags)) return false;
+    if (!substitute_rewritten(&sources.files[i], facts, flags)) return false;
+  if (job->kind == KIND_CUDA && !include_runtime(options, job, facts, flags)) return false;
   if (!cccl_prepare(&sources, job->kind == KIND_CUDA, flags)) return false;
   add_each(flags, "-include", &options->pre_includes);
   return toolkit_headers_hide(build, &sources, flags);

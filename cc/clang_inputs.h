@@ -2,10 +2,10 @@
 #ifndef CUEMU_CC_CLANG_INPUTS_H
 #define CUEMU_CC_CLANG_INPUTS_H
 
-#include "cc/rewrite.h"
+#include "cc/dialect/rewrite.h"
 #include "cc/route.h"
 
 // Writes them, and adds the flags that make clang use them.
-bool clang_prepare_inputs(const Build *build, const Job *job, RewriteFacts facts, Words *flags);
+bool clang_prepare_inputs(const Build *build, const Job *job, RewriteFacts *facts, Words *flags);
 
 #endif

@@ -1,5 +1,7 @@
-// Merges what two passes of clang printed.
+// Merges what the passes of clang printed, and reads it.
 #include "cc/diagnostics.h"
+
+#include <stdlib.h>
 
 static char *without_colour(const char *line, size_t length) {
   Text plain = {0};
@@ -51,26 +53,45 @@ const char *diagnostics_merge(const char *first, const char *second) {
   return string_take(&merged);
 }
 
-// What comes before the kind of message is path:line:column.
-static void add_place(char *line, char *end, Words *places) {
-  *end = '\0';
-  char *numbers = end;
-  for (int colons = 0; colons < 2 && numbers > line;) colons += *--numbers == ':';
-  const char *path = path_resolve(string_copy(line, (size_t)(numbers - line)));
-  if (path) words_add_once(places, string_printf("%s%s", path, numbers));
+bool places_have(const Places *places, Place place) {
+  for (const Place *old = places->items; old < places->items + places->count; old++)
+    if (old->line == place.line && old->column == place.column && equal(old->path, place.path))
+      return true;
+  return false;
 }
 
-void diagnostics_find(const char *printed, const char *words, DiagnosticPart part, Words *places) {
-  Words lines = words_split(printed, "\n");
-  bool found = false;
-  for (size_t i = 0; i < lines.count; i++) {
-    char *line = without_colour(lines.items[i], strlen(lines.items[i]));
-    char *note = strstr(line, ": note: "), *kind = strstr(line, ": error: ");
-    if (!kind) kind = strstr(line, ": warning: ");
-    if (is_headline(line)) found = kind && strstr(line, words);
-    char *end = !found ? NULL : part == AT_HEADLINE ? kind : note;
-    if (!end) continue;
-    add_place(line, end, places);
-    found = part == AT_EVERY_NOTE;
+bool places_add(Places *places, Place place) {
+  if (places_have(places, place)) return false;
+  places->items = grow_array(places->items, places->count, sizeof place);
+  places->items[places->count++] = place;
+  return true;
+}
+
+// path:line:column
+static Place read_place(const char *start, const char *end) {
+  char *path = string_copy(start, (size_t)(end - start));
+  unsigned numbers[2];
+  for (int i = 2; i-- > 0;) {
+    char *colon = strrchr(path, ':');
+    if (!colon) return (Place){0};
+    numbers[i] = (unsigned)strtoul(colon + 1, NULL, 10);
+    *colon = '\0';
   }
+  return (Place){path_resolve(path), numbers[0], numbers[1]};
+}
+
+const Remark *diagnostics_read(const char *printed) {
+  static const char *const kinds[] = {": note: ", ": error: ", ": fatal error: ", ": warning: "};
+  Words lines = words_split(without_colour(printed, strlen(printed)), "\n");
+  Remark *remarks = allocate((lines.count + 1) * sizeof *remarks), *next = remarks;
+  for (size_t i = 0; i < lines.count; i++) {
+    const char *line = lines.items[i], *kind = NULL;
+    for (size_t k = 0; k < COUNT_OF(kinds) && !kind && *line != ' '; k++)
+      kind = strstr(line, kinds[k]);
+    if (kind)
+      *next++ = (Remark){kind + 2, "", read_place(line, kind), starts_with(kind, kinds[0])};
+    else if (next > remarks && !*next[-1].source)
+      next[-1].source = line;
+  }
+  return remarks;
 }

@@ -8,9 +8,29 @@
 // The closing counts are left out.
 const char *diagnostics_merge(const char *first, const char *second);
 
-typedef enum { AT_HEADLINE, AT_FIRST_NOTE, AT_EVERY_NOTE } DiagnosticPart;
+typedef struct {
+  const char *path; // a real path
+  unsigned line, column;
+} Place;
 
-// Adds "real path:line:column" of that part, for each error or warning that has these words.
-void diagnostics_find(const char *printed, const char *words, DiagnosticPart part, Words *places);
+typedef struct {
+  Place *items;
+  size_t count;
+} Places;
+
+bool places_have(const Places *places, Place place);
+// Returns whether it is new.
+bool places_add(Places *places, Place place);
+
+// An error, a warning, or one of the notes that follow those.
+typedef struct {
+  const char *text;   // from "error: " on
+  const char *source; // the line that clang quotes; empty if none
+  Place place;        // its path is null if it is in no file
+  bool is_note;
+} Remark;
+
+// The last has no text.
+const Remark *diagnostics_read(const char *printed);
 
 #endif

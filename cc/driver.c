@@ -36,7 +36,7 @@ static const char *fault_of_input(const Options *options, const char *path) {
   if (kind == KIND_UNKNOWN)
     return "its suffix is not .cu, .c, .cpp, .cc, .cxx, .o, .a or .so; -x cu compiles it as CUDA";
   if (kind == KIND_LINKABLE && output_for_each_source(options->goal)) return "it is not a source";
-  if (kind != KIND_CUDA && options->goal >= GOAL_PTX && options->goal <= GOAL_FATBIN)
+  if (kind != KIND_CUDA && options->goal >= GOAL_HOST_SOURCE && options->goal <= GOAL_FATBIN)
     return "only a .cu file has device code";
   return NULL;
 }

@@ -1,8 +1,8 @@
 #include "cc/llvm_edits.h"
 
 #include "cc/clang_flags.h"
+#include "cc/dialect/undefined.h"
 #include "cc/llvm_ir.h"
-#include "cc/undefined.h"
 #include "support/message.h"
 #include "support/process.h"
 
@@ -14,6 +14,7 @@ static const char sample[] = "#define DEVICE __attribute__((device))\n"
                              "  __attribute__((shared)) int cell;\n"
                              "  int large[100];\n"
                              "  printf(\"%d\", cell = large[a] + (char)f);\n"
+                             "  asm(\"%0\" : : \"X\"(\"text\"));\n"
                              "  return *which ? a * a << b : a / b;\n"
                              "}\n";
 
@@ -35,6 +36,7 @@ static const struct {
     {supply_missing_return, DEVICE | HOST, "missing returns"},
     {widen_copy, DEVICE, "copies of vectors"},
     {keep_printing_together, DEVICE, "calls of printf"},
+    {paste_asm_strings, DEVICE, "inline PTX"},
     {distrust_references, DEVICE, "references"},
 };
 

@@ -114,6 +114,60 @@ bool keep_printing_together(Editor *editor, const Line *line) {
   return true;
 }
 
+// @name = constant [4 x i8] c".rp\00", given an operand that names it.
+static const char *string_behind(const char *ir, const char *operand) {
+  const char *name = strchr(operand, '@');
+  const char *line =
+      name ? strstr(ir, string_printf("\n%.*s = ", (int)strcspn(name, " ,)"), name)) : NULL;
+  if (!line) return NULL;
+  line = string_copy(line + 1, strcspn(line + 1, "\n"));
+  const char *text = strstr(line, "] c\""), *end = text ? strstr(text, "\\00") : NULL;
+  if (end) return string_copy(text + strlen("] c\""), (size_t)(end - text) - strlen("] c\""));
+  return strstr(line, " x i8] zeroinitializer") ? "" : NULL;
+}
+
+static const char *paste_operand(const char *code, size_t number, const char *text) {
+  Text pasted = {0};
+  for (char *end; *code; code++) {
+    if (starts_with(code, "$$")) {
+      text_append(&pasted, code++, 2);
+    } else if (*code == '$' && strtoul(code + 1, &end, 10) == number && end > code + 1) {
+      text_add(&pasted, text);
+      code = end - 1;
+    } else {
+      text_append(&pasted, code, 1);
+    }
+  }
+  return string_take(&pasted);
+}
+
+// call float asm "add$1.f32 $0, $2, $3;", "=f,X,f,f"(ptr @mode, float %4, float %5)
+bool paste_asm_strings(Editor *editor, const Line *line) {
+  const char *call = strstr(line->operation, " asm "), *open = call ? strchr(call, '"') : NULL;
+  const char *middle = open ? strstr(open + 1, "\", \"") : NULL;
+  const char *close = middle ? strstr(middle + strlen("\", \""), "\"(") : NULL;
+  if (!close) return false;
+  const char *code = string_copy(open + 1, (size_t)(middle - open - 1)), *original = code;
+  char *constraints = string_copy(middle, (size_t)(close - middle)),
+       *each = constraints + strlen("\", \"");
+  const char *operand = close + strlen("\"(");
+  for (size_t number = 0; *each && *operand; number++) {
+    const char *end = find_outside_brackets(operand, ", "), *text;
+    if (*each == 'X' &&
+        (text = string_behind(editor->ir, string_copy(operand, (size_t)(end - operand))))) {
+      code = paste_operand(code, number, text);
+      *each = 'l';
+    }
+    if (*each != '=') operand = *end ? end + 2 : end;
+    each += strcspn(each, ",");
+    each += *each == ',';
+  }
+  if (code == original) return false;
+  emit_result(editor, line, "%.*s%s%s%s", (int)(open + 1 - line->operation), line->operation, code,
+              constraints, close);
+  return true;
+}
+
 const char *ptx_unshare_variables(const char *ptx) {
   Text out = {0};
   for (const char *line = ptx; *line; line += line_length(line)) {
@@ -163,7 +217,7 @@ const char *ir_export_variables(const char *host_ir, const char *device_ir) {
 }
 
 const char *ir_mirror_device_symbols(const char *host_ir, const char *device_ir, const char *ptx) {
-  static const char emulator_supplies[] = "llvm.* __*"
+  static const char emulator_supplies[] = "llvm.* __* cuda*"
 #define SERVICE(name, service, parameters, results) " " name
 #include "support/services.def"
 #undef SERVICE

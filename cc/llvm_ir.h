@@ -20,6 +20,9 @@ const char *ir_mend_table_casts(const char *device_ir);
 // print together print apart, and in another order than under nvcc. This forbids such copies.
 LineEdit keep_printing_together;
 
+// nvcc's "C" constraint pastes a constant string into inline PTX. The rewriter has made it "X".
+LineEdit paste_asm_strings;
+
 // Without separate compilation, each file has its own copy of an inline or template variable. clang
 // marks them as shared all the same, so this unmarks them. It alone edits the finished PTX.
 const char *ptx_unshare_variables(const char *ptx);

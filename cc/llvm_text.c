@@ -39,7 +39,7 @@ static Line split_line(const char *start, Text *storage) {
 }
 
 const char *edit_lines(const char *ir, LineEdit *const *edits, size_t count) {
-  Editor editor = {0};
+  Editor editor = {.ir = ir};
   Text storage = {0};
   bool changed = false;
   for (const char *start = ir; *start; start += line_length(start)) {

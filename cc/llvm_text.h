@@ -18,6 +18,7 @@ typedef struct {
 } Line;
 
 typedef struct {
+  const char *ir;
   Text out;
   unsigned serial;
   const char *function; // the `define` line of the one being read

@@ -18,7 +18,7 @@
 
 static const char *const actions[] = {
     [GOAL_OBJECT] = "-c",      [GOAL_PTX] = "-ptx",      [GOAL_CUBIN] = "-cubin",
-    [GOAL_FATBIN] = "-fatbin", [GOAL_PREPROCESS] = "-E",
+    [GOAL_FATBIN] = "-fatbin", [GOAL_PREPROCESS] = "-E", [GOAL_HOST_SOURCE] = "-cuda",
 };
 
 // nvcc puts file names between double quotes and hands them to a shell.
@@ -108,13 +108,17 @@ static bool add_mirror(Job *job, const Options *options, const Sources *sources,
   return write_step_file(file, rule, strlen(rule));
 }
 
+static bool holds_every_code(Goal goal) {
+  return goal == GOAL_OBJECT || goal == GOAL_HOST_SOURCE || goal == GOAL_FATBIN;
+}
+
 static void add_prelude(const Options *options, Goal goal, Words *command) {
   const char *folder = string_printf("%s/cuemu", layout.include_folder);
   words_add(command, "-include", whole(string_printf("%s/compat.h", folder)));
   Codes codes = codes_asked_for(options);
   // PTX on its own says what it is for, unless that is any card.
   bool is_open_ptx = goal == GOAL_PTX && codes.items[0].kind == CODE_FOR_ANY_CARD;
-  if (goal == GOAL_OBJECT || goal == GOAL_FATBIN || is_open_ptx)
+  if (holds_every_code(goal) || is_open_ptx)
     words_add(command, string_printf("-DCUEMU_CODES=%s", codes_name(&codes)), "-include",
               whole(string_printf("%s/codes.h", folder)));
 }
@@ -125,7 +129,7 @@ static bool compile(const Build *build, Job *job) {
   const char *headers = extra_header_folder();
   if (!headers || !check_name(job->source)) return false;
 
-  Words command = nvcc_command(build, job->goal != GOAL_OBJECT && job->goal != GOAL_FATBIN);
+  Words command = nvcc_command(build, !holds_every_code(job->goal));
   words_add(&command, "-x", languages[job->kind], "-isystem", whole(headers));
   add_header_switches(options, &command);
   // As on the clang route, messages name the line of a call by its return address.

@@ -10,6 +10,7 @@ typedef enum {
   GOAL_DEVICE_LINK,
   // These make one output for each source.
   GOAL_OBJECT,
+  GOAL_HOST_SOURCE,
   GOAL_PTX,
   GOAL_CUBIN,
   GOAL_FATBIN,

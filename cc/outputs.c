@@ -7,9 +7,16 @@
 
 // How each goal's output is named without -o; a % stands for the source's name.
 static const char *const default_outputs[] = {
-    [GOAL_LINK] = "a.out",      [GOAL_LIBRARY] = "a.a",  [GOAL_DEVICE_LINK] = "a_dlink.o",
-    [GOAL_OBJECT] = "%.o",      [GOAL_PTX] = "%.ptx",    [GOAL_CUBIN] = "%.cubin",
-    [GOAL_FATBIN] = "%.fatbin", [GOAL_PREPROCESS] = "-", [GOAL_RULE] = "-",
+    [GOAL_LINK] = "a.out",
+    [GOAL_LIBRARY] = "a.a",
+    [GOAL_DEVICE_LINK] = "a_dlink.o",
+    [GOAL_OBJECT] = "%.o",
+    [GOAL_PTX] = "%.ptx",
+    [GOAL_CUBIN] = "%.cubin",
+    [GOAL_FATBIN] = "%.fatbin",
+    [GOAL_PREPROCESS] = "-",
+    [GOAL_RULE] = "-",
+    [GOAL_HOST_SOURCE] = "%.cu.cpp.ii",
 };
 
 static const char *in_output_folder(const Options *options, const char *path) {

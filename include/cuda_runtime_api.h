@@ -29,29 +29,30 @@
 extern "C" {
 #endif
 
-const char *cudaGetErrorName(cudaError_t error);
-const char *cudaGetErrorString(cudaError_t error);
+CUEMU_ALSO_FOR_KERNELS const char *cudaGetErrorName(cudaError_t error);
+CUEMU_ALSO_FOR_KERNELS const char *cudaGetErrorString(cudaError_t error);
 
 /* Devices, their limits, and errors. */
-cudaError_t cudaGetLastError(void);
-cudaError_t cudaPeekAtLastError(void);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaGetLastError(void);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaPeekAtLastError(void);
 cudaError_t cudaDriverGetVersion(int *version);
-cudaError_t cudaRuntimeGetVersion(int *version);
-cudaError_t cudaGetDeviceCount(int *count);
-cudaError_t cudaGetDevice(int *device);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaRuntimeGetVersion(int *version);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaGetDeviceCount(int *count);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaGetDevice(int *device);
 cudaError_t cudaSetDevice(int device);
 cudaError_t cudaSetValidDevices(int *list, int count);
 cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags);
 cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted);
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device);
-cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute,
+                                                          int device);
 cudaError_t cudaDeviceGetPCIBusId(char *text, int length, int device);
 cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *text);
 cudaError_t cudaGetDeviceFlags(unsigned *flags);
 cudaError_t cudaSetDeviceFlags(unsigned flags);
-cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit);
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value);
-cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config);
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache config);
 cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config);
 cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config);
@@ -67,12 +68,12 @@ cudaError_t cudaProfilerStart(void);
 cudaError_t cudaProfilerStop(void);
 
 /* Allocating memory, and asking about it. */
-cudaError_t cudaMalloc(void **pointer, size_t size);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaMalloc(void **pointer, size_t size);
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height);
 cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pitched, struct cudaExtent extent);
 cudaError_t cudaMallocManaged(void **pointer, size_t size,
                               unsigned flags CUEMU_DEFAULT(cudaMemAttachGlobal));
-cudaError_t cudaFree(void *pointer);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaFree(void *pointer);
 cudaError_t cudaMallocHost(void **pointer, size_t size);
 cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned flags);
 cudaError_t cudaFreeHost(void *pointer);
@@ -122,16 +123,21 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessD
 /* Copying and filling memory. */
 cudaError_t cudaMemcpy(void *dst, const void *src, size_t size, enum cudaMemcpyKind kind)
     CUEMU_PTDS(cudaMemcpy);
-cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t size, enum cudaMemcpyKind kind,
-                            cudaStream_t stream CUEMU_DEFAULT(0)) CUEMU_PTSZ(cudaMemcpyAsync);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t size,
+                                                   enum cudaMemcpyKind kind,
+                                                   cudaStream_t stream CUEMU_DEFAULT(0))
+    CUEMU_PTSZ(cudaMemcpyAsync);
 cudaError_t cudaMemcpy2D(void *dst, size_t dstPitch, const void *src, size_t srcPitch, size_t width,
                          size_t height, enum cudaMemcpyKind kind) CUEMU_PTDS(cudaMemcpy2D);
-cudaError_t cudaMemcpy2DAsync(void *dst, size_t dstPitch, const void *src, size_t srcPitch,
-                              size_t width, size_t height, enum cudaMemcpyKind kind,
-                              cudaStream_t stream CUEMU_DEFAULT(0)) CUEMU_PTSZ(cudaMemcpy2DAsync);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaMemcpy2DAsync(void *dst, size_t dstPitch, const void *src,
+                                                     size_t srcPitch, size_t width, size_t height,
+                                                     enum cudaMemcpyKind kind,
+                                                     cudaStream_t stream CUEMU_DEFAULT(0))
+    CUEMU_PTSZ(cudaMemcpy2DAsync);
 cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *copy) CUEMU_PTDS(cudaMemcpy3D);
-cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *copy,
-                              cudaStream_t stream CUEMU_DEFAULT(0)) CUEMU_PTSZ(cudaMemcpy3DAsync);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *copy,
+                                                     cudaStream_t stream CUEMU_DEFAULT(0))
+    CUEMU_PTSZ(cudaMemcpy3DAsync);
 cudaError_t cudaMemcpyPeer(void *dst, int dstDevice, const void *src, int srcDevice, size_t size);
 cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int srcDevice,
                                 size_t size, cudaStream_t stream CUEMU_DEFAULT(0));
@@ -155,22 +161,27 @@ cudaError_t cudaMemcpyFromSymbolAsync(void *dst, const void *symbol, size_t size
                                       cudaStream_t stream CUEMU_DEFAULT(0))
     CUEMU_PTSZ(cudaMemcpyFromSymbolAsync);
 cudaError_t cudaMemset(void *dst, int value, size_t size) CUEMU_PTDS(cudaMemset);
-cudaError_t cudaMemsetAsync(void *dst, int value, size_t size, cudaStream_t stream CUEMU_DEFAULT(0))
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaMemsetAsync(void *dst, int value, size_t size,
+                                                   cudaStream_t stream CUEMU_DEFAULT(0))
     CUEMU_PTSZ(cudaMemsetAsync);
 cudaError_t cudaMemset2D(void *dst, size_t pitch, int value, size_t width, size_t height)
     CUEMU_PTDS(cudaMemset2D);
-cudaError_t cudaMemset2DAsync(void *dst, size_t pitch, int value, size_t width, size_t height,
-                              cudaStream_t stream CUEMU_DEFAULT(0)) CUEMU_PTSZ(cudaMemset2DAsync);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaMemset2DAsync(void *dst, size_t pitch, int value,
+                                                     size_t width, size_t height,
+                                                     cudaStream_t stream CUEMU_DEFAULT(0))
+    CUEMU_PTSZ(cudaMemset2DAsync);
 cudaError_t cudaMemset3D(struct cudaPitchedPtr dst, int value, struct cudaExtent extent)
     CUEMU_PTDS(cudaMemset3D);
-cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr dst, int value, struct cudaExtent extent,
-                              cudaStream_t stream CUEMU_DEFAULT(0)) CUEMU_PTSZ(cudaMemset3DAsync);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr dst, int value,
+                                                     struct cudaExtent extent,
+                                                     cudaStream_t stream CUEMU_DEFAULT(0))
+    CUEMU_PTSZ(cudaMemset3DAsync);
 
 /* Streams and events. */
 cudaError_t cudaStreamCreate(cudaStream_t *stream);
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority);
-cudaError_t cudaStreamDestroy(cudaStream_t stream);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest);
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) CUEMU_PTSZ(cudaStreamGetFlags);
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority)
@@ -187,19 +198,22 @@ cudaError_t cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src)
     CUEMU_PTSZ(cudaStreamCopyAttributes);
 cudaError_t cudaStreamQuery(cudaStream_t stream) CUEMU_PTSZ(cudaStreamQuery);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) CUEMU_PTSZ(cudaStreamSynchronize);
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
-                                unsigned flags CUEMU_DEFAULT(0)) CUEMU_PTSZ(cudaStreamWaitEvent);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
+                                                       unsigned flags CUEMU_DEFAULT(0))
+    CUEMU_PTSZ(cudaStreamWaitEvent);
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data,
                                   unsigned flags) CUEMU_PTSZ(cudaStreamAddCallback);
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data)
     CUEMU_PTSZ(cudaLaunchHostFunc);
 cudaError_t cudaEventCreate(cudaEvent_t *event);
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
-cudaError_t cudaEventDestroy(cudaEvent_t event);
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream CUEMU_DEFAULT(0))
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaEventDestroy(cudaEvent_t event);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaEventRecord(cudaEvent_t event,
+                                                   cudaStream_t stream CUEMU_DEFAULT(0))
     CUEMU_PTSZ(cudaEventRecord);
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream CUEMU_DEFAULT(0),
-                                     unsigned flags CUEMU_DEFAULT(0))
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaEventRecordWithFlags(cudaEvent_t event,
+                                                            cudaStream_t stream CUEMU_DEFAULT(0),
+                                                            unsigned flags CUEMU_DEFAULT(0))
     CUEMU_PTSZ(cudaEventRecordWithFlags);
 cudaError_t cudaEventQuery(cudaEvent_t event);
 cudaError_t cudaEventSynchronize(cudaEvent_t event);
@@ -217,17 +231,17 @@ cudaError_t cudaGetKernel(cudaKernel_t *handle, const void *kernel);
 cudaError_t cudaGetFuncBySymbol(cudaFunction_t *handle, const void *kernel);
 cudaError_t cudaFuncGetName(const char **name, const void *kernel);
 cudaError_t cudaFuncGetParamInfo(const void *kernel, size_t index, size_t *offset, size_t *size);
-cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes,
+                                                         const void *kernel);
 cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value);
 cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, enum cudaFuncAttribute attribute,
                                             int value, int device);
 cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache config);
 cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaSharedMemConfig config);
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
-                                                          int threads, size_t sharedBytes);
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
-                                                                   int threads, size_t sharedBytes,
-                                                                   unsigned flags);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+    int *blocks, const void *kernel, int threads, size_t sharedBytes);
+CUEMU_ALSO_FOR_KERNELS cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+    int *blocks, const void *kernel, int threads, size_t sharedBytes, unsigned flags);
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, const void *kernel,
                                                       int blocks, int threads);
 

@@ -1,7 +1,7 @@
 /* threadIdx, blockIdx, blockDim, gridDim and warpSize.
  *
  * They cannot be macros, since host code names its own variables blockDim and gridDim. Each is an
- * empty object whose x, y and z are properties that read a special register. */
+ * object whose x, y and z are properties that read a special register. */
 #ifndef CUEMU_BUILTIN_VARIABLES_H
 #define CUEMU_BUILTIN_VARIABLES_H
 
@@ -14,6 +14,7 @@ template <class Registers> struct BuiltinIndex : Registers {
   __declspec(property(get = read_y)) unsigned int y;
   __declspec(property(get = read_z)) unsigned int z;
   __device__ CUEMU_TRANSPARENT operator uint3() const { return uint3{x, y, z}; }
+  unsigned int unused_[3]; /* for sizeof */
 };
 
 } // namespace cuemu_detail
@@ -47,6 +48,10 @@ CUEMU_VALUE_OF(dim3, gridDim)
 #undef CUEMU_VALUE_OF
 } // namespace cuemu_detail
 
-__attribute__((nodebug)) constexpr int warpSize = 32;
+/* nvcc only declares it, so a program may define it. cuemu-cc says when one does. */
+#define CUEMU_WARP_SIZE 32
+#ifndef CUEMU_OWN_WARP_SIZE
+__attribute__((nodebug)) constexpr int warpSize = CUEMU_WARP_SIZE;
+#endif
 
 #endif

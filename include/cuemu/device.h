@@ -15,18 +15,17 @@
 #include "conversions.h"
 #include "device_libc.h"
 #include "device_math.h"
+#include "dialect.h"
 #include "float_intrinsics.h"
 #include "integer_intrinsics.h"
 #include "memory_access.h"
 #include "min_max.h"
-#include "null_order.h"
 #include "ordered_atomics.h"
 #include "packed_intrinsics.h"
 #include "surfaces.h"
 #include "synchronization.h"
 #include "textures.h"
 #include "warp.h"
-#include "wide_shift.h"
 
 /* The one call of the runtime API that kernels have. The emulator provides it. */
 extern "C" __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle handle,
@@ -45,6 +44,15 @@ extern "C" __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle ha
 #include <utility>
 
 #include "host_math.h"
+
+/* On Linux these come with <stdlib.h>, so programs use them unasked. */
+#ifdef __APPLE__
+#include <alloca.h>
+#include <sys/types.h>
+typedef unsigned short ushort;
+typedef unsigned int uint;
+typedef unsigned long ulong;
+#endif
 
 /* Under _FORTIFY_SOURCE, glibc makes printf a macro for a function that only the host has. */
 #undef printf

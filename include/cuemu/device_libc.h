@@ -35,6 +35,16 @@ CUEMU_DEVICE_INLINE void *memset(void *to, int byte, size_t size) {
   return __builtin_memset(to, byte, size);
 }
 
+/* Before 19, clang cannot make PTX of its own builtin. */
+#if defined(__CUDA_ARCH__) && __clang_major__ < 19
+CUEMU_HOST_DEVICE_INLINE void *__cuemu_alloca(size_t size) {
+  void *room;
+  __asm__ __volatile__("alloca.u64 %0, %1, 16; cvta.local.u64 %0, %0;" : "=l"(room) : "l"(size));
+  return room;
+}
+#define __builtin_alloca(size) __cuemu_alloca(size)
+#endif
+
 CUEMU_DEVICE_INLINE clock_t clock() { return (clock_t)clock64(); }
 
 /* The vtable of an abstract class names these. The host has its own in the C++ library. */

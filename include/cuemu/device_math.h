@@ -71,6 +71,15 @@ CUEMU_COMPARE(isless)
 CUEMU_COMPARE(islessequal)
 CUEMU_COMPARE(islessgreater)
 CUEMU_COMPARE(isunordered)
+/* The C library's own names for some of them. */
+#define CUEMU_CLASSIFY_IN_C(name, test)                                                            \
+  CUEMU_DEVICE_INLINE int name##f(float x) { return test(x); }                                     \
+  CUEMU_DEVICE_INLINE int name(double x) { return test(x); }
+CUEMU_CLASSIFY_IN_C(__isnan, isnan)
+CUEMU_CLASSIFY_IN_C(__isinf, isinf)
+CUEMU_CLASSIFY_IN_C(__finite, isfinite)
+CUEMU_CLASSIFY_IN_C(__signbit, signbit)
+#undef CUEMU_CLASSIFY_IN_C
 #undef CUEMU_INTO_STD
 #undef CUEMU_CLASSIFY
 #undef CUEMU_COMPARE

@@ -12,7 +12,7 @@
   }
 
 #define CUEMU_SHUFFLE(name, Lane, T, Bits)                                                         \
-  CUEMU_DEVICE_HALF T name(unsigned mask, T value, Lane lane, int width = warpSize) {              \
+  CUEMU_DEVICE_HALF T name(unsigned mask, T value, Lane lane, int width = CUEMU_WARP_SIZE) {       \
     return __builtin_bit_cast(                                                                     \
         T, (Bits)name(mask, (unsigned)__builtin_bit_cast(Bits, value), lane, width));              \
   }

@@ -22,6 +22,15 @@
 CUEMU_EACH_SIGNEDNESS(int)
 CUEMU_EACH_SIGNEDNESS(long)
 CUEMU_EACH_SIGNEDNESS(long long)
+/* On Linux, int64_t is a long and uint64_t is a size_t. On macOS they are long long. */
+#ifdef __APPLE__
+#define CUEMU_EACH_ORDER(T, A, B) CUEMU_INTEGER_MIN_MAX(, T, A, B) CUEMU_INTEGER_MIN_MAX(, T, B, A)
+CUEMU_EACH_ORDER(long long, long, long long)
+CUEMU_EACH_ORDER(unsigned long long, unsigned long, unsigned long long)
+CUEMU_EACH_ORDER(unsigned long long, long, unsigned long long)
+CUEMU_EACH_ORDER(unsigned long long, unsigned long, long long)
+#undef CUEMU_EACH_ORDER
+#endif
 CUEMU_INTEGER_MIN_MAX(u, unsigned, unsigned, unsigned)
 CUEMU_INTEGER_MIN_MAX(ll, long long, long long, long long)
 CUEMU_INTEGER_MIN_MAX(ull, unsigned long long, unsigned long long, unsigned long long)

@@ -17,6 +17,7 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
+#define __location__(space) __attribute__((space))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 
 /* clang ignores its `managed` attribute in CUDA. The runtime knows a managed variable by the
@@ -51,6 +52,7 @@
 #define __shared__
 #define __constant__
 #define __managed__
+#define __location__(space)
 #define __launch_bounds__(...)
 #define CUEMU_TRANSPARENT
 
@@ -60,12 +62,23 @@
 #define __maxnreg__(count)
 #define __grid_constant__
 #define __inline_hint__
+#define __nv_pure__
+
+/* Marks that NVIDIA's headers put on their own types, and that programs have copied. */
+#define __device_builtin__
+#define __device_builtin_texture_type__
+#define __device_builtin_surface_type__
+#define __cudart_builtin__
 
 #ifndef __forceinline__
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #endif
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
+
+/* A function of the runtime API that CUDA also has for kernels. The emulator does not, so it
+ * refuses a kernel that calls one; but a __device__ function that nothing calls may name it. */
+#define CUEMU_ALSO_FOR_KERNELS __host__ __device__
 
 #define CUEMU_DEVICE_INLINE static __inline__ __device__ CUEMU_TRANSPARENT
 #define CUEMU_HOST_DEVICE_INLINE static __inline__ __host__ __device__ CUEMU_TRANSPARENT

@@ -35,18 +35,18 @@ CUEMU_DEVICE_INLINE unsigned __ballot_sync(unsigned mask, int predicate) {
   X(double, long long, __VA_ARGS__)
 
 #define CUEMU_CARRIED_SHUFFLE(T, Carrier, name, Lane)                                              \
-  CUEMU_DEVICE_INLINE T name(unsigned mask, T value, Lane lane, int width = warpSize) {            \
+  CUEMU_DEVICE_INLINE T name(unsigned mask, T value, Lane lane, int width = CUEMU_WARP_SIZE) {     \
     return __builtin_bit_cast(T, name(mask, __builtin_bit_cast(Carrier, value), lane, width));     \
   }
 
 /* shfl's last operand holds the bits that select a segment, and the lane at which to clamp. */
 #define CUEMU_SHUFFLE(name, mode, Lane, clamp)                                                     \
-  CUEMU_DEVICE_INLINE int name(unsigned mask, int value, Lane lane, int width = warpSize) {        \
+  CUEMU_DEVICE_INLINE int name(unsigned mask, int value, Lane lane, int width = CUEMU_WARP_SIZE) { \
     return __nvvm_shfl_sync_##mode##_i32(mask, value, (int)lane,                                   \
-                                         (warpSize - width) * 256 | clamp);                        \
+                                         (CUEMU_WARP_SIZE - width) * 256 | clamp);                 \
   }                                                                                                \
   CUEMU_DEVICE_INLINE long long name(unsigned mask, long long value, Lane lane,                    \
-                                     int width = warpSize) {                                       \
+                                     int width = CUEMU_WARP_SIZE) {                                \
     unsigned long long low = (unsigned)name(mask, (int)value, lane, width);                        \
     unsigned long long high = (unsigned)name(mask, (int)(value >> 32), lane, width);               \
     return (long long)(high << 32 | low);                                                          \

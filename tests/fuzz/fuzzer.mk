@@ -3,7 +3,8 @@
 SOURCES = $(filter-out %/on_seeds.c,$(wildcard tests/fuzz/*.c backend-emu/ptx/*.c \
     backend-emu/ir/*.c backend-emu/isa/*.c tools/values/*.c)) \
   $(addprefix support/,demangle.c files.c table.c targets.c text.c text_file.c zone.c) \
-  $(addprefix cc/,characters.c rewrite.c strings.c tokens.c) \
+  $(addprefix cc/,characters.c diagnostics.c strings.c tokens.c) \
+  $(addprefix cc/dialect/,cures.c rewrite.c spaces.c spellings.c symptoms.c) \
   backend-emu/api/container.c \
   $(addprefix cli/launch/,comments.c number.c number_file.c symbols.c) \
   $(addprefix tools/compare/,difference.c elements.c recording.c signature.c) \

@@ -1,8 +1,8 @@
 // The rewriter: what each rule must change, and the look-alikes that it must not.
-#include "cc/rewrite.h"
+#include "cc/dialect/rewrite.h"
 #include "tests/unit/toolchain/suites.h"
 
-static const char *rewritten(const char *text, const RewriteFacts *facts) {
+static const char *rewritten(const char *text, RewriteFacts *facts) {
   SourceFile file = {"a.cu", "/a.cu", text, strlen(text), tokenize(text, strlen(text)), false};
   Text result = {0};
   return rewrite(&file, facts, &result) ? string_take(&result) : NULL;
@@ -75,7 +75,8 @@ END_TEST
 
 START_TEST(only_rejected_shared_variables_are_wrapped) {
   RewriteFacts facts = {0};
-  words_add(&facts.places[FAULT_CONSTRUCTED], "/a.cu:2", "/a.cu:4", "/other.cu:1");
+  facts.places[FAULT_CONSTRUCTED] =
+      (Places){(Place[]){{"/a.cu", 2, 1}, {"/a.cu", 4, 1}, {"/other.cu", 1, 1}}, 3};
   ck_assert_pstr_eq(
       rewritten("__shared__ int n;\nstatic __shared__ P<int, 2> a[N],\nb;\n__shared__ int z = 0;",
                 &facts),
@@ -99,7 +100,9 @@ START_TEST(any_text_keeps_its_lines) {
                   "unroll|asm|%a|:|main|__shared__|alignas|extern|__host__|=|0|]|template|x|\\|[|,",
                   "|");
   RewriteFacts facts = {0};
-  words_add(&facts.places[FAULT_CONSTRUCTED], "/a.cu:1", "/a.cu:2");
+  for (unsigned column = 1; column < 20; column++)
+    for (unsigned line = 1; line <= 2; line++)
+      places_add(&facts.places[FAULT_CONSTRUCTED], (Place){"/a.cu", line, column});
   for (Fault fault = 0; fault < FAULT_COUNT; fault++) facts.places[fault] = facts.places[0];
   facts.is_cuda = true;
   unsigned long state = 1, changes = 0;

@@ -29,12 +29,14 @@ START_TEST(a_diagnostic_appears_once) {
 END_TEST
 
 START_TEST(errors_are_located_through_colour) {
-  Words places = {0};
-  diagnostics_find("\033[1m/:12:3: \033[0m\033[0;1;31merror: \033[0m\033[1msought here\033[0m\n"
-                   "/:13:3: error: another\n",
-                   "sought", AT_HEADLINE, &places);
-  ck_assert_uint_eq(places.count, 1);
-  ck_assert_str_eq(places.items[0], "/:12:3");
+  const Remark *remarks =
+      diagnostics_read("\033[1m/:12:3: \033[0m\033[0;1;31merror: \033[0m\033[1msought here\033[0m\n"
+                       "   12 | f();\n      | ^\n/:13:4: note: another\n");
+  ck_assert_str_eq(remarks[0].text, "error: sought here");
+  ck_assert_str_eq(remarks[0].source, "   12 | f();");
+  ck_assert_str_eq(remarks[0].place.path, "/");
+  ck_assert(remarks[0].place.line == 12 && remarks[0].place.column == 3 && !remarks[0].is_note);
+  ck_assert(remarks[1].is_note && !remarks[2].text);
 }
 END_TEST
 

@@ -2,8 +2,8 @@
 // LLVM instead assumes that it never happens, and deletes whatever leads there. This gives such
 // things the GPU's meaning: by clang's flags where it has one, and otherwise by editing its text.
 // docs/undefined.md lists them.
-#ifndef CUEMU_CC_UNDEFINED_H
-#define CUEMU_CC_UNDEFINED_H
+#ifndef CUEMU_CC_DIALECT_UNDEFINED_H
+#define CUEMU_CC_DIALECT_UNDEFINED_H
 
 #include "cc/llvm_text.h"
 #include "cc/route.h"

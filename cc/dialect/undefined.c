@@ -1,4 +1,4 @@
-#include "cc/undefined.h"
+#include "cc/dialect/undefined.h"
 
 #include <stdlib.h>
 

@@ -1,0 +1,41 @@
+// What the rewriter's rules work with. A rule looks at the tokens around one that may start its
+// pattern, and replaces some of them. What lies between tokens is kept, and with it every line end.
+#ifndef CUEMU_CC_DIALECT_REWRITER_H
+#define CUEMU_CC_DIALECT_REWRITER_H
+
+#include "cc/dialect/rewrite.h"
+
+typedef struct {
+  const SourceFile *file;
+  const RewriteFacts *facts;
+  const char **replacements; // one for each token; null leaves it alone
+  bool changed;
+} Rewriter;
+
+#define ANY_TOKEN NULL
+typedef struct {
+  const char *first_tokens; // a list for token_is, or ANY_TOKEN
+  void (*apply)(Rewriter *rewriter, const Token *token);
+} Rule;
+
+// Each ends with an empty rule.
+extern const Rule spelling_rules[], space_rules[], cure_rules[];
+
+void replace(Rewriter *rewriter, const Token *token, const char *text);
+// Puts the text, and a space, before the token.
+void insert_before(Rewriter *rewriter, const Token *token, const char *text);
+
+const char *spelling(const Token *token);
+bool ends_text(const Token *token);
+int depth_change(const Token *token);
+// The next token, or if this one opens a bracket, the one after its match.
+const Token *after_brackets(const Token *token);
+bool begins_declaration(const Token *token);
+
+// Whether clang met the fault on any line from the first token's to the last's; on this token's
+// line; or at this very token.
+bool has_fault_within(const Rewriter *rewriter, const Token *first, const Token *last, Fault fault);
+bool has_fault(const Rewriter *rewriter, const Token *token, Fault fault);
+bool has_fault_at(const Rewriter *rewriter, const Token *token, Fault fault);
+
+#endif

@@ -1,0 +1,147 @@
+// Knows the faults by clang's messages.
+#include "cc/dialect/rewrite.h"
+#include "support/message.h"
+
+typedef enum { AT_HEADLINE, AT_NOTE, AT_BOTH } Site;
+
+// A symptom is a headline with these words. If `note` is given, one of its notes must have those,
+// and only such notes count. `source` must be in the headline's quoted line, and `note_source` in
+// the note's.
+typedef struct {
+  Fault fault;
+  Site site;
+  const char *headline, *note, *source, *note_source;
+} Symptom;
+
+#define HOST_CALLS_DEVICE "call to __device__ function from __host__ function"
+#define DEVICE_CALLS_HOST "call to __host__ function from __"
+
+static const Symptom symptoms[] = {
+    {FAULT_CONSTRUCTED, AT_HEADLINE, .headline = "initialization is not supported for __shared__"},
+    {FAULT_CONSTRUCTED, AT_HEADLINE, "no matching constructor", .note = DEVICE_CALLS_HOST},
+    {FAULT_UNQUALIFIED, AT_HEADLINE, .headline = "' cannot overload __host__ __device__ function"},
+    {FAULT_UNQUALIFIED, AT_NOTE, "error: __host__ __device__ function '", .note = "previous "},
+    {FAULT_UNQUALIFIED, AT_HEADLINE, "", "target attributes do not match",
+     .note_source = "__host__"},
+    {FAULT_UNQUALIFIED, AT_NOTE, "or deduction guide", DEVICE_CALLS_HOST, .note_source = "->"},
+    {FAULT_UNMATCHED, AT_HEADLINE, "", .note = "target attributes do not match"},
+    {FAULT_UNMATCHED, AT_HEADLINE, .headline = "' does not match any declaration in '"},
+    {FAULT_UNMATCHED, AT_NOTE, "' does not match any declaration in '", "nearly matches",
+     .source = "__device__"},
+    {FAULT_CALLS_HOST, AT_BOTH, .headline = "' in __host__ __device__ function"},
+    {FAULT_ASKED_BY_HOST, AT_NOTE, "no matching", HOST_CALLS_DEVICE, .source = "decltype"},
+    {FAULT_ASKED_BY_DEVICE, AT_NOTE, "no matching", DEVICE_CALLS_HOST, .source = "decltype"},
+    {FAULT_SIZED_EXTERN, AT_HEADLINE, .headline = "' cannot be 'extern'"},
+    {FAULT_ZEROED_ARRAY, AT_HEADLINE, .headline = "variable-sized object may not be initialized"},
+    {FAULT_ORDERED_NULL, AT_HEADLINE, .headline = "ordered comparison between pointer and zero"},
+    {FAULT_WIDE_SHIFT, AT_BOTH, .headline = "shift-count-"},
+    {FAULT_WIDE_SHIFT, AT_NOTE, "constant expression", .note = "shift count "},
+    {FAULT_NO_TYPENAME, AT_HEADLINE, .headline = "error: missing 'typename' prior to"},
+    {FAULT_NO_TYPENAME, AT_HEADLINE, "error: unexpected type name", .note = "in instantiation of"},
+    {FAULT_NO_TEMPLATE, AT_HEADLINE, .headline = "error: missing 'template' keyword"},
+    {FAULT_NO_TEMPLATE, AT_HEADLINE, .headline = "error: use 'template' keyword"},
+    {FAULT_CONSTANT_THIS, AT_NOTE, "constant expression", .note = "use of 'this' pointer"},
+    {FAULT_LATE_ATTRIBUTE, AT_BOTH, .headline = "an attribute list cannot appear here"},
+    {FAULT_LATE_ATTRIBUTE, AT_BOTH, .headline = "' attribute cannot be applied to types"},
+    {FAULT_ANONYMOUS_STRUCT, AT_HEADLINE, .headline = "error: anonymous non-C-compatible type"},
+    {FAULT_OWN_DEFAULT, AT_HEADLINE, .headline = "error: default argument references parameter"},
+    {FAULT_TWO_FREES, AT_HEADLINE, "overloaded function could not be resolved", .source = "free"},
+    {FAULT_NARROWED_POINTER, AT_BOTH, .headline = "error: cast from pointer to smaller type"},
+    {FAULT_VOID_ARITHMETIC, AT_BOTH, .headline = "error: arithmetic on a pointer to void"},
+    {FAULT_WRONG_SIDE, AT_HEADLINE, "no ", .note = HOST_CALLS_DEVICE},
+    {FAULT_WRONG_SIDE, AT_HEADLINE, "no ", .note = DEVICE_CALLS_HOST},
+    {FAULT_OWN_WARP_SIZE, AT_HEADLINE, .headline = "error: redefinition of 'warpSize'"},
+    {FAULT_EARLY_TEMPLATE, AT_HEADLINE, "incomplete type", .note = "forward declaration"},
+    {FAULT_EARLY_TEMPLATE, AT_HEADLINE, .headline = "error: implicit instantiation of undefined"},
+    {FAULT_EARLY_TEMPLATE, AT_HEADLINE, "error: no member named", .source = "this->"},
+};
+
+// These change how clang reads the whole file, so one that can do without them does.
+static const struct {
+  Fault fault;
+  const char *flags;
+} flag_cures[] = {
+    {FAULT_WRONG_SIDE, "-fgpu-defer-diag"},
+    {FAULT_OWN_WARP_SIZE, "-DCUEMU_OWN_WARP_SIZE"},
+    {FAULT_EARLY_TEMPLATE, "-fdelayed-template-parsing -Wno-delayed-template-parsing-in-cxx20"},
+};
+
+static const char *const advice[][2] = {
+    {"reference to __global__ function",
+     "the emulator cannot launch a kernel from a kernel; that needs nvcc and a GPU"},
+    // The newest clang tries the launch, and misses the call that would make it.
+    {"cudaLaunchDevice",
+     "the emulator cannot launch a kernel from a kernel; that needs nvcc and a GPU"},
+    {"incompatible operand types ('const BuiltinIndex",
+     "write uint3(threadIdx) and uint3(blockIdx), which nvcc takes too"},
+    {"jump bypasses variable initialization",
+     "nvcc lets that pass in device code; put braces around the variable and its uses"},
+    {"loop to follow '#pragma unroll'",
+     "nvcc ignores such a pragma; remove it, or put it just before a loop"},
+    {"shadows template parameter",
+     "nvcc lets that pass in device code; give the inner one another name"},
+    {"error: missing 'template' keyword",
+     "write `template` before the member's name, which nvcc takes too"},
+    {"error: missing 'typename' prior to",
+     "write `typename` before the type's name, which nvcc takes too"},
+    {"use of 'this' pointer is only allowed",
+     "name the static member by its class, or with no `this->`"},
+};
+
+static bool has(const char *text, const char *words) { return !words || strstr(text, words); }
+
+// clang counts columns in the rewritten text.
+static Place original_place(const RewriteFacts *facts, Place place) {
+  for (size_t i = 0; i < facts->replaced_count; i++) {
+    const Replacement *made = &facts->replaced[i];
+    unsigned start = made->place.column;
+    if (made->place.line != place.line || !equal(made->place.path, place.path)) continue;
+    if (place.column < start) break;
+    if (place.column < start + made->new_length) return made->place;
+    place.column += made->old_length - made->new_length;
+  }
+  return place;
+}
+
+static bool learn_place(RewriteFacts *facts, Fault fault, const Remark *remark) {
+  return remark->place.path &&
+         places_add(&facts->places[fault], original_place(facts, remark->place));
+}
+
+static bool learn_symptom(RewriteFacts *facts, const Symptom *symptom, const Remark *headline) {
+  if (!has(headline->text, symptom->headline) || !has(headline->source, symptom->source))
+    return false;
+  bool learnt = false, has_note = !symptom->note;
+  for (const Remark *note = headline + 1; note->is_note; note++) {
+    if (!has(note->text, symptom->note) || !has(note->source, symptom->note_source)) continue;
+    has_note = true;
+    if (symptom->site != AT_HEADLINE) learnt |= learn_place(facts, symptom->fault, note);
+  }
+  if (has_note && symptom->site != AT_NOTE) learnt |= learn_place(facts, symptom->fault, headline);
+  return learnt;
+}
+
+bool rewrite_learn(RewriteFacts *facts, const char *printed) {
+  bool learnt = false;
+  for (const Remark *remark = diagnostics_read(printed); remark->text; remark++)
+    for (size_t i = 0; i < COUNT_OF(symptoms) && !remark->is_note; i++)
+      learnt |= learn_symptom(facts, &symptoms[i], remark);
+  facts->replaced = NULL;
+  facts->replaced_count = 0;
+  return learnt;
+}
+
+void add_curing_flags(const RewriteFacts *facts, Words *flags) {
+  for (size_t i = 0; i < COUNT_OF(flag_cures) && facts->is_cuda; i++) {
+    Words cure = words_split(flag_cures[i].flags, " ");
+    if (facts->places[flag_cures[i].fault].count) words_extend(flags, &cure);
+  }
+}
+
+void advise_on_dialect(const char *printed) {
+  Words given = {0};
+  for (const Remark *remark = diagnostics_read(printed); remark->text; remark++)
+    for (size_t i = 0; i < COUNT_OF(advice); i++)
+      if (strstr(remark->text, advice[i][0])) words_add_once(&given, advice[i][1]);
+  for (size_t i = 0; i < given.count; i++) message(MESSAGE_DETAIL, "%s", given.items[i]);
+}

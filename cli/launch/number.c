@@ -81,6 +81,8 @@ const char *number_read(const char *text, ElementType type, unsigned char *bytes
 
 const char *number_text(ElementType type, const unsigned char *bytes, char text[VALUE_TEXT_SIZE]) {
   double value = strtod(value_text(type, bytes, text), NULL);
+  // A NaN comes with its bits, which no reader of numbers would take.
+  if (isnan(value)) text[strcspn(text, " ")] = '\0';
   if (!element_is_real(type) || !strchr(text, '.')) return text;
   for (int digits = type == TYPE_DOUBLE ? 15 : 6; digits < 17; digits++) {
     uint64_t bits = 0;

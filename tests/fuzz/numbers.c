@@ -22,7 +22,9 @@ bool fuzz_numbers(const char *bytes, size_t size) {
   FileOptions options = {.column_major = size % 7 == 0, .decimal_comma = size % 5 == 0};
   unsigned problems = message_problem_count();
   bool read = values_read_file(fuzz_file(0, bytes, size), options, &values);
-  REQUIRE(message_problem_count() == problems + !read);
+  // One error if it fails; and either way, perhaps the warning of an empty row below the heading.
+  unsigned warnings = message_problem_count() - problems - !read;
+  REQUIRE(warnings <= 1);
   if (read) REQUIRE(values.count && values.count <= size);
   for (size_t i = 0; read && i < values.count && i < MOST_CHECKED; i++)
     check_printing(values.type, values.bytes + i * type_info[values.type].size);

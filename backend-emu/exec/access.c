@@ -11,7 +11,7 @@ typedef struct {
   const Step *step;
   AccessKind kind;
   const Region *region;
-  bool wide_index;
+  bool wide_index, wraps;
   uint64_t origin;
 } Cursor;
 
@@ -21,16 +21,20 @@ static Cursor cursor_for(Warp *w, const Step *step, AccessKind kind) {
                   kind,
                   NULL,
                   is_wide(w->kernel, step->op->in[IR_INDEX]),
+                  step->op->access.wraps,
                   get_lane(w, step->row[IR_BASE], true, 0) + step->offset};
 }
 
-LANE_INLINE uint64_t address_at(const Cursor *c, unsigned lane) {
+LANE_INLINE uint64_t unwrapped_address_at(const Cursor *c, unsigned lane) {
   uint64_t index = get_lane(c->w, c->step->row[IR_INDEX], c->wide_index, lane);
   if (!c->wide_index) index |= (uint64_t)((s64)(s32)index & c->step->index_sign);
-  uint64_t address = c->origin + index * c->step->scale;
-  const IrAccess *access = &c->step->op->access;
-  bool is_known = c->region && address - c->region->base < c->region->size;
-  return access->wraps && !is_known ? wrap_address(c->w, access, address) : address;
+  return c->origin + index * c->step->scale;
+}
+
+LANE_INLINE uint64_t address_at(const Cursor *c, unsigned lane) {
+  uint64_t address = unwrapped_address_at(c, lane);
+  if (!c->wraps || (c->region && address - c->region->base < c->region->size)) return address;
+  return wrap_address(c->w, &c->step->op->access, address);
 }
 
 uint64_t access_address(Warp *w, const Step *step, unsigned lane) {
@@ -214,7 +218,7 @@ LANE_INLINE const Step *update_all(Warp *w, const Step *step, OperationId operat
       olds[lane] = 0;
       continue;
     }
-    while (!interleaved && waiting && address_at(&c, first_lane(waiting)) == address) {
+    while (!interleaved && waiting && unwrapped_address_at(&c, first_lane(waiting)) == address) {
       lanes |= 1U << first_lane(waiting);
       waiting &= waiting - 1;
     }

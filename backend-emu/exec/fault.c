@@ -193,8 +193,12 @@ static bool describe_stray(Text *what, const Warp *w, AccessKind kind, uint64_t 
                            unsigned size) {
   if (address - LOCAL_WINDOW < WINDOW_SIZE) {
     describe_access(what, "out-of-bounds", kind, size);
-    text_printf(what, " at offset %" PRId64 " of the thread's %u bytes of local variables",
-                (int64_t)(address - LOCAL_WINDOW - STACK_BASE), stack_in_use(w));
+    int64_t offset = (int64_t)(address - LOCAL_WINDOW - STACK_BASE);
+    if (w->kernel->program.uses_alloca && offset >= (int64_t)w->block->launch->alloca_start)
+      text_add(what, " past the end of what alloca gave the thread");
+    else
+      text_printf(what, " at offset %" PRId64 " of the thread's %u bytes of local variables",
+                  offset, stack_in_use(w));
     return false;
   }
   describe_access(what, "illegal", kind, size);

@@ -8,9 +8,12 @@ static uint64_t wrap_from(uint64_t start, uint64_t address) {
   return start + (uint32_t)(address - start);
 }
 
-static bool is_in_object(const Warp *w, uint64_t address) {
+// An overrun this small wraps too, so that its report can name the array.
+enum { SHARED_OVERRUN = 4096 };
+
+static bool is_near_object(const Warp *w, uint64_t address, uint64_t distance) {
   const Region *region = region_for(w, address);
-  return region && address - region->base < region->size;
+  return region && region->size && address - region->base + distance < region->size + 2 * distance;
 }
 
 // Constants lie among the allocations, so only their own addresses tell where to wrap to.
@@ -29,14 +32,14 @@ static uint64_t wrap_generic(const Warp *w, uint64_t address) {
     return region_for(w, address) ? address : wrap_to_constant(w, address);
   uint64_t local = wrap_from(LOCAL_WINDOW, address), shared = wrap_from(SHARED_WINDOW, address);
   if (address >= LOCAL_WINDOW && local - LOCAL_WINDOW - STACK_BASE < stack_in_use(w)) return local;
-  return is_in_object(w, shared) ? shared : address;
+  return is_near_object(w, shared, SHARED_OVERRUN) ? shared : address;
 }
 
 uint64_t wrap_address(const Warp *w, const IrAccess *access, uint64_t address) {
   switch (access->space) {
     case PTX_SHARED: return wrap_from(SHARED_WINDOW, address);
     case PTX_LOCAL: return wrap_from(LOCAL_WINDOW, address);
-    case PTX_CONST: return is_in_object(w, address) ? address : wrap_to_constant(w, address);
+    case PTX_CONST: return is_near_object(w, address, 0) ? address : wrap_to_constant(w, address);
     default: return wrap_generic(w, address);
   }
 }

@@ -46,16 +46,6 @@ static Contraction *contraction_of(const Lowering *l, const PtxInstruction *inst
   return &l->contractions[instruction - l->function->source->instructions.items];
 }
 
-static bool has_opcode(const PtxInstruction *instruction, const char *opcode) {
-  return strcmp(instruction->opcode, opcode) == 0;
-}
-
-static bool has_modifier(const PtxInstruction *instruction, const char *modifier) {
-  for (unsigned i = 0; i < instruction->modifier_count; i++)
-    if (strcmp(instruction->modifiers[i], modifier) == 0) return true;
-  return false;
-}
-
 static bool has_shape(const PtxInstruction *instruction, unsigned operands) {
   return instruction->type_count == 1 && instruction->operand_count == operands &&
          instruction->operands[0].kind == PTX_REGISTER;
@@ -63,24 +53,24 @@ static bool has_shape(const PtxInstruction *instruction, unsigned operands) {
 
 // Our headers use mul.bf16 on every target. Where there is none, NVIDIA's use an fma.
 static bool is_product(const PtxInstruction *instruction) {
-  return has_opcode(instruction, "mul") && has_shape(instruction, 3) &&
+  return ptx_is(instruction, "mul") && has_shape(instruction, 3) &&
          strchr(instruction->types[0]->name, 'f') && instruction->guard == PTX_NONE &&
-         instruction->modifier_count == has_modifier(instruction, "ftz") &&
+         instruction->modifier_count == ptx_has(instruction, "ftz") &&
          !ir_lacking_target(instruction);
 }
 
 static bool is_sum_for(const PtxInstruction *sum, const PtxInstruction *mul) {
-  return (has_opcode(sum, "add") || has_opcode(sum, "sub")) && has_shape(sum, 3) &&
-         sum->types[0] == mul->types[0] && has_modifier(sum, "ftz") == mul->modifier_count &&
-         sum->modifier_count == mul->modifier_count + has_modifier(sum, "sat");
+  return (ptx_is(sum, "add") || ptx_is(sum, "sub")) && has_shape(sum, 3) &&
+         sum->types[0] == mul->types[0] && ptx_has(sum, "ftz") == mul->modifier_count &&
+         sum->modifier_count == mul->modifier_count + ptx_has(sum, "sat");
 }
 
 // The assembler does not see through neg.bf16x2, nor through a neg.ftz of halves.
 static bool passes_on(const PtxInstruction *instruction, const PtxInstruction *mul) {
   const PtxType *type = mul->types[0];
   if (!has_shape(instruction, 2) || instruction->guard != PTX_NONE) return false;
-  if (has_opcode(instruction, "mov")) return instruction->types[0]->bits == type->bits;
-  return has_opcode(instruction, "neg") && instruction->types[0] == type &&
+  if (ptx_is(instruction, "mov")) return instruction->types[0]->bits == type->bits;
+  return ptx_is(instruction, "neg") && instruction->types[0] == type &&
          strcmp(type->name, "bf16x2") != 0 &&
          (!instruction->modifier_count || (mul->modifier_count && type->kind == 'f'));
 }
@@ -146,7 +136,7 @@ static bool note_sum(Search *s, const PtxInstruction *at) {
 static void follow_instruction(Search *s, const PtxInstruction *at) {
   Term source = term_in(s, at, 1);
   if (source.product && passes_on(at, source.product->mul)) {
-    hold(s, at, (Term){source.product, source.negated ^ has_opcode(at, "neg")});
+    hold(s, at, (Term){source.product, source.negated ^ ptx_is(at, "neg")});
     return;
   }
   visit_instruction(s, at, note_sum(s, at) ? NULL : need, forget);
@@ -214,7 +204,7 @@ void ir_read_arithmetic(Lowering *l, unsigned count, const LaneType *types,
                         IrValueId inputs[MAX_ARITY]) {
   Contraction *own = contraction_of(l, l->at);
   if (own->taken) {
-    bool is_second = own->taken != own->terms, subtracts = has_opcode(l->at, "sub");
+    bool is_second = own->taken != own->terms, subtracts = ptx_is(l->at, "sub");
     const IrValueId *factors = own->taken->product->factors;
     inputs[0] = negate_if(l, own->taken->negated ^ (subtracts && is_second), factors[0]);
     inputs[1] = factors[1];

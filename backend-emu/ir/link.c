@@ -9,8 +9,8 @@ enum { LARGEST_SHARED = 1 << 19, MOST_SLOTS = 2048 };
 typedef struct {
   Indices callees;
   bool calls_indirectly;
-  uint64_t own_locals, callers_locals; // in bytes; the second is of the chain that has the most
-  uint32_t callers;                    // that are not yet known to be free of recursion
+  uint64_t callers_locals; // the bytes of local variables in the chain of callers that has the most
+  uint32_t callers;        // that are not yet known to be free of recursion
 } CallNode;
 
 typedef struct {
@@ -155,11 +155,9 @@ static void scan_function(Lowering *l, CallGraph *graph, uint32_t index) {
   l->program->error_function = function;
   l->at = function->instructions.items;
   if (function->error) ir_fail(l, "bad PTX: %s", function->error);
-  for (uint32_t i = 0; i < function->locals.count; i++) {
-    const PtxVariable *local = function->locals.items[i];
-    if (local->alignment > l->frame_alignment) l->frame_alignment = local->alignment;
-    graph->nodes.items[index].own_locals += local->size;
-  }
+  for (uint32_t i = 0; i < function->locals.count; i++)
+    if (function->locals.items[i]->alignment > l->frame_alignment)
+      l->frame_alignment = function->locals.items[i]->alignment;
   for (uint32_t i = 0; i < function->instructions.count; i++) {
     l->at = &function->instructions.items[i];
     count_instruction(l, graph);
@@ -170,6 +168,12 @@ static void scan_function(Lowering *l, CallGraph *graph, uint32_t index) {
     for (uint32_t k = 0; k < l->at->operand_count; k++) note_shared(l, &l->at->operands[k]);
   }
   l->at = NULL;
+}
+
+static uint64_t local_bytes_of(const PtxFunction *function) {
+  uint64_t bytes = 0;
+  for (uint32_t i = 0; i < function->locals.count; i++) bytes += function->locals.items[i]->size;
+  return bytes;
 }
 
 // Peels off functions that nothing left calls. What remains is on a cycle or is called from one.
@@ -186,7 +190,9 @@ static void find_recursion(Lowering *l, CallGraph *graph) {
   LIST_ADD(l->zone, peeled) = 0;
   for (uint32_t at = 0; at < peeled.count; at++) {
     const CallNode *caller = &nodes[peeled.items[at]];
-    uint64_t locals = caller->callers_locals + caller->own_locals;
+    uint64_t locals = caller->callers_locals;
+    if (peeled.items[at] != indirect)
+      locals += local_bytes_of(l->program->functions.items[peeled.items[at]].source);
     if (locals > l->program->local_bytes) l->program->local_bytes = locals;
     for (uint32_t i = 0; i < caller->callees.count; i++) {
       CallNode *callee = &nodes[caller->callees.items[i]];

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdbool.h>
+#include <string.h>
 
 #include "support/table.h"
 
@@ -116,6 +117,16 @@ typedef struct PtxInstruction {
   const char *user_file;       // the nearest line of the user's own; null if there is none
   uint32_t user_line;
 } PtxInstruction;
+
+static inline bool ptx_is(const PtxInstruction *instruction, const char *opcode) {
+  return strcmp(instruction->opcode, opcode) == 0;
+}
+
+static inline bool ptx_has(const PtxInstruction *instruction, const char *modifier) {
+  for (unsigned i = 0; i < instruction->modifier_count; i++)
+    if (strcmp(instruction->modifiers[i], modifier) == 0) return true;
+  return false;
+}
 
 typedef struct {
   const char *name;

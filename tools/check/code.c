@@ -7,16 +7,6 @@
 
 enum { LONGEST_POLL = 64, MOST_DEPENDENTS = 32, DEEPEST_SUM = 8 };
 
-static bool is(const PtxInstruction *at, const char *opcode) {
-  return strcmp(at->opcode, opcode) == 0;
-}
-
-static bool has(const PtxInstruction *at, const char *modifier) {
-  for (unsigned i = 0; i < at->modifier_count; i++)
-    if (strcmp(at->modifiers[i], modifier) == 0) return true;
-  return false;
-}
-
 static const PtxInstruction *instruction_at(const PtxFunction *function, uint32_t index) {
   return index < function->instructions.count ? &function->instructions.items[index] : NULL;
 }
@@ -26,12 +16,12 @@ static uint32_t index_of(const PtxInstruction *at) {
 }
 
 static const PtxInstruction *branch_target(const PtxInstruction *at) {
-  bool branches = is(at, "bra") && at->operand_count && at->operands[0].kind == PTX_LABEL;
+  bool branches = ptx_is(at, "bra") && at->operand_count && at->operands[0].kind == PTX_LABEL;
   return branches ? instruction_at(at->function, at->operands[0].index) : NULL;
 }
 
 static const PtxInstruction *fall_through(const PtxInstruction *at) {
-  bool leaves = is(at, "bra") || is(at, "ret") || is(at, "exit") || is(at, "trap");
+  bool leaves = ptx_is(at, "bra") || ptx_is(at, "ret") || ptx_is(at, "exit") || ptx_is(at, "trap");
   return leaves && at->guard == PTX_NONE ? NULL : instruction_at(at->function, index_of(at) + 1);
 }
 
@@ -70,8 +60,8 @@ bool lies_beyond(Launch *launch, const PtxInstruction *place, const PtxInstructi
 }
 
 static bool is_work(const PtxInstruction *at) {
-  if (is(at, "st")) return !has(at, "param") && !is_frame_slot(at, &at->operands[0]);
-  return is(at, "call") || (is(at, "bra") && at->guard != PTX_NONE);
+  if (ptx_is(at, "st")) return !ptx_has(at, "param") && !is_frame_slot(at, &at->operands[0]);
+  return ptx_is(at, "call") || (ptx_is(at, "bra") && at->guard != PTX_NONE);
 }
 
 static bool finds_exit(Launch *launch, const PtxInstruction *from, const PtxInstruction *place,
@@ -86,7 +76,7 @@ static bool finds_exit(Launch *launch, const PtxInstruction *from, const PtxInst
       *work = at;
       continue;
     }
-    found = is(at, "ret") || is(at, "exit");
+    found = ptx_is(at, "ret") || ptx_is(at, "exit");
     const PtxInstruction *next[] = {fall_through(at), branch_target(at)};
     for (unsigned i = 0; i < 2; i++) {
       if (!next[i] || seen[index_of(next[i])]) continue;
@@ -137,9 +127,9 @@ static bool is_polling(Launch *launch, const PtxInstruction *load) {
   Dependents dependents = {{name_of(load, &load->operands[0])}, 1};
   const PtxInstruction *at = fall_through(load);
   for (unsigned steps = 0; at && steps < LONGEST_POLL; steps++) {
-    if (is(at, "bra") && at->guard != PTX_NONE)
+    if (ptx_is(at, "bra") && at->guard != PTX_NONE)
       return depends(&dependents, at->guard + 1LL) && can_reach(launch, load, load);
-    if (is(at, "st") && !has(at, "param") && !is_frame_slot(at, &at->operands[0]) &&
+    if (ptx_is(at, "st") && !ptx_has(at, "param") && !is_frame_slot(at, &at->operands[0]) &&
         name_of(at, &at->operands[1]) != dependents.names[0])
       return false;
     bool derived = false;
@@ -147,7 +137,7 @@ static bool is_polling(Launch *launch, const PtxInstruction *load) {
       derived |= depends(&dependents, name_of(at, &at->operands[i]));
     if (derived && dependents.count < MOST_DEPENDENTS)
       dependents.names[dependents.count++] = name_of(at, &at->operands[0]);
-    at = is(at, "bra") ? branch_target(at) : fall_through(at);
+    at = ptx_is(at, "bra") ? branch_target(at) : fall_through(at);
   }
   return false;
 }
@@ -155,9 +145,9 @@ static bool is_polling(Launch *launch, const PtxInstruction *load) {
 static SiteKind kind_of(Launch *launch, const IrOp *op) {
   const PtxInstruction *at = op->origin;
   if (op->kind == IR_ATOMIC) return UPDATE;
-  bool is_atomic =
-      has(at, "relaxed") || has(at, "acquire") || has(at, "release") || is(at, "mbarrier");
-  bool is_volatile = has(at, "volatile") || has(at, "cv");
+  bool is_atomic = ptx_has(at, "relaxed") || ptx_has(at, "acquire") || ptx_has(at, "release") ||
+                   ptx_is(at, "mbarrier");
+  bool is_volatile = ptx_has(at, "volatile") || ptx_has(at, "cv");
   if (op->kind == IR_STORE) return is_atomic ? UPDATE : is_volatile ? VOLATILE_WRITE : PLAIN_WRITE;
   if (is_atomic || (is_volatile && is_polling(launch, at))) return POLL;
   return is_volatile ? VOLATILE_READ : PLAIN_READ;
@@ -171,10 +161,10 @@ Facts *facts_of(Launch *launch, const WarpEvent *event) {
   *facts = (Facts){
       .is_known = true,
       .depends_on_caller = !at->user_file && !at->function->is_kernel,
-      .releases = atomic &&
-                  (has(at, "release") || has(at, "acq_rel") || !(is(at, "atom") || is(at, "red"))),
+      .releases = atomic && (ptx_has(at, "release") || ptx_has(at, "acq_rel") ||
+                             !(ptx_is(at, "atom") || ptx_is(at, "red"))),
       .kind = kind_of(launch, event->op),
-      .rechecks = atomic && (has(at, "cas") || has(at, "min") || has(at, "max")),
+      .rechecks = atomic && (ptx_has(at, "cas") || ptx_has(at, "min") || ptx_has(at, "max")),
   };
   return facts;
 }
@@ -227,7 +217,7 @@ static const PtxInstruction *definition_of(Launch *launch, const PtxFunction *fu
 #define NO_ROOT ((AddressRoot){.kind = ROOT_UNKNOWN})
 
 static bool loads_pointer(const PtxInstruction *at) {
-  return at && is(at, "ld") && at->type_count && at->types[0]->bits == 64 &&
+  return at && ptx_is(at, "ld") && at->type_count && at->types[0]->bits == 64 &&
          at->operand_count > 1 && at->operands[1].kind == PTX_ADDRESS && at->operands[1].count;
 }
 
@@ -245,10 +235,10 @@ static AddressRoot root_of(Launch *launch, const PtxFunction *function, const Pt
                          .offset = (uint64_t)holder->operands[1].value,
                          .member = (uint64_t)first->value};
   }
-  bool adds = is(at, "add") || is(at, "or");
-  if (is(at, "add") && is_frame_pointer(at, first) && at->operands[2].kind == PTX_INTEGER)
+  bool adds = ptx_is(at, "add") || ptx_is(at, "or");
+  if (ptx_is(at, "add") && is_frame_pointer(at, first) && at->operands[2].kind == PTX_INTEGER)
     return (AddressRoot){.kind = ROOT_VARIABLE, .offset = (uint64_t)at->operands[2].value};
-  if (!adds && !is(at, "mov") && !is(at, "cvta")) return NO_ROOT;
+  if (!adds && !ptx_is(at, "mov") && !ptx_is(at, "cvta")) return NO_ROOT;
   AddressRoot root = root_of(launch, function, first, depth + 1);
   if (adds && at->operands[2].kind == PTX_INTEGER) root.displacement += at->operands[2].value;
   return root;
@@ -265,10 +255,10 @@ static PointerUses uses_of(Launch *launch, const PtxFunction *function, uint64_t
   for (uint32_t i = 0; i < function->instructions.count; i++) {
     const PtxInstruction *at = instruction_at(function, i);
     // Once its address is taken, anything may set it.
-    if (is(at, "add") && is_frame_pointer(at, &at->operands[1]) &&
+    if (ptx_is(at, "add") && is_frame_pointer(at, &at->operands[1]) &&
         (uint64_t)at->operands[2].value == slot)
       uses.assignments += 2;
-    if (!is(at, "st") || !is_frame_slot(at, &at->operands[0]) ||
+    if (!ptx_is(at, "st") || !is_frame_slot(at, &at->operands[0]) ||
         (uint64_t)at->operands[0].value != slot)
       continue;
     AddressRoot source = root_of(launch, function, &at->operands[1], 0);

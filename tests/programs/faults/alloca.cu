@@ -18,9 +18,15 @@ __global__ void sums(int count) {
   if (blockIdx.x == 99) printf("%d\n", kept[count - 1]);
 }
 
+__global__ void overrun(int count) {
+  printf("%d\n", ((volatile int *)__builtin_alloca(count * sizeof(int)))[count]);
+}
+
 int main() {
   sums<<<100, 2>>>(10);
   printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));
+  overrun<<<1, 1>>>(4);
+  cudaDeviceSynchronize();
   cudaDeviceSetLimit(cudaLimitStackSize, 4096);
   sums<<<1, 2>>>(400);
   printf("%s\n", cudaGetErrorName(cudaDeviceSynchronize()));

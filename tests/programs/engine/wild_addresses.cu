@@ -1,5 +1,6 @@
 // No address or index, in any space and by any kind of access, reaches the host's own memory.
 // only: clang (it faults, and another optimiser may drop the mistakes)
+// env: CUEMU_IGNORE=out-of-bounds
 #include <unistd.h>
 
 #include <cstdio>

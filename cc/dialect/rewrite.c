@@ -2,6 +2,7 @@
 #include "cc/dialect/rewriter.h"
 
 void replace(Rewriter *rewriter, const Token *token, const char *text) {
+  if (token->kind == TOKEN_END) return;
   rewriter->replacements[token - rewriter->file->tokens] = text;
   rewriter->changed = true;
 }
@@ -16,6 +17,7 @@ int depth_change(const Token *token) { return token_is(token, "( [ {") - token_i
 
 const Token *after_brackets(const Token *token) {
   int depth = 0;
+  if (token->kind == TOKEN_END) return token;
   do depth += depth_change(token++);
   while (depth > 0 && token->kind != TOKEN_END);
   return token;
@@ -27,6 +29,7 @@ bool begins_declaration(const Token *token) {
 }
 
 void insert_before(Rewriter *rewriter, const Token *token, const char *text) {
+  if (token->kind == TOKEN_END) return;
   const char *old = rewriter->replacements[token - rewriter->file->tokens];
   replace(rewriter, token, string_printf("%s %s", text, old ? old : spelling(token)));
 }

@@ -89,7 +89,8 @@ static void escape_asm_registers(Rewriter *rewriter, const Token *token) {
 static void mark_asm_strings(Rewriter *rewriter, const Token *token) {
   do token++;
   while (token_is(token, "volatile __volatile __volatile__"));
-  const Token *end = token_is(token, "(") ? after_brackets(token) : token;
+  if (!token_is(token, "(")) return;
+  const Token *end = after_brackets(token);
   for (token++; token < end; token = after_brackets(token))
     if (token->kind == TOKEN_STRING && token_is(token + 1, "(") && equal(spelling(token), "\"C\""))
       replace(rewriter, token, "\"X\"");

@@ -95,10 +95,10 @@ static size_t count_lines(const char *text) {
 }
 
 START_TEST(any_text_keeps_its_lines) {
-  Words pieces =
-      words_split("<<|<|>>|>|\n|\\\n| |(|)|;|{|}|\"|'|//|/*|*/|R\"(|#|include|pragma|"
-                  "unroll|asm|%a|:|main|__shared__|alignas|extern|__host__|=|0|]|template|x|\\|[|,",
-                  "|");
+  Words pieces = words_split("<<|<|>>|>|\n|\\\n| |(|)|;|{|}|\"|'|//|/*|*/|R\"(|#|include|pragma|"
+                             "unroll|asm|%a|:|main|__shared__|alignas|extern|__host__|=|0|]|"
+                             "template|x|struct|free|&|this|+|-|nodiscard|\"C\"|\\|[|,",
+                             "|");
   RewriteFacts facts = {0};
   for (unsigned column = 1; column < 20; column++)
     for (unsigned line = 1; line <= 2; line++)

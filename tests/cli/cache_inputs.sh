@@ -56,7 +56,7 @@ done
 archive 1 second/libv.a
 changes 'archive 2 first/libv.a' -Xlinker -Lfirst,-Lsecond,--library=v
 
-[ "$(uname)" = Linux ] || exit 0
+[ "$(uname)" = Linux ] || skip 'the rest needs Linux'
 # nvcc puts these flags before the objects, hence -u.
 archive 1 second/libv.a
 changes 'archive 2 second/libv.a' -Xcompiler '"-Wl,-uv,-Lsecond,-lv"'

@@ -31,17 +31,23 @@ prints() {
 
 # has FILE TEXT, and its opposite.
 has() { grep -Fq -- "$2" "$1" || fail "$1 lacks '$2'"; }
-lacks() { ! grep -Fq -- "$2" "$1" || fail "$1 has '$2'"; }
+lacks() {
+  [ -f "$1" ] || fail "there is no $1"
+  ! grep -Fq -- "$2" "$1" || fail "$1 has '$2'"
+}
+
+# skip REASON: also for the rest of a script, since a part that did not run has not passed.
+skip() {
+  echo "$1"
+  exit 77
+}
 
 # Chooses a front end and the emulator, or skips the test if that compiler is absent.
 use_frontend() {
   CUEMU_FRONTEND=$1 CUEMU_BACKEND=emu
   export CUEMU_FRONTEND CUEMU_BACKEND
   : >empty.c
-  "$CUEMU_CC" -E empty.c >out 2>err || ! grep -q 'no compiler' err || {
-    echo "no usable $1"
-    exit 77
-  }
+  "$CUEMU_CC" -E empty.c >out 2>err || ! grep -q 'no compiler' err || skip "no usable $1"
 }
 
 # For tests that hold on both routes: clang if there is one, since it is faster.

@@ -28,5 +28,9 @@ expect() {
 needs_frontend() {
   export CUEMU_FRONTEND="$1"
   : >empty.cu
-  "${CUEMU_CC:?}" -c empty.cu >log 2>&1 || { echo "$1 is not installed" && exit 77; }
+  "${CUEMU_CC:?}" -c empty.cu >log 2>&1 && return
+  cat log
+  grep -q 'no compiler' log || exit 1
+  echo "$1 is not installed"
+  exit 77
 }

@@ -17,6 +17,7 @@ static void try_text(const std::string &variables, const std::string &code) {
       printf(" %s", cudaGetErrorName(cudaLaunchKernel((void *)kernel, 1, 1, nullptr, 0, nullptr)));
   }
   printf("\n");
+  cudaDeviceSynchronize();
 }
 
 int main() {

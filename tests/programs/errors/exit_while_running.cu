@@ -1,6 +1,7 @@
 // only: emu (the kernel never ends)
 // status: 3
-// Exit does not wait for a kernel, and keeps its status.
+// env: CUEMU_EXPLAIN=0
+// Exit does not wait for a kernel, and keeps its status. It may cut the compiler short too.
 __device__ unsigned long long count;
 
 __global__ void forever() {

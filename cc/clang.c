@@ -241,7 +241,6 @@ static Codes codes_to_make(const Options *options, Goal goal) {
 
 static bool compile(const Build *build, Job *job) {
   hide_in_environment(is_part_of_toolkit);
-  if (job->kind == KIND_CUDA && !ir_edits_fit(build)) return false;
   build = openmp_adapt(build, true);
   Unit unit;
   RewriteFacts facts = {.is_cuda = job->kind == KIND_CUDA};
@@ -259,7 +258,7 @@ static bool compile(const Build *build, Job *job) {
   if (process_interrupted()) return false;
   fputs(printed, stderr);
   if (!done) advise_on_dialect(printed);
-  return done;
+  return done && (job->kind != KIND_CUDA || ir_edits_fit(build));
 }
 
 // The emulator links device code by name when the program runs, so an empty object does.

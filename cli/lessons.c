@@ -11,7 +11,7 @@
 #include "support/message.h"
 
 // packaging/local.am installs the same.
-static const char parts[] = "NEWS README.md docs kernels";
+static const char parts[] = "README.md NEWS docs kernels";
 static const char first_page[] = "docs/lessons/README.md";
 
 static const char *original(const char *name) {

@@ -66,12 +66,13 @@ static const struct {
     {FAULT_EARLY_TEMPLATE, "-fdelayed-template-parsing -Wno-delayed-template-parsing-in-cxx20"},
 };
 
+#define NO_NESTED_LAUNCH                                                                           \
+  "the emulator cannot launch a kernel from a kernel; that needs nvcc and a GPU"
 static const char *const advice[][2] = {
-    {"reference to __global__ function",
-     "the emulator cannot launch a kernel from a kernel; that needs nvcc and a GPU"},
+    {"reference to __global__ function", NO_NESTED_LAUNCH},
+    {"kernel launch from __device__", NO_NESTED_LAUNCH},
     // The newest clang tries the launch, and misses the call that would make it.
-    {"cudaLaunchDevice",
-     "the emulator cannot launch a kernel from a kernel; that needs nvcc and a GPU"},
+    {"cudaLaunchDevice", NO_NESTED_LAUNCH},
     {"incompatible operand types ('const BuiltinIndex",
      "write uint3(threadIdx) and uint3(blockIdx), which nvcc takes too"},
     {"jump bypasses variable initialization",

@@ -42,6 +42,29 @@ static void set_element_type(Buffer *buffer, const DebugType *type) {
   if (type_plain(type)->kind != DEBUG_VOID && type->size) buffer->type = type;
 }
 
+static bool is_register(const PtxOperand *operand, const PtxOperand *wanted) {
+  return operand->kind == PTX_REGISTER && operand->index == wanted->index;
+}
+
+// Newer compilers load and store plain bits, so the type is that of a nearby instruction which
+// makes or uses the value.
+static bool moves_float(const PtxInstruction *access) {
+  enum { REACH = 32 };
+  unsigned position = ptx_is(access, "st");
+  if (access->operand_count <= position) return false;
+  const PtxOperand *value = &access->operands[position];
+  if (value->kind == PTX_VECTOR) value = value->items;
+  const PtxInstruction *all = access->function->instructions.items;
+  size_t at = (size_t)(access - all), count = access->function->instructions.count;
+  for (size_t i = at > REACH ? at - REACH : 0;
+       value->kind == PTX_REGISTER && i < count && i < at + REACH; i++)
+    for (uint32_t k = 0; k < all[i].operand_count && all[i].type_count; k++)
+      if (is_register(&all[i].operands[k], value) &&
+          all[i].types[k ? all[i].type_count - 1 : 0]->kind == 'f')
+        return true;
+  return false;
+}
+
 static const DebugType *guess_type(const PtxInstruction *instruction) {
   static const DebugType types[] = {
       {.kind = DEBUG_UNSIGNED, .name = "byte", .size = 1},
@@ -52,8 +75,9 @@ static const DebugType *guess_type(const PtxInstruction *instruction) {
       {.kind = DEBUG_FLOAT, .name = "double", .size = 8},
   };
   const PtxType *type = instruction->type_count ? instruction->types[0] : NULL;
+  bool is_float = type && (type->kind == 'f' || (type->kind == 'b' && moves_float(instruction)));
   for (size_t i = COUNT_OF(types); type && i-- > 0;)
-    if (types[i].size * 8 == type->bits && (types[i].kind != DEBUG_FLOAT || type->kind == 'f'))
+    if (types[i].size * 8 == type->bits && (types[i].kind != DEBUG_FLOAT || is_float))
       return &types[i];
   return types;
 }

@@ -88,7 +88,9 @@ struct PtxVariable {
   PtxSpace space;
   PtxLinkage linkage;
   bool managed;
-  uint64_t size; // 0 for an array without a length
+  bool is_array;   // or a vector
+  bool is_pointer; // it is marked .ptr, which a pointer need not be
+  uint64_t size;   // 0 for an array without a length
   uint32_t alignment;
   uint32_t index;               // in the module's variables; PTX_NONE if local or a parameter
   LIST(unsigned char) contents; // the initialiser's bytes; the rest are zero

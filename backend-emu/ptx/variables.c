@@ -39,6 +39,7 @@ static PtxVariable parse_attributes(Parser *p, PtxSpace space) {
     } else if (parser_accept(p, TOKEN_DIRECTIVE, "v4")) {
       lanes = 4;
     } else if (parser_accept(p, TOKEN_DIRECTIVE, "ptr")) { // describes what it points at
+      variable.is_pointer = true;
       accept_space(p);
       if (parser_accept(p, TOKEN_DIRECTIVE, "align")) parse_alignment(p);
     } else if (parser_accept(p, TOKEN_DIRECTIVE, "attribute")) {
@@ -52,6 +53,7 @@ static PtxVariable parse_attributes(Parser *p, PtxSpace space) {
     }
   }
   if (!variable.type || variable.type->kind == 'p') parser_unexpected(p, "a variable's type");
+  variable.is_array = lanes > 1;
   variable.size = (uint64_t)lanes * variable.type->bits / 8;
   if (!variable.alignment) variable.alignment = (uint32_t)variable.size;
   return variable;
@@ -68,6 +70,7 @@ static PtxVariable *parse_declarator(Parser *p, const PtxVariable *attributes, S
     shape->bytes[shape->count++] =
         parser_at_mark(p, ']') ? 0 : parser_expect(p, TOKEN_INTEGER, "a length").bits;
   }
+  variable->is_array |= shape->count > 0;
   shape->bytes[shape->count] = attributes->size;
   for (unsigned i = shape->count++; i-- > 0;) {
     if (shape->bytes[i + 1] && shape->bytes[i] > LARGEST_VARIABLE / shape->bytes[i + 1])

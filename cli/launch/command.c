@@ -108,6 +108,13 @@ static const char *compile(const Plan *plan) {
   return ptx;
 }
 
+// The runtime API can list neither variables nor types.
+static bool parse(PtxModule *module, const char *ptx, const char *label) {
+  if (ptx_parse(module, ptx)) return true;
+  message_at(MESSAGE_ERROR, label, module->error_line, "bad PTX: %s", module->error);
+  return false;
+}
+
 static bool bind_settings(const Plan *plan, const Symbols *symbols, Binding *bindings) {
   for (size_t i = 0; i < plan->settings.count; i++) {
     const char *setting = plan->settings.items[i], *value = strchr(setting, '=');
@@ -229,9 +236,10 @@ int command_launch(Words words) {
   if (!read_plan(words, &plan) || !check_compiler_options(&plan)) return EXIT_USAGE;
   bool is_source = !equal(path_suffix(plan.file), ".ptx");
   const char *ptx = is_source ? compile(&plan) : read_step_file(plan.file, NULL);
-  if (!ptx) return EXIT_BUILD_FAILED;
+  static PtxModule module; // kept to the end, like the command's strings
+  if (!ptx || !parse(&module, ptx, is_source ? "loaded PTX" : plan.file)) return EXIT_BUILD_FAILED;
 
-  Symbols symbols = symbols_read(ptx);
+  Symbols symbols = symbols_list(&module);
   const Symbol *kernel = symbols_find(&symbols, plan.kernel, true, plan.file);
   Binding *bindings = allocate((plan.arguments.count + plan.settings.count + 1) * sizeof *bindings);
   if (!kernel || !bind_arguments(kernel, &plan.arguments, plan.files, bindings) ||

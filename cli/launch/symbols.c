@@ -1,82 +1,24 @@
-// Skims PTX for its declarations, since the runtime API can list neither variables nor types.
 #include "cli/launch/symbols.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #include "support/demangle.h"
 #include "support/message.h"
 #include "tools/compare/signature.h"
 
-typedef struct {
-  const char *start; // of the current token, which is empty at the end
-  size_t length;
-} Scanner;
-
-static const char *after(const char *text, const char *closing) {
-  const char *found = strstr(text, closing);
-  return found ? found + strlen(closing) : text + strlen(text);
+static Storage storage_of(const PtxVariable *variable) {
+  return (Storage){string_printf(".%s", variable->type->name), variable->size, variable->is_array,
+                   variable->is_pointer};
 }
 
-static void advance(Scanner *scanner) {
-  const char *at = scanner->start + scanner->length;
-  for (;;) {
-    at += strspn(at, " \t\r\n");
-    if (at[0] != '/' || (at[1] != '/' && at[1] != '*')) break;
-    at = after(at + 2, at[1] == '/' ? "\n" : "*/");
-  }
-  const char *end = *at == '"' ? after(at + 1, "\"") : at + (*at != '\0');
-  if (*at && (isalnum((unsigned char)*at) || strchr("._$%", *at)))
-    while (isalnum((unsigned char)*end) || *end == '_' || *end == '$') end++;
-  *scanner = (Scanner){at, (size_t)(end - at)};
-}
-
-static bool take(Scanner *scanner, const char *token) {
-  if (scanner->length != strlen(token) || !starts_with(scanner->start, token)) return false;
-  advance(scanner);
-  return true;
-}
-
-static const char *take_any(Scanner *scanner) {
-  const char *token = string_copy(scanner->start, scanner->length);
-  advance(scanner);
-  return token;
-}
-
-// What follows a state space. Returns the name.
-static const char *read_storage(Scanner *scanner, Storage *storage) {
-  *storage = (Storage){.type = ""};
-  size_t lanes = 1;
-  while (*scanner->start == '.') {
-    const char *word = take_any(scanner);
-    if (equal(word, ".align")) advance(scanner);
-    if (equal(word, ".attribute"))
-      while (scanner->length && !take(scanner, ")")) advance(scanner);
-    storage->is_pointer |= equal(word, ".ptr");
-    if (!word[1] || !isdigit((unsigned char)word[2])) continue;
-    size_t number = strtoul(word + 2, NULL, 10);
-    if (word[1] == 'v')
-      lanes = number;
-    else
-      *storage = (Storage){word, number / 8, lanes > 1, storage->is_pointer};
-  }
-  storage->size *= lanes;
-  const char *name = take_any(scanner);
-  while (take(scanner, "[")) {
-    storage->is_array = true;
-    storage->size *= strtoul(take_any(scanner), NULL, 0);
-    take(scanner, "]");
-  }
-  return name;
-}
-
-static Symbol read_kernel(Scanner *scanner) {
-  Symbol kernel = {.symbol = take_any(scanner), .is_kernel = true};
-  for (bool more = take(scanner, "("); more && take(scanner, ".param"); more = take(scanner, ",")) {
-    kernel.parameters = grow_array(kernel.parameters, kernel.parameter_count, sizeof(Storage));
-    read_storage(scanner, &kernel.parameters[kernel.parameter_count++]);
-  }
-  return kernel;
+static Symbol kernel_symbol(const PtxFunction *kernel) {
+  size_t count = kernel->parameters.count;
+  Storage *parameters = allocate((count + 1) * sizeof *parameters);
+  for (size_t i = 0; i < count; i++) parameters[i] = storage_of(kernel->parameters.items[i]);
+  return (Symbol){.symbol = kernel->name,
+                  .is_kernel = true,
+                  .parameters = parameters,
+                  .parameter_count = count};
 }
 
 // String literals and the like.
@@ -85,26 +27,21 @@ static bool is_compilers_own(const char *symbol) {
          is_listed(symbol, "threadIdx blockIdx blockDim gridDim");
 }
 
-Symbols symbols_read(const char *ptx) {
-  Symbols symbols = {0};
-  Scanner scanner = {ptx, 0};
-  advance(&scanner);
-  for (int depth = 0; scanner.length;) {
-    Symbol symbol = {0};
-    if (!depth && take(&scanner, ".entry")) {
-      symbol = read_kernel(&scanner);
-    } else if (!depth && (take(&scanner, ".global") || take(&scanner, ".const"))) {
-      symbol.symbol = read_storage(&scanner, &symbol.storage);
-      if (is_compilers_own(symbol.symbol)) continue;
-    } else {
-      depth += (*scanner.start == '{') - (*scanner.start == '}');
-      advance(&scanner);
-      continue;
-    }
-    // A kernel may be declared before it is defined.
-    if (symbol.is_kernel && take(&scanner, ")") && take(&scanner, ";")) continue;
-    symbols.items = grow_array(symbols.items, symbols.count, sizeof symbol);
-    symbols.items[symbols.count++] = symbol;
+static bool host_can_set(const PtxVariable *variable) {
+  bool is_top_level = ptx_find_variable(variable->module, variable->name) == variable;
+  return is_top_level && variable->space != PTX_SHARED && !is_compilers_own(variable->name);
+}
+
+Symbols symbols_list(const PtxModule *module) {
+  Symbols symbols = {
+      allocate((module->kernels.count + module->variables.count + 1) * sizeof(Symbol)), 0};
+  for (uint32_t i = 0; i < module->kernels.count; i++)
+    symbols.items[symbols.count++] = kernel_symbol(module->kernels.items[i]);
+  for (uint32_t i = 0; i < module->variables.count; i++) {
+    const PtxVariable *variable = module->variables.items[i];
+    if (host_can_set(variable))
+      symbols.items[symbols.count++] =
+          (Symbol){.symbol = variable->name, .storage = storage_of(variable)};
   }
   return symbols;
 }

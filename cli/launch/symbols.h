@@ -1,8 +1,9 @@
-// The kernels and variables that a PTX text declares, and finding one by the name that a user
+// The kernels and variables that a PTX module declares, and finding one by the name that a user
 // knows.
 #ifndef CUEMU_LAUNCH_SYMBOLS_H
 #define CUEMU_LAUNCH_SYMBOLS_H
 
+#include "backend-emu/ptx/ptx.h"
 #include "cc/strings.h"
 
 // A parameter or a variable, as PTX declares it.
@@ -25,8 +26,8 @@ typedef struct {
   size_t count;
 } Symbols;
 
-// Reads declarations only, and passes over what it does not know; the runtime checks the text.
-Symbols symbols_read(const char *ptx);
+// The names stay in the module.
+Symbols symbols_list(const PtxModule *module);
 // Null after a message that lists the candidates.
 const Symbol *symbols_find(const Symbols *symbols, const char *name, bool is_kernel,
                            const char *file);

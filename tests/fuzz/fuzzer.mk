@@ -6,7 +6,7 @@ SOURCES = $(filter-out %/on_seeds.c,$(wildcard tests/fuzz/*.c backend-emu/ptx/*.
   $(addprefix cc/,characters.c diagnostics.c strings.c tokens.c) \
   $(addprefix cc/dialect/,cures.c rewrite.c spaces.c spellings.c symptoms.c) \
   backend-emu/api/container.c \
-  $(addprefix cli/launch/,comments.c number.c number_file.c symbols.c) \
+  $(addprefix cli/launch/,comments.c number.c number_file.c) \
   $(addprefix tools/compare/,difference.c elements.c recording.c signature.c) \
   $(addprefix tools/step/,common.c expression.c) tools/watch/sources.c \
   $(addprefix tools/step/probe/,arithmetic.c evaluate.c names.c pointers.c)

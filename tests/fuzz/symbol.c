@@ -1,8 +1,6 @@
-// A kernel's name, mangled or as a demangler writes it; the list of types that --type takes; and
-// the declarations that `cuemu launch` skims from PTX.
+// A kernel's name, mangled or as a demangler writes it, and the list of types that --type takes.
 #include <string.h>
 
-#include "cli/launch/symbols.h"
 #include "support/demangle.h"
 #include "tests/fuzz/fuzz.h"
 #include "tools/compare/signature.h"
@@ -20,10 +18,6 @@ bool fuzz_symbol(const char *bytes, size_t size) {
     REQUIRE((uint64_t)signature.parameters[i].start + signature.parameters[i].length <= size);
   for (unsigned i = 0; i < signature.pointer_count; i++)
     REQUIRE(signature.pointers[i].position < signature.parameter_count);
-
-  Symbols symbols = symbols_read(bytes);
-  for (size_t i = 0; i < symbols.count; i++) REQUIRE(strstr(bytes, symbols.items[i].symbol));
-  understood |= symbols.count > 0;
 
   ElementLayout element;
   if (!element_layout_parse(bytes, &element)) return understood || signature.parameter_count;

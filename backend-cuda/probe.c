@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "runtime/error_names.h"
+#include "support/path_search.h"
 #include "support/settings.h"
 #include "support/text.h"
 
@@ -103,13 +104,9 @@ static void *open_beside(const char *nvcc, const char *name) {
 
 static void *open_beside_nvcc_on_path(const char *name) {
   void *library = NULL;
-  for (const char *rest = getenv("PATH"); rest && *rest && !library;) {
-    int length = (int)strcspn(rest, ":");
-    char nvcc[PATH_MAX];
-    if (snprintf(nvcc, sizeof nvcc, "%.*s/nvcc", length, rest) < (int)sizeof nvcc)
-      library = open_beside(nvcc, name);
-    rest += length + (rest[length] == ':');
-  }
+  PathSearch search = path_search("nvcc");
+  for (const char *nvcc; !library && (nvcc = path_search_next(&search));)
+    library = open_beside(nvcc, name);
   return library;
 }
 

@@ -3,19 +3,12 @@
 #include "cc/characters.h"
 
 #include "support/message.h"
+#include "support/utf8.h"
 
 enum { MOST_EXPLAINED = 5 };
 
 // Each is 0 if the text starts with no whole character.
 typedef size_t CharacterLength(const unsigned char *at);
-
-static size_t utf8_length(const unsigned char *at) {
-  if (*at < 0x80) return 1;
-  size_t length = *at < 0xc2 || *at > 0xf4 ? 0 : 2 + (*at >= 0xe0) + (*at >= 0xf0);
-  for (size_t i = 1; i < length; i++)
-    if ((at[i] & 0xc0) != 0x80) return 0;
-  return length;
-}
 
 static size_t gbk_or_big5_length(const unsigned char *at) {
   if (*at < 0x80) return 1;
@@ -112,7 +105,8 @@ const char *characters_mend(const char *text) {
   const char *at = text;
   while (*at && !(*at & 0x80)) at++;
   if (!*at) return text;
-  bool is_utf8 = is_all(at, utf8_length);
+  while (*at && utf8_length(at)) at += utf8_length(at);
+  bool is_utf8 = !*at;
   const char *mended = mend_blanks(is_utf8 ? text : hide_second_bytes(text), is_utf8);
   return equal(mended, text) ? text : mended;
 }
@@ -140,11 +134,11 @@ static const struct {
 static bool explain_token(const SourceFile *file, const Token *token, unsigned line) {
   bool is_open = token->kind == TOKEN_STRING && token->text[token->length - 1] != '"';
   if (!is_word(token) && !is_open) return false;
-  const unsigned char *at = (const unsigned char *)token->text, *end = at + token->length;
+  const char *at = token->text, *end = at + token->length;
   for (; at < end; at += utf8_length(at) ? utf8_length(at) : 1) {
     for (size_t i = 0; *at & 0x80 && i < COUNT_OF(lookalikes); i++) {
       const char *bytes = utf8_length(at) ? lookalikes[i].bytes : lookalikes[i].windows_1252;
-      if (!bytes || !starts_with((const char *)at, bytes)) continue;
+      if (!bytes || !starts_with(at, bytes)) continue;
       message_at(MESSAGE_DETAIL, file->path, line, "this line has the %s %s; type %c in its place",
                  lookalikes[i].name, lookalikes[i].bytes, lookalikes[i].plain);
       return true;

@@ -13,6 +13,7 @@
 #include "support/cache.h"
 #include "support/files.h"
 #include "support/message.h"
+#include "support/path_search.h"
 #include "support/process.h"
 #include "support/settings.h"
 
@@ -130,9 +131,9 @@ static Words clang_candidates(void) {
 }
 
 static Words nvcc_candidates(void) {
-  Words folders = words_split(getenv("PATH"), ":"), roots = {0}, found = {0};
-  for (size_t i = 0; i < folders.count; i++)
-    add_candidate(&found, string_printf("%s/nvcc", folders.items[i]));
+  Words roots = {0}, found = {0};
+  PathSearch search = path_search("nvcc");
+  for (const char *path; (path = path_search_next(&search));) add_candidate(&found, path);
   words_add(&roots, getenv("CUDA_HOME"));
   words_add(&roots, getenv("CUDA_PATH"));
   words_add(&roots, "/usr/local/cuda");

@@ -8,17 +8,14 @@
 #include "config.h"
 #include "support/files.h"
 #include "support/message.h"
+#include "support/path_search.h"
 
 Layout layout;
 
 const char *find_program(const char *name) {
-  if (strchr(name, '/')) return is_program(name) ? name : NULL;
-  Words folders = words_split(getenv("PATH"), ":");
-  for (size_t i = 0; i < folders.count; i++) {
-    const char *path = string_printf("%s/%s", folders.items[i], name);
-    if (is_program(path)) return path;
-  }
-  return NULL;
+  PathSearch search = path_search(name);
+  const char *path = path_search_next(&search);
+  return path ? string_printf("%s", path) : NULL;
 }
 
 // Goes from the real bin folder to another the way that leads there from the configured one.

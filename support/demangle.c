@@ -1,7 +1,10 @@
-// Reads just the names in the Itanium C++ ABI's symbols, so that no C++ library is needed.
+// Names are read here, from the Itanium C++ ABI's symbols, since the library may use no C++
+// library. Types take the whole grammar, so those are left to the C++ library's demangler.
 #include "support/demangle.h"
 
 #include <ctype.h>
+#include <dlfcn.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +54,26 @@ const char *demangle(const char *symbol, char plain[PLAIN_NAME_SIZE]) {
   if (starts_with(mangled, "_Z") && read_qualified(mangled + 2, plain)) return plain;
   snprintf(plain, PLAIN_NAME_SIZE, "%s", symbol);
   return plain;
+}
+
+static char *(*demangler)(const char *symbol, char *buffer, size_t *size, int *status);
+
+// The linker drops the C++ library from programs that happen not to use it.
+static void find_demangler(void) {
+  static const char *const libraries[] = {NULL, "libstdc++.so.6", "libc++abi.so.1",
+                                          "libc++abi.dylib"};
+  for (size_t i = 0; i < COUNT_OF(libraries) && !demangler; i++) {
+    void *library = dlopen(libraries[i], RTLD_LAZY | RTLD_LOCAL);
+    if (library) demangler = dlsym(library, "__cxa_demangle");
+  }
+}
+
+char *demangle_declaration(const char *symbol) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, find_demangler);
+  int status;
+  bool mangled = demangler && strncmp(symbol, "_Z", 2) == 0;
+  return mangled ? demangler(symbol, NULL, NULL, &status) : NULL;
 }
 
 static bool is_word(const char *word, size_t length, const char *name, size_t name_length) {

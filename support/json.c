@@ -3,25 +3,13 @@
 
 #include <inttypes.h>
 
-// The length of the well-formed UTF-8 character beyond ASCII that starts here, or 0.
-static size_t utf8_length(const unsigned char *bytes) {
-  static const uint32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-  if (*bytes < 0xc0 || *bytes > 0xf4) return 0;
-  size_t length = *bytes < 0xe0 ? 2 : *bytes < 0xf0 ? 3 : 4;
-  uint32_t code = *bytes & (0x7fU >> length);
-  for (size_t i = 1; i < length; i++) {
-    if ((bytes[i] & 0xc0) != 0x80) return 0;
-    code = code << 6 | (bytes[i] & 0x3fU);
-  }
-  bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code < smallest[length] || code > 0x10ffff || surrogate ? 0 : length;
-}
+#include "support/utf8.h"
 
 static void add_quoted(Text *text, const char *string) {
   text_add(text, "\"");
   while (*string) {
     unsigned char byte = (unsigned char)*string;
-    size_t length = byte < 0x80 ? 1 : utf8_length((const unsigned char *)string);
+    size_t length = utf8_length(string);
     if (byte == '"' || byte == '\\')
       text_printf(text, "\\%c", byte);
     else if (byte < ' ' || byte == '<')

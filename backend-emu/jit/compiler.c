@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "support/files.h"
+#include "support/path_search.h"
 #include "support/settings.h"
 
 #include "config.h"
@@ -14,29 +15,18 @@ enum { NEWEST_CLANG = 30, OLDEST_CLANG = 14 };
 
 static const char *const usual_names[] = {"cc", "gcc", "clang"};
 
-static bool try_path(const char *candidate, Text *path) {
-  Text whole = {0};
-  path_anchor(candidate, &whole);
-  bool found = !whole.failed && is_program(whole.bytes);
-  if (found) text_add(path, whole.bytes);
-  text_free(&whole);
-  return found && !path->failed;
-}
-
 static bool try_name(const char *name, Text *path) {
-  if (strchr(name, '/')) return try_path(name, path);
-  const char *folders = getenv("PATH");
-  if (!folders) folders = "/usr/bin:/bin";
-  bool found = false;
-  while (!found && *folders) {
-    int length = (int)strcspn(folders, ":");
-    Text candidate = {0};
-    text_printf(&candidate, "%.*s/%s", length, folders, name);
-    found = length && !candidate.failed && try_path(candidate.bytes, path);
-    text_free(&candidate);
-    folders += length + (folders[length] == ':');
-  }
-  return found;
+  // The program may have changed its folder since a relative name was given.
+  Text sought = {0};
+  if (strchr(name, '/'))
+    path_anchor(name, &sought);
+  else
+    text_add(&sought, name);
+  PathSearch programs = path_search(text_string(&sought));
+  const char *found = sought.failed ? NULL : path_search_next(&programs);
+  if (found) path_anchor(found, path);
+  text_free(&sought);
+  return found && !path->failed;
 }
 
 static bool search(Text *path) {

@@ -51,7 +51,7 @@ static const char *plain_name(const Symbol *symbol) {
 }
 
 const char *symbol_declaration(const Symbol *symbol) {
-  char *demangled = symbol->is_kernel ? signature_demangle(symbol->symbol) : NULL;
+  char *demangled = symbol->is_kernel ? demangle_declaration(symbol->symbol) : NULL;
   if (!demangled) return plain_name(symbol);
   const char *kept = string_printf("%s", demangled + (starts_with(demangled, "void ") ? 5 : 0));
   free(demangled);

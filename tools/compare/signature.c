@@ -1,25 +1,12 @@
-// The C++ library demangles a kernel's name, and its parameters are read from that text.
+// Reads a kernel's parameters from its demangled declaration.
 #include "tools/compare/signature.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/demangle.h"
 #include "support/text.h"
-
-static char *(*demangler)(const char *symbol, char *buffer, size_t *size, int *status);
-
-// The linker drops the C++ library from programs that happen not to use it.
-static void find_demangler(void) {
-  static const char *const libraries[] = {NULL, "libstdc++.so.6", "libc++abi.so.1",
-                                          "libc++abi.dylib"};
-  for (size_t i = 0; i < COUNT_OF(libraries) && !demangler; i++) {
-    void *library = dlopen(libraries[i], RTLD_LAZY | RTLD_LOCAL);
-    if (library) demangler = dlsym(library, "__cxa_demangle");
-  }
-}
 
 static int nesting_change(char c) { return !!strchr("(<[{", c) - !!strchr(")>]}", c); }
 
@@ -85,16 +72,8 @@ Signature signature_parse(const char *declaration) {
   return signature;
 }
 
-char *signature_demangle(const char *symbol) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, find_demangler);
-  int status;
-  bool mangled = demangler && strncmp(symbol, "_Z", 2) == 0;
-  return mangled ? demangler(symbol, NULL, NULL, &status) : NULL;
-}
-
 Signature signature_of(const char *symbol) {
-  char *declaration = signature_demangle(symbol);
+  char *declaration = demangle_declaration(symbol);
   Signature signature = signature_parse(declaration ? declaration : symbol);
   free(declaration);
   return signature;

@@ -22,9 +22,6 @@ typedef struct {
   } parameters[MAX_NAMED_PARAMETERS];
 } Signature;
 
-// The declaration, for the caller to free; null if the name is not mangled or not understood.
-char *signature_demangle(const char *symbol);
-
 // A name that is not mangled, or is not understood, gives no pointers.
 Signature signature_of(const char *symbol);
 // The same from a demangled name, such as "void scale<float>(float const*, int)".

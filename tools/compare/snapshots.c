@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/demangle.h"
 #include "tools/compare/writer.h"
 
 // Past this many bytes of snapshots of one buffer, they are taken ever more rarely.
@@ -89,7 +90,7 @@ typedef struct {
 static void add_variable(const char *symbol, const void *storage, size_t size, void *list) {
   Variables *variables = list;
   if (!size) return;
-  char *name = signature_demangle(symbol);
+  char *name = demangle_declaration(symbol);
   if (!name) name = strdup(symbol);
   Variable *items = name ? realloc(variables->items, (variables->count + 1) * sizeof *items) : NULL;
   if (!items) {

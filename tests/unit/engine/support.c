@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "support/demangle.h"
+#include "support/path_search.h"
 #include "support/settings.h"
 #include "support/text.h"
 #include "tests/unit/engine/suites.h"
@@ -21,6 +22,18 @@ static const char *const symbols[][2] = {
 START_TEST(symbols_get_their_source_names) {
   char plain[PLAIN_NAME_SIZE];
   ck_assert_str_eq(demangle(symbols[_i][0], plain), symbols[_i][1]);
+}
+END_TEST
+
+START_TEST(path_gives_each_program_in_turn) {
+  setenv("PATH", "/bin::/no/such/folder:/bin/../bin", true);
+  PathSearch search = path_search("sh");
+  ck_assert_str_eq(path_search_next(&search), "/bin/sh");
+  ck_assert_str_eq(path_search_next(&search), "/bin/../bin/sh");
+  ck_assert_ptr_null(path_search_next(&search));
+  search = path_search("/bin/./sh");
+  ck_assert_str_eq(path_search_next(&search), "/bin/./sh");
+  ck_assert_ptr_null(path_search_next(&search));
 }
 END_TEST
 
@@ -53,5 +66,6 @@ END_TEST
 
 void add_support_tests(TCase *tests) {
   tcase_add_loop_test(tests, symbols_get_their_source_names, 0, COUNT_OF(symbols));
+  tcase_add_test(tests, path_gives_each_program_in_turn);
   tcase_add_loop_test(tests, settings_are_read_or_refused, 0, COUNT_OF(values));
 }

@@ -44,6 +44,7 @@ skip() {
 
 # Chooses a front end and the emulator, or skips the test if that compiler is absent.
 use_frontend() {
+  [ "${only_frontend:-$1}" = "$1" ] || skip 'not asked for'
   CUEMU_FRONTEND=$1 CUEMU_BACKEND=emu
   export CUEMU_FRONTEND CUEMU_BACKEND
   : >empty.c

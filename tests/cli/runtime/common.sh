@@ -26,6 +26,7 @@ expect() {
 
 # needs_frontend clang|nvcc
 needs_frontend() {
+  [ "${only_frontend:-$1}" = "$1" ] || { echo 'not asked for' && exit 77; }
   export CUEMU_FRONTEND="$1"
   : >empty.cu
   "${CUEMU_CC:?}" -c empty.cu >log 2>&1 && return

@@ -1,12 +1,11 @@
-// The checker beside another tool, and what it must hear of that is not watched.
+// The checker beside another tool.
 #ifndef CUEMU_TOOLS_CHECK_CHECK_H
 #define CUEMU_TOOLS_CHECK_CHECK_H
 
 #include "tools/watch/tool.h"
 
-// Before check_tool starts.
-void checker_accompany(const Tool *tool);
-// A launch or a block is about to run unwatched.
-void checker_look_away(void);
+// A checker that gives its findings to `tool`. It watches what that tool chooses to, and leaves
+// faults and the host's errors to that tool and to the emulator.
+const Tool *checker_beside(const Tool *tool);
 
 #endif

@@ -40,9 +40,6 @@ void *checker_allocate(size_t size) {
   return memory;
 }
 
-void checker_accompany(const Tool *tool) { checker.companion = tool; }
-void checker_look_away(void) { shadows_lose_track(); }
-
 static bool choose_own_report(const char *folder) {
   Text path = {0};
   add_from_starting_folder(&path, folder);
@@ -262,6 +259,17 @@ const Tool check_tool = {
                  .operation = on_operation,
                  .fault = on_fault,
                  .block_fault = on_block_fault},
+    .unwatched = shadows_lose_track,
     .finish = finish,
     .describe_running = describe_running,
 };
+
+const Tool *checker_beside(const Tool *tool) {
+  static Tool beside;
+  checker.companion = tool;
+  beside = (Tool){.start = start, .observer = check_tool.observer, .unwatched = shadows_lose_track};
+  beside.observer.judges_host = false;
+  beside.observer.fault = NULL;
+  beside.observer.block_fault = NULL;
+  return &beside;
+}

@@ -10,8 +10,8 @@
 #include "tools/watch/fault_note.h"
 #include "tools/watch/finish.h"
 #include "tools/watch/notes.h"
+#include "tools/watch/observers.h"
 #include "tools/watch/options.h"
-#include "tools/watch/pair.h"
 #include "tools/watch/selection.h"
 #include "tools/watch/sources.h"
 #include "tools/watch/tool.h"
@@ -27,8 +27,9 @@ static const struct {
 
 const Inspector *inspector;
 
-static const Tool *tool;
-static bool is_paired; // with the checker
+static const Tool *running[MOST_OBSERVERS]; // the one that was asked for comes first
+static size_t running_count;
+static Observer all; // of those tools
 static Selection selection;
 static Text cut;
 static _Atomic uint64_t matching_launches;
@@ -45,7 +46,8 @@ bool tool_blocks_are_chosen(void) { return selection.blocks.count; }
 uint64_t tool_launch_number(void) { return offered_launch; }
 
 static bool unless_declined(bool watched) {
-  if (!watched && (tool == &check_tool || is_paired)) checker_look_away();
+  for (size_t i = 0; !watched && i < running_count; i++)
+    if (running[i]->unwatched) running[i]->unwatched();
   return watched;
 }
 
@@ -56,7 +58,7 @@ static bool offer_launch(WatchedLaunch *launch) {
   if (!names || !selection_has_launch(&selection, offered_launch = ++matching_launches))
     return false;
   finish_note_seen(SEEN_LAUNCH);
-  if (tool->observer.launch_begin && !tool->observer.launch_begin(launch)) return false;
+  if (all.launch_begin && !all.launch_begin(launch)) return false;
   finish_note_launch_begin();
   return true;
 }
@@ -64,7 +66,7 @@ static bool offer_launch(WatchedLaunch *launch) {
 static bool offer_block(WatchedBlock *block) {
   if (!selection_has_block(&selection, block->index, block->launch->spec->grid)) return false;
   finish_note_seen(SEEN_BLOCK);
-  return !tool->observer.block_begin || tool->observer.block_begin(block);
+  return !all.block_begin || all.block_begin(block);
 }
 
 static bool begin_launch(WatchedLaunch *launch) { return unless_declined(offer_launch(launch)); }
@@ -72,7 +74,7 @@ static bool begin_block(WatchedBlock *block) { return unless_declined(offer_bloc
 
 static void end_launch(WatchedLaunch *launch, ExecStatus status) {
   finish_note_launch_end(launch, status);
-  if (tool->observer.launch_end) tool->observer.launch_end(launch, status);
+  if (all.launch_end) all.launch_end(launch, status);
 }
 
 static void after_call(const ApiCall *call) {
@@ -80,10 +82,31 @@ static void after_call(const ApiCall *call) {
   finish_note_call(call);
 }
 
+static void add_tool(const Tool *tool) {
+  running[running_count++] = tool;
+  observers_add(&tool->observer);
+}
+
+// The first starts last, since it may then wait for the user.
+static bool start_tools(void) {
+  for (size_t i = running_count; i--;)
+    if (running[i]->start && !running[i]->start()) return false;
+  return true;
+}
+
+// What the emulator calls: the selection stands in front of the tools.
+static const Observer *selective_observer(void) {
+  static Observer observer;
+  observer = all = observers_combined();
+  observer.launch_begin = begin_launch;
+  observer.launch_end = end_launch;
+  observer.block_begin = begin_block;
+  return &observer;
+}
+
 const ApiHook *cuemu_tool_attach(const ToolHost *host) {
   static const ApiHook hook = {.after = after_call, .finish = finish_tool},
                        plain_hook = {.after = note_fault};
-  static Observer observer;
   notes_open(tool_option(NOTES_OPTION));
   note_write(NOTE_BEGUN, "");
   const char *name = tool_option("tool") ? tool_option("tool") : "check";
@@ -91,6 +114,7 @@ const ApiHook *cuemu_tool_attach(const ToolHost *host) {
     if (!setting_number(SETTING_CHECK)) return &plain_hook;
     name = "check";
   }
+  const Tool *tool = NULL;
   for (size_t i = 0; tools[i].name; i++)
     if (strcmp(name, tools[i].name) == 0) tool = tools[i].tool;
   if (!tool || !host->watch) {
@@ -102,14 +126,12 @@ const ApiHook *cuemu_tool_attach(const ToolHost *host) {
                           .block_text = tool_option("blocks")};
   if (!selection_parse(&selection)) return NULL;
   selection_describe(&selection, &cut);
-  if ((is_paired = tool->finding)) tool = pair_with_checker(tool);
-  observer = tool->observer;
-  observer.launch_begin = begin_launch;
-  observer.launch_end = end_launch;
-  observer.block_begin = begin_block;
+  add_tool(tool);
+  // The tool hears of an event first, so that it knows it by the time that a finding comes.
+  if (tool->finding) add_tool(checker_beside(tool));
   starting_folder_set(host->starting_folder);
-  if (tool->start && !tool->start()) return NULL;
-  inspector = host->watch(&observer);
+  if (!start_tools()) return NULL;
+  inspector = host->watch(selective_observer());
   finish_prepare(tool, &selection, host);
   return &hook;
 }

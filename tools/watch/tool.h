@@ -22,6 +22,8 @@ typedef struct {
   bool (*start)(void);
   // It is offered only the launches and blocks that the user has chosen.
   Observer observer;
+  // Optional. A launch or a block is about to run unwatched.
+  void (*unwatched)(void);
   // With this, the checker watches whatever the tool does. It has printed its report by now.
   void (*finding)(const ToolFinding *finding);
   // Called once: at exit, or when a signal is about to end the program. Returns an exit status to

@@ -2,7 +2,7 @@
 #ifndef CUEMU_TOOLS_WATCH_OBSERVERS_H
 #define CUEMU_TOOLS_WATCH_OBSERVERS_H
 
-#include "backend-emu/exec/observer.h"
+#include "backend-emu/exec/inspector.h"
 
 enum { MOST_OBSERVERS = SLOT_COUNT };
 

@@ -14,7 +14,7 @@
 
 static Text compose(void (*format)(Json *, const Report *), const char *note, const char *gap) {
   Text elements = {0};
-  Json json = {0};
+  Json json = {.indents = true};
   watch_read_notes(note, ",", &elements);
   format(&json, &(Report){&elements, watch_cut(), gap});
   text_free(&elements);

@@ -92,7 +92,7 @@ static void add_limit(Json *json, const Properties *device, size_t limit) {
 }
 
 static void print_json(const char *backend, const Properties *devices, int count) {
-  Json json = {0};
+  Json json = {.indents = true};
   json_begin_object(&json, NULL);
   json_string(&json, "backend", backend);
   json_begin_array(&json, "devices");

@@ -70,7 +70,7 @@ static void compose(Json *json, const Outcome *outcome, bool timed_out) {
 }
 
 static bool write_report(const Outcome *outcome, const char *more, bool timed_out) {
-  Json json = {0};
+  Json json = {.indents = true};
   compose(&json, outcome, timed_out);
   if (more)
     text_printf(&json.text, ",%s", more + 1);

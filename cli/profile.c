@@ -11,7 +11,7 @@
 // An earlier run's report must not pass for this one's.
 static bool report_nothing(const char *path, const char *gap) {
   if (!gap) message(MESSAGE_DETAIL, "nothing to count: no kernel was launched");
-  Json json = {0};
+  Json json = {.indents = true};
   json_begin_object(&json, NULL);
   json_string(&json, "incomplete", gap);
   json_string(&json, "cut", watch_cut());

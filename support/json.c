@@ -23,7 +23,9 @@ static void add_quoted(Text *text, const char *string) {
   text_add(text, "\"");
 }
 
-static void new_line(Json *json) { text_printf(&json->text, "\n%*s", 2 * (int)json->depth, ""); }
+static void new_line(Json *json) {
+  if (json->indents) text_printf(&json->text, "\n%*s", 2 * (int)json->depth, "");
+}
 
 static void start_value(Json *json, const char *key) {
   if (json->needs_comma) text_add(&json->text, ",");
@@ -46,7 +48,7 @@ static void end(Json *json, const char *bracket) {
   json->depth--;
   if (json->needs_comma) new_line(json);
   text_add(&json->text, bracket);
-  if (!json->depth) text_add(&json->text, "\n");
+  if (!json->depth) new_line(json);
   json->needs_comma = true;
 }
 
@@ -68,6 +70,10 @@ void json_integer(Json *json, const char *key, int64_t value) {
   text_printf(&json->text, "%" PRId64, value);
 }
 
+void json_integers(Json *json, const int64_t *values, size_t count) {
+  for (size_t i = 0; i < count; i++) json_integer(json, NULL, values[i]);
+}
+
 void json_boolean(Json *json, const char *key, bool value) {
   start_value(json, key);
   text_add(&json->text, value ? "true" : "false");
@@ -77,4 +83,19 @@ void json_triple(Json *json, const char *key, const uint32_t values[3]) {
   json_begin_array(json, key);
   for (unsigned i = 0; i < 3; i++) json_integer(json, NULL, values[i]);
   json_end_array(json);
+}
+
+void json_array_of(Json *json, const char *key, Json *items) {
+  json_begin_array(json, key);
+  text_append(&json->text, text_string(&items->text), items->text.length);
+  json->text.failed |= items->text.failed;
+  json_end_array(json);
+  text_free(&items->text);
+  *items = (Json){0};
+}
+
+void json_take_text(Json *json, const char *key, Text *text) {
+  json_string(json, key, text_string(text));
+  json->text.failed |= text->failed;
+  text_free(text);
 }

@@ -125,7 +125,7 @@ static void write_note(const char *name, Elements *format) {
 
 static void write_own_report(void) {
   Text findings = {0};
-  Json json = {0};
+  Json json = {.indents = true};
   format_findings(&findings, first, NULL);
   format_as_json(&json, &(Report){&findings, tool_cut(), tool_gap()});
   file_deliver(checker.own_report, &json.text);

@@ -37,7 +37,7 @@ static void add_finding(Json *json, const Finding *finding) {
 
 void format_findings(Text *text, const Finding *first, const Origin *origin) {
   (void)origin;
-  Json json = {.text = *text, .depth = FINDING_DEPTH};
+  Json json = {.text = *text, .indents = true, .depth = FINDING_DEPTH};
   for (const Finding *each = first; each; each = each->next) add_finding(&json, each);
   *text = json.text;
 }
@@ -123,7 +123,7 @@ static void add_result(Json *json, const Finding *finding, const Origin *origin)
 }
 
 void format_results(Text *text, const Finding *first, const Origin *origin) {
-  Json json = {.text = *text, .depth = RESULT_DEPTH};
+  Json json = {.text = *text, .indents = true, .depth = RESULT_DEPTH};
   for (const Finding *each = first; each; each = each->next) add_result(&json, each, origin);
   *text = json.text;
 }

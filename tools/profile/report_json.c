@@ -55,7 +55,7 @@ static void add_launch(Json *json, const LaunchRecord *launch) {
 }
 
 bool report_json(const History *history, const char *cut, const char *gap, const char *path) {
-  Json json = {0};
+  Json json = {.indents = true};
   json_begin_object(&json, NULL);
   json_string(&json, "incomplete", gap);
   json_string(&json, "cut", cut);

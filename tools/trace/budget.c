@@ -84,13 +84,13 @@ BlockTreatment budget_admit_block(const WatchedBlock *block, size_t *allowance) 
 }
 
 void budget_pack(Json *json) {
-  pack_open(json, "omitted", "[");
+  json_begin_array(json, "omitted");
   for (unsigned i = 0; i < tally_count; i++) {
     if (!tallies[i].omitted) continue;
-    pack_open(json, NULL, "{");
+    json_begin_object(json, NULL);
     json_string(json, "kernel", tallies[i].name);
     json_integer(json, "count", (int64_t)tallies[i].omitted);
-    pack_close(json, "}");
+    json_end_object(json);
   }
-  pack_close(json, "]");
+  json_end_array(json);
 }

@@ -175,7 +175,7 @@ bool buffer_add_argument(LaunchRecord *record, const char *name, uint64_t addres
       format_address(&alias, buffer, address);
     else
       text_add(&alias, "in it too");
-    pack_text(&buffer->aliases, NULL, &alias);
+    json_take_text(&buffer->aliases, NULL, &alias);
     return true;
   }
   buffer = add_buffer(record, region);
@@ -283,10 +283,10 @@ static void note_stray(Buffer *buffer, const AccessEvent *event, unsigned lane, 
   if (buffer->stray_count == MOST_STRAYS) return;
   buffer->stray_count++;
   const uint32_t *block = event->warp.block->index;
-  pack_open(&buffer->strays, NULL, "[");
-  PACK_INTEGERS(&buffer->strays, element, event->kind, block[0], block[1], block[2],
+  json_begin_array(&buffer->strays, NULL);
+  JSON_INTEGERS(&buffer->strays, element, event->kind, block[0], block[1], block[2],
                 thread_of(&event->warp, lane));
-  pack_close(&buffer->strays, "]");
+  json_end_array(&buffer->strays);
 }
 
 // The page works out a shared array's coverage from the steps, since each block has its own.
@@ -317,7 +317,7 @@ void buffer_note_access(Buffer *buffer, const AccessEvent *event, uint32_t lanes
 static uint64_t pack_runs(Json *json, const char *key, const uint64_t *bits, uint64_t count,
                           size_t most_runs) {
   uint64_t at = bits ? 0 : count;
-  pack_open(json, key, "[");
+  json_begin_array(json, key);
   for (size_t run = 0; at < count && (run < most_runs || run % 2); run++) {
     uint64_t start = at, same = run % 2 ? UINT64_MAX : 0;
     while (at < count && !((bits[at / 64] ^ same) >> at % 64 & 1))
@@ -325,7 +325,7 @@ static uint64_t pack_runs(Json *json, const char *key, const uint64_t *bits, uin
     at = at_most(at, count);
     json_integer(json, NULL, (int64_t)(at - start));
   }
-  pack_close(json, "]");
+  json_end_array(json);
   return at;
 }
 
@@ -334,8 +334,8 @@ static void pack_buffer(const LaunchRecord *record, Buffer *buffer, Json *json) 
   size_t most_runs = record->allowance / ALLOWANCE_PER_RUN / record->buffer_count;
   uint64_t count = element_count(buffer), covered = at_most(count, MOST_COVERED);
   bool is_shared = buffer->kind == REGION_SHARED;
-  pack_open(json, NULL, "{");
-  pack_text(json, "name", &buffer->name);
+  json_begin_object(json, NULL);
+  json_take_text(json, "name", &buffer->name);
   json_boolean(json, "isNamed", buffer->is_named);
   json_boolean(json, "isScalar", buffer->is_scalar);
   json_string(json, "space",
@@ -345,34 +345,34 @@ static void pack_buffer(const LaunchRecord *record, Buffer *buffer, Json *json) 
   if (buffer->type) {
     Text type = {0};
     format_type(&type, buffer->type);
-    pack_text(json, "type", &type);
+    json_take_text(json, "type", &type);
     json_string(json, "arithmetic", arithmetic_of(buffer->type));
   }
   json_integer(json, "elementSize", (int64_t)element_size(buffer));
   json_integer(json, "count", (int64_t)count);
   json_integer(json, "origin", (int64_t)(buffer->origin / element_size(buffer)));
   json_integer(json, "start", (int64_t)(buffer->base % (BANK_COUNT * BANK_BYTES)));
-  pack_open(json, "lengths", "[");
+  json_begin_array(json, "lengths");
   for (unsigned axis = 0; axis < buffer->rank; axis++)
     json_integer(json, NULL, (int64_t)buffer->lengths[axis]);
-  pack_close(json, "]");
-  pack_list(json, "aliases", &buffer->aliases);
-  pack_list(json, "initial", &buffer->initial);
+  json_end_array(json);
+  json_array_of(json, "aliases", &buffer->aliases);
+  json_array_of(json, "initial", &buffer->initial);
   Json final = {0};
   pack_contents(record, buffer, &final);
-  pack_list(json, "final", &final);
-  pack_list(json, "strays", &buffer->strays);
+  json_array_of(json, "final", &final);
+  json_array_of(json, "strays", &buffer->strays);
   pack_runs(json, "read", buffer->read, covered, most_runs);
   uint64_t known = pack_runs(json, "written", buffer->written, covered, most_runs);
   json_integer(json, "known", (int64_t)known);
-  pack_close(json, "}");
+  json_end_object(json);
   free(buffer->read);
 }
 
 void buffers_pack(LaunchRecord *record, Json *json) {
   json_boolean(json, "hasMoreBuffers", record->has_more_buffers);
-  pack_open(json, "buffers", "[");
+  json_begin_array(json, "buffers");
   for (unsigned i = 0; i < record->buffer_count; i++)
     pack_buffer(record, &record->buffers[i], json);
-  pack_close(json, "]");
+  json_end_array(json);
 }

@@ -110,18 +110,18 @@ void problem_add_finding(const ToolFinding *finding) {
 
 void problems_pack(Json *json) {
   json_boolean(json, "hasMoreProblems", has_more);
-  pack_open(json, "problems", "[");
+  json_begin_array(json, "problems");
   for (unsigned i = 0; i < problem_count; i++) {
     const Problem *problem = &problems[i];
-    pack_open(json, NULL, "{");
+    json_begin_object(json, NULL);
     json_string(json, "message", problem->message);
     json_integer(json, "source", problem->source);
     json_integer(json, "line", problem->line);
     json_integer(json, "launch", problem->launch);
     json_integer(json, "step", problem->step);
     json_integer(json, "thread", problem->thread);
-    if (problem->launch >= 0) pack_triple(json, "block", problem->block);
-    pack_close(json, "}");
+    if (problem->launch >= 0) json_triple(json, "block", problem->block);
+    json_end_object(json);
   }
-  pack_close(json, "]");
+  json_end_array(json);
 }

@@ -5,12 +5,12 @@
 //   step    [block, warp, lanes, source, line, scope, call depth, flags, [access...], [change...]]
 //   access  [buffer, kind, size, site, lanes, byte offsets, traffic taken, needed, [values...]]
 //   change  [variable, call depth, lanes, values]
-// Lanes are masks. Offsets and values are series (packing.h); an access has one series of values
+// Lanes are masks. Offsets and values are series (series.h); an access has one series of values
 // for each element that it covers. Other numbers are positions in the launch's lists, or -1.
 #ifndef CUEMU_TOOLS_TRACE_RECORDING_H
 #define CUEMU_TOOLS_TRACE_RECORDING_H
 
-#include "tools/trace/packing.h"
+#include "tools/trace/series.h"
 #include "tools/values/format.h"
 #include "tools/watch/tool.h"
 

@@ -7,7 +7,6 @@
 
 #include "support/files.h"
 #include "tools/trace/excerpt.h"
-#include "tools/trace/packing.h"
 #include "tools/watch/sources.h"
 #include "tools/watch/tool.h"
 
@@ -65,17 +64,17 @@ static bool add_shown_part(Text *text, const char *line, const bool *is_shown) {
 
 // An object from line numbers to text.
 static void pack_lines(Json *json, const Source *source, const Excerpt *excerpt, size_t end_at) {
-  pack_open(json, "lines", "{");
+  json_begin_object(json, "lines");
   const char *whole = source_from(source->path, 1);
   for (uint32_t number = 1; number <= source->line_count && json->text.length < end_at; number++) {
     Text key = {0}, text = {0};
     const bool *is_shown = excerpt->is_shown + (source_from(source->path, number) - whole);
     if (!add_shown_part(&text, source_text(source->path, number), is_shown)) continue;
     text_printf(&key, "%u", number);
-    pack_text(json, text_string(&key), &text);
+    json_take_text(json, text_string(&key), &text);
     text_free(&key);
   }
-  pack_close(json, "}");
+  json_end_object(json);
 }
 
 void sources_pack(Json *json) {
@@ -86,18 +85,18 @@ void sources_pack(Json *json) {
       json->text.failed = true;
   Text conditional = {0};
   excerpt_macros(excerpts, (unsigned)source_count, &conditional);
-  pack_text(json, "conditionalMacros", &conditional);
+  json_take_text(json, "conditionalMacros", &conditional);
 
   size_t end_at = json->text.length + MOST_BYTES;
-  pack_open(json, "sources", "[");
+  json_begin_array(json, "sources");
   for (int i = 0; i < source_count; i++) {
-    pack_open(json, NULL, "{");
+    json_begin_object(json, NULL);
     // The folders would only tell the page's readers about its author's machine.
     json_string(json, "name", path_name(sources[i].path));
     if (excerpts[i].length) pack_lines(json, &sources[i], &excerpts[i], end_at);
     json_boolean(json, "isNewer", sources[i].is_newer);
     json_boolean(json, "isCut", json->text.length >= end_at);
-    pack_close(json, "}");
+    json_end_object(json);
   }
-  pack_close(json, "]");
+  json_end_array(json);
 }

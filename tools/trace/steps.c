@@ -35,8 +35,8 @@ static bool uses_texture(const PtxInstruction *instruction) {
 static void pack_access(OpenStep *step, const PendingAccess *access, int64_t buffer_position) {
   const Buffer *buffer = access->buffer;
   Json *json = &step->accesses;
-  pack_open(json, NULL, "[");
-  PACK_INTEGERS(json, buffer_position, access->kind, access->size, access->site,
+  json_begin_array(json, NULL);
+  JSON_INTEGERS(json, buffer_position, access->kind, access->size, access->site,
                 (int32_t)access->lanes);
   Series series = series_begin(json);
   FOR_EACH_LANE (lane, access->lanes)
@@ -46,8 +46,8 @@ static void pack_access(OpenStep *step, const PendingAccess *access, int64_t buf
                         ? shared_wavefronts(access->addresses, access->lanes, access->size,
                                             access->kind == ACCESS_LOAD)
                         : global_sectors(access->addresses, access->lanes, access->size);
-  PACK_INTEGERS(json, traffic.taken, traffic.needed);
-  pack_open(json, NULL, "[");
+  JSON_INTEGERS(json, traffic.taken, traffic.needed);
+  json_begin_array(json, NULL);
   for (uint32_t part = 0; part < MOST_PARTS && part * buffer->type->size < access->size; part++) {
     series = series_begin(json);
     FOR_EACH_LANE (lane, access->lanes)
@@ -55,8 +55,8 @@ static void pack_access(OpenStep *step, const PendingAccess *access, int64_t buf
                        buffer_element_at(buffer, access->addresses[lane]) + part);
     series_end(&series);
   }
-  pack_close(json, "]");
-  pack_close(json, "]");
+  json_end_array(json);
+  json_end_array(json);
 }
 
 static void pack_pending(LaunchRecord *record) {
@@ -88,14 +88,14 @@ void step_close(LaunchRecord *record) {
   if (step->flags & STEP_AT_BARRIER) block->barrier = (AwaitedBarrier){true, source, step->line};
   int scope = step->flags & STEP_IS_LATE ? -1 : scope_position(record, scope_at(step->worker));
   pack_pending(record);
-  pack_open(json, NULL, "[");
-  PACK_INTEGERS(json, block->position, step->warp, (int32_t)step->lanes, source, step->line, scope,
+  json_begin_array(json, NULL);
+  JSON_INTEGERS(json, block->position, step->warp, (int32_t)step->lanes, source, step->line, scope,
                 step->depth, step->flags);
-  pack_list(json, NULL, &step->accesses);
-  pack_open(json, NULL, "[");
+  json_array_of(json, NULL, &step->accesses);
+  json_begin_array(json, NULL);
   variables_pack_changes(record, json);
-  pack_close(json, "]");
-  pack_close(json, "]");
+  json_end_array(json);
+  json_end_array(json);
   block->warp_bytes[step->warp] += json->text.length - start;
   record->step_count++;
   step->block = NULL;
@@ -205,9 +205,9 @@ void step_open_barrier(WatchedBlock *block) {
   step_close(record);
   if (!own->barrier.is_awaited) return;
   own->barrier.is_awaited = false;
-  pack_open(&record->steps, NULL, "[");
-  PACK_INTEGERS(&record->steps, own->position, 0, 0, own->barrier.source, own->barrier.line, -1, 0,
+  json_begin_array(&record->steps, NULL);
+  JSON_INTEGERS(&record->steps, own->position, 0, 0, own->barrier.source, own->barrier.line, -1, 0,
                 STEP_OPENS_BARRIER);
-  pack_close(&record->steps, "]");
+  json_end_array(&record->steps);
   record->step_count++;
 }

@@ -64,12 +64,12 @@ static LaunchRecord *create_record(WatchedLaunch *launch) {
   running = record;
 
   Json *json = &record->head;
-  pack_open(json, NULL, "{");
+  json_begin_object(json, NULL);
   json_integer(json, "number", (int64_t)tool_launch_number());
   const DebugScope *debug = launch->source->debug; // which knows a template's arguments
   json_string(json, "kernel", debug ? debug->function : launch->kernel->plain_name);
-  pack_triple(json, "grid", launch->spec->grid);
-  pack_triple(json, "block", launch->spec->block);
+  json_triple(json, "grid", launch->spec->grid);
+  json_triple(json, "block", launch->spec->block);
   json_integer(json, "sharedBytes", launch->spec->dynamic_shared_bytes);
   variables_begin_launch(record);
   return record;
@@ -89,21 +89,21 @@ static void complete_record(LaunchRecord *record, const char *outcome) {
   json_integer(json, "watched", (int64_t)record->blocks_ended);
   json_boolean(json, "skipsBlocks", record->blocks_ignored || record->blocks_covered);
   is_cut |= record->blocks_ignored || record->blocks_covered;
-  pack_open(json, "blocks", "[");
+  json_begin_array(json, "blocks");
   for (uint32_t i = 0; i < record->block_count; i++) {
-    pack_open(json, NULL, "{");
-    pack_triple(json, "index", record->blocks[i].index);
+    json_begin_object(json, NULL);
+    json_triple(json, "index", record->blocks[i].index);
     json_boolean(json, "ended", record->blocks[i].ended);
     json_integer(json, "cutWarps", (int32_t)record->blocks[i].cut_warps);
-    pack_close(json, "}");
+    json_end_object(json);
     is_cut |= record->blocks[i].cut_warps != 0;
   }
-  pack_close(json, "]");
+  json_end_array(json);
   buffers_pack(record, json);
-  pack_list(json, "scopes", &record->scopes);
-  pack_list(json, "variables", &record->variables);
-  pack_list(json, "steps", &record->steps);
-  pack_close(json, "}");
+  json_array_of(json, "scopes", &record->scopes);
+  json_array_of(json, "variables", &record->variables);
+  json_array_of(json, "steps", &record->steps);
+  json_end_object(json);
   launches[record->position] = *json;
   budget_charge_launch(record, json->text.length);
 }
@@ -253,20 +253,22 @@ static void take_finding(const ToolFinding *finding) {
 
 static void write_page(Json *json) {
   text_add(&json->text, (const char *)page_head);
-  pack_open(json, NULL, "{");
+  json_begin_object(json, NULL);
   json_string(json, "program", program_name);
   json_string(json, "selection", tool_cut());
   json_string(json, "gap", tool_gap());
   budget_pack(json);
   problems_pack(json);
   sources_pack(json);
-  pack_open(json, "launches", "[");
+  json_begin_array(json, "launches");
   for (int i = 0; i < launch_count; i++) {
     text_add(&json->text, i ? ",\n" : "\n");
     text_append(&json->text, text_string(&launches[i].text), launches[i].text.length);
     json->text.failed |= launches[i].text.failed;
   }
-  pack_close(json, "]}\n");
+  json_end_array(json);
+  json_end_object(json);
+  text_add(&json->text, "\n");
   text_add(&json->text, (const char *)page_tail);
 }
 

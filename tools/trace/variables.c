@@ -51,10 +51,10 @@ static void add_argument(LaunchRecord *record, Argument argument, unsigned depth
   if (!type) return;
   Text value = {0};
   format_scalar(&value, type, bits_extended(bits, 8 * argument.size, type_is_signed(type)));
-  pack_open(&record->head, NULL, "{");
+  json_begin_object(&record->head, NULL);
   json_string(&record->head, "name", argument.name);
-  pack_text(&record->head, "value", &value);
-  pack_close(&record->head, "}");
+  json_take_text(&record->head, "value", &value);
+  json_end_object(&record->head);
 }
 
 // The source's parameter for each of the kernel's; null if they do not pair up.
@@ -71,7 +71,7 @@ static const DebugVariable *parameter_at(const WatchedLaunch *launch, uint32_t p
 static void pack_arguments(LaunchRecord *record) {
   const WatchedLaunch *launch = record->launch;
   unsigned left = MOST_ARGUMENTS;
-  pack_open(&record->head, "parameters", "[");
+  json_begin_array(&record->head, "parameters");
   for (uint32_t i = 0; i < launch->kernel->parameter_count; i++) {
     const ExecParameter *parameter = &launch->kernel->parameters[i];
     const DebugVariable *variable = parameter_at(launch, i);
@@ -87,13 +87,13 @@ static void pack_arguments(LaunchRecord *record) {
     add_argument(record, argument, 0, &left);
     text_free(&name);
   }
-  pack_close(&record->head, "]");
+  json_end_array(&record->head);
 }
 
 static void pack_constants(LaunchRecord *record) {
   const DebugModule *module = record->launch->source->module->debug;
   Json *json = &record->head;
-  pack_open(json, "constants", "[");
+  json_begin_array(json, "constants");
   for (uint32_t i = 0, count = 0; module && i < module->variables.count; i++) {
     const DebugVariable *variable = &module->variables.items[i];
     const DebugPlace *place = variable->places.items;
@@ -105,13 +105,13 @@ static void pack_constants(LaunchRecord *record) {
         &value, &(SourceFrame){0},
         (SourceValue){.type = variable->type, .kind = SOURCE_IN_BITS, .where = place->value},
         (ValueStyle){0});
-    pack_open(json, NULL, "{");
+    json_begin_object(json, NULL);
     json_string(json, "name", variable->name);
     json_string(json, "arithmetic", arithmetic_of(variable->type));
-    pack_text(json, "value", &value);
-    pack_close(json, "}");
+    json_take_text(json, "value", &value);
+    json_end_object(json);
   }
-  pack_close(json, "]");
+  json_end_array(json);
 }
 
 void variables_begin_launch(LaunchRecord *record) {
@@ -123,14 +123,14 @@ void variables_begin_launch(LaunchRecord *record) {
 static void pack_variable(Json *json, const DebugVariable *variable, int scope) {
   Text type = {0};
   format_type(&type, variable->type);
-  pack_open(json, NULL, "{");
+  json_begin_object(json, NULL);
   json_string(json, "name", variable->name);
-  pack_text(json, "type", &type);
+  json_take_text(json, "type", &type);
   json_string(json, "arithmetic", arithmetic_of(variable->type));
   json_integer(json, "scope", scope);
   json_integer(json, "line", variable->line);
   json_boolean(json, "isParameter", variable->is_parameter);
-  pack_close(json, "}");
+  json_end_object(json);
 }
 
 int scope_position(LaunchRecord *record, const DebugScope *scope) {
@@ -141,10 +141,10 @@ int scope_position(LaunchRecord *record, const DebugScope *scope) {
   if (record->scope_count == MOST_SCOPES) return -1;
   int position = (int)record->scope_count++;
   record->known_scopes[position] = (KnownScope){scope, record->variable_count};
-  pack_open(&record->scopes, NULL, "{");
+  json_begin_object(&record->scopes, NULL);
   json_integer(&record->scopes, "parent", parent);
   json_string(&record->scopes, "function", scope->function);
-  pack_close(&record->scopes, "}");
+  json_end_object(&record->scopes);
   for (uint32_t i = 0; i < scope->variables.count; i++)
     pack_variable(&record->variables, &scope->variables.items[i], position);
   record->variable_count += scope->variables.count;
@@ -256,11 +256,11 @@ static void pack_scope(const Changes *changes, const DebugScope *scope) {
     uint32_t lanes = find_change(changes, &scope->variables.items[i], &place);
     int position = lanes ? scope_position(changes->record, scope) : -1;
     if (position < 0) continue;
-    pack_open(changes->json, NULL, "[");
-    PACK_INTEGERS(changes->json, changes->record->known_scopes[position].first_variable + i,
+    json_begin_array(changes->json, NULL);
+    JSON_INTEGERS(changes->json, changes->record->known_scopes[position].first_variable + i,
                   changes->depth, (int32_t)lanes);
     pack_values(changes, scope->variables.items[i], *place, lanes);
-    pack_close(changes->json, "]");
+    json_end_array(changes->json);
   }
   for (uint32_t i = 0; i < scope->children.count; i++)
     pack_scope(changes, scope->children.items[i]);

@@ -84,7 +84,7 @@ START_TEST(static_variables_stay_private) {
 END_TEST
 
 START_TEST(json_is_valid_whatever_the_text) {
-  Json json = {0};
+  Json json = {.indents = true};
   json_begin_object(&json, NULL);
   json_string(&json, "a\"", "\\\n</script>\xc3\xa9\xff\xc0\x80\xed\xa0\x80\xe2\x82");
   json_begin_array(&json, "empty");
@@ -102,6 +102,17 @@ START_TEST(json_is_valid_whatever_the_text) {
 }
 END_TEST
 
+START_TEST(json_is_one_line_unless_it_indents) {
+  Json json = {0}, items = {0};
+  JSON_INTEGERS(&items, 1, -2);
+  json_begin_object(&json, NULL);
+  json_array_of(&json, "a", &items);
+  json_array_of(&json, "b", &items);
+  json_end_object(&json);
+  ck_assert_str_eq(string_take(&json.text), "{\"a\": [1,-2],\"b\": []}");
+}
+END_TEST
+
 TCase *text_form_cases(void) {
   TCase *cases = tcase_create("text forms");
   tcase_add_test(cases, make_rules_keep_odd_names);
@@ -111,5 +122,6 @@ TCase *text_form_cases(void) {
   tcase_add_test(cases, aligned_copies_become_vectors);
   ADD_TABLE_TEST(cases, static_variables_stay_private, variables);
   tcase_add_test(cases, json_is_valid_whatever_the_text);
+  tcase_add_test(cases, json_is_one_line_unless_it_indents);
   return cases;
 }

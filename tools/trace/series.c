@@ -1,61 +1,24 @@
-#include "tools/trace/packing.h"
+#include "tools/trace/series.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-void pack_open(Json *json, const char *key, const char *bracket) {
-  if (json->needs_comma) text_add(&json->text, ",");
-  if (key) text_printf(&json->text, "\"%s\":", key);
-  text_add(&json->text, bracket);
-  json->needs_comma = false;
-}
-
-void pack_close(Json *json, const char *bracket) {
-  text_add(&json->text, bracket);
-  json->needs_comma = true;
-}
-
-void pack_integers(Json *json, const int64_t *values, size_t count) {
-  for (size_t i = 0; i < count; i++) json_integer(json, NULL, values[i]);
-}
-
-void pack_triple(Json *json, const char *key, const uint32_t values[3]) {
-  pack_open(json, key, "[");
-  PACK_INTEGERS(json, values[0], values[1], values[2]);
-  pack_close(json, "]");
-}
-
-void pack_list(Json *json, const char *key, Json *items) {
-  pack_open(json, key, "[");
-  text_append(&json->text, text_string(&items->text), items->text.length);
-  json->text.failed |= items->text.failed;
-  pack_close(json, "]");
-  text_free(&items->text);
-  *items = (Json){0};
-}
-
-void pack_text(Json *json, const char *key, Text *text) {
-  json_string(json, key, text_string(text));
-  json->text.failed |= text->failed;
-  text_free(text);
-}
-
 Series series_begin(Json *json) {
-  pack_open(json, NULL, "[");
+  json_begin_array(json, NULL);
   return (Series){.json = json};
 }
 
 static void end_run(Series *series) {
   Json *json = series->json;
   if (!series->count) return;
-  if (series->count > 1) pack_open(json, NULL, "[");
+  if (series->count > 1) json_begin_array(json, NULL);
   if (series->kind == RUN_OF_NUMBERS)
     json_integer(json, NULL, series->first);
   else
     json_string(json, NULL, series->kind == RUN_OF_TEXTS ? text_string(&series->text) : NULL);
   if (series->count > 1) {
-    PACK_INTEGERS(json, series->difference, series->count);
-    pack_close(json, "]");
+    JSON_INTEGERS(json, series->difference, series->count);
+    json_end_array(json);
   }
   series->count = series->difference = 0;
 }
@@ -103,5 +66,5 @@ void series_add_text(Series *series, const char *text) {
 void series_end(Series *series) {
   end_run(series);
   text_free(&series->text);
-  pack_close(series->json, "]");
+  json_end_array(series->json);
 }

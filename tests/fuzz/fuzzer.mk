@@ -2,7 +2,8 @@
 # folder within a finished build. Only the parsers are compiled again, since sanitizers are slow.
 SOURCES = $(filter-out %/on_seeds.c,$(wildcard tests/fuzz/*.c backend-emu/ptx/*.c \
     backend-emu/ir/*.c backend-emu/isa/*.c tools/values/*.c)) \
-  $(addprefix support/,demangle.c files.c table.c targets.c text.c text_file.c zone.c) \
+  $(addprefix support/,c_scanner.c demangle.c files.c table.c targets.c text.c text_file.c \
+    zone.c) \
   $(addprefix cc/,characters.c diagnostics.c strings.c tokens.c) \
   $(addprefix cc/dialect/,cures.c rewrite.c spaces.c spellings.c symptoms.c) \
   backend-emu/api/container.c \

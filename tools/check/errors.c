@@ -1,9 +1,9 @@
 #include "tools/check/errors.h"
 
-#include <ctype.h>
 #include <pthread.h>
 #include <string.h>
 
+#include "support/c_scanner.h"
 #include "tools/check/findings.h"
 #include "tools/check/lines.h"
 #include "tools/watch/sources.h"
@@ -60,33 +60,30 @@ static const char *after_lines(const char *at, uint32_t count) {
   return at;
 }
 
-static bool is_name_part(char c) { return isalnum((unsigned char)c) || c == '_'; }
-
-static const char *before_spaces(const char *start, const char *at) {
-  while (at > start && isspace((unsigned char)at[-1])) at--;
-  return at;
-}
-
-static const char *before_name(const char *start, const char *at) {
-  while (at > start && is_name_part(at[-1])) at--;
-  return at;
+static bool is_mark(const Token *token, const char *marks) {
+  return token->kind == TOKEN_PUNCTUATION && strchr(marks, *token->text);
 }
 
 // Whether a variable is mentioned again before it is next assigned.
-static bool is_read_later(const char *name, size_t length, const char *from) {
-  const char *end = after_lines(from, LINES_TO_FIND_A_USE);
-  for (const char *at = from; at + length <= end; at++) {
-    if (at[0] == '/' && at[1] == '/') at += strcspn(at, "\n") - 1;
-    if (strncmp(at, name, length) != 0 || is_name_part(at[-1]) || is_name_part(at[length]))
-      continue;
-    const char *next = at + length + strspn(at + length, " \t");
-    return *next != '=' || next[1] == '=';
+static bool is_read_later(const Token *name, CScanner scanner) {
+  const char *end = after_lines(scanner.next, LINES_TO_FIND_A_USE);
+  for (Token token; (token = c_scanner_next(&scanner)).text < end;) {
+    if (token.length != name->length || memcmp(token.text, name->text, name->length) != 0) continue;
+    token = c_scanner_next(&scanner);
+    return !is_mark(&token, "=") || token.text[1] == '=';
   }
   return false;
 }
 
-// Whether the source does something with what a call returns. This reads C only as far as the one
-// token before the call.
+// Has read the tokens that end before a place in a file.
+static CScanner scan_up_to(const char *file, const char *place) {
+  CScanner scanner = c_scanner(file, strlen(file)), ahead = scanner;
+  while (c_scanner_next(&ahead).kind != TOKEN_END && ahead.next <= place) scanner = ahead;
+  return scanner;
+}
+
+// Whether the source does something with what a call returns. This reads C only as far as the
+// three tokens before the call.
 static bool source_uses_result(Line line, const char *function) {
   const char *start = line.file ? source_from(line.file, line.number) : NULL, *call = start;
   if (!start) return false;
@@ -95,17 +92,16 @@ static bool source_uses_result(Line line, const char *function) {
   while (call < start + length && strncmp(call, function, name_length) != 0) call++;
   if (call == start + length && !(call = strstr(start, "cuda"))) return false;
   if (call >= start + length) return false;
-  const char *file = source_from(line.file, 1), *end = before_spaces(file, call);
-  if (end == file) return false;
-  bool on_earlier_line = end <= start;
-  if (end[-1] == '=' && end - 1 > file && !strchr("=!|", end[-2])) {
-    const char *name_end = before_spaces(file, end - 1), *name = before_name(file, name_end);
-    const char *outside = before_spaces(file, name);
-    if (name == name_end || (outside > file && outside[-1] == '(')) return true;
-    return is_read_later(name, (size_t)(name_end - name), call);
+  CScanner scanner = scan_up_to(source_from(line.file, 1), call);
+  const Token *before = scanner.recent;
+  if (before[0].kind == TOKEN_END) return false;
+  if (is_mark(&before[0], "=") && !is_mark(&before[1], "=!|")) {
+    if (before[1].kind != TOKEN_NAME || is_mark(&before[2], "(")) return true;
+    scanner.next = call;
+    return is_read_later(&before[1], scanner);
   }
-  if (strchr(on_earlier_line ? "(=" : "(=!,&|?<", end[-1])) return true;
-  return !on_earlier_line && strncmp(before_name(file, end), "return", 6) == 0;
+  if (before[0].text < start) return is_mark(&before[0], "(=");
+  return is_mark(&before[0], "(=!,&|?<") || token_spells(&before[0], "return");
 }
 
 static void report_error(const UnreadError *error) {

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "support/c_scanner.h"
 #include "support/table.h"
 
 #define BLANKS " \t\r\f\v"
@@ -26,34 +27,17 @@ static void blank(char *text, size_t from, size_t to) {
     if (text[from] != '\n') text[from] = ' ';
 }
 
-// The position of the closing quote, or of the end of the line that lacks one.
-static size_t closing_quote(const char *text, size_t open) {
-  if (text[open] == '"' && open && text[open - 1] == 'R') {
-    const char *delimiter = text + open + 1;
-    size_t length = strcspn(delimiter, "(\n");
-    for (const char *at = strchr(delimiter, ')'); at; at = strchr(at + 1, ')'))
-      if (strncmp(at + 1, delimiter, length) == 0 && at[length + 1] == '"')
-        return (size_t)(at - text) + length + 1;
-  }
-  size_t at = open + 1;
-  for (; text[at] && text[at] != text[open] && text[at] != '\n'; at++)
-    at += text[at] == '\\' && text[at + 1];
-  return at;
-}
-
-static void blank_comments_and_literals(char *text) {
-  for (size_t at = 0, end; text[at]; at = end) {
-    end = at + 1;
-    bool separates_digits = at && isxdigit((unsigned char)text[at - 1]);
-    if (starts_with(text + at, "//")) {
-      blank(text, at, end = line_end(text, at));
-    } else if (starts_with(text + at, "/*")) {
-      const char *close = strstr(text + at + 2, "*/");
-      blank(text, at, end = close ? (size_t)(close - text) + 2 : at + strlen(text + at));
-    } else if (text[at] == '"' || (text[at] == '\'' && !separates_digits)) {
-      blank(text, at + 1, end = closing_quote(text, at));
-      end += text[end] != '\0';
-    }
+// Of a literal, only the first character is kept. A directive keeps its marks of continuation.
+static void copy_code(char *code, const char *text, size_t length) {
+  blank(memcpy(code, text, length), 0, length);
+  CScanner scanner = c_scanner(text, length);
+  for (const char *at = text; at < text + length; at = scanner.next) {
+    bool was_in_directive = scanner.in_directive;
+    Token token = c_scanner_next(&scanner);
+    for (; was_in_directive && at < token.text; at++)
+      if (starts_with(at, "\\\n")) code[at - text] = '\\';
+    bool is_literal = token.kind == TOKEN_STRING || token.kind == TOKEN_OTHER_LITERAL;
+    memcpy(code + (token.text - text), token.text, is_literal ? 1 : token.length);
   }
 }
 
@@ -184,7 +168,7 @@ bool excerpt_functions(Excerpt *e, const char *text, const bool *ran) {
   bool *marks = (bool *)(memory + 2 * room);
   *e = (Excerpt){length, memory, memory + room, marks, marks + room, marks + 2 * room};
   for (size_t at = 0, line = 1; at < length; line += text[at++] == '\n') e->ran[at] = ran[line];
-  blank_comments_and_literals(memcpy(e->code, text, room));
+  copy_code(e->code, text, length);
   memcpy(e->directives, e->code, room);
   separate_directives(e);
   hide_idle_branches(e);

@@ -2,6 +2,7 @@
 // clang, `extern __shared__` arrays, so their declarations are read from the source.
 #include <string.h>
 
+#include "support/c_scanner.h"
 #include "support/demangle.h"
 #include "tools/step/probe/evaluate.h"
 #include "tools/watch/sources.h"
@@ -228,10 +229,11 @@ static Macro find_macro(const SourceFrame *frame, const char *name) {
 
 // A body such as `1 + 2` has no value of its own: that depends on what stands around it.
 static bool parse_macro(Evaluation *e, const char *body, Expression *expression) {
-  char *text = zone_string(&e->zone, body, strlen(body)), *comment;
-  if ((comment = strstr(text, "//"))) *comment = '\0';
-  if ((comment = strstr(text, "/*"))) *comment = '\0';
-  if (!expression_parse(expression, text)) return false;
+  CScanner scanner = c_scanner(body, strlen(body));
+  char *code = memset(zone_string(&e->zone, body, strlen(body)), ' ', strlen(body));
+  for (Token token; (token = c_scanner_next(&scanner)).kind != TOKEN_END;)
+    memcpy(code + (token.text - body), token.text, token.length);
+  if (!expression_parse(expression, code)) return false;
   const Node *root = expression->root;
   return root->in_parentheses || (root->kind != NODE_BINARY && root->kind != NODE_CHOICE);
 }

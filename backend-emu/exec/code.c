@@ -159,6 +159,7 @@ static void add_operation(Coder *c, uint32_t position) {
       [IR_CALL] = run_call,       [IR_RETURN] = run_return,   [IR_BARRIER] = run_barrier,
       [IR_TEXTURE] = run_texture,
   };
+  if (ir_only_marks_order(c->op)) return;
   if (c->mode == FOLLOWED && c->op->kind != IR_LABEL && c->op->kind != IR_OBSERVE)
     add(c, (Step){.run = run_report_operation});
   switch (c->op->kind) {
@@ -224,7 +225,7 @@ static void add_all_apart(Coder *c, BlendsAt *blends, const void *user, const St
     c->op = &ops->items[position];
     if (c->op->kind >= IR_LABEL && c->op->kind != IR_COLLECTIVE) continue;
     c->mode = blends(user, position) ? DIVERGED : CONVERGED;
-    if (c->steps) at[position] = &c->steps[c->count];
+    if (at) at[position] = &c->steps[c->count];
     add_operation(c, position);
     add(c, (Step){.run = end_of_steps});
   }

@@ -28,12 +28,15 @@ const Step *run_set_rounding(Warp *w, const Step *step) {
   return step + 1;
 }
 
-// A block runs on one thread at a time, so it always sees its own accesses in order.
+// A block runs on one thread at a time, so it always sees its own accesses in order. A cluster has
+// one block. The fence beside an access is made for the whole device, whatever its scope.
 const Step *run_fence(Warp *w, const Step *step) {
-  if (!step->op->within_block) atomic_thread_fence(memory_order_seq_cst);
+  IrOrdering ordering = step->op->ordering;
+  bool within_block = ordering.scope <= SCOPE_CLUSTER && ordering.role != ROLE_IMPLIED;
+  if (!within_block) atomic_thread_fence(memory_order_seq_cst);
   if (w->kernel->observer && exec_observer->fence) {
     WarpEvent event = warp_event(w, step->op, w->active);
-    exec_observer->fence(&event, step->op->within_block);
+    exec_observer->fence(&event, within_block);
   }
   return step + 1;
 }

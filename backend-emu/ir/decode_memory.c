@@ -1,4 +1,4 @@
-// Loads, stores, atomics, fences and address spaces.
+// Loads, stores, atomics and address spaces.
 #include <string.h>
 
 #include "backend-emu/ir/lowering.h"
@@ -34,26 +34,16 @@ void ir_decode_test_space(Lowering *l) {
            LANE_pred);
 }
 
-typedef struct {
-  bool polls, acquires, releases;
-} Ordering;
-
-// Every scope is treated as the whole system, and the emulator has no caches to advise.
-static Ordering take_ordering(Lowering *l) {
-  enum { VOLATILE, RELAXED, ACQUIRE, RELEASE, BOTH };
-  int order = ir_take_one_of(l, "volatile|relaxed|acquire|release|acq_rel");
-  ir_take(l, "cta|cluster|gpu|sys");
-  bool uncached = ir_take(l, "cg|cv|mmio");
-  while (ir_take(l, "weak|nc|ca|cs|lu|wb|wt|L1::evict_normal|L1::evict_unchanged|L1::evict_first|"
+// The emulator has no caches to advise.
+CacheAdvice ir_take_cache_advice(Lowering *l) {
+  CacheAdvice advice = {.refetches = ir_take(l, "cv"), .operands = ir_take(l, "L2::cache_hint")};
+  advice.uncached = advice.refetches || ir_take(l, "cg|mmio");
+  while (ir_take(l, "ca|cs|lu|wb|wt|L1::evict_normal|L1::evict_unchanged|L1::evict_first|"
                     "L1::evict_last|L1::no_allocate|L2::evict_normal|L2::evict_first|"
                     "L2::evict_last|L2::64B|L2::128B|L2::256B")) {
   }
-  return (Ordering){order >= VOLATILE || uncached, order == ACQUIRE || order == BOTH,
-                    order >= RELEASE};
+  return advice;
 }
-
-// Returns how many operands the policy adds at the end.
-static unsigned take_cache_policy(Lowering *l) { return ir_take(l, "L2::cache_hint"); }
 
 static const PtxOperand *address_operand(Lowering *l, unsigned index) {
   const PtxOperand *address = &l->at->operands[index];
@@ -143,8 +133,13 @@ static void write_element(Lowering *l, Elements elements, size_t index, IrValueI
            elements.type);
 }
 
-static bool is_indivisible(Ordering ordering, PtxSpace space, Elements elements) {
-  return ordering.polls && elements.count > 1 && (space == PTX_GLOBAL || space == PTX_GENERIC);
+// Whether other threads may be using the same place at the same time.
+static bool communicates(IrOrdering ordering, CacheAdvice advice) {
+  return ordering.order != ORDER_WEAK || advice.uncached;
+}
+
+static bool is_indivisible(bool is_communication, PtxSpace space, Elements elements) {
+  return is_communication && elements.count > 1 && (space == PTX_GLOBAL || space == PTX_GENERIC);
 }
 
 // A parameter that is named outright has a known place, which needs no check at run time.
@@ -211,10 +206,11 @@ static void store_parameter(Lowering *l, const Binding *binding, uint64_t offset
 }
 
 void ir_decode_load(Lowering *l) {
-  unsigned operands = 2 + take_cache_policy(l);
+  CacheAdvice advice = ir_take_cache_advice(l);
+  unsigned operands = 2 + advice.operands;
   ir_expect_shape(l, 1, operands, operands);
   PtxSpace space = ir_take_space(l);
-  Ordering ordering = take_ordering(l);
+  IrOrdering ordering = ir_take_ordering(l, (IrOrdering){0});
   Elements elements = take_moved_elements(l, &l->at->operands[0]);
   const PtxOperand *address = address_operand(l, 1);
   const Binding *parameter = named_parameter(l, address, elements);
@@ -225,19 +221,22 @@ void ir_decode_load(Lowering *l) {
     op.out[op.output_count++] = parameter ? load_parameter(l, parameter, offset, elements)
                                           : ir_new_value(l, elements.size == 8);
   }
-  op.access.polls = ordering.polls;
-  op.access.indivisible = is_indivisible(ordering, space, elements);
+  op.ordering = ordering;
+  op.access.polls = communicates(ordering, advice);
+  op.access.refetches = advice.refetches;
+  op.access.indivisible = is_indivisible(op.access.polls, space, elements);
   if (!parameter) LIST_ADD(l->zone, l->ops) = op;
-  if (ordering.acquires) ir_emit(l, IR_FENCE);
+  if (ir_acquires(ordering)) ir_emit_implied_fence(l, ordering);
   for (unsigned i = 0; i < elements.count; i++) write_element(l, elements, i, op.out[i]);
 }
 
 void ir_decode_store(Lowering *l) {
-  unsigned operands = 2 + take_cache_policy(l);
+  CacheAdvice advice = ir_take_cache_advice(l);
+  unsigned operands = 2 + advice.operands;
   ir_expect_shape(l, 1, operands, operands);
   PtxSpace space = ir_take_space(l);
-  Ordering ordering = take_ordering(l);
-  if (ordering.releases) ir_emit(l, IR_FENCE);
+  IrOrdering ordering = ir_take_ordering(l, (IrOrdering){0});
+  if (ir_releases(ordering)) ir_emit_implied_fence(l, ordering);
   Elements elements = take_moved_elements(l, &l->at->operands[1]);
   const PtxOperand *address = address_operand(l, 0);
   const Binding *parameter = named_parameter(l, address, elements);
@@ -249,7 +248,8 @@ void ir_decode_store(Lowering *l) {
     if (parameter) store_parameter(l, parameter, offset, elements.size, value);
     op.in[op.input_count++] = value;
   }
-  op.access.indivisible = is_indivisible(ordering, space, elements);
+  op.ordering = ordering;
+  op.access.indivisible = is_indivisible(communicates(ordering, advice), space, elements);
   if (!parameter) LIST_ADD(l->zone, l->ops) = op;
 }
 
@@ -264,13 +264,15 @@ static OperationId atomic_operation(Lowering *l, const PtxType *type) {
 }
 
 // A 128-bit atomic is one operation on two elements. Those of a vector are updated one by one.
-// Every atomic is sequentially consistent, which covers any ordering that it asks for.
+// The engines make every atomic sequentially consistent, so none needs a fence beside it.
 void ir_decode_atomic(Lowering *l) {
   const PtxInstruction *at = l->at;
-  unsigned returns = strcmp(at->opcode, "atom") == 0, policy = take_cache_policy(l);
+  unsigned returns = strcmp(at->opcode, "atom") == 0, policy = ir_take_cache_advice(l).operands;
   ir_expect_shape(l, 1, returns + 2 + policy, returns + 3 + policy);
   PtxSpace space = ir_take_space(l);
-  take_ordering(l);
+  IrOrdering ordering =
+      ir_take_ordering(l, (IrOrdering){.order = ORDER_RELAXED, .scope = SCOPE_DEVICE});
+  bool compares = ptx_has(at, "cas") || ptx_has(at, "min") || ptx_has(at, "max");
   Elements data[2] = {take_elements(l, &at->operands[returns + 1])}, results = data[0];
   unsigned together = at->types[0]->bits == 128 ? 2 : 1;
   OperationId operation = atomic_operation(l, together == 2 ? ptx_type("b64", 3) : at->types[0]);
@@ -285,7 +287,9 @@ void ir_decode_atomic(Lowering *l) {
   for (unsigned first = 0; first < results.count; first += together) {
     IrOp op = access_at(l, IR_ATOMIC, address_operand(l, returns), space, results.size, together);
     op.operation = operation;
+    op.ordering = ordering;
     op.access.polls = returns;
+    op.access.compares = compares;
     op.access.offset += (uint64_t)first * results.size;
     for (unsigned i = 0; i < (row->arity - 1) * together; i++)
       op.in[op.input_count++] =
@@ -296,147 +300,6 @@ void ir_decode_atomic(Lowering *l) {
   }
   for (unsigned i = 0; returns && i < results.count; i++)
     ir_write(l, &results.items[i], olds[i], row->result);
-}
-
-// A cluster has one block. Every access is made at once and in one way, so proxies need no fence.
-void ir_decode_fence(Lowering *l) {
-  enum { BLOCK, CLUSTER };
-  ir_expect_shape(l, 0, 0, 0);
-  if (ir_take(l, "proxy")) {
-    ir_require_one_of(l, "async|alias");
-    ir_take_space(l);
-    return;
-  }
-  ir_take(l, "mbarrier_init");
-  ir_take(l, "sc|acq_rel|acquire|release");
-  bool within_block = ir_require_one_of(l, "cta|cluster|gl|gpu|sys") <= CLUSTER;
-  ir_emit(l, IR_FENCE)->within_block = within_block;
-}
-
-static IrOp mbarrier_access(Lowering *l, IrKind kind, unsigned operand, IrValueId data) {
-  IrOp op = access_at(l, kind, address_operand(l, operand), ir_take_space(l), sizeof(u64), 1);
-  op.access.polls = kind != IR_STORE;
-  if (data) op.in[op.input_count++] = data;
-  if (kind != IR_STORE) op.out[op.output_count++] = ir_new_value(l, true);
-  return op;
-}
-
-// Returns the state from before.
-static IrValueId arrive(Lowering *l, OperationId operation, unsigned operand) {
-  bool counted = l->at->operand_count > operand + 1;
-  IrValueId count = counted ? ir_operand(l, operand + 1, LANE_u64) : ir_constant(l, true, 1);
-  IrOp op = mbarrier_access(l, IR_ATOMIC, operand, count);
-  op.operation = operation;
-  LIST_ADD(l->zone, l->ops) = op;
-  return op.out[0];
-}
-
-// A phase is over once the barrier's has another parity.
-static IrValueId phase_is_over(Lowering *l) {
-  IrValueId awaited = ir_take(l, "parity")
-                          ? ir_operand(l, 2, LANE_u32)
-                          : COMPUTE(l, OP_mbarrier_phase, ir_operand(l, 2, LANE_u64));
-  IrOp op = mbarrier_access(l, IR_LOAD, 1, 0);
-  LIST_ADD(l->zone, l->ops) = op;
-  return COMPUTE(l, OP_setp_ne_b32, COMPUTE(l, OP_mbarrier_phase, op.out[0]), awaited);
-}
-
-// These barriers are words of shared memory, which threads update and poll.
-void ir_decode_memory_barrier(Lowering *l) {
-  enum { INIT, INVALIDATE, PENDING, ARRIVE, DROP, TEST, TRY }; // the last may be given a time limit
-  static const unsigned fewest[] = {2, 1, 2, 2, 2, 3, 3};
-  int mode = ir_require_one_of(l, "init|inval|pending_count|arrive|arrive_drop|test_wait|try_wait");
-  bool arrives = mode == ARRIVE || mode == DROP;
-  ir_expect_shape(l, 1, fewest[mode], fewest[mode] + (arrives || mode == TRY));
-  take_ordering(l);
-  const PtxOperand *result = &l->at->operands[0];
-  if (arrives) {
-    ir_take(l, "noComplete");
-    OperationId operation = mode == DROP ? OP_mbarrier_arrive_drop : OP_mbarrier_arrive;
-    ir_write(l, result, arrive(l, operation, 1), LANE_u64);
-  } else if (mode >= TEST) {
-    ir_write(l, result, phase_is_over(l), LANE_pred);
-  } else if (mode == PENDING) {
-    ir_write(l, result, COMPUTE(l, OP_mbarrier_pending_count, ir_operand(l, 1, LANE_u64)),
-             LANE_u32);
-  } else {
-    IrValueId count = mode == INIT ? ir_operand(l, 1, LANE_u32) : ir_constant(l, false, 0);
-    IrOp op = mbarrier_access(l, IR_STORE, 0, COMPUTE(l, OP_mbarrier_init, count));
-    LIST_ADD(l->zone, l->ops) = op;
-  }
-}
-
-// The copies are done already. Unless told not to, this first raises the count that it lowers.
-static void arrive_after_copies(Lowering *l) {
-  ir_require_one_of(l, "arrive");
-  ir_expect_shape(l, 1, 1, 1);
-  if (ir_take(l, "noinc"))
-    arrive(l, OP_mbarrier_arrive, 0);
-  else
-    ir_take_space(l);
-}
-
-// Copies elements at an offset from both addresses of a cp.async; without a source, they are zero.
-static void emit_copy(Lowering *l, bool has_source, unsigned offset, unsigned size,
-                      unsigned count) {
-  IrOp load = access_at(l, IR_LOAD, address_operand(l, 1), PTX_GLOBAL, size, count);
-  IrOp store = access_at(l, IR_STORE, address_operand(l, 0), PTX_SHARED, size, count);
-  load.access.offset += offset;
-  store.access.offset += offset;
-  while (load.output_count < count)
-    store.in[store.input_count++] = load.out[load.output_count++] =
-        has_source ? ir_new_value(l, false) : ir_constant(l, false, 0);
-  if (has_source) LIST_ADD(l->zone, l->ops) = load;
-  LIST_ADD(l->zone, l->ops) = store;
-}
-
-// The fourth operand is the source's length, or a predicate that makes it zero.
-static IrValueId source_length(Lowering *l, unsigned bytes) {
-  const PtxOperand *operand = &l->at->operands[3];
-  IrValueId value = ir_read(l, operand, LANE_u32);
-  if (operand->kind != PTX_REGISTER ||
-      l->function->source->registers.items[operand->index].type->kind != 'p')
-    return value;
-  return COMPUTE(l, OP_selp_b32, ir_constant(l, false, 0), ir_constant(l, false, bytes), value);
-}
-
-// Nothing past the source's end may be read, so a short one is copied byte by byte over zeros.
-static void emit_padded_copy(Lowering *l, unsigned bytes) {
-  uint32_t whole = l->label_count++, done = l->label_count++;
-  IrValueId length = source_length(l, bytes);
-  ir_emit_branch(l, COMPUTE(l, OP_setp_ge_u32, length, ir_constant(l, false, bytes)), false, whole);
-  emit_copy(l, false, 0, 4, bytes / 4);
-  for (unsigned i = 0; i + 1 < bytes; i++) {
-    ir_emit_branch(l, COMPUTE(l, OP_setp_le_u32, length, ir_constant(l, false, i)), false, done);
-    emit_copy(l, true, i, 1, 1);
-  }
-  ir_emit_branch(l, 0, false, done);
-  ir_emit_label(l, whole);
-  emit_copy(l, true, 0, 4, bytes / 4);
-  ir_emit_label(l, done);
-}
-
-// The copy happens at once, so there is nothing to commit or wait for.
-void ir_decode_copy_async(Lowering *l) {
-  ir_require_one_of(l, "async");
-  if (ir_take(l, "commit_group|wait_group|wait_all")) return;
-  if (ir_take(l, "mbarrier")) {
-    arrive_after_copies(l);
-    return;
-  }
-  take_ordering(l);
-  ir_require_one_of(l, "shared|shared::cta");
-  ir_require_one_of(l, "global");
-  unsigned fewest = 3 + take_cache_policy(l);
-  ir_expect_shape(l, 0, fewest, fewest + 1);
-  const PtxOperand *operands = l->at->operands;
-  int64_t bytes = operands[2].kind == PTX_INTEGER ? operands[2].value : 0;
-  if (bytes != 4 && bytes != 8 && bytes != 16) ir_fail(l, "cp.async copies 4, 8 or 16 bytes");
-  if (l->at->operand_count == fewest ||
-      (operands[3].kind == PTX_INTEGER && operands[3].value == bytes))
-    emit_copy(l, true, 0, 4, (unsigned)bytes / 4);
-  else
-    emit_padded_copy(l, (unsigned)bytes);
 }
 
 // Advice to the hardware, which changes no result.

@@ -19,6 +19,7 @@ static IrOp start_op(Lowering *l, TextureAction action, const PtxOperand *bracke
             parts > 1 ? " and coordinates" : "");
   IrOp op = {.kind = IR_TEXTURE, .input_count = TEXTURE_DATA + 1, .origin = l->at};
   op.texture = (IrTexture){.action = action};
+  op.ordering.proxy = action >= SURFACE_QUERY ? PROXY_SURFACE : PROXY_TEXTURE;
   op.in[TEXTURE_HANDLE] = ir_read(l, &brackets->items[0], LANE_u64);
   for (unsigned i = TEXTURE_LAYER; i < op.input_count; i++) op.in[i] = ir_constant(l, false, 0);
   return op;

@@ -7,6 +7,7 @@
 #define CUEMU_IR_IR_H
 
 #include "backend-emu/ir/matrix.h"
+#include "backend-emu/ir/ordering.h"
 #include "backend-emu/ir/texture.h"
 #include "backend-emu/isa/collectives.h"
 #include "backend-emu/ptx/ptx.h"
@@ -72,6 +73,10 @@ typedef enum {
   IR_STORE,         // in: index, base, values...
   IR_ATOMIC,        // out = memory, then memory = operation(memory, in[2]...)
   IR_FENCE,
+  IR_PROXY_FENCE,
+  IR_ASYNC_COMMIT, // the thread's asynchronous copies that are in no group yet become one
+  IR_ASYNC_WAIT,   // completes all but the thread's newest `pending_groups` groups
+  IR_ASYNC_TRACK,  // in: index, base of an mbarrier, whose phase waits for the thread's copies
   IR_SERVICE,
   IR_TEXTURE, // or surface; see texture.h
   IR_MATRIX,  // see matrix.h
@@ -116,6 +121,8 @@ typedef struct {
   uint8_t size, count; // bytes in an element, and elements; a small one is zero-extended
   bool signed_index;   // of a 32-bit index
   bool polls;          // what it reads may be changed by another thread, so a loop may wait on it
+  bool refetches;      // it is an ld.cv: weak, but never served from a cache
+  bool compares;       // an atomic that compares before it writes: cas, min or max
   bool indivisible;    // a vector that other blocks must see whole, as they do on a GPU
   bool wraps;          // an address that misses by a multiple of 2^32 may be valid; see exec/wrap.c
   uint32_t scale;
@@ -127,6 +134,7 @@ typedef struct IrOp {
   uint8_t input_count, output_count;
   IrValueId in[IR_MAX_INPUTS], out[IR_MAX_OUTPUTS];
   OperationId operation; // of IR_COMPUTE and IR_ATOMIC
+  IrOrdering ordering;   // of accesses, fences and textures
   union {
     IrRounding rounding;
     IrSpecial special;
@@ -135,10 +143,11 @@ typedef struct IrOp {
     IrTexture texture;
     IrMatrix matrix;
     Collective collective;
-    bool only_arrives; // at a barrier
-    bool within_block; // of a fence
-    uint32_t stretch;  // the instructions of the basic block that starts here, or 0
-    uint32_t callee;   // in the program's functions
+    bool only_arrives;     // at a barrier
+    PtxSpace fenced_space; // of a proxy fence; PTX_GENERIC means all
+    uint32_t pending_groups;
+    uint32_t stretch; // the instructions of the basic block that starts here, or 0
+    uint32_t callee;  // in the program's functions
     struct {
       uint32_t label; // once lowering is over, a branch holds its target's position instead
       bool negated;
@@ -156,7 +165,7 @@ typedef struct {
   const PtxFunction *source;
   LIST(IrFrameVariable) variables;
   IrValueId *named_registers; // by PTX register; null unless the function has such values
-  uint32_t entry;             // position in the program's operations
+  uint32_t entry, end;        // positions in the program's operations
   bool recursive, uses_alloca;
   // A frame holds results and parameters, local variables, then registers saved for recursion.
   uint32_t visible_bytes, frame_bytes, outgoing_bytes;
@@ -213,6 +222,15 @@ void ir_free(IrProgram *program);
 
 static inline bool ir_is_move(const IrOp *op) {
   return op->kind == IR_COMPUTE && (op->operation == OP_mov_b32 || op->operation == OP_mov_b64);
+}
+
+static inline bool ir_is_access(const IrOp *op) {
+  return op->kind == IR_LOAD || op->kind == IR_STORE || op->kind == IR_ATOMIC;
+}
+
+// The engines finish a copy as they issue it, and have one path to memory. So these are no work.
+static inline bool ir_only_marks_order(const IrOp *op) {
+  return op->kind >= IR_PROXY_FENCE && op->kind <= IR_ASYNC_TRACK;
 }
 
 static inline bool ir_has_short_addresses(PtxSpace space) {

@@ -115,6 +115,7 @@ static void append_to_program(Lowering *l) {
     function->frame_bytes = SMALLEST_FRAME;
   function->frame_bytes = (uint32_t)align_up(function->frame_bytes, l->frame_alignment);
   function->entry = program->ops.count;
+  function->end = function->entry + l->ops.count;
   program->stack_bytes +=
       function->frame_bytes + align_up(function->outgoing_bytes, SMALLEST_FRAME);
   const uint32_t *positions = ir_label_positions(l);

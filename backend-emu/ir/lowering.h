@@ -137,6 +137,13 @@ IrValueId ir_compute_with(Lowering *l, OperationId operation, ExtremumOptions op
 void ir_bind_call(Lowering *l);
 // An access at the address in an operand, as yet without a size or data.
 IrOp ir_access(Lowering *l, IrKind kind, unsigned operand, PtxSpace space);
+typedef struct {
+  bool uncached, refetches; // it goes past the first cache, and past all of them
+  unsigned operands;        // that a cache policy adds at the end
+} CacheAdvice;
+CacheAdvice ir_take_cache_advice(Lowering *l);
+IrOrdering ir_take_ordering(Lowering *l, IrOrdering defaults);
+void ir_emit_implied_fence(Lowering *l, IrOrdering of_access);
 // A matrix instruction's operand, which must have so many.
 const PtxOperand *ir_registers_of(Lowering *l, unsigned index, unsigned count);
 void ir_multiply_in_quad_pairs(Lowering *l);

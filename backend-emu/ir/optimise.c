@@ -139,10 +139,6 @@ static void fold_address(const Walk *walk, IrOp *op) {
   }
 }
 
-static bool is_access(const IrOp *op) {
-  return op->kind == IR_LOAD || op->kind == IR_STORE || op->kind == IR_ATOMIC;
-}
-
 static void propagate(Lowering *l) {
   ir_analyse(l);
   Walk walk = {l, 0};
@@ -154,7 +150,7 @@ static void propagate(Lowering *l) {
       if (source && ir_is_move(source)) op->in[k] = source->in[0];
     }
     if (op->kind == IR_COMPUTE) fold_computation(&walk, op);
-    if (is_access(op) && op->access.place == PLACE_GENERIC) fold_address(&walk, op);
+    if (ir_is_access(op) && op->access.place == PLACE_GENERIC) fold_address(&walk, op);
     for (unsigned k = 0; k < op->output_count; k++) ir_value(l, op->out[k])->defined_at = i;
   }
 }

@@ -152,6 +152,7 @@ static uint32_t entry_for(const Warp *w, const Step *step) {
   const Plan *plan = plan_of(w);
   uint32_t position = position_of(w, step->op);
   if (step->op->kind != IR_LABEL) position--;
+  while (ir_only_marks_order(op_at(plan, position))) position--; // those have no steps
   for (; position != PTX_NONE && op_at(plan, position)->kind == IR_LABEL; position--)
     if (plan->ops[position].is_entry) return position;
   return PTX_NONE;

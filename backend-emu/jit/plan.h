@@ -45,6 +45,7 @@ typedef enum {
   AS_VECTOR,
   AS_STORE,
   AS_STEPS, // by the interpreter's handlers, on rows
+  AS_NOTHING,
 } Treatment;
 
 typedef LIST(IrValueId) Values;

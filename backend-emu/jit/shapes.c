@@ -317,6 +317,7 @@ static Treatment treatment_of_access(const Plan *plan, const IrOp *op) {
 Treatment treatment_of(const Plan *plan, const IrOp *op) {
   if (op->kind >= IR_LABEL || (op->kind == IR_SERVICE && op->service == SERVICE_SLEEP))
     return AS_STEERING;
+  if (ir_only_marks_order(op)) return AS_NOTHING;
   if (op->kind == IR_LOAD || op->kind == IR_STORE) return treatment_of_access(plan, op);
   if (shape_of_result(plan, op).kind == SHAPE_AFFINE) return AS_SCALAR;
   if (op->kind == IR_SPECIAL && op->special <= SPECIAL_THREAD_Z) return AS_VECTOR;

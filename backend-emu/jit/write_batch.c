@@ -75,6 +75,7 @@ void write_batch(Writer *w, uint32_t start) {
   w->can_miss = w->can_fail = false;
   text_printf(&w->body, "batch%u: {\n", start);
   for (uint32_t position = start; position < batch->end; position++) {
+    if (w->plan->ops[position].treatment == AS_NOTHING) continue;
     IrKind kind = op_at(w->plan, position)->kind;
     if (kind == IR_LOAD || kind == IR_STORE)
       write_access(w, position);

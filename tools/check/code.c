@@ -59,9 +59,16 @@ bool lies_beyond(Launch *launch, const PtxInstruction *place, const PtxInstructi
   return can_reach(launch, place, at) && !can_reach(launch, at, place);
 }
 
+static bool stores_outside_frame(const PtxInstruction *at) {
+  if (!ptx_is(at, "st")) return false;
+  const PtxOperand *base = &at->operands[0].items[0];
+  return !is_frame_pointer(at, base) &&
+         !(base->kind == PTX_VARIABLE && base->variable->space == PTX_PARAM);
+}
+
 static bool is_work(const PtxInstruction *at) {
-  if (ptx_is(at, "st")) return !ptx_has(at, "param") && !is_frame_slot(at, &at->operands[0]);
-  return ptx_is(at, "call") || (ptx_is(at, "bra") && at->guard != PTX_NONE);
+  return stores_outside_frame(at) || ptx_is(at, "call") ||
+         (ptx_is(at, "bra") && at->guard != PTX_NONE);
 }
 
 static bool finds_exit(Launch *launch, const PtxInstruction *from, const PtxInstruction *place,
@@ -129,8 +136,7 @@ static bool is_polling(Launch *launch, const PtxInstruction *load) {
   for (unsigned steps = 0; at && steps < LONGEST_POLL; steps++) {
     if (ptx_is(at, "bra") && at->guard != PTX_NONE)
       return depends(&dependents, at->guard + 1LL) && can_reach(launch, load, load);
-    if (ptx_is(at, "st") && !ptx_has(at, "param") && !is_frame_slot(at, &at->operands[0]) &&
-        name_of(at, &at->operands[1]) != dependents.names[0])
+    if (stores_outside_frame(at) && name_of(at, &at->operands[1]) != dependents.names[0])
       return false;
     bool derived = false;
     for (uint32_t i = 1; i < at->operand_count; i++)
@@ -143,28 +149,26 @@ static bool is_polling(Launch *launch, const PtxInstruction *load) {
 }
 
 static SiteKind kind_of(Launch *launch, const IrOp *op) {
-  const PtxInstruction *at = op->origin;
   if (op->kind == IR_ATOMIC) return UPDATE;
-  bool is_atomic = ptx_has(at, "relaxed") || ptx_has(at, "acquire") || ptx_has(at, "release") ||
-                   ptx_is(at, "mbarrier");
-  bool is_volatile = ptx_has(at, "volatile") || ptx_has(at, "cv");
+  bool is_atomic = op->ordering.order >= ORDER_RELAXED || op->ordering.role == ROLE_MBARRIER;
+  bool is_volatile = op->ordering.order == ORDER_VOLATILE || op->access.refetches;
   if (op->kind == IR_STORE) return is_atomic ? UPDATE : is_volatile ? VOLATILE_WRITE : PLAIN_WRITE;
-  if (is_atomic || (is_volatile && is_polling(launch, at))) return POLL;
+  if (is_atomic || (is_volatile && is_polling(launch, op->origin))) return POLL;
   return is_volatile ? VOLATILE_READ : PLAIN_READ;
 }
 
 Facts *facts_of(Launch *launch, const WarpEvent *event) {
-  Facts *facts = &launch->facts[event->op - launch->watched->program->ops.items];
+  const IrOp *op = event->op;
+  Facts *facts = &launch->facts[op - launch->watched->program->ops.items];
   if (facts->is_known) return facts;
   const PtxInstruction *at = event->instruction;
-  bool atomic = event->op->kind == IR_ATOMIC;
   *facts = (Facts){
       .is_known = true,
       .depends_on_caller = !at->user_file && !at->function->is_kernel,
-      .releases = atomic && (ptx_has(at, "release") || ptx_has(at, "acq_rel") ||
-                             !(ptx_is(at, "atom") || ptx_is(at, "red"))),
-      .kind = kind_of(launch, event->op),
-      .rechecks = atomic && (ptx_has(at, "cas") || ptx_has(at, "min") || ptx_has(at, "max")),
+      .releases = op->kind == IR_ATOMIC &&
+                  (ir_releases(op->ordering) || op->ordering.role == ROLE_MBARRIER),
+      .kind = kind_of(launch, op),
+      .rechecks = op->access.compares,
   };
   return facts;
 }

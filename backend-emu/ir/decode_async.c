@@ -1,0 +1,156 @@
+// Asynchronous copies, and the barriers in shared memory that can wait for them. See ordering.h.
+#include "backend-emu/ir/lowering.h"
+
+static IrOp sized_access(Lowering *l, IrKind kind, unsigned operand, PtxSpace space, unsigned size,
+                         unsigned count) {
+  IrOp op = ir_access(l, kind, operand, space);
+  op.access.size = (uint8_t)size;
+  op.access.count = (uint8_t)count;
+  return op;
+}
+
+// An operation, as yet of no kind, on the barrier at an operand's address.
+static IrOp on_mbarrier(Lowering *l, unsigned operand, IrOrder default_order) {
+  IrOp op = sized_access(l, IR_NOTHING, operand, ir_take_space(l), sizeof(u64), 1);
+  op.ordering = ir_take_ordering(l, (IrOrdering){.order = default_order,
+                                                 .scope = default_order ? SCOPE_BLOCK : SCOPE_NONE,
+                                                 .role = ROLE_MBARRIER});
+  return op;
+}
+
+// Returns the barrier's state from before, unless it is a store.
+static IrValueId emit_mbarrier_access(Lowering *l, IrOp op, IrKind kind, IrValueId data) {
+  op.kind = kind;
+  op.access.polls = kind != IR_STORE;
+  if (data) op.in[op.input_count++] = data;
+  if (kind != IR_STORE) op.out[op.output_count++] = ir_new_value(l, true);
+  LIST_ADD(l->zone, l->ops) = op;
+  return op.out[0];
+}
+
+static IrValueId arrive(Lowering *l, OperationId operation) {
+  IrValueId count = l->at->operand_count > 2 ? ir_operand(l, 2, LANE_u64) : ir_constant(l, true, 1);
+  IrOp op = on_mbarrier(l, 1, ORDER_RELEASE);
+  op.operation = operation;
+  return emit_mbarrier_access(l, op, IR_ATOMIC, count);
+}
+
+// A phase is over once the barrier's has another parity.
+static IrValueId phase_is_over(Lowering *l) {
+  IrValueId awaited = ir_take(l, "parity")
+                          ? ir_operand(l, 2, LANE_u32)
+                          : COMPUTE(l, OP_mbarrier_phase, ir_operand(l, 2, LANE_u64));
+  IrValueId state = emit_mbarrier_access(l, on_mbarrier(l, 1, ORDER_ACQUIRE), IR_LOAD, 0);
+  return COMPUTE(l, OP_setp_ne_b32, COMPUTE(l, OP_mbarrier_phase, state), awaited);
+}
+
+// These barriers are words of shared memory, which threads update and poll.
+void ir_decode_memory_barrier(Lowering *l) {
+  enum { INIT, INVALIDATE, PENDING, ARRIVE, DROP, TEST, TRY }; // the last may be given a time limit
+  static const unsigned fewest[] = {2, 1, 2, 2, 2, 3, 3};
+  int mode = ir_require_one_of(l, "init|inval|pending_count|arrive|arrive_drop|test_wait|try_wait");
+  bool arrives = mode == ARRIVE || mode == DROP;
+  ir_expect_shape(l, 1, fewest[mode], fewest[mode] + (arrives || mode == TRY));
+  const PtxOperand *result = &l->at->operands[0];
+  if (arrives) {
+    ir_take(l, "noComplete");
+    OperationId operation = mode == DROP ? OP_mbarrier_arrive_drop : OP_mbarrier_arrive;
+    ir_write(l, result, arrive(l, operation), LANE_u64);
+  } else if (mode >= TEST) {
+    ir_write(l, result, phase_is_over(l), LANE_pred);
+  } else if (mode == PENDING) {
+    ir_write(l, result, COMPUTE(l, OP_mbarrier_pending_count, ir_operand(l, 1, LANE_u64)),
+             LANE_u32);
+  } else {
+    IrValueId count = mode == INIT ? ir_operand(l, 1, LANE_u32) : ir_constant(l, false, 0);
+    IrValueId state = COMPUTE(l, OP_mbarrier_init, count);
+    emit_mbarrier_access(l, on_mbarrier(l, 0, ORDER_WEAK), IR_STORE, state);
+  }
+}
+
+// The plain form raises the count that its later arrival lowers, so it only holds the phase open.
+// With .noinc it is one of the arrivals that the barrier expects as well.
+static void arrive_after_copies(Lowering *l) {
+  ir_require_one_of(l, "arrive");
+  ir_expect_shape(l, 1, 1, 1);
+  IrOp op = on_mbarrier(l, 0, ORDER_RELAXED);
+  op.kind = IR_ASYNC_TRACK;
+  LIST_ADD(l->zone, l->ops) = op;
+  if (!ir_take(l, "noinc")) return;
+  op.operation = OP_mbarrier_arrive;
+  emit_mbarrier_access(l, op, IR_ATOMIC, ir_constant(l, true, 1));
+}
+
+// Copies elements at an offset from both addresses of a cp.async; without a source, they are zero.
+static void emit_copy(Lowering *l, bool has_source, unsigned offset, unsigned size,
+                      unsigned count) {
+  IrOp load = sized_access(l, IR_LOAD, 1, PTX_GLOBAL, size, count);
+  IrOp store = sized_access(l, IR_STORE, 0, PTX_SHARED, size, count);
+  load.ordering.role = store.ordering.role = ROLE_ASYNC_COPY;
+  load.access.offset += offset;
+  store.access.offset += offset;
+  while (load.output_count < count)
+    store.in[store.input_count++] = load.out[load.output_count++] =
+        has_source ? ir_new_value(l, false) : ir_constant(l, false, 0);
+  if (has_source) LIST_ADD(l->zone, l->ops) = load;
+  LIST_ADD(l->zone, l->ops) = store;
+}
+
+// The fourth operand is the source's length, or a predicate that makes it zero.
+static IrValueId source_length(Lowering *l, unsigned bytes) {
+  const PtxOperand *operand = &l->at->operands[3];
+  IrValueId value = ir_read(l, operand, LANE_u32);
+  if (operand->kind != PTX_REGISTER ||
+      l->function->source->registers.items[operand->index].type->kind != 'p')
+    return value;
+  return COMPUTE(l, OP_selp_b32, ir_constant(l, false, 0), ir_constant(l, false, bytes), value);
+}
+
+// Nothing past the source's end may be read, so a short one is copied byte by byte over zeros.
+static void emit_padded_copy(Lowering *l, unsigned bytes) {
+  uint32_t whole = l->label_count++, done = l->label_count++;
+  IrValueId length = source_length(l, bytes);
+  ir_emit_branch(l, COMPUTE(l, OP_setp_ge_u32, length, ir_constant(l, false, bytes)), false, whole);
+  emit_copy(l, false, 0, 4, bytes / 4);
+  for (unsigned i = 0; i + 1 < bytes; i++) {
+    ir_emit_branch(l, COMPUTE(l, OP_setp_le_u32, length, ir_constant(l, false, i)), false, done);
+    emit_copy(l, true, i, 1, 1);
+  }
+  ir_emit_branch(l, 0, false, done);
+  ir_emit_label(l, whole);
+  emit_copy(l, true, 0, 4, bytes / 4);
+  ir_emit_label(l, done);
+}
+
+static void issue_copy(Lowering *l) {
+  ir_require_one_of(l, "shared|shared::cta");
+  ir_require_one_of(l, "global");
+  unsigned fewest = 3 + ir_take_cache_advice(l).operands;
+  ir_expect_shape(l, 0, fewest, fewest + 1);
+  const PtxOperand *operands = l->at->operands;
+  int64_t bytes = operands[2].kind == PTX_INTEGER ? operands[2].value : 0;
+  if (bytes != 4 && bytes != 8 && bytes != 16) ir_fail(l, "cp.async copies 4, 8 or 16 bytes");
+  if (l->at->operand_count == fewest ||
+      (operands[3].kind == PTX_INTEGER && operands[3].value == bytes))
+    emit_copy(l, true, 0, 4, (unsigned)bytes / 4);
+  else
+    emit_padded_copy(l, (unsigned)bytes);
+}
+
+static uint32_t pending_groups(Lowering *l) {
+  ir_expect_shape(l, 0, 1, 1);
+  if (l->at->operands[0].kind != PTX_INTEGER)
+    ir_fail(l, "'%s' needs a constant number of groups", l->at->spelling);
+  return (uint32_t)l->at->operands[0].value;
+}
+
+void ir_decode_copy_async(Lowering *l) {
+  enum { ISSUE = -1, COMMIT, WAIT, WAIT_ALL, MBARRIER };
+  ir_require_one_of(l, "async");
+  int form = ir_take_one_of(l, "commit_group|wait_group|wait_all|mbarrier");
+  uint32_t pending = form == WAIT ? pending_groups(l) : 0;
+  if (form == ISSUE) issue_copy(l);
+  if (form == MBARRIER) arrive_after_copies(l);
+  if (form == COMMIT || form == WAIT_ALL) ir_emit(l, IR_ASYNC_COMMIT);
+  if (form == WAIT || form == WAIT_ALL) ir_emit(l, IR_ASYNC_WAIT)->pending_groups = pending;
+}

@@ -47,10 +47,6 @@ typedef struct {
   uint32_t *node_of; // each operation
 } Tree;
 
-static bool is_jump(const IrOp *op) {
-  return op->kind == IR_BRANCH || op->kind == IR_EXIT || op->kind == IR_RETURN;
-}
-
 static void attach(Node *nodes, uint32_t n) {
   const Node *parent = &nodes[nodes[n].dominator], *leap = &nodes[parent->leap];
   bool doubles = parent->depth - leap->depth == leap->depth - nodes[leap->leap].depth;
@@ -99,8 +95,7 @@ static void find_dominators(Lowering *l, Tree *tree) {
       if (n) attach(nodes, n);
       if (last->kind == IR_BRANCH)
         changed |= add_edge(nodes, n, tree->node_of[labels[last->label]]);
-      if ((!is_jump(last) || last->input_count) && n + 1 < tree->nodes.count)
-        changed |= add_edge(nodes, n, n + 1);
+      if (ir_falls_through(last) && n + 1 < tree->nodes.count) changed |= add_edge(nodes, n, n + 1);
     }
     if (!changed) return;
   }
@@ -111,7 +106,7 @@ static Tree build_tree(Lowering *l) {
   Tree tree = {.node_of = ZONE_NEW(l->zone, uint32_t, l->ops.count)};
   LIST_ADD(l->zone, tree.nodes) = (Node){.dominator = 0};
   for (uint32_t i = 1; i < l->ops.count; i++) {
-    if (l->ops.items[i].kind == IR_LABEL || is_jump(&l->ops.items[i - 1]))
+    if (l->ops.items[i].kind == IR_LABEL || ir_is_jump(&l->ops.items[i - 1]))
       LIST_ADD(l->zone, tree.nodes) = (Node){.dominator = PTX_NONE};
     tree.node_of[i] = tree.nodes.count - 1;
     tree.nodes.items[tree.node_of[i]].last = i;

@@ -224,6 +224,13 @@ static inline bool ir_is_move(const IrOp *op) {
   return op->kind == IR_COMPUTE && (op->operation == OP_mov_b32 || op->operation == OP_mov_b64);
 }
 
+static inline bool ir_is_jump(const IrOp *op) {
+  return op->kind == IR_BRANCH || op->kind == IR_EXIT || op->kind == IR_RETURN;
+}
+
+// Whether a lane may go on to the next operation.
+static inline bool ir_falls_through(const IrOp *op) { return !ir_is_jump(op) || op->input_count; }
+
 static inline bool ir_is_access(const IrOp *op) {
   return op->kind == IR_LOAD || op->kind == IR_STORE || op->kind == IR_ATOMIC;
 }

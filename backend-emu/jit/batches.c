@@ -93,8 +93,8 @@ static void keep_live_outputs(Batch *batch, const uint64_t *live) {
 }
 
 static void note_live_scalars(Plan *plan, uint32_t position, const uint64_t *live) {
-  PlannedFunction *function = &plan->functions[plan->ops[position].function];
-  FOR_EACH_MEMBER(id, live, plan->set_words) {
+  PlannedFunction *function = &plan->functions[node_at(plan, position)->function];
+  FOR_EACH_MEMBER(id, live, plan->flow.value_words) {
     if (!is_affine(plan, id)) continue;
     LIST_ADD(&plan->zone, plan->ops[position].live) = id;
     if (plan->words[id]) continue;
@@ -108,15 +108,15 @@ static bool condition_dies(const Plan *plan, uint32_t position, const uint64_t *
   const IrOp *op = op_at(plan, position);
   if ((op->kind != IR_BRANCH && op->kind != IR_EXIT) || !op->input_count) return false;
   return !set_has(live_after, op->in[0]) &&
-         (op->kind == IR_EXIT || !set_has(plan->ops[op->label].live_bits, op->in[0]));
+         (op->kind == IR_EXIT || !set_has(node_at(plan, op->label)->live, op->in[0]));
 }
 
 static void connect_batches(Plan *plan, Batch **ending_at) {
-  uint64_t *live = ZONE_NEW(&plan->zone, uint64_t, plan->set_words);
+  uint64_t *live = ZONE_NEW(&plan->zone, uint64_t, plan->flow.value_words);
   for (uint32_t position = plan->program->ops.count; position-- > 0;) {
     Batch *before = ending_at[position];
     if (before) before->condition_dies = condition_dies(plan, position, live);
-    step_back(plan, position, live);
+    ir_step_back(&plan->flow, position, live);
     if (before) keep_live_outputs(before, live);
     if (plan->ops[position].batch || !joins_batch(plan->ops[position].treatment))
       note_live_scalars(plan, position, live);

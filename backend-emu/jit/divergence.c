@@ -4,7 +4,7 @@
 #include "backend-emu/jit/plan.h"
 
 uint32_t next_awaited(const Plan *plan, uint32_t position) {
-  const PlannedFunction *function = &plan->functions[plan->ops[position].function];
+  const PlannedFunction *function = &plan->functions[node_at(plan, position)->function];
   for (uint32_t i = 0; i < function->awaited.count; i++) {
     uint32_t label = function->awaited.items[i];
     if (label > position && plan->ops[label].awaited_from <= position) return label;
@@ -21,7 +21,7 @@ static bool await_label(Plan *plan, uint32_t label, uint32_t from) {
     if (op->kind == IR_BRANCH && op->label < from) from = op->label;
   }
   if (!planned->awaited_from) {
-    PlannedFunction *function = &plan->functions[planned->function];
+    PlannedFunction *function = &plan->functions[node_at(plan, label)->function];
     LIST_ADD(&plan->zone, function->awaited) = label;
     uint32_t *labels = function->awaited.items, i = function->awaited.count - 1;
     for (; i > 0 && labels[i - 1] > label; i--) labels[i] = labels[i - 1];
@@ -58,7 +58,7 @@ static bool spoil_overwritten(Plan *plan, uint32_t label) {
   for (uint32_t position = planned->awaited_from; position && position < label; position++) {
     const IrOp *op = op_at(plan, position);
     for (unsigned k = 0; k < op->output_count; k++)
-      if (set_has(planned->live_bits, op->out[k]))
+      if (set_has(node_at(plan, label)->live, op->out[k]))
         changed |= shape_merge(&plan->shapes[op->out[k]], (Shape){.kind = SHAPE_VARYING});
   }
   return changed;
@@ -93,8 +93,8 @@ static bool writes_any(const Plan *plan, const IrOp *op, const uint64_t *rows) {
 static void find_blends(Plan *plan, uint32_t label) {
   const PlannedOp *planned = &plan->ops[label];
   uint64_t *rows = ZONE_NEW(&plan->zone, uint64_t,
-                            plan->program->register_bytes / (WARP_LANES * sizeof(u32)) / 64 + 1);
-  FOR_EACH_MEMBER(id, planned->live_bits, plan->set_words)
+                            set_words(plan->program->register_bytes / (WARP_LANES * sizeof(u32))));
+  FOR_EACH_MEMBER(id, node_at(plan, label)->live, plan->flow.value_words)
   if (!is_affine(plan, id)) set_add(rows, row_number(plan, id));
   for (uint32_t position = planned->awaited_from; position < label; position++) {
     plan->ops[position].may_wait = true;
@@ -105,8 +105,8 @@ static void find_blends(Plan *plan, uint32_t label) {
 // What may be read before it is written has any shape, and until then its row is another value's.
 static void spoil_undefined(Plan *plan) {
   for (uint32_t f = 0; f < plan->program->functions.count; f++) {
-    const uint64_t *live = plan->ops[plan->functions[f].entry].live_bits;
-    FOR_EACH_MEMBER(id, live, plan->set_words) plan->shapes[id].kind = SHAPE_VARYING;
+    const uint64_t *live = node_at(plan, plan->functions[f].entry)->live;
+    FOR_EACH_MEMBER(id, live, plan->flow.value_words) plan->shapes[id].kind = SHAPE_VARYING;
   }
 }
 
@@ -120,7 +120,7 @@ void find_shapes_and_waits(Plan *plan) {
   for (uint32_t position = 0; position < plan->program->ops.count; position++) {
     PlannedOp *planned = &plan->ops[position];
     if (planned->awaited_from) find_blends(plan, position);
-    if (!planned->function) continue;
+    if (!node_at(plan, position)->function) continue;
     // Other lanes may be in the same function, by another call.
     planned->may_wait = true;
     planned->blends |= writes_any(plan, op_at(plan, position), NULL);

@@ -30,7 +30,7 @@ static Departure *departure_of(const Warp *w) {
 }
 
 static const PlannedFunction *function_at(const Plan *plan, uint32_t position) {
-  return &plan->functions[plan->ops[position].function];
+  return &plan->functions[node_at(plan, position)->function];
 }
 
 static void explain(const Warp *w, uint32_t position, const char *what) {
@@ -171,12 +171,13 @@ static bool groups_fit_plan(const Warp *w, uint32_t entry) {
 
 // A value that several groups need is one scalar for them all.
 static bool take_scalars(Warp *w, Scalars *s, uint32_t label, uint32_t entry) {
-  const PlannedOp *ops = plan_of(w)->ops;
-  for (uint32_t v = 0; v < ops[label].live.count; v++) {
-    IrValueId id = ops[label].live.items[v];
-    uint32_t lanes = set_has(ops[entry].live_bits, id) ? w->active : 0;
+  const Plan *plan = plan_of(w);
+  const Values *live = &plan->ops[label].live;
+  for (uint32_t v = 0; v < live->count; v++) {
+    IrValueId id = live->items[v];
+    uint32_t lanes = set_has(node_at(plan, entry)->live, id) ? w->active : 0;
     for (const Group *group = w->groups; group < w->groups + w->group_count; group++)
-      if (group->frame == w->frame && set_has(ops[group->position].live_bits, id))
+      if (group->frame == w->frame && set_has(node_at(plan, group->position)->live, id))
         lanes |= group->lanes;
     if (!scalar_from_row(w, s, id, lanes)) return false;
   }
@@ -225,7 +226,7 @@ static void run_from(Warp *w, const Step *step) {
   const Compiled *compiled = compiled_of(w);
   while (step) {
     uint32_t entry = entry_for(w, step);
-    uint32_t function = entry == PTX_NONE ? 0 : compiled->plan.ops[entry].function;
+    uint32_t function = entry == PTX_NONE ? 0 : node_at(&compiled->plan, entry)->function;
     Scalars *s = warp_scalars(w) + (function ? compiled->plan.functions[0].words : 0);
     if (function) memset(s, 0, compiled->plan.functions[function].words * sizeof *s);
     if (entry == PTX_NONE || !take_over(w, s, entry)) break;

@@ -14,12 +14,10 @@ Layout layout_of(const uint32_t block[3]) {
 static void find_functions(Plan *plan) {
   const IrProgram *program = plan->program;
   plan->functions = ZONE_NEW(&plan->zone, PlannedFunction, program->functions.count);
-  uint32_t end = program->ops.count;
-  for (uint32_t f = program->functions.count; f-- > 0;) {
-    uint32_t entry = program->functions.items[f].entry;
-    plan->functions[f] = (PlannedFunction){.entry = entry, .end = end};
-    while (end > entry) plan->ops[--end].function = f;
-    plan->ops[entry].is_entry = true;
+  for (uint32_t f = 0; f < program->functions.count; f++) {
+    const IrFunction *function = &program->functions.items[f];
+    plan->functions[f] = (PlannedFunction){.entry = function->entry, .end = function->end};
+    plan->ops[function->entry].is_entry = true;
   }
 }
 
@@ -28,10 +26,7 @@ static void find_entries(Plan *plan) {
   for (uint32_t position = 0; position < plan->program->ops.count; position++) {
     const IrOp *op = op_at(plan, position);
     if (op->kind == IR_BARRIER || op->kind == IR_CALL) plan->ops[position + 1].is_entry = true;
-    if (op->kind != IR_BRANCH || op->label > position) continue;
-    plan->ops[op->label].is_entry = true;
-    for (uint32_t inside = op->label; inside <= position; inside++)
-      plan->ops[inside].in_loop = true;
+    if (op->kind == IR_BRANCH && op->label < position) plan->ops[op->label].is_entry = true;
   }
 }
 
@@ -40,9 +35,10 @@ static void run_passes(Plan *plan) {
   plan->ops = ZONE_NEW(&plan->zone, PlannedOp, program->ops.count + 1);
   plan->shapes = ZONE_NEW(&plan->zone, Shape, program->values.count);
   plan->words = ZONE_NEW(&plan->zone, uint32_t, program->values.count);
+  plan->flow = ir_flow_of(program, &plan->zone);
+  ir_find_liveness(&plan->flow);
   find_functions(plan);
   find_entries(plan);
-  find_liveness(plan);
   shape_invariants(plan);
   find_shapes_and_waits(plan);
   form_batches(plan);

@@ -10,7 +10,7 @@
 #ifndef CUEMU_JIT_PLAN_H
 #define CUEMU_JIT_PLAN_H
 
-#include "backend-emu/ir/ir.h"
+#include "backend-emu/ir/flow.h"
 
 // How a block's threads fall into warps. A kernel is compiled for each of these that it runs with.
 typedef enum {
@@ -69,16 +69,13 @@ typedef enum { FOR_WARP, FOR_LANE } SiteUse;
 
 typedef struct {
   Treatment treatment;
-  uint32_t function;
   bool blends;   // a row that it writes, for a result or an operand, may matter to waiting lanes
   bool may_wait; // some lanes may be elsewhere while it runs
-  bool in_loop;
   uint32_t sites[2]; // by SiteUse: of an affine access, and of one in a Solo
   Batch *batch;      // that starts here
   Values live;       // affine values that are needed from here on; not set within a batch
 
   // Of a label
-  uint64_t *live_bits;
   Solo *solo;
   uint32_t awaited_from; // the lowest position that can run while lanes wait here, or 0
   uint32_t mask;         // its number among those at which lanes wait
@@ -102,15 +99,15 @@ typedef struct {
 typedef struct {
   Zone zone;
   const IrProgram *program;
+  IrFlow flow;
   const unsigned char *parameters; // while planning
   Layout layout;
   unsigned row_lanes, slice_lanes;
   PlannedOp *ops;
   PlannedFunction *functions;
   LIST(PlannedSite) sites;
-  Shape *shapes;   // for each value
-  uint32_t *words; // for each affine value that outlives a batch: 1 + its place in Scalars
-  uint32_t set_words;
+  Shape *shapes;       // for each value
+  uint32_t *words;     // for each affine value that outlives a batch: 1 + its place in Scalars
   uint32_t warp_words; // the kernel's Scalars, then those of a callee that a warp enters directly
 } Plan;
 
@@ -139,11 +136,6 @@ bool may_wrap(const Plan *plan, const IrOp *op, unsigned input);
 bool is_logic(OperationId operation);
 bool is_local_access(const Plan *plan, const IrOp *op);
 
-// liveness.c
-void find_liveness(Plan *plan);
-// Takes a set of live values from after an operation to before it.
-void step_back(const Plan *plan, uint32_t position, uint64_t *live);
-
 // divergence.c
 void find_shapes_and_waits(Plan *plan);
 // The first label after a position at which lanes may be waiting by then, or 0.
@@ -162,21 +154,6 @@ static inline bool solo_pays(uint32_t operations, uint32_t gathers) {
   return gathers * 16 >= operations;
 }
 
-static inline bool set_has(const uint64_t *set, uint32_t member) {
-  return set[member / 64] >> member % 64 & 1;
-}
-
-static inline void set_add(uint64_t *set, uint32_t member) {
-  set[member / 64] |= 1ULL << member % 64;
-}
-
-#define FOR_EACH_MEMBER(member, set, words)                                                        \
-  for (uint32_t member##_word = 0, member; member##_word < (words); member##_word++)               \
-    for (uint64_t member##_rest = (set)[member##_word];                                            \
-         member##_rest &&                                                                          \
-         ((member) = member##_word * 64 + (uint32_t)__builtin_ctzll(member##_rest), true);         \
-         member##_rest &= member##_rest - 1)
-
 static inline bool is_listed(const Values *values, IrValueId id) {
   for (uint32_t i = 0; i < values->count; i++)
     if (values->items[i] == id) return true;
@@ -191,6 +168,10 @@ static inline unsigned bytes_of(const IrAccess *access) { return access->size * 
 
 static inline const IrOp *op_at(const Plan *plan, uint32_t position) {
   return &plan->program->ops.items[position];
+}
+
+static inline const IrNode *node_at(const Plan *plan, uint32_t position) {
+  return &plan->flow.nodes[position];
 }
 
 static inline int64_t offset_in_site(const Plan *plan, SiteUse use, uint32_t position) {

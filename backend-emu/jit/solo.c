@@ -21,7 +21,7 @@ static void add_once(Plan *plan, Values *values, IrValueId id) {
 }
 
 static bool has_side_entrance(const Plan *plan, uint32_t head, uint32_t end) {
-  const PlannedFunction *function = &plan->functions[plan->ops[head].function];
+  const PlannedFunction *function = &plan->functions[node_at(plan, head)->function];
   for (uint32_t position = function->entry; position < function->end; position++) {
     const IrOp *op = op_at(plan, position);
     bool outside = position < head || position >= end;
@@ -57,7 +57,7 @@ static bool find_values(Plan *plan, Solo *solo, uint32_t head) {
     for (unsigned k = 0; k < op->output_count; k++) {
       add_once(plan, &solo->variables, op->out[k]);
       for (uint32_t i = 0; i < solo->exits.count; i++) {
-        if (!set_has(plan->ops[solo->exits.items[i]].live_bits, op->out[k])) continue;
+        if (!set_has(node_at(plan, solo->exits.items[i])->live, op->out[k])) continue;
         if (is_affine(plan, op->out[k])) return false;
         add_once(plan, &solo->outputs, op->out[k]);
       }

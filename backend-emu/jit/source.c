@@ -56,7 +56,7 @@ static void write_all(Writer *w, Text *source) {
   w->held = ZONE_NEW(&w->zone, Held, plan->program->values.count);
   for (uint32_t position = 0; position < plan->program->ops.count; position++) {
     const IrOp *op = op_at(plan, position);
-    w->has_loops |= plan->ops[position].in_loop;
+    w->has_loops |= node_at(plan, position)->in_loop;
     w->reads_thread_y |= op->kind == IR_SPECIAL && op->special == SPECIAL_THREAD_Y;
   }
   for (uint32_t f = 0; f < plan->program->functions.count; f++) write_function(w, f);

@@ -66,9 +66,9 @@ static void write_prefetch(Writer *w, const Access *access, uint32_t position) {
   if (!w->reads_thread_y) fixed *= PREFETCH_ACCESSES_AHEAD;
   text_printf(&w->body, "prefetch(%s, %s, %u, %s);\n", access->at, access->across,
               (unsigned)lane_bytes,
-              planned->in_loop ? phrase(w, "distance_ahead(&b->sites[%u], %s)",
-                                        planned->sites[FOR_WARP], access->at)
-                               : phrase(w, "%u", fixed));
+              node_at(w->plan, position)->in_loop ? phrase(w, "distance_ahead(&b->sites[%u], %s)",
+                                                           planned->sites[FOR_WARP], access->at)
+                                                  : phrase(w, "%u", fixed));
 }
 
 static bool moves_as_vectors(const Access *access) {
@@ -137,7 +137,8 @@ void write_store(Writer *w, uint32_t position) {
 static const char *local_offset(Writer *w, uint32_t position) {
   const IrOp *op = op_at(w->plan, position);
   IrValueId index = op->in[IR_INDEX];
-  const IrFunction *function = &w->plan->program->functions.items[w->plan->ops[position].function];
+  const IrFunction *function =
+      &w->plan->program->functions.items[node_at(w->plan, position)->function];
   bool extends_sign = !value_of(w->plan, index)->wide && op->access.signed_index;
   text_printf(&w->body, "u64 offset%u = %s + %" PRIu64 "ULL + (u64)%s%s * %u;\n", position,
               terms_of(w, op->in[IR_BASE]).base,

@@ -104,7 +104,7 @@ static bool is_syncthreads(const Plan *plan, const IrOp *op) {
 static void write_barrier(Writer *w, uint32_t position) {
   const PlannedOp *planned = &w->plan->ops[position];
   const char *leaving = leaving_at(w, position, "AT_OPERATION");
-  if (planned->function || !is_syncthreads(w->plan, op_at(w->plan, position))) {
+  if (node_at(w->plan, position)->function || !is_syncthreads(w->plan, op_at(w->plan, position))) {
     text_printf(&w->body, "%s\n", leaving);
     return;
   }

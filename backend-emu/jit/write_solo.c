@@ -8,7 +8,7 @@ static const char *lane_value(Writer *w, IrValueId id) {
 }
 
 static const char *value_on_entry(Writer *w, uint32_t head, IrValueId id) {
-  if (!set_has(w->plan->ops[head].live_bits, id)) return "0";
+  if (!set_has(node_at(w->plan, head)->live, id)) return "0";
   if (!is_affine(w->plan, id))
     return phrase(w, "ROW(%s, %u)[lane]", scalar_type(w, id), row_offset(w, id));
   Terms terms = terms_of(w, id);

@@ -3,9 +3,9 @@
 #include "tools/check/access.h"
 
 #include "tools/check/barriers.h"
-#include "tools/check/code.h"
 #include "tools/check/heap.h"
 #include "tools/check/order.h"
+#include "tools/check/sites.h"
 #include "tools/check/unset.h"
 
 enum { CELLS_PER_CACHE_LINE = 8 };

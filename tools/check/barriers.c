@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "tools/check/code.h"
+#include "tools/check/exits.h"
 #include "tools/check/lines.h"
 #include "tools/check/naming.h"
 

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-#include "tools/check/code.h"
 #include "tools/check/faults.h"
 #include "tools/check/lines.h"
 #include "tools/check/naming.h"
+#include "tools/check/sites.h"
 
 enum { UNIT = 16 }; // allocations start at multiples of it
 

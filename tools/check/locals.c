@@ -3,10 +3,11 @@
 #include <string.h>
 
 #include "tools/check/access.h"
-#include "tools/check/code.h"
 #include "tools/check/faults.h"
 #include "tools/check/lines.h"
 #include "tools/check/naming.h"
+#include "tools/check/roots.h"
+#include "tools/check/sites.h"
 #include "tools/values/values.h"
 
 typedef struct {
@@ -68,7 +69,7 @@ static LocalBounds *bounds_of(Launch *launch, const WarpEvent *event) {
   if (!function->debug || function->locals.count != 1 ||
       !inspector->backtrace(event->block, thread_of(event, first_lane(event->lanes)), &frame, 1))
     return bounds;
-  bounds->root = address_root(launch, event->instruction);
+  bounds->root = address_root(flow_of(launch), event->instruction);
   uint64_t depot = inspector->address_of(event->block, &frame, function->locals.items[0]);
   bounds->frame_offset = (uint32_t)(depot - LOCAL_WINDOW - STACK_BASE - event->frame_base);
   return bounds;

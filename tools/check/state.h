@@ -6,6 +6,7 @@
 #ifndef CUEMU_TOOLS_CHECK_STATE_H
 #define CUEMU_TOOLS_CHECK_STATE_H
 
+#include "backend-emu/ir/flow.h"
 #include "tools/check/formats.h"
 #include "tools/watch/tool.h"
 
@@ -72,10 +73,11 @@ typedef struct {
   const WatchedLaunch *watched;
   Task *task;
   Stamp began;
-  Stamp floor;                     // all that happened before is ordered before the launch
-  Stamp ordered_from, ordered_to;  // and so is this stretch, the latest that was looked up
-  Facts *facts;                    // for each operation
-  Table definitions, paths, exits; // see code.c
+  Stamp floor;                    // all that happened before is ordered before the launch
+  Stamp ordered_from, ordered_to; // and so is this stretch, the latest that was looked up
+  Facts *facts;                   // for each operation
+  IrFlow flow;                    // use flow_of
+  Table exits;                    // see exits.c
   struct Block *spare_blocks;
 } Launch;
 
@@ -162,6 +164,12 @@ static inline Stamp earlier(Stamp a, Stamp b) { return a < b ? a : b; }
 static inline unsigned stamp_thread(Stamp stamp) { return stamp & THREAD_MASK; }
 static inline SiteId stamp_site(Stamp stamp) { return (SiteId)(stamp >> THREAD_BITS); }
 static inline const Site *site_of(SiteId id) { return &checker.sites.items[id]; }
+
+// Most launches never ask for it.
+static inline IrFlow *flow_of(Launch *launch) {
+  if (!launch->flow.program) launch->flow = ir_flow_of(launch->watched->program, &launch->zone);
+  return &launch->flow;
+}
 
 static inline WarpEvent one_lane_of(const WarpEvent *event, unsigned lane) {
   WarpEvent single = *event;

@@ -1,8 +1,8 @@
 #include "tools/check/unset.h"
 
-#include "tools/check/code.h"
 #include "tools/check/lines.h"
 #include "tools/check/naming.h"
+#include "tools/check/sites.h"
 #include "tools/check/taints.h"
 
 static Taints *follow(Block *block, const WarpEvent *event) {

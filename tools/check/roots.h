@@ -1,0 +1,18 @@
+// Which variable an access's address comes from, in unoptimised code.
+#ifndef CUEMU_TOOLS_CHECK_ROOTS_H
+#define CUEMU_TOOLS_CHECK_ROOTS_H
+
+#include "backend-emu/ir/flow.h"
+
+typedef struct {
+  // The last is a pointer behind a pointer: an object's member, or what a lambda has captured.
+  enum { ROOT_UNKNOWN, ROOT_VARIABLE, ROOT_POINTER, ROOT_MEMBER } kind;
+  // In the frame: of the variable that is indexed, or of the pointer that is followed.
+  uint64_t offset;
+  uint64_t member;      // the second pointer's offset behind the first
+  int64_t displacement; // the constants that are added to the root
+} AddressRoot;
+
+AddressRoot address_root(IrFlow *flow, const PtxInstruction *access);
+
+#endif

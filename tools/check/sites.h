@@ -1,0 +1,13 @@
+// What kind of access an operation makes, and the numbers that stand for sites in stamps.
+#ifndef CUEMU_TOOLS_CHECK_SITES_H
+#define CUEMU_TOOLS_CHECK_SITES_H
+
+#include "tools/check/state.h"
+
+// Of the event's operation.
+Facts *facts_of(Launch *launch, const WarpEvent *event);
+SiteId site_at(const WarpEvent *event, SiteKind kind, bool rechecks);
+// The site of the event's access, made by lanes that have or have not passed a fence.
+SiteId access_site(Facts *facts, const WarpEvent *event, bool after_fence);
+
+#endif

@@ -1,14 +1,17 @@
 // Modules: their variables, their kernels, and the links between them. Everything is made on first
 // use, under the context's lock for modules, so a program pays only for the kernels that it runs.
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "backend-emu/exec/context.h"
 #include "backend-emu/exec/engine.h"
 #include "backend-emu/exec/handlers.h"
+#include "backend-emu/ir/dump.h"
 #include "backend-emu/ir/validate.h"
 #include "support/demangle.h"
 #include "support/message.h"
+#include "support/settings.h"
 
 enum {
   LONGEST_ALIAS_CHAIN = 16,
@@ -286,6 +289,15 @@ static IrWatch watch_for(const Observer *observer) {
                    .under_tool = exec_observer};
 }
 
+static void dump_program(const ExecKernel *kernel) {
+  Text text = {0};
+  text_printf(&text, "IR of kernel '%s'%s\n", kernel->info.plain_name,
+              kernel->observer ? ", as a tool watches it" : "");
+  ir_dump(&kernel->program, NULL, NULL, &text);
+  fputs(text_string(&text), stderr);
+  text_free(&text);
+}
+
 static ExecStatus build_code(ExecKernel *kernel, const PtxFunction *source) {
   Linker linker = {{link_function, link_module, link_address}, kernel->context};
   bool lowered = ir_lower(&kernel->program, source, &linker.interface, watch_for(kernel->observer));
@@ -294,6 +306,7 @@ static ExecStatus build_code(ExecKernel *kernel, const PtxFunction *source) {
     report_lowering(kernel);
     return EXEC_INVALID_PTX;
   }
+  if (setting_is(SETTING_DUMP, "ir")) dump_program(kernel);
   kernel->warned = calloc(kernel->program.ops.count, sizeof *kernel->warned);
   return kernel->warned && code_build(kernel) ? EXEC_OK : EXEC_OUT_OF_MEMORY;
 }

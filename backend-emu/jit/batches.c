@@ -17,7 +17,7 @@ static bool writes(const IrOp *op, IrValueId id) {
   return false;
 }
 
-static bool has_site(const Plan *plan, const IrOp *op) {
+bool has_site(const Plan *plan, const IrOp *op) {
   return (op->kind == IR_LOAD || op->kind == IR_STORE) && !is_local_access(plan, op);
 }
 

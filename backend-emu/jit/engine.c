@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -131,6 +132,20 @@ static void install(Variant *variant, const Launch *launch) {
   variant->stage = STAGE_READY;
 }
 
+static bool make_plan(Plan *plan, const Launch *launch) {
+  const ExecKernel *kernel = launch->spec.kernel;
+  if (!plan_kernel(plan, &kernel->program, layout_of(launch->spec.block), vector_unit()->lanes,
+                   launch->parameters))
+    return false;
+  if (!setting_is(SETTING_DUMP, "plan")) return true;
+  Text text = {0};
+  text_printf(&text, "plan of kernel '%s'\n", kernel->info.plain_name);
+  plan_dump(plan, &text);
+  fputs(text_string(&text), stderr);
+  text_free(&text);
+  return true;
+}
+
 static void look_up(Variant *variant, const Launch *launch) {
   const IrProgram *program = &launch->spec.kernel->program;
   Plan *plan = &variant->compiled.plan;
@@ -138,9 +153,7 @@ static void look_up(Variant *variant, const Launch *launch) {
   variant->is_large = is_large(program);
   if (program->ops.count > MOST_OPERATIONS)
     refuse(variant, launch, "it is too large to compile in a useful time");
-  else if (!plan_kernel(plan, program, layout_of(launch->spec.block), vector_unit()->lanes,
-                        launch->parameters) ||
-           !write_source(plan, &variant->source))
+  else if (!make_plan(plan, launch) || !write_source(plan, &variant->source))
     refuse(variant, launch, "out of memory");
   else if ((variant->library = library_find(recipe_for(variant, flags))))
     install(variant, launch);

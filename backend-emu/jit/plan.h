@@ -11,6 +11,7 @@
 #define CUEMU_JIT_PLAN_H
 
 #include "backend-emu/ir/flow.h"
+#include "support/text.h"
 
 // How a block's threads fall into warps. A kernel is compiled for each of these that it runs with.
 typedef enum {
@@ -143,8 +144,12 @@ uint32_t next_awaited(const Plan *plan, uint32_t position);
 
 // batches.c
 void form_batches(Plan *plan);
+bool has_site(const Plan *plan, const IrOp *op);
 // Gives an access a site, which it may share with one from `start` on.
 void join_site(Plan *plan, SiteUse use, uint32_t start, uint32_t position);
+
+// dump.c
+void plan_dump(const Plan *plan, Text *text);
 
 // solo.c
 void find_solo_loops(Plan *plan);

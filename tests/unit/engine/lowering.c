@@ -1,4 +1,6 @@
-#include "backend-emu/ir/ir.h"
+#include <stdlib.h>
+
+#include "backend-emu/ir/flow.h"
 #include "support/text.h"
 #include "tests/unit/engine/suites.h"
 
@@ -10,14 +12,18 @@ static const PtxFunction *own_function(const IrLinker *linker, const PtxFunction
   return declared->defined ? declared : NULL;
 }
 
-static bool lower(const char *text) {
+bool lower_kernel_k(IrProgram *into, const PtxModule *from) {
   static const IrLinker linker = {.function = own_function};
+  return ir_lower(into, ptx_find_function(from, "k"), &linker, (IrWatch){0});
+}
+
+static bool lower(const char *text) {
   ptx_free(&module);
   ir_free(&program);
   module = (PtxModule){0};
   program = (IrProgram){0};
   ck_assert(ptx_parse(&module, text));
-  return ir_lower(&program, ptx_find_function(&module, "k"), &linker, (IrWatch){0});
+  return lower_kernel_k(&program, &module);
 }
 
 static unsigned count(IrKind kind) {
@@ -85,6 +91,35 @@ START_TEST(code_for_debugging_is_not_contracted) {
 }
 END_TEST
 
+static uint32_t position_of(IrFlow *flow, unsigned instruction) {
+  return ir_position_of(flow, &ptx_find_function(&module, "k")->instructions.items[instruction]);
+}
+
+START_TEST(the_flow_knows_paths_loops_and_values) {
+  enum { MOVE, BEFORE, INSIDE, COMPARE, BRANCH, AFTER };
+  ck_assert(lower(KERNEL("", "mov.u64 %rd1, 64; ld.u32 %r1, [%rd1];"
+                             "LOOP: ld.u32 %r2, [%rd1]; setp.eq.u32 %p1, %r2, 0; @%p1 bra LOOP;"
+                             "st.u32 [%rd1], %r1; ret;")));
+  Zone zone = {.give_up = abort};
+  IrFlow flow = ir_flow_of(&program, &zone);
+  uint32_t before = position_of(&flow, BEFORE), inside = position_of(&flow, INSIDE);
+  uint32_t after = position_of(&flow, AFTER);
+  ck_assert_uint_eq(position_of(&flow, MOVE), PTX_NONE);
+  ck_assert(ir_can_reach(&flow, before, after) && !ir_can_reach(&flow, after, before));
+  ck_assert(ir_can_reach(&flow, inside, inside) && !ir_can_reach(&flow, before, before));
+  ck_assert(flow.nodes[inside].in_loop && !flow.nodes[before].in_loop &&
+            !flow.nodes[after].in_loop);
+
+  ir_find_liveness(&flow);
+  const IrOp *ops = program.ops.items;
+  const uint64_t *live = flow.nodes[ops[position_of(&flow, BRANCH)].label].live;
+  ck_assert(set_has(live, ops[before].out[0]) && !set_has(live, ops[inside].out[0]));
+  const PtxInstruction *store = ops[after].origin;
+  ck_assert(ir_definition_of(&flow, store->function, &store->operands[1]) == ops[before].origin);
+  zone_free(&zone);
+}
+END_TEST
+
 static const char *const refusals[][2] = {
     {KERNEL("", "frobnicate.u32 %r1;"), "'frobnicate.u32' is unknown or not supported"},
     {KERNEL("", "add.odd.u32 %r1, %r2, %r3;"), "'add.odd.u32' is unknown"},
@@ -95,6 +130,7 @@ static const char *const refusals[][2] = {
     {KERNEL("", "mov.u32 %r1, %clusterid.x;"), "'%clusterid.x' is neither declared"},
     {KERNEL("", "mov.u32 %r9, 0;"), "'%r9' is not declared"},
     {KERNEL("", "bra NOWHERE;"), "not a label"},
+    {KERNEL("", "cp.async.wait_group %r1;"), "needs a constant number of groups"},
     {KERNEL("", "call;"), "'call' names no function"},
     {KERNEL("", "A: .branchtargets 1;"), "a target of 'A' is not a label"},
     {KERNEL("", "A: .branchtargets B; B: .branchtargets A; brx.idx %r1, B;"),
@@ -115,6 +151,7 @@ void add_lowering_tests(TCase *tests) {
   tcase_add_test(tests, address_arithmetic_folds_into_the_access);
   tcase_add_test(tests, a_long_kernel_reuses_its_rows);
   tcase_add_test(tests, a_value_is_known_only_where_all_paths_define_it);
+  tcase_add_test(tests, the_flow_knows_paths_loops_and_values);
   tcase_add_loop_test(tests, code_for_debugging_is_not_contracted, 0, 2);
   tcase_add_loop_test(tests, what_cannot_run_is_named, 0, COUNT_OF(refusals));
 }

@@ -5,6 +5,7 @@ int main(void) {
   TCase *tests = tcase_create("all");
   tcase_set_timeout(tests, 120);
   add_address_space_tests(tests);
+  add_dump_tests(tests);
   add_dwarf_tests(tests);
   add_flow_tests(tests);
   add_heat_tests(tests);

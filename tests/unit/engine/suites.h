@@ -4,6 +4,8 @@
 #include <check.h>
 #include <string.h>
 
+#include "backend-emu/ir/ir.h"
+
 #define PTX_HEADER ".version 7.0\n.target sm_80\n.address_size 64\n"
 #define KERNEL(parameters, body)                                                                   \
   PTX_HEADER ".visible .entry k(" parameters ") {\n"                                               \
@@ -12,7 +14,10 @@
 
 #define assert_contains(text, part) ck_assert_msg(strstr(text, part), "'%s' lacks '%s'", text, part)
 
+bool lower_kernel_k(IrProgram *into, const PtxModule *from);
+
 void add_address_space_tests(TCase *tests);
+void add_dump_tests(TCase *tests);
 void add_dwarf_tests(TCase *tests);
 void add_flow_tests(TCase *tests);
 void add_heat_tests(TCase *tests);

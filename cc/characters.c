@@ -1,5 +1,5 @@
-// A source that is not UTF-8 does not say which code page it is in, and need not be decoded, since
-// literals keep their bytes. All that matters is which bytes are backslashes, and which are blanks.
+// The encoding is never guessed, since literals keep their bytes. All that matters is which bytes
+// are backslashes, and which are blanks.
 #include "cc/characters.h"
 
 #include "support/message.h"
@@ -7,64 +7,54 @@
 
 enum { MOST_EXPLAINED = 5 };
 
-// The first byte of a double-byte character is beyond ASCII, so such bytes pair up.
-static bool follows_unpaired_byte(const char *text, const char *at) {
-  bool unpaired = false;
-  for (; at > text && at[-1] & 0x80; at--) unpaired = !unpaired;
-  return unpaired;
+// Each is 0 if the text starts with no whole character.
+typedef size_t CharacterLength(const unsigned char *at);
+
+static size_t gbk_or_big5_length(const unsigned char *at) {
+  if (*at < 0x80) return 1;
+  return *at != 0x80 && *at != 0xff && at[1] >= 0x40 ? 2 : 0;
 }
 
-static bool starts_escape(char c) { return c && strchr("abefnrtvxuU01234567?'\"\n", c); }
-
-// Whether the first of these backslashes, after a byte beyond ASCII, is half of a character. The
-// answer decides whether the last of them escapes what follows.
-static bool is_second_byte(const char *at, bool is_unpaired, bool in_quotation) {
-  size_t count = strspn(at, "\\");
-  char next = at[count];
-  if (!is_unpaired) return count == 1 && !starts_escape(next);
-  bool escapes = next == '"' ? in_quotation : next && strchr("nrt0\n", next);
-  return count % 2 != escapes;
+static size_t shift_jis_length(const unsigned char *at) {
+  return *at >= 0xa1 && *at <= 0xdf ? 1 : gbk_or_big5_length(at);
 }
 
-static bool is_escaped(const Text *text) {
-  bool escaped = false;
-  for (size_t i = text->length; i && text->bytes[i - 1] == '\\'; i--) escaped = !escaped;
-  return escaped;
+static bool is_all(const char *text, CharacterLength *length_of) {
+  const unsigned char *at = (const unsigned char *)text;
+  for (size_t length; *at && (length = length_of(at));) at += length;
+  return !*at;
 }
 
-// Whether the text ends inside a literal that has escapes. `scanned` is where the last token that
-// was seen starts, so that the next call need not go further back.
-static bool ends_in_literal(const Text *text, size_t *scanned) {
-  CScanner scanner = c_scanner(text->bytes + *scanned, text->length - *scanned);
-  Token last = {0};
-  for (Token token; (token = c_scanner_next(&scanner)).kind != TOKEN_END;) last = token;
-  if (!last.length) return false;
-  *scanned = (size_t)(last.text - text->bytes);
-  return *scanned + last.length == text->length && strchr("\"'", *last.text);
+// Latin-1 may pair up too, as "été\n" does, but its accented letters are all from 0xc0 up, and
+// seldom meet.
+static bool has_double_byte_words(const char *text, CharacterLength *length_of) {
+  if (!is_all(text, length_of)) return false;
+  for (const unsigned char *at = (const unsigned char *)text; *at; at += length_of(at))
+    if (length_of(at) == 2 && length_of(at + 2) == 2 &&
+        (at[0] < 0xc0 || at[2] < 0xc0 || at[1] >= 0x80 || at[3] >= 0x80))
+      return true;
+  return false;
 }
 
-// In GBK, Big5 and Shift-JIS, a character's second byte can be a backslash, which would join a
-// comment to the next line, or begin an escape.
-static const char *hide_second_bytes(const char *text, unsigned *ambiguous_line) {
+// A character's second byte can be a backslash, which would join a comment to the next line, or
+// begin an escape.
+static const char *hide_second_bytes(const char *text) {
+  CharacterLength *length_of = has_double_byte_words(text, gbk_or_big5_length) ? gbk_or_big5_length
+                               : has_double_byte_words(text, shift_jis_length) ? shift_jis_length
+                                                                               : NULL;
   Text mended = {0};
-  bool after_slashes = false, in_quotation = false; // the second, from one \" to the next
-  size_t scanned = 0;
-  unsigned line = 1;
-  for (const char *at = text; *at; line += *at++ == '\n') {
+  bool after_slashes = false;
+  for (const char *at = text, *next = text; *at; at++) {
+    bool is_second = length_of && at != next;
+    if (length_of && at == next) next += length_of((const unsigned char *)at);
     after_slashes = *at != '\n' && (after_slashes || starts_with(at, "//"));
-    if (*at == '"' || *at == '\n') in_quotation = !in_quotation && is_escaped(&mended);
-    text_append(&mended, at, 1);
-    if (mended.failed) run_out_of_memory();
-    if (*at != '\\' || at == text || !(at[-1] & 0x80)) continue;
-    if (at[1 + strspn(at + 1, " \t")] == '\n') {
-      if (after_slashes) mended.bytes[mended.length - 1] = '?';
-      continue;
-    }
-    if (!ends_in_literal(&mended, &scanned)) continue;
-    bool is_unpaired = follows_unpaired_byte(text, at);
-    if (!*ambiguous_line && is_unpaired && starts_escape(at[strspn(at, "\\")]))
-      *ambiguous_line = line;
-    if (is_second_byte(at, is_unpaired, in_quotation)) text_add(&mended, "\\");
+    bool suspect = *at == '\\' && at > text && at[-1] & 0x80;
+    if (suspect && (after_slashes || is_second) && at[1 + strspn(at + 1, " \t")] == '\n')
+      text_add(&mended, "?");
+    else if (suspect && is_second)
+      text_add(&mended, "\\\\");
+    else
+      text_append(&mended, at, 1);
   }
   return string_take(&mended);
 }
@@ -111,26 +101,14 @@ static const char *mend_blanks(const char *text, bool is_utf8) {
   return string_take(&mended);
 }
 
-const char *characters_mend(const char *text, unsigned *ambiguous_line) {
+const char *characters_mend(const char *text) {
   const char *at = text;
   while (*at && !(*at & 0x80)) at++;
   if (!*at) return text;
   while (*at && utf8_length(at)) at += utf8_length(at);
   bool is_utf8 = !*at;
-  const char *mended =
-      mend_blanks(is_utf8 ? text : hide_second_bytes(text, ambiguous_line), is_utf8);
+  const char *mended = mend_blanks(is_utf8 ? text : hide_second_bytes(text), is_utf8);
   return equal(mended, text) ? text : mended;
-}
-
-void characters_warn(const Sources *sources) {
-  static Words warned; // a source may be prepared several times
-  for (const SourceFile *file = sources->files; file < sources->files + sources->count; file++) {
-    if (!file->ambiguous_line || words_have(&warned, file->real_path)) continue;
-    words_add(&warned, file->real_path);
-    message_at(MESSAGE_WARNING, file->path, file->ambiguous_line,
-               "the file is not UTF-8, so a backslash in this string may be an escape or half of a "
-               "character, and may be misread; save the file as UTF-8");
-  }
 }
 
 static const struct {

@@ -5,11 +5,8 @@
 #include "cc/sources.h"
 
 // Returns the text with the meaning that its author saw, and every line in its place; the same
-// pointer if nothing needs mending. Sets `ambiguous_line`, which must be 0, to the first line with
-// a string that code pages read differently.
-const char *characters_mend(const char *text, unsigned *ambiguous_line);
-// Names that line of each file, once.
-void characters_warn(const Sources *sources);
+// pointer if nothing needs mending.
+const char *characters_mend(const char *text);
 
 // For a build that has failed: names the characters in code that only look like C's.
 void characters_explain(const SourceFile *file);

@@ -2,7 +2,6 @@
 #include "cc/clang_inputs.h"
 
 #include "cc/cccl.h"
-#include "cc/characters.h"
 #include "cc/layout.h"
 #include "cc/openmp.h"
 #include "cc/probes.h"
@@ -65,7 +64,6 @@ bool clang_prepare_inputs(const Build *build, const Job *job, RewriteFacts *fact
   searched.include_folders = without_toolkit(&options->include_folders);
   searched.system_folders = without_toolkit(&options->system_folders);
   Sources sources = sources_find(&searched, job->source);
-  characters_warn(&sources);
   facts->uses_references = job->kind == KIND_CUDA && references_are_used(options, &sources);
   for (size_t i = 0; i < sources.outside.count; i++) {
     const char *name = sources.outside.items[i];

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "cc/architectures.h"
-#include "cc/characters.h"
 #include "cc/gpu.h"
 #include "cc/layout.h"
 #include "cc/make_rule.h"
@@ -140,7 +139,6 @@ static bool compile(const Build *build, Job *job) {
   if (options->relocatable) words_add(&command, "-rdc=true");
   if (job->kind == KIND_CUDA) add_prelude(options, job->goal, &command);
   Sources sources = sources_find(options, job->source);
-  characters_warn(&sources);
   bool uses_references = job->kind == KIND_CUDA && references_are_used(options, &sources);
   if (uses_references) words_add(&command, "-include", whole(references_header()));
   if (uses_references || sources_are_mended(&sources)) {

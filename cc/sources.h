@@ -11,7 +11,6 @@ typedef struct {
   const char *text;
   size_t length;
   const Token *tokens;
-  unsigned ambiguous_line; // see characters.h
   bool mended; // the compiler would misread the file itself, and must be given this text
 } SourceFile;
 

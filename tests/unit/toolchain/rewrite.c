@@ -3,11 +3,7 @@
 #include "tests/unit/toolchain/suites.h"
 
 static const char *rewritten(const char *text, RewriteFacts *facts) {
-  SourceFile file = {.path = "a.cu",
-                     .real_path = "/a.cu",
-                     .text = text,
-                     .length = strlen(text),
-                     .tokens = tokenize(text, strlen(text))};
+  SourceFile file = {"a.cu", "/a.cu", text, strlen(text), tokenize(text, strlen(text)), false};
   Text result = {0};
   return rewrite(&file, facts, &result) ? string_take(&result) : NULL;
 }

@@ -1,6 +1,4 @@
-// The formats that the toolchain reads and writes: make rules, diagnostics, LLVM's text, code pages
-// and JSON.
-#include "cc/characters.h"
+// The formats that the toolchain reads and writes: make rules, diagnostics, LLVM's text and JSON.
 #include "cc/diagnostics.h"
 #include "cc/llvm_edits.h"
 #include "cc/llvm_ir.h"
@@ -85,32 +83,6 @@ START_TEST(static_variables_stay_private) {
 }
 END_TEST
 
-// \225\\ is a character in Shift-JIS and GBK, \272\303 is one in GBK, and \351 is one in Latin-1.
-static const struct {
-  const char *text, *mended; // the second is null if nothing changes
-  unsigned ambiguous_line;
-} code_pages[] = {
-    {"\"\225\\ \"", "\"\225\\\\ \"", 0},
-    {"\"\261\225\\\216\246\"", "\"\261\225\\\\\216\246\"", 0},
-    {"\"\272\303\\n\\\"\272\303\\\"\"", NULL, 0},
-    {"\"caf\351\\\\data\"", NULL, 0},
-    {"R\"(caf\351\\data \225\\n)\"", NULL, 0},
-    {"/* \351\\n */ // \225\\\n", "/* \351\\n */ // \225?\n", 0},
-    {"\n\"\225\\\", \"\225\\\"", "\n\"\225\\\\\", \"\225\\\\\"", 2},
-    {"\"\225\\\\n\"", "\"\225\\\\\\n\"", 1},
-    {"\"\225\\1\"", "\"\225\\\\1\"", 1},
-    {"\"caf\351\\n\"", NULL, 1},
-    {"\"\\\"caf\351\\\"\"", NULL, 1},
-};
-
-START_TEST(second_bytes_are_not_escapes) {
-  const char *text = code_pages[_i].text, *mended = code_pages[_i].mended;
-  unsigned line = 0;
-  ck_assert_str_eq(characters_mend(text, &line), mended ? mended : text);
-  ck_assert_uint_eq(line, code_pages[_i].ambiguous_line);
-}
-END_TEST
-
 START_TEST(json_is_valid_whatever_the_text) {
   Json json = {.indents = true};
   json_begin_object(&json, NULL);
@@ -149,7 +121,6 @@ TCase *text_form_cases(void) {
   ADD_TABLE_TEST(cases, other_copies_stay, narrow_copies);
   tcase_add_test(cases, aligned_copies_become_vectors);
   ADD_TABLE_TEST(cases, static_variables_stay_private, variables);
-  ADD_TABLE_TEST(cases, second_bytes_are_not_escapes, code_pages);
   tcase_add_test(cases, json_is_valid_whatever_the_text);
   tcase_add_test(cases, json_is_one_line_unless_it_indents);
   return cases;

@@ -18,7 +18,9 @@
 #include "cc/clang_targets.h"
 #include "cc/device_limits.h"
 #include "cc/diagnostics.h"
+#include "cc/dialect/agreement.h"
 #include "cc/dialect/rewrite.h"
+#include "cc/dialect/undefined.h"
 #include "cc/layout.h"
 #include "cc/llvm_edits.h"
 #include "cc/llvm_ir.h"
@@ -31,15 +33,17 @@
 #include "support/message.h"
 #include "support/process.h"
 
-enum { PIPE_POLL_MICROSECONDS = 1000 };
+enum { PIPE_POLL_MICROSECONDS = 1000, FIRST_WITH_CLUSTERS = 90 };
 
 typedef struct {
   const Build *build;
   Job *job;
   Words shared_flags; // for both passes
   Codes codes;        // those to make
+  Words left_out;     // but not from these sources
   Words device_errors;
-  const char *host_errors;
+  const char *host_errors, *host_ir;
+  Architecture failed;   // the one whose pass did, if one did
   const char *device_ir; // the first architecture's
   const char *ptx;       // every architecture's, in a row
 } Unit;
@@ -64,6 +68,14 @@ static bool run_device_pass(Unit *unit, Words command, const char *output) {
   return step_finish(step);
 }
 
+// The rewriter learns of such a shift from a warning, which a header from -isystem does not get.
+static void warn_of_system_shifts(Unit *unit, Architecture architecture) {
+  Words command = clang_device_command(unit->build, architecture);
+  words_add(&command, "-S", "-emit-llvm", "-Wno-everything", "-Wsystem-headers",
+            "-Wshift-count-overflow");
+  run_device_pass(unit, command, scratch_file("unused.ll"));
+}
+
 static const char *make_ptx_for(Unit *unit, Architecture architecture) {
   const char *ir_file = scratch_file("device.ll"), *ptx_file = scratch_file("device.ptx"), *ir,
              *ptx;
@@ -72,6 +84,8 @@ static const char *make_ptx_for(Unit *unit, Architecture architecture) {
   if (!run_device_pass(unit, command, ir_file) || !(ir = read_step_file(ir_file, NULL)))
     return NULL;
   if (!unit->device_ir) unit->device_ir = ir;
+  if (unit->build->options->system_folders.count && has_folded_shift(ir))
+    warn_of_system_shifts(unit, architecture);
 
   ir = ir_edit_for_device(ir);
   command = clang_ptx_command(unit->build, architecture);
@@ -90,10 +104,12 @@ static bool make_ptx(Unit *unit) {
   unit->ptx = "";
   for (size_t i = 0; i < sources.count; i++) {
     Architecture architecture = sources.items[i].source;
+    if (words_have(&unit->left_out, architecture_name(architecture))) continue;
     const char *ptx = make_ptx_for(unit, architecture), *stem = path_stem(unit->job->source);
     if (sources.count > 1)
       stem = string_printf("%s.compute_%s", stem, architecture_name(architecture));
     const char *kept = string_printf("%s/%s.ptx", options->keep_folder, stem);
+    if (!ptx) unit->failed = architecture;
     if (!ptx || (options->keep && !write_step_file(kept, ptx, strlen(ptx)))) return false;
     unit->ptx = string_printf("%s%s", unit->ptx, ptx);
   }
@@ -154,6 +170,7 @@ static bool make_cuda_object(Unit *unit) {
             as_source ? "-g0" : NULL);
   if (!run_both_passes(unit, command, ir_file) || !(ir = read_step_file(ir_file, NULL)))
     return false;
+  unit->host_ir = ir;
   ir = ir_edit_for_host(ir);
   if (options->relocatable) {
     ir = ir_export_variables(ir, unit->device_ir);
@@ -239,26 +256,47 @@ static Codes codes_to_make(const Options *options, Goal goal) {
   return codes;
 }
 
+// Code for a newer card may need what our headers lack, such as clusters. If the build has code for
+// an older one too, it goes on without: the newer card then refuses the file's kernels.
+static bool leave_out_failed(const Unit *unit, const char *printed, Words *left_out) {
+  if (unit->failed.level < FIRST_WITH_CLUSTERS || !unit->device_ir || !*unit->ptx) return false;
+  const Remark *error = diagnostics_read(printed);
+  while (error->text && !strstr(error->text, "error: ")) error++;
+  if (!error->text || process_interrupted()) return false;
+  words_add(left_out, architecture_name(unit->failed));
+  message_at(MESSAGE_WARNING, error->place.path, error->place.line,
+             "the code for sm_%s is left out, so its cards cannot run this file: %s",
+             architecture_name(unit->failed), strstr(error->text, "error: ") + strlen("error: "));
+  return true;
+}
+
 static bool compile(const Build *build, Job *job) {
   hide_in_environment(is_part_of_toolkit);
   build = openmp_adapt(build, true);
   Unit unit;
   RewriteFacts facts = {.is_cuda = job->kind == KIND_CUDA};
   const char *standard = NULL, *printed;
+  Words left_out = {0};
   bool done;
   // What a later standard or the rewriter can cure earns another try.
   do {
     job->rule_files = (Words){0};
-    unit = (Unit){.build = build, .job = job, .codes = codes_to_make(build->options, job->goal)};
+    unit = (Unit){.build = build,
+                  .job = job,
+                  .codes = codes_to_make(build->options, job->goal),
+                  .left_out = left_out};
     words_add(&unit.shared_flags, standard);
     if (message_uses_colour()) words_add(&unit.shared_flags, "-fcolor-diagnostics");
     done = clang_prepare_inputs(build, job, &facts, &unit.shared_flags) && reach_goal(&unit);
     printed = all_printed(&unit);
-  } while ((!done && raise_standard(&unit, printed, &standard)) || rewrite_learn(&facts, printed));
+  } while ((!done && raise_standard(&unit, printed, &standard)) || rewrite_learn(&facts, printed) ||
+           leave_out_failed(&unit, printed, &left_out));
   if (process_interrupted()) return false;
   fputs(printed, stderr);
   if (!done) advise_on_dialect(printed);
-  return done && (job->kind != KIND_CUDA || ir_edits_fit(build));
+  if (!done || job->kind != KIND_CUDA) return done;
+  return ir_edits_fit(build) &&
+         (!unit.host_ir || passes_agree(job->source, unit.host_ir, unit.device_ir));
 }
 
 // The emulator links device code by name when the program runs, so an empty object does.

@@ -6,17 +6,18 @@
 #include "support/message.h"
 #include "support/process.h"
 
-static const char sample[] = "#define DEVICE __attribute__((device))\n"
-                             "struct alignas(16) Vector { int parts[4]; };\n"
-                             "extern \"C\" DEVICE int printf(const char *, ...);\n"
-                             "DEVICE Vector &copy(Vector *v) { v[0] = v[1]; }\n"
-                             "DEVICE int compute(int a, int b, float f, bool *which) {\n"
-                             "  __attribute__((shared)) int cell;\n"
-                             "  int large[100];\n"
-                             "  printf(\"%d\", cell = large[a] + (char)f);\n"
-                             "  asm(\"%0\" : : \"X\"(\"text\"));\n"
-                             "  return *which ? a * a << b : a / b;\n"
-                             "}\n";
+static const char sample[] =
+    "#define DEVICE __attribute__((device))\n"
+    "struct alignas(16) Vector { int parts[4]; };\n"
+    "extern \"C\" DEVICE int printf(const char *, ...);\n"
+    "DEVICE Vector &copy(Vector *v) { v[0] = v[1]; }\n"
+    "DEVICE int compute(int a, int b, float f, bool *__restrict__ which) {\n"
+    "  __attribute__((shared)) int cell;\n"
+    "  int large[100];\n"
+    "  printf(\"%d\", cell = large[a << 40] + (char)f);\n"
+    "  asm(\"%0\" : : \"X\"(\"text\"));\n"
+    "  return *which ? a * a << b : a / b;\n"
+    "}\n";
 
 enum { DEVICE = 1, HOST = 2 };
 
@@ -37,6 +38,9 @@ static const struct {
     {widen_copy, DEVICE, "copies of vectors"},
     {keep_printing_together, DEVICE, "calls of printf"},
     {paste_asm_strings, DEVICE, "inline PTX"},
+    {keep_asm_apart, DEVICE, "inline PTX"},
+    {share_restricted_pointer, DEVICE, "__restrict__ parameters"},
+    {clamp_constant_shift, HOST, "shifts"},
     {distrust_references, DEVICE, "references"},
 };
 

@@ -21,7 +21,8 @@ static Line split_line(const char *start, Text *storage) {
   }
   if (storage->failed) run_out_of_memory();
   char *head = storage->bytes + length + 1, *tail = head + length + 1;
-  Line line = {.whole = storage->bytes, .operation = "", .place = ""};
+  Line line = {
+      .whole = storage->bytes, .operation = "", .rest = start + line_length(start), .place = ""};
   if (!starts_with(head, "  ")) return line;
 
   char *place = strstr(tail, ", !dbg "), *notes = strstr(head, ", !"),

@@ -14,6 +14,7 @@ typedef struct {
   const char *whole;     // without the line end
   const char *result;    // %7; null if it has none
   const char *operation; // shl i32 %5, %6
+  const char *rest;      // the text after the line
   const char *place;     // , !dbg !12; or empty
 } Line;
 

@@ -76,8 +76,7 @@ CUEMU_DEVICE_INLINE thread_block_tile<1> this_thread() {
   return GroupAccess::make<thread_block_tile<1>>(group_of_lanes(0, rank_in_block(), block_size()));
 }
 
-#define CUEMU_NO_CLUSTERS                                                                          \
-  __attribute__((unavailable("cuemu emulates sm_80, which has no clusters")))
+#define CUEMU_NO_CLUSTERS __attribute__((unavailable("the emulator has no thread block clusters")))
 class CUEMU_NO_CLUSTERS cluster_group;
 __device__ thread_group this_cluster() CUEMU_NO_CLUSTERS;
 #undef CUEMU_NO_CLUSTERS

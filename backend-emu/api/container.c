@@ -123,7 +123,8 @@ void container_open(const void *bytes, size_t available, Container *container) {
   const char *text = bytes;
   size_t magic = strlen(CONTAINER_MAGIC);
   container->codes.count = container->text_count = 0;
-  if (available >= magic && strncmp(text, CONTAINER_MAGIC, magic) == 0) {
+  container->is_text = available < magic || strncmp(text, CONTAINER_MAGIC, magic) != 0;
+  if (!container->is_text) {
     container->is_damaged = !read_entries(bytes, available, container);
   } else {
     size_t length = available == SIZE_MAX ? strlen(text) : strnlen(text, available);
@@ -164,7 +165,10 @@ void container_explain(const Container *container, ContainerStatus status, const
           "nvcc compressed the PTX; build with cuemu-cc, or give nvcc --no-compress",
       [CONTAINER_DAMAGED] = "the container of device code is damaged, or of an unknown form",
   };
-  if (status == CONTAINER_FOR_OTHER_CARDS)
+  if (status == CONTAINER_NO_PTX && container->is_text)
+    text_printf(explanation, "the build left out the code for the %s, and its warning said why",
+                card->name);
+  else if (status == CONTAINER_FOR_OTHER_CARDS)
     explain_other_cards(&container->codes, card, explanation);
   else
     text_add(explanation, problems[status]);

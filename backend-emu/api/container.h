@@ -26,7 +26,7 @@ typedef struct {
   Codes codes;
   ContainedPtx texts[MAX_CODES];
   size_t text_count;
-  bool is_damaged;
+  bool is_text, is_damaged;
 } Container;
 
 // Reads no further than `available`; SIZE_MAX trusts the container's own size, or a text's NUL.

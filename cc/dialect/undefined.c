@@ -7,7 +7,7 @@ enum {
   FIRST_WITH_FREE_ZEROING = 16,
   FIRST_WITH_POINTER_SWITCH = 20
 };
-enum { LARGEST_ZEROED_LOCAL = 64, LARGEST_STEP = 4096 };
+enum { LARGEST_ZEROED_LOCAL = 64, LARGEST_STEP = 4096, LONGEST_INDEX = 32 };
 
 static void add_shared_meaning(const Compiler *clang, Words *command) {
   // A value that some lanes leave unset may be passed and returned, as it is to a shuffle.
@@ -76,15 +76,32 @@ static bool read_literal(const char *operand, long long *value) {
   return !*end;
 }
 
-// An int that overflows wraps, as hashes and generators of random numbers expect. A small step is
-// left out, as it is by nvcc, so that a[i + 1] can share the address of a[i].
+// Whether the value goes straight on, through sums and products, into the index of an array. clang
+// uses such a temporary once, a few lines further down.
+static bool is_part_of_index(const Line *line) {
+  const char *name = line->result, *next = line->rest;
+  for (int lines = 0; lines < LONGEST_INDEX && *next; lines++, next += line_length(next)) {
+    const char *use = memmem(next, line_length(next), name, strlen(name));
+    if (!use || !strchr(", \n", use[strlen(name)])) continue;
+    const char *equals = next + strcspn(next, "=\n");
+    if (starts_with(equals, "= getelementptr ")) return true;
+    if (!starts_with(equals, "= sext ") && !starts_with(equals, "= add nsw ") &&
+        !starts_with(equals, "= sub nsw ") && !starts_with(equals, "= mul nsw "))
+      return false;
+    name = string_copy(next + 2, (size_t)(equals - next - 3));
+  }
+  return false;
+}
+
+// An int that overflows wraps, as hashes and generators of random numbers expect. Indices and small
+// steps are left out, as they are by nvcc, so that a loop can step a pointer instead.
 bool wrap_overflow(Editor *editor, const Line *line) {
   Binary sum;
   long long step;
-  if (!read_binary(line, "add sub mul", &sum) || !strstr(line->operation, " nsw i") ||
-      (!equal(sum.opcode, "mul") && read_literal(sum.right, &step) && step >= -LARGEST_STEP &&
-       step <= LARGEST_STEP))
-    return false;
+  if (!read_binary(line, "add sub mul", &sum) || !strstr(line->operation, " nsw i")) return false;
+  bool is_small_step = !equal(sum.opcode, "mul") && read_literal(sum.right, &step) &&
+                       step >= -LARGEST_STEP && step <= LARGEST_STEP;
+  if (is_small_step || is_part_of_index(line)) return false;
   emit_result(editor, line, "%s i%u %s, %s", sum.opcode, sum.bits, sum.left, sum.right);
   return true;
 }
@@ -109,6 +126,14 @@ bool clamp_shift(Editor *editor, const Line *line) {
     emit_result(editor, line, "select i1 %s, i%u %s, i%u 0", fits, bits, shifted, bits);
   }
   return true;
+}
+
+// gcc does as a GPU does if it can see the count.
+bool clamp_constant_shift(Editor *editor, const Line *line) {
+  Binary shift;
+  long long literal;
+  return read_binary(line, "shl lshr ashr", &shift) && read_literal(shift.right, &literal) &&
+         clamp_shift(editor, line);
 }
 
 // Division by zero gives all ones, as quotient and as remainder.
@@ -231,6 +256,43 @@ bool leave_large_locals_unset(Editor *editor, const Line *line) {
   return *size == '%' || strtoull(size, NULL, 10) > LARGEST_ZEROED_LOCAL;
 }
 
+// define void @scan(ptr noalias %0, i32 %1)
+static bool is_restricted_parameter(const char *definition, const char *name) {
+  const char *end = definition + line_length(definition);
+  const char *at = memmem(definition, (size_t)(end - definition), "noalias ", strlen("noalias "));
+  for (; at && at < end; at += strcspn(at, " \n") + 1) {
+    if (!starts_with(at, "noalias ") || starts_with(at, "noalias sret")) continue;
+    const char *own = find_outside_brackets(at, "%");
+    if (starts_with(own, name) && strchr(",)", own[strlen(name)])) return true;
+  }
+  return false;
+}
+
+// To LLVM no barrier can change what a __restrict__ parameter points to, though other threads write
+// through the same pointer. Once the pointer has been shown to an asm statement, a barrier can.
+bool share_restricted_pointer(Editor *editor, const Line *line) {
+  if (!starts_with(line->operation, "store ") || *line->place || !editor->function) return false;
+  const char *value = line->operation + strlen("store ");
+  value = string_copy(value, (size_t)(find_outside_brackets(value, ", ") - value));
+  const char *name = strrchr(value, ' ');
+  if (!name || !is_restricted_parameter(editor->function, name + 1)) return false;
+  text_printf(
+      &editor->out,
+      "  call void asm sideeffect \"\", \"l\"(%s) nounwind willreturn inaccessiblememonly\n%s\n",
+      value, line->whole);
+  return true;
+}
+
+// The same statement in both arms of an `if` runs twice, each time with only that arm's lanes.
+bool keep_asm_apart(Editor *editor, const Line *line) {
+  if (!starts_with(line->operation, "call ") || !strstr(line->operation, " asm sideeffect \""))
+    return false;
+  text_printf(&editor->out, "  %s%s%s nomerge%s\n", line->result ? line->result : "",
+              line->result ? " = " : "", line->operation,
+              strstr(line->whole, line->operation) + strlen(line->operation));
+  return true;
+}
+
 // A reference may name an element past the end, or null, as long as nothing reads it. Told that it
 // is good, the optimiser would read it early.
 bool distrust_references(Editor *editor, const Line *line) {
@@ -244,6 +306,16 @@ bool distrust_references(Editor *editor, const Line *line) {
     text_append(&editor->out, rest, (size_t)(found - rest));
   text_printf(&editor->out, "%s\n", rest);
   return true;
+}
+
+bool has_folded_shift(const char *ir) {
+  for (const char *at = ir; (at = strstr(at, " poison")); at++) {
+    const char *line = at;
+    while (line > ir && line[-1] != '\n') line--;
+    const char *whole = string_copy(line, line_length(line));
+    if (*line == ' ' && !strstr(whole, " insert") && !strstr(whole, " shufflevector ")) return true;
+  }
+  return false;
 }
 
 // define linkonce_odr align 4 dereferenceable(4) ptr @name(

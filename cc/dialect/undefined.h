@@ -14,10 +14,15 @@ void add_device_meaning(const Compiler *clang, bool optimised, Words *command);
 
 // For the device.
 LineEdit wrap_overflow, clamp_shift, guard_division, convert_as_gpu, test_whole_bool,
-    keep_unwritten_shared, leave_large_locals_unset, distrust_references;
+    keep_unwritten_shared, leave_large_locals_unset, distrust_references, share_restricted_pointer,
+    keep_asm_apart;
 // For the host.
-LineEdit convert_as_gcc;
+LineEdit convert_as_gcc, clamp_constant_shift;
 // For both.
 LineEdit supply_missing_return;
+
+// Whether clang may have made nothing of a shift of two constants, which only the rewriter can
+// mend.
+bool has_folded_shift(const char *ir);
 
 #endif

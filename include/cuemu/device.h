@@ -22,6 +22,7 @@
 #include "min_max.h"
 #include "ordered_atomics.h"
 #include "packed_intrinsics.h"
+#include "sm_90.h"
 #include "surfaces.h"
 #include "synchronization.h"
 #include "textures.h"

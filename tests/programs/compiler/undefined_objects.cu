@@ -47,6 +47,19 @@ __global__ void scopes(int first, int index) {
   printf("past its braces: %d\n", inside[index]);
 }
 
+// Only one pointer reaches the sums, but every thread has it.
+__global__ void scan(int *__restrict__ sums) {
+  int thread = (int)threadIdx.x;
+  sums[thread] = 1;
+  for (int step = 1; step < 64; step *= 2) {
+    __syncthreads();
+    int earlier = thread >= step ? sums[thread - step] : 0;
+    __syncthreads();
+    sums[thread] += earlier;
+  }
+  if (thread == 63) printf("restrict: %d\n", sums[thread]);
+}
+
 int main() {
   const unsigned char bytes[] = {2, 0xff};
   bool *flags;
@@ -56,6 +69,10 @@ int main() {
   nulls<<<1, 1>>>(nullptr, 1 << 28);
   bools<<<1, 1>>>(flags);
   scopes<<<1, 1>>>(32, 1);
+  int *sums;
+  cudaMalloc(&sums, 64 * sizeof *sums);
+  scan<<<1, 64>>>(sums);
+  cudaFree(sums);
   cudaFree(flags);
   return cudaDeviceSynchronize();
 }

@@ -54,9 +54,11 @@ const char *diagnostics_merge(const char *first, const char *second) {
 }
 
 bool places_have(const Places *places, Place place) {
-  for (const Place *old = places->items; old < places->items + places->count; old++)
+  for (size_t i = 0; i < places->count; i++) {
+    const Place *old = &places->items[i];
     if (old->line == place.line && old->column == place.column && equal(old->path, place.path))
       return true;
+  }
   return false;
 }
 

@@ -158,18 +158,17 @@ static void explain_other_cards(const Codes *codes, const Card *card, Text *expl
 
 void container_explain(const Container *container, ContainerStatus status, const Card *card,
                        Text *explanation) {
-  static const char *const problems[] = {
-      [CONTAINER_NO_PTX] = "nvcc left only GPU machine code, and the emulator needs PTX; build "
-                           "with cuemu-cc, or give nvcc -arch=compute_80 --no-compress",
-      [CONTAINER_COMPRESSED] =
-          "nvcc compressed the PTX; build with cuemu-cc, or give nvcc --no-compress",
-      [CONTAINER_DAMAGED] = "the container of device code is damaged, or of an unknown form",
-  };
-  if (status == CONTAINER_NO_PTX && container->is_text)
+  if (status == CONTAINER_FOR_OTHER_CARDS)
+    explain_other_cards(&container->codes, card, explanation);
+  else if (status == CONTAINER_NO_PTX && container->is_text)
     text_printf(explanation, "the build left out the code for the %s, and its warning said why",
                 card->name);
-  else if (status == CONTAINER_FOR_OTHER_CARDS)
-    explain_other_cards(&container->codes, card, explanation);
+  else if (status == CONTAINER_NO_PTX)
+    text_add(explanation, "nvcc left only GPU machine code, and the emulator needs PTX; build with "
+                          "cuemu-cc, or give nvcc -arch=compute_80 --no-compress");
+  else if (status == CONTAINER_COMPRESSED)
+    text_add(explanation,
+             "nvcc compressed the PTX; build with cuemu-cc, or give nvcc --no-compress");
   else
-    text_add(explanation, problems[status]);
+    text_add(explanation, "the container of device code is damaged, or of an unknown form");
 }

@@ -50,10 +50,12 @@ bool has_fault_within(const Rewriter *rewriter, const Token *first, const Token 
                       Fault fault) {
   const Places *places = &rewriter->facts->places[fault];
   const SourceFile *file = rewriter->file;
-  for (const Place *place = places->items; place < places->items + places->count; place++)
+  for (size_t i = 0; i < places->count; i++) {
+    const Place *place = &places->items[i];
     if (equal(place->path, file->real_path) && place->line >= line_of(file, first) &&
         place->line <= line_of(file, last))
       return true;
+  }
   return false;
 }
 

@@ -2,8 +2,14 @@
 #ifndef CUEMU_MACOS_MALLOC_H
 #define CUEMU_MACOS_MALLOC_H
 
-#include <malloc/malloc.h>
 #include <stdlib.h>
+
+/* Its own header refuses to be compiled for the device. */
+#ifdef __cplusplus
+extern "C"
+#endif
+    size_t
+    malloc_size(const void *block);
 
 static __inline__ void *memalign(size_t alignment, size_t size) {
   void *block;

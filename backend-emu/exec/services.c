@@ -183,6 +183,11 @@ static bool serve_lane(Warp *w, const Step *step, unsigned lane) {
       fault(w, op, lane, EXEC_TRAP, "cudaGraphSetConditional of 0x%llx, which is no graph's handle",
             (unsigned long long)argument);
       return false;
+    case SERVICE_CHECK_BULK_SIZE:
+      if (argument % BULK_COPY_UNIT == 0) return true;
+      fault(w, op, lane, EXEC_TRAP, "bulk copy of %llu bytes: the size must be a multiple of %d",
+            (unsigned long long)argument, BULK_COPY_UNIT);
+      return false;
     case SERVICE_ALLOCA: return allocate_on_stack(w, op, lane, argument);
     case SERVICE_STACK_SAVE: result = w->alloca_bytes[lane]; break;
     case SERVICE_STACK_RESTORE:

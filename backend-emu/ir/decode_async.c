@@ -28,9 +28,21 @@ static IrValueId emit_mbarrier_access(Lowering *l, IrOp op, IrKind kind, IrValue
   return op.out[0];
 }
 
+// Changes the bytes that the barrier's phase waits for, by the number in an operand.
+static void count_bytes(Lowering *l, IrOp op, OperationId operation, unsigned operand) {
+  op.operation = operation;
+  emit_mbarrier_access(l, op, IR_ATOMIC, ir_operand(l, operand, LANE_u64));
+  l->ops.items[l->ops.count - 1].access.polls = false;
+}
+
+// With .expect_tx the third operand counts bytes, and there is one arrival.
 static IrValueId arrive(Lowering *l, OperationId operation) {
-  IrValueId count = l->at->operand_count > 2 ? ir_operand(l, 2, LANE_u64) : ir_constant(l, true, 1);
+  bool expects = ir_take(l, "expect_tx");
+  if (expects) ir_expect_shape(l, 1, 3, 3);
+  IrValueId count =
+      l->at->operand_count > 2 && !expects ? ir_operand(l, 2, LANE_u64) : ir_constant(l, true, 1);
   IrOp op = on_mbarrier(l, 1, ORDER_RELEASE);
+  if (expects) count_bytes(l, op, OP_mbarrier_expect_tx, 2);
   op.operation = operation;
   return emit_mbarrier_access(l, op, IR_ATOMIC, count);
 }
@@ -46,9 +58,10 @@ static IrValueId phase_is_over(Lowering *l) {
 
 // These barriers are words of shared memory, which threads update and poll.
 void ir_decode_memory_barrier(Lowering *l) {
-  enum { INIT, INVALIDATE, PENDING, ARRIVE, DROP, TEST, TRY }; // the last may be given a time limit
-  static const unsigned fewest[] = {2, 1, 2, 2, 2, 3, 3};
-  int mode = ir_require_one_of(l, "init|inval|pending_count|arrive|arrive_drop|test_wait|try_wait");
+  enum { INIT, INVALIDATE, PENDING, ARRIVE, DROP, EXPECT, COMPLETE, TEST, TRY };
+  static const unsigned fewest[] = {2, 1, 2, 2, 2, 2, 2, 3, 3}; // TRY may be given a time limit
+  int mode = ir_require_one_of(
+      l, "init|inval|pending_count|arrive|arrive_drop|expect_tx|complete_tx|test_wait|try_wait");
   bool arrives = mode == ARRIVE || mode == DROP;
   ir_expect_shape(l, 1, fewest[mode], fewest[mode] + (arrives || mode == TRY));
   const PtxOperand *result = &l->at->operands[0];
@@ -58,6 +71,9 @@ void ir_decode_memory_barrier(Lowering *l) {
     ir_write(l, result, arrive(l, operation), LANE_u64);
   } else if (mode >= TEST) {
     ir_write(l, result, phase_is_over(l), LANE_pred);
+  } else if (mode >= EXPECT) {
+    count_bytes(l, on_mbarrier(l, 0, ORDER_RELAXED),
+                mode == EXPECT ? OP_mbarrier_expect_tx : OP_mbarrier_complete_tx, 1);
   } else if (mode == PENDING) {
     ir_write(l, result, COMPUTE(l, OP_mbarrier_pending_count, ir_operand(l, 1, LANE_u64)),
              LANE_u32);
@@ -137,6 +153,50 @@ static void issue_copy(Lowering *l) {
     emit_padded_copy(l, (unsigned)bytes);
 }
 
+// One unit of a bulk copy, at an offset from the address in an operand.
+static IrOp bulk_access(Lowering *l, IrKind kind, unsigned operand, PtxSpace space,
+                        IrValueId offset) {
+  IrOp op = sized_access(l, kind, operand, space, sizeof(u32), BULK_COPY_UNIT / sizeof(u32));
+  op.ordering = (IrOrdering){.proxy = PROXY_ASYNC, .role = ROLE_ASYNC_COPY};
+  bool wide = ir_value(l, op.in[IR_INDEX])->wide;
+  offset = ir_resize(l, offset, wide, false);
+  op.in[IR_INDEX] = COMPUTE(l, wide ? OP_add_b64 : OP_add_b32, op.in[IR_INDEX], offset);
+  return op;
+}
+
+static void emit_bulk_loop(Lowering *l, IrValueId bytes) {
+  uint32_t again = l->label_count++, done = l->label_count++;
+  IrValueId offset = ir_new_value(l, false), zero = ir_constant(l, false, 0);
+  ir_assign(l, offset, zero);
+  ir_emit_branch(l, COMPUTE(l, OP_setp_eq_b32, bytes, zero), false, done);
+  ir_emit_label(l, again);
+  IrOp load = bulk_access(l, IR_LOAD, 1, PTX_GLOBAL, offset);
+  IrOp store = bulk_access(l, IR_STORE, 0, PTX_SHARED, offset);
+  while (load.output_count < load.access.count)
+    store.in[store.input_count++] = load.out[load.output_count++] = ir_new_value(l, false);
+  LIST_ADD(l->zone, l->ops) = load;
+  LIST_ADD(l->zone, l->ops) = store;
+  ir_assign(l, offset, COMPUTE(l, OP_add_b32, offset, ir_constant(l, false, BULK_COPY_UNIT)));
+  ir_emit_branch(l, COMPUTE(l, OP_setp_lt_u32, offset, bytes), false, again);
+  ir_emit_label(l, done);
+}
+
+// Only the plain copy from global memory, to the block's own shared memory.
+static void issue_bulk_copy(Lowering *l) {
+  if (ir_take(l, "tensor|multicast::cluster")) ir_unsupported(l);
+  ir_require_one_of(l, "mbarrier::complete_tx::bytes");
+  ir_require_one_of(l, "shared::cluster|shared::cta");
+  ir_require_one_of(l, "global");
+  unsigned operands = 4 + ir_take_cache_advice(l).operands;
+  ir_expect_shape(l, 0, operands, operands);
+  IrValueId bytes = ir_operand(l, 2, LANE_u32);
+  ir_emit_service(l, SERVICE_CHECK_BULK_SIZE, &bytes, 1, 0);
+  emit_bulk_loop(l, bytes);
+  IrOp barrier = sized_access(l, IR_ATOMIC, 3, PTX_SHARED, sizeof(u64), 1);
+  barrier.ordering = (IrOrdering){ORDER_RELEASE, SCOPE_CLUSTER, PROXY_GENERIC, ROLE_MBARRIER};
+  count_bytes(l, barrier, OP_mbarrier_complete_tx, 2);
+}
+
 static uint32_t pending_groups(Lowering *l) {
   ir_expect_shape(l, 0, 1, 1);
   if (l->at->operands[0].kind != PTX_INTEGER)
@@ -145,11 +205,12 @@ static uint32_t pending_groups(Lowering *l) {
 }
 
 void ir_decode_copy_async(Lowering *l) {
-  enum { ISSUE = -1, COMMIT, WAIT, WAIT_ALL, MBARRIER };
+  enum { ISSUE = -1, BULK, COMMIT, WAIT, WAIT_ALL, MBARRIER };
   ir_require_one_of(l, "async");
-  int form = ir_take_one_of(l, "commit_group|wait_group|wait_all|mbarrier");
+  int form = ir_take_one_of(l, "bulk|commit_group|wait_group|wait_all|mbarrier");
   uint32_t pending = form == WAIT ? pending_groups(l) : 0;
   if (form == ISSUE) issue_copy(l);
+  if (form == BULK) issue_bulk_copy(l);
   if (form == MBARRIER) arrive_after_copies(l);
   if (form == COMMIT || form == WAIT_ALL) ir_emit(l, IR_ASYNC_COMMIT);
   if (form == WAIT || form == WAIT_ALL) ir_emit(l, IR_ASYNC_WAIT)->pending_groups = pending;

@@ -26,6 +26,7 @@ enum {
   DYNAMIC_SHARED_SLOT = 1,
   STACK_BASE = 1 << 20, // the local address of a thread's first frame
   BARRIER_COUNT = 16,
+  BULK_COPY_UNIT = 16, // bytes; it divides the size and both addresses of a cp.async.bulk
 };
 
 typedef enum {
@@ -105,6 +106,7 @@ typedef enum {
   SERVICE_ALLOCA,   // in: size, alignment
   SERVICE_STACK_SAVE,
   SERVICE_STACK_RESTORE,
+  SERVICE_CHECK_BULK_SIZE,
 } IrService;
 
 typedef enum {

@@ -28,8 +28,9 @@ int ir_require_one_of(Lowering *l, const char *modifiers) {
   return position;
 }
 
+// A cluster has one block, so its shared memory is that block's.
 PtxSpace ir_take_space(Lowering *l) {
-  if (ir_take(l, "shared::cta")) return PTX_SHARED;
+  if (ir_take(l, "shared::cta|shared::cluster")) return PTX_SHARED;
   if (ir_take(l, "param::entry|param::func")) return PTX_PARAM;
   for (unsigned i = 0; i < l->at->modifier_count; i++) {
     const char *modifier = l->at->modifiers[i];

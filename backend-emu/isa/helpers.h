@@ -97,15 +97,26 @@ LANE_INLINE u32 find_nth_set(u32 mask, u32 base, s32 n) {
   return ~0U;
 }
 
-LANE_INLINE u32 mbarrier_pending(u64 state) { return state >> 32 & INT32_MAX; }
+// From the top, an mbarrier holds its phase, the bytes still awaited, the arrivals still pending,
+// and those of a whole phase. The bytes wrap below zero when a copy ends before it is expected.
+enum { MBARRIER_COUNT_BITS = 20, MBARRIER_COUNT_MASK = (1 << MBARRIER_COUNT_BITS) - 1 };
+enum { MBARRIER_BYTES_MASK = (1 << (63 - 2 * MBARRIER_COUNT_BITS)) - 1 };
 
-LANE_INLINE u64 mbarrier_state(u64 phase, u32 pending, u32 expected) {
-  return phase << 63 | (u64)(pending & INT32_MAX) << 32 | expected;
+LANE_INLINE u32 mbarrier_pending(u64 state) {
+  return state >> MBARRIER_COUNT_BITS & MBARRIER_COUNT_MASK;
 }
 
-LANE_INLINE u64 mbarrier_after(u64 state, u32 arrivals, u32 dropped) {
+LANE_INLINE u64 mbarrier_state(u64 phase, u32 bytes, u32 pending, u32 expected) {
+  return phase << 63 | (u64)bytes << 2 * MBARRIER_COUNT_BITS |
+         (u64)(pending & MBARRIER_COUNT_MASK) << MBARRIER_COUNT_BITS |
+         (expected & MBARRIER_COUNT_MASK);
+}
+
+LANE_INLINE u64 mbarrier_after(u64 state, u32 arrivals, u32 dropped, u32 more_bytes) {
+  u32 bytes = ((u32)(state >> 2 * MBARRIER_COUNT_BITS) + more_bytes) & MBARRIER_BYTES_MASK;
   u32 pending = mbarrier_pending(state) - arrivals, expected = (u32)state - dropped;
-  return mbarrier_state((state >> 63) ^ !pending, pending ? pending : expected, expected);
+  u32 awaited = pending | bytes;
+  return mbarrier_state((state >> 63) ^ !awaited, bytes, awaited ? pending : expected, expected);
 }
 
 #endif

@@ -32,8 +32,8 @@ void heap_note_allocation(const WarpEvent *event, uint64_t address, uint64_t siz
   shadow_forget_accesses(shadow, offset, size);
   if (heap->size / UNIT > UINT32_MAX) return;
   if (!shadow->units) shadow->units = checker_allocate((heap->size / UNIT + 1) * sizeof(HeapUnit));
-  describe_units(
-      shadow, (HeapUnit){size, (uint32_t)(offset / UNIT), site_at(event, PLAIN_WRITE, false), 0});
+  describe_units(shadow, (HeapUnit){size, (uint32_t)(offset / UNIT),
+                                    site_at(event, (Site){.kind = PLAIN_WRITE}), 0});
 }
 
 // Blocks that are not watched allocate and free unseen.
@@ -44,7 +44,7 @@ void heap_note_free(const WarpEvent *event, uint64_t address) {
   Shadow *shadow = shadow_of(heap);
   if (!is_tracked(shadow)) return;
   HeapUnit allocation = shadow->units[(address - heap->base) / UNIT];
-  allocation.freed_at = site_at(event, PLAIN_WRITE, false);
+  allocation.freed_at = site_at(event, (Site){.kind = PLAIN_WRITE});
   describe_units(shadow, allocation);
 }
 

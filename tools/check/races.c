@@ -89,12 +89,20 @@ static void report(Access *access, unsigned lane, const Actor *actor) {
   finding_close(finding, &text, cure_for(access, actor, thread), &where);
 }
 
+// CUB rounds a tile out to whole units of the copy. In a transform in place, the surplus that it
+// then ignores is being written by the next block.
+static bool is_surplus(const Access *access, const Site *theirs, const Actor *actor) {
+  return (site_of(access->site)->overreads || theirs->overreads) &&
+         actor->task == access->block->launch->task;
+}
+
 static bool conflicts(Access *access, unsigned lane, Stamp other, Actor *actor) {
   const Site *mine = site_of(access->site), *theirs = site_of(stamp_site(other));
   return site_info[mine->kind].conflicts & BIT(theirs->kind) &&
          !is_peek_before_atomic(mine, theirs) && !is_peek_before_atomic(theirs, mine) &&
          !is_ordered(access->block, thread_of(&access->event->warp, lane), other, access->in_shared,
-                     actor);
+                     actor) &&
+         !is_surplus(access, theirs, actor);
 }
 
 // A lane counts once, however many cells and layers show the same race.

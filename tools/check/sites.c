@@ -79,28 +79,37 @@ Facts *facts_of(Launch *launch, const WarpEvent *event) {
 }
 
 // The first sites have no line. They stand for any of their kind once the numbers have run out.
-SiteId site_at(const WarpEvent *event, SiteKind kind, bool rechecks) {
+SiteId site_at(const WarpEvent *event, Site site) {
   static Table numbers;
   if (!checker.sites.count)
     for (SiteKind unknown = 0; unknown < SITE_KIND_COUNT; unknown++)
       LIST_ADD(&checker.zone, checker.sites) = (Site){.kind = unknown};
-  Line line = line_of_event(event);
-  uint64_t qualifier = ((uint64_t)line.number * SITE_KIND_COUNT + kind) * 2 + rechecks;
+  Line line = site.line = line_of_event(event);
+  uint64_t qualifier = (uint64_t)line.number * SITE_KIND_COUNT + site.kind;
+  qualifier = (qualifier * 2 + site.rechecks) * 2 + site.overreads;
   SiteId *id = table_find(&numbers, &line.file, sizeof line.file, qualifier);
   if (id) return *id;
-  if (checker.sites.count == 1 << SITE_BITS) return (SiteId)kind;
+  if (checker.sites.count == 1 << SITE_BITS) return (SiteId)site.kind;
   const char **key = ZONE_NEW(&checker.zone, const char *, 1);
   *key = line.file;
   id = ZONE_NEW(&checker.zone, SiteId, 1);
   *id = (SiteId)checker.sites.count;
-  LIST_ADD(&checker.zone, checker.sites) = (Site){line, kind, rechecks};
+  LIST_ADD(&checker.zone, checker.sites) = site;
   table_set(&numbers, &checker.zone, key, sizeof *key, qualifier, id);
   return *id;
+}
+
+static bool is_bulk_read_by_library(const WarpEvent *event) {
+  if (event->op->kind != IR_LOAD || event->op->ordering.proxy != PROXY_ASYNC) return false;
+  CodePath path = path_of_thread(event->block, thread_of(event, first_lane(event->lanes)));
+  return !line_of_path(&path).file;
 }
 
 SiteId access_site(Facts *facts, const WarpEvent *event, bool after_fence) {
   SiteId *site = &facts->sites[after_fence];
   if (*site && !facts->depends_on_caller) return *site;
   SiteKind kind = after_fence && facts->kind == VOLATILE_WRITE ? UPDATE : facts->kind;
-  return *site = site_at(event, kind, facts->rechecks);
+  return *site = site_at(event, (Site){.kind = kind,
+                                       .rechecks = facts->rechecks,
+                                       .overreads = is_bulk_read_by_library(event)});
 }

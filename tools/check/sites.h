@@ -6,7 +6,8 @@
 
 // Of the event's operation.
 Facts *facts_of(Launch *launch, const WarpEvent *event);
-SiteId site_at(const WarpEvent *event, SiteKind kind, bool rechecks);
+// The site that is like this one, but on the event's line.
+SiteId site_at(const WarpEvent *event, Site site);
 // The site of the event's access, made by lanes that have or have not passed a fence.
 SiteId access_site(Facts *facts, const WarpEvent *event, bool after_fence);
 

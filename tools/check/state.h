@@ -35,7 +35,8 @@ typedef enum {
 typedef struct {
   Line line;
   SiteKind kind;
-  bool rechecks; // compare-and-swap, minimum or maximum: a stale read before it does no harm
+  bool rechecks;  // compare-and-swap, minimum or maximum: a stale read before it does no harm
+  bool overreads; // a bulk copy in a library's kernel, which may fetch more than it will use
 } Site;
 
 // How far each stream has got, by the serial numbers of their tasks.

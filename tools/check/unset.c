@@ -158,7 +158,7 @@ bool unset_shuffle(Block *block, const WarpEvent *event, const uint32_t sources[
                    uint32_t strays) {
   if (!strays && !block->warps[event->warp].taints) return false;
   Taints *taints = follow(block, event);
-  SiteId site = strays ? site_at(event, STRAY_FETCH, false) : 0;
+  SiteId site = strays ? site_at(event, (Site){.kind = STRAY_FETCH}) : 0;
   Taint fetched[WARP_LANES];
   FOR_EACH_LANE (lane, event->lanes)
     fetched[lane] = strays >> lane & 1 ? (Taint){UINT32_MAX, sources[lane], site, site, 0}

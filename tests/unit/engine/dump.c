@@ -69,6 +69,11 @@ static const char *const orderings[][5] = {
      "{relaxed cta generic mbarrier}  // 2: cp.async.mbarrier.arrive.b64\n    2  exit"},
     {"cp.async.mbarrier.arrive.noinc.b64 [%a];", "async_track", "atomic mbarrier_arrive",
      "{relaxed cta generic mbarrier}"},
+    {"cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes [%r], [%a], 32, [%r];",
+     "store 4x4 shared[", "{weak none async async_copy}", "atomic mbarrier_complete_tx",
+     "{release cluster generic mbarrier}"},
+    {"mbarrier.expect_tx.b64 [%a], 16;", "atomic mbarrier_expect_tx",
+     "{relaxed cta generic mbarrier}"},
 };
 
 START_TEST(operations_carry_their_order_scope_and_proxy) {

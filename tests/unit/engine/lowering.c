@@ -120,6 +120,8 @@ START_TEST(the_flow_knows_paths_loops_and_values) {
 }
 END_TEST
 
+#define TO_SHARED ".shared::cluster.global.mbarrier::complete_tx::bytes"
+
 static const char *const refusals[][2] = {
     {KERNEL("", "frobnicate.u32 %r1;"), "'frobnicate.u32' is unknown or not supported"},
     {KERNEL("", "add.odd.u32 %r1, %r2, %r3;"), "'add.odd.u32' is unknown"},
@@ -131,6 +133,15 @@ static const char *const refusals[][2] = {
     {KERNEL("", "mov.u32 %r9, 0;"), "'%r9' is not declared"},
     {KERNEL("", "bra NOWHERE;"), "not a label"},
     {KERNEL("", "cp.async.wait_group %r1;"), "needs a constant number of groups"},
+    {KERNEL("", "mbarrier.expect_tx.b64 [%rd1], 16;"), "needs sm_90 or later"},
+    {KERNEL("", "cp.async.bulk.tensor.1d" TO_SHARED " [%r1], [%rd1, {%r2}], [%r3];"),
+     "tensor.1d" TO_SHARED "' is unknown or not supported"},
+    {KERNEL("", "cp.async.bulk" TO_SHARED ".multicast::cluster [%r1], [%rd1], 16, [%r3], 1;"),
+     "multicast::cluster' is unknown or not supported"},
+    {KERNEL("", "cp.async.bulk.global.shared::cta.bulk_group [%rd1], [%r1], 16;"),
+     "bulk_group' is unknown or not supported"},
+    {KERNEL("", "cp.reduce.async.bulk.global.shared::cta.bulk_group.add.u32 [%rd1], [%r1], 16;"),
+     "add.u32' is unknown or not supported"},
     {KERNEL("", "call;"), "'call' names no function"},
     {KERNEL("", "A: .branchtargets 1;"), "a target of 'A' is not a label"},
     {KERNEL("", "A: .branchtargets B; B: .branchtargets A; brx.idx %r1, B;"),

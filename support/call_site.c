@@ -202,18 +202,29 @@ __attribute__((constructor)) static void watch_forks(void) {
   pthread_atfork(NULL, NULL, free_lock_in_child);
 }
 
-bool call_site_resolve(const CallSite *site, SourceLine *found) {
-  static struct CachedFrame {
-    const void *frame;
-    bool resolved;
-    SourceLine line;
-  } cache[CACHED_FRAMES];
+typedef struct {
+  const void *frame;
+  bool resolved;
+  SourceLine line;
+} CachedFrame;
 
+// The frame's entry, or one to replace. Two frames of one site must not keep evicting each other.
+static CachedFrame *cache_entry(const void *frame) {
+  static CachedFrame cache[CACHED_FRAMES];
+  static unsigned evictions;
+  for (size_t i = 0; i < CACHED_FRAMES; i++) {
+    CachedFrame *entry = &cache[((uintptr_t)frame + i) % CACHED_FRAMES];
+    if (!entry->frame || entry->frame == frame) return entry;
+  }
+  return &cache[evictions++ % CACHED_FRAMES];
+}
+
+bool call_site_resolve(const CallSite *site, SourceLine *found) {
   bool resolved = false;
   int saved_errno = errno;
   pthread_mutex_lock(&lock);
   for (int i = 0; i < CALL_SITE_DEPTH && site->frames[i] && !resolved; i++) {
-    struct CachedFrame *entry = &cache[(uintptr_t)site->frames[i] % CACHED_FRAMES];
+    CachedFrame *entry = cache_entry(site->frames[i]);
     if (entry->frame != site->frames[i]) {
       entry->frame = NULL;
       entry->resolved = resolve_frame(site->frames[i], &entry->line);

@@ -93,18 +93,18 @@ static bool add_view(const char *folder, const char *prelude, Words *flags) {
   for (size_t i = 0; i < paths.count; i++)
     overlay_add(&view, "directory-remap", string_printf(VIEW "/%s", path_name(paths.items[i])),
                 paths.items[i]);
-  // CUB 2 always includes this, and does without its types. The prelude is empty the second time.
-  overlay_add(&view, "file", VIEW "/cuda_fp8.h", prelude);
+  // CUB 2 always includes the first, and CCCL 3 looks for all three, which must not be a toolkit's.
+  // Both do without their types. The prelude is empty the second time.
+  for (const char *bits = "864"; *bits; bits++)
+    overlay_add(&view, "file", string_printf(VIEW "/cuda_fp%c.h", *bits), prelude);
   words_add(flags, "-isystem", VIEW);
   return overlay_finish(&view, flags);
 }
 
-bool cccl_prepare(const Sources *sources, bool is_cuda, Words *flags) {
+bool cccl_prepare(const Sources *sources, Words *flags) {
   if (!includes_cccl(sources)) return true;
   const char *prelude = string_printf("%s/cuemu/cccl_prelude.h", layout.include_folder);
   words_add(flags, "-include", prelude);
-  // CCCL declares such functions to choose among overloads.
-  if (is_cuda) words_add(flags, "-Xclang", "-fcuda-allow-variadic-functions");
 
   // With no copy installed, the program may have brought its own.
   const char *folder = cccl_find();

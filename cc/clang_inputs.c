@@ -75,7 +75,7 @@ bool clang_prepare_inputs(const Build *build, const Job *job, RewriteFacts *fact
   for (size_t i = 0; i < sources.count; i++)
     if (!substitute_rewritten(&sources.files[i], facts, flags)) return false;
   if (job->kind == KIND_CUDA && !include_runtime(options, job, facts, flags)) return false;
-  if (!cccl_prepare(&sources, job->kind == KIND_CUDA, flags)) return false;
+  if (!cccl_prepare(&sources, flags)) return false;
   add_each(flags, "-include", &options->pre_includes);
   return toolkit_headers_hide(build, &sources, flags);
 }

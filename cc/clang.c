@@ -181,8 +181,11 @@ static bool make_cuda_object(Unit *unit) {
   words_extend(&command, &host);
   words_add(&command, as_source ? "-S" : "-c", as_source ? "-fno-addrsig" : "-gdwarf-4", "-w",
             ir_file, "-o", unit->job->output);
-  return write_step_file(ir_file, ir, strlen(ir)) && step_run(unit->build, &command) &&
-         (!as_source || wrap_assembly(unit->job->output));
+  if (!write_step_file(ir_file, ir, strlen(ir))) return false;
+  Step last = step_start(unit->build, &command, NULL);
+  // Meanwhile a core is idle.
+  ir_edits_prepare(unit->build);
+  return step_finish(last) && (!as_source || wrap_assembly(unit->job->output));
 }
 
 static bool run_host_pass(Unit *unit, const char *action, const char *output) {

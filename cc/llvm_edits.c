@@ -59,9 +59,17 @@ const char *ir_edit_for_device(const char *ir) {
 
 const char *ir_edit_for_host(const char *ir) { return edit_side(ir, HOST); }
 
-bool ir_edits_fit(const Build *build) {
+static const char *compiled_sample;
+
+void ir_edits_prepare(const Build *build) {
+  if (compiled_sample) return;
   Words question = clang_sample_command(&build->compiler);
-  const char *ir = compiler_ask(&question, sample);
+  compiled_sample = compiler_ask(&question, sample);
+}
+
+bool ir_edits_fit(const Build *build) {
+  ir_edits_prepare(build);
+  const char *ir = compiled_sample;
   if (process_interrupted()) return false;
   for (size_t i = 0; i < COUNT_OF(edits); i++) {
     if (!edits[i].subject || edit_lines(ir, &edits[i].edit, 1) != ir) continue;

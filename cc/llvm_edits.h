@@ -11,5 +11,7 @@ const char *ir_edit_for_host(const char *ir);
 // would give wrong answers with no word. This tries the edits on a sample that needs each of them,
 // and reports one that finds nothing to do.
 bool ir_edits_fit(const Build *build);
+// Does the slow part of that ahead of time.
+void ir_edits_prepare(const Build *build);
 
 #endif

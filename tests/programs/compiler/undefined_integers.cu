@@ -33,8 +33,8 @@ __global__ void overflows(int large, int rounds) {
     negatives += state < 0;
   }
   printf("generator: %d negative, then %d\n", negatives, state / 65536);
-  printf("products: %lld %lld\n", (long long)(large * large),
-         (long long)(lane * lane * lane * lane));
+  int square = large * large, fourth_power = lane * lane * lane * lane;
+  printf("products: %lld %lld\n", (long long)square, (long long)fourth_power);
 }
 
 int main() {

@@ -368,7 +368,7 @@ static bool run_round(Block *block, TurnCounts *counts) {
   return true;
 }
 
-BlockOutcome block_run(Block *block) {
+static BlockOutcome run_range(Block *block) {
   const Launch *launch = block->launch;
   block->has_read_clock = false;
   for (uint64_t first = block->number; block->number < block->end && launch->status == EXEC_OK;
@@ -392,6 +392,14 @@ BlockOutcome block_run(Block *block) {
     end_block(block);
   }
   return BLOCK_FINISHED;
+}
+
+BlockOutcome block_run(Block *block) {
+  bool is_timed = block->native && block->native->note_running && !block->launch->is_watched;
+  if (is_timed) block->native->note_running(block, true);
+  BlockOutcome outcome = run_range(block);
+  if (is_timed) block->native->note_running(block, false);
+  return outcome;
 }
 
 static uint64_t fingerprint(uint64_t state, const void *bytes, size_t size) {

@@ -14,6 +14,8 @@ struct Native {
   // Both run a warp until it stops, from a step or after compiled code has returned.
   void (*run_from)(Warp *w, const Step *step);
   void (*carry_on)(Warp *w, NativeOutcome outcome);
+  // Optional. Is told when a worker starts and stops running the block.
+  void (*note_running)(Block *block, bool is_running);
 };
 
 // Workers call these around each turn of a launch that has no compiled code yet.

@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include "backend-emu/exec/movers.h"
 #include "backend-emu/exec/state.h"
 #include "backend-emu/isa/sampler.h"
 
@@ -39,6 +40,7 @@ typedef struct {
   Handler *matrix;
   // Reads the texture of the first active lane where that is easy, and returns the lanes served.
   u32 (*sample_inside)(Warp *w, const IrOp *op, const Texture *texture, const Region *region);
+  const Movers *movers;
 } SimdHandlers;
 
 typedef struct {

@@ -148,6 +148,7 @@ struct Warp {
   uint32_t rejoin; // the lowest position in this frame at which lanes are ready
   // Unless 0, compiled code holds the warp's state, and goes on from this position.
   uint32_t native_entry;
+  uint32_t native_barrier; // the position of the barrier at which compiled code last stopped
   Frame *frame;
   unsigned char *frame_memory;
 

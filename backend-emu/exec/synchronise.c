@@ -148,7 +148,7 @@ const Step *run_barrier(Warp *w, const Step *step) {
 }
 
 void warp_arrive_natively(Warp *w) {
-  w->arrival = (BarrierArrival){.op = &w->kernel->program.ops.items[w->native_entry - 1]};
+  w->arrival = (BarrierArrival){.op = &w->kernel->program.ops.items[w->native_barrier]};
   w->state = WARP_AT_BARRIER;
 }
 

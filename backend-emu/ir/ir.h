@@ -68,6 +68,7 @@ typedef struct {
   bool floating;
   uint32_t defined_at, touched_at; // the latest so far, in a pass that walks forward
   bool loose_nan, arithmetic;      // see nan.c
+  bool is_narrowed;                // see narrow.c
 } IrValue;
 
 typedef enum {

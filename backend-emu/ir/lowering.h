@@ -195,6 +195,7 @@ uint32_t ir_place(Lowering *l, const PtxVariable *variable, uint32_t *size);
 void ir_tidy(Lowering *l);
 void ir_analyse(Lowering *l);
 void ir_optimise(Lowering *l);
+void ir_narrow_addresses(Lowering *l);
 void ir_avoid_rounding_modes(Lowering *l);
 void ir_canonicalise_nans(Lowering *l);
 void ir_assign_rows(Lowering *l);

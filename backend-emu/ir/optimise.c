@@ -224,6 +224,7 @@ void ir_optimise(Lowering *l) {
   exit_early(l);
   propagate(l);
   remove_unused(l);
+  ir_narrow_addresses(l);
   coalesce(l);
   propagate(l);
   remove_unused(l);

@@ -3,15 +3,28 @@
 #define CUEMU_JIT_COMPILED_H
 
 #include "backend-emu/exec/engine.h"
+#include "backend-emu/jit/explain.h"
 #include "backend-emu/jit/plan.h"
 #include "backend-emu/jit/prelude/interface.h"
+
+// The time that failed checks have cost, in nanoseconds.
+typedef struct {
+  atomic_bool are_too_great;
+  _Atomic uint64_t since, total;
+  _Atomic uint64_t by_fusion[]; // at the position where each starts
+} Losses;
 
 typedef struct {
   Native native; // first, so that a block's Native can be cast to this
   Plan plan;
-  NativeFunction *const *callees;
+  const Exports *exports;
+  void *tables;
   StandaloneSteps steps;
-  atomic_bool *explained; // for each operation, under CUEMU_EXPLAIN
+  Losses *losses;
+
+  // Under CUEMU_EXPLAIN
+  atomic_bool *explained; // for each operation
+  TimeProfile *profile;
 } Compiled;
 
 static inline const Compiled *compiled_of(const Warp *w) {
@@ -21,15 +34,22 @@ static inline const Plan *plan_of(const Warp *w) { return &compiled_of(w)->plan;
 
 // driver.c
 // Makes a planned kernel ready to run. Fails only for lack of memory.
-bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel, const Exports *exports);
+bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel, const Exports *exports,
+                      const Text *tables);
 void compiled_free(Compiled *compiled);
 
-// scalars.c: between the two forms of affine values. Each touches only the given lanes of rows.
+// scalars.c: between the two forms of affine values and masks. Each touches only the given lanes of rows.
 void scalars_to_rows(Warp *w, const Scalars *s, const ValueIds *values, uint32_t lanes);
 // Fails if the lanes do not have the value's shape.
 bool scalar_from_row(Warp *w, Scalars *s, IrValueId id, uint32_t lanes);
 
 // bounds_checks.c
-bool renew_check(Warp *w, NativeBlock *b, u32 number, u64 index, s64 along, s64 across, u32 active);
+bool renew_check(Warp *w, NativeBlock *b, u32 number, u64 index, s64 factor, u32 active);
+
+// losses.c
+// Charges the time since `began` to a fusion.
+void note_loss(Losses *losses, const Plan *plan, uint32_t start, uint64_t began);
+// Marks the operations that the next plan is to distrust.
+void find_distrusted(const Compiled *compiled, bool *distrusted);
 
 #endif

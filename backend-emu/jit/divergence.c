@@ -42,37 +42,67 @@ static bool visit_branch(Plan *plan, uint32_t position) {
   return (splits || (next && next < op->label)) && await_label(plan, op->label, position);
 }
 
-static bool visit(Plan *plan, uint32_t position) {
-  const IrOp *op = op_at(plan, position);
-  for (unsigned k = 0; k < op->input_count; k++)
-    if (plan->shapes[op->in[k]].kind == SHAPE_UNSEEN) return false;
-  if (op->kind == IR_BRANCH) return visit_branch(plan, position);
-  bool changed = false;
-  VectorShape result = shape_of_result(plan, op);
-  for (unsigned k = 0; k < op->output_count; k++)
-    changed |= op->out[k] && shape_merge(&plan->shapes[op->out[k]], result);
-  return changed;
+// Tables are slow to work out, so an operation is visited again only if an input has changed.
+typedef struct {
+  Plan *plan;
+  uint32_t now, *changed_at, *visited_at; // by value, and by position
+  bool *is_spoilt;
+} Analysis;
+
+static bool set_shape(Analysis *a, IrValueId id, VectorShape shape) {
+  if (shape_equals(a->plan->shapes[id], shape)) return false;
+  a->plan->shapes[id] = shape;
+  a->changed_at[id] = ++a->now;
+  return true;
 }
 
-static bool spoil_overwritten(Plan *plan, uint32_t label) {
-  const PlannedOp *planned = &plan->ops[label];
-  bool changed = false;
-  for (uint32_t position = planned->awaited_from; position && position < label; position++) {
-    const IrOp *op = op_at(plan, position);
-    for (unsigned k = 0; k < op->output_count; k++)
-      if (set_has(node_at(plan, label)->live, op->out[k]))
-        changed |= shape_merge(&plan->shapes[op->out[k]], (VectorShape){.kind = SHAPE_VARYING});
+static bool spoil(Analysis *a, IrValueId id) {
+  a->is_spoilt[id] = true;
+  return set_shape(a, id, VARYING_SHAPE);
+}
+
+// A value with one definition follows it, and keeps no trace of an earlier, more hopeful round.
+static bool visit(Analysis *a, uint32_t position) {
+  Plan *plan = a->plan;
+  const IrOp *op = op_at(plan, position);
+  bool is_stale = !a->visited_at[position], changed = false;
+  for (unsigned k = 0; k < op->input_count; k++) {
+    if (plan->shapes[op->in[k]].kind == SHAPE_UNSEEN) return false;
+    is_stale |= a->changed_at[op->in[k]] > a->visited_at[position];
+  }
+  if (op->kind == IR_BRANCH) return visit_branch(plan, position);
+  if (!is_stale) return false;
+  a->visited_at[position] = ++a->now;
+  VectorShape result = plan->ops[position].result = shape_of_result(plan, position);
+  for (unsigned k = 0; k < op->output_count; k++) {
+    IrValueId id = op->out[k];
+    if (!id || a->is_spoilt[id]) continue;
+    changed |= set_shape(a, id,
+                         value_of(plan, id)->stable
+                             ? result
+                             : shape_merge(&plan->tables, plan->shapes[id], result));
   }
   return changed;
 }
 
-static void settle(Plan *plan) {
+static bool spoil_overwritten(Analysis *a, uint32_t label) {
+  const Plan *plan = a->plan;
+  bool changed = false;
+  for (uint32_t position = plan->ops[label].awaited_from; position && position < label; position++) {
+    const IrOp *op = op_at(plan, position);
+    for (unsigned k = 0; k < op->output_count; k++)
+      if (set_has(node_at(plan, label)->live, op->out[k])) changed |= spoil(a, op->out[k]);
+  }
+  return changed;
+}
+
+static void settle(Analysis *a) {
   for (bool changed = true; changed;) {
     changed = false;
-    for (uint32_t position = 0; position < plan->program->ops.count; position++)
-      changed |= visit(plan, position);
-    for (uint32_t position = 0; position < plan->program->ops.count; position++)
-      changed |= spoil_overwritten(plan, position);
+    for (uint32_t position = 0; position < a->plan->program->ops.count; position++)
+      changed |= visit(a, position);
+    for (uint32_t position = 0; position < a->plan->program->ops.count; position++)
+      changed |= spoil_overwritten(a, position);
   }
 }
 
@@ -81,7 +111,7 @@ static uint32_t row_number(const Plan *plan, IrValueId id) {
 }
 
 // Whether an operation writes any of these rows, or with null any row that outlives its segment.
-// Affine operands count, since they may be copied to their rows for the interpreter's handlers.
+// Scalar operands count, since they may be copied to their rows for the interpreter's handlers.
 static bool writes_any(const Plan *plan, const IrOp *op, const uint64_t *rows) {
   for (unsigned k = 0; k < op->input_count + op->output_count; k++) {
     IrValueId id = k < op->input_count ? op->in[k] : op->out[k - op->input_count];
@@ -99,7 +129,7 @@ static void find_blends(Plan *plan, uint32_t label) {
   uint64_t *rows = ZONE_NEW(&plan->zone, uint64_t,
                             set_words(plan->program->register_bytes / (WARP_LANES * sizeof(u32))));
   FOR_EACH_MEMBER(id, node_at(plan, label)->live, plan->flow.value_words)
-  if (!is_affine(plan, id)) set_add(rows, row_number(plan, id));
+  if (!is_scalar(plan, id)) set_add(rows, row_number(plan, id));
   for (uint32_t position = planned->awaited_from; position < label; position++) {
     plan->ops[position].may_wait = true;
     plan->ops[position].blends |= writes_any(plan, op_at(plan, position), rows);
@@ -108,20 +138,26 @@ static void find_blends(Plan *plan, uint32_t label) {
 
 // A value that may be read before it is written is varying, since its row then holds what another
 // value left there.
-static void spoil_undefined(Plan *plan) {
+static void spoil_undefined(Analysis *a) {
+  const Plan *plan = a->plan;
   for (uint32_t f = 0; f < plan->program->functions.count; f++) {
     const uint64_t *live = node_at(plan, plan->functions[f].entry)->live;
-    FOR_EACH_MEMBER(id, live, plan->flow.value_words) plan->shapes[id].kind = SHAPE_VARYING;
+    FOR_EACH_MEMBER(id, live, plan->flow.value_words) spoil(a, id);
   }
 }
 
 void find_shapes_and_waits(Plan *plan) {
-  spoil_undefined(plan);
-  settle(plan);
+  uint32_t values = plan->program->values.count;
+  Analysis analysis = {.plan = plan,
+                       .changed_at = ZONE_NEW(&plan->zone, uint32_t, values),
+                       .visited_at = ZONE_NEW(&plan->zone, uint32_t, plan->program->ops.count),
+                       .is_spoilt = ZONE_NEW(&plan->zone, bool, values)};
+  spoil_undefined(&analysis);
+  settle(&analysis);
   // Values in unreachable code have no shape yet.
-  for (IrValueId id = 1; id < plan->program->values.count; id++)
-    if (plan->shapes[id].kind == SHAPE_UNSEEN) plan->shapes[id].kind = SHAPE_VARYING;
-  settle(plan);
+  for (IrValueId id = 1; id < values; id++)
+    if (plan->shapes[id].kind == SHAPE_UNSEEN) spoil(&analysis, id);
+  settle(&analysis);
   for (uint32_t position = 0; position < plan->program->ops.count; position++) {
     PlannedOp *planned = &plan->ops[position];
     if (planned->awaited_from) find_blends(plan, position);

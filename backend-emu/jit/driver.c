@@ -10,6 +10,7 @@
 #include "backend-emu/exec/fault.h"
 #include "backend-emu/exec/handlers.h"
 #include "backend-emu/jit/compiled.h"
+#include "support/os.h"
 #include "support/settings.h"
 
 enum { DEEPEST_NESTING = 128 };         // of C functions, before the host's stack is unwound
@@ -20,6 +21,8 @@ typedef struct {
   LeaveReason reason;
   uint32_t position, lanes;
   Frame *frame, *unwound; // the second is that of the function that left last
+  uint32_t failed_fusion; // where the fusion starts whose failure was the cause, or 0
+  uint32_t errand;        // for compiled code to set when nobody samples it
 } SideExit;
 
 static size_t side_exit_offset(const Plan *plan) {
@@ -63,7 +66,7 @@ static NativeOutcome take_side_exit(Warp *w, Scalars *s, u32 position, u32 activ
   if (reason == LEAVE_AFTER_CALLEE)
     side_exit->unwound = side_exit->unwound->caller;
   else
-    *side_exit = (SideExit){reason, position, active, w->frame, w->frame};
+    *side_exit = (SideExit){reason, position, active, w->frame, .unwound = w->frame};
   Frame *frame = side_exit->unwound;
   uint32_t staying = active | set_aside_waiting(w, s, frame, function_at(plan_of(w), position));
   uint32_t returned = frame->lanes & w->alive & ~staying;
@@ -80,7 +83,9 @@ static NativeOutcome leave(Warp *w, Scalars *s, u32 position, u32 active, LeaveR
   return take_side_exit(w, s, position, active, reason);
 }
 
-static NativeOutcome interpret(Warp *w, Scalars *s, u32 start, u32 active) {
+static void set_errand(const Warp *w, uint32_t errand) { *w->block->native_block->errand = errand; }
+
+static NativeOutcome interpret_fusion(Warp *w, Scalars *s, u32 start, u32 active) {
   const Compiled *compiled = compiled_of(w);
   const Plan *plan = &compiled->plan;
   const Fusion *fusion = plan->ops[start].fusion;
@@ -94,7 +99,7 @@ static NativeOutcome interpret(Warp *w, Scalars *s, u32 start, u32 active) {
   }
   bool affine = true;
   for (uint32_t i = 0; i < fusion->outputs.count; i++)
-    affine &= !is_affine(plan, fusion->outputs.items[i]) ||
+    affine &= !is_scalar(plan, fusion->outputs.items[i]) ||
               scalar_from_row(w, s, fusion->outputs.items[i], active);
   if (affine) return NATIVE_DONE;
 
@@ -103,7 +108,30 @@ static NativeOutcome interpret(Warp *w, Scalars *s, u32 start, u32 active) {
   for (uint32_t i = 0; i < live->count; i++)
     if (!is_listed(&fusion->outputs, live->items[i]))
       scalars_to_rows(w, s, &(ValueIds){&live->items[i], 1, 1}, active);
-  return take_side_exit(w, s, fusion->end, active, LEAVE_AT_OPERATION);
+  take_side_exit(w, s, fusion->end, active, LEAVE_AT_OPERATION);
+  side_exit_of(w)->failed_fusion = start;
+  return NATIVE_LEFT;
+}
+
+static NativeOutcome interpret(Warp *w, Scalars *s, u32 start, u32 active) {
+  uint64_t began = os_nanoseconds();
+  set_errand(w, errand_of_interpreter(&w->kernel->program, start));
+  NativeOutcome outcome = interpret_fusion(w, s, start, active);
+  set_errand(w, 0);
+  note_loss(compiled_of(w)->losses, plan_of(w), start, began);
+  return outcome;
+}
+
+// Runs a warp until it stops. The blame goes to the block's latest side exit.
+static void interpret_from(Warp *w, const Step *step) {
+  if (!step) return;
+  const SideExit *side_exit = side_exit_of(w);
+  uint32_t fusion = side_exit->failed_fusion;
+  uint64_t began = fusion ? os_nanoseconds() : 0;
+  set_errand(w, errand_of_interpreter(&w->kernel->program, fusion ? fusion : side_exit->position));
+  warp_run_from(w, step);
+  set_errand(w, 0);
+  if (fusion) note_loss(compiled_of(w)->losses, plan_of(w), fusion, began);
 }
 
 static u32 find_callee(Warp *w, u32 position, u32 active) {
@@ -129,18 +157,15 @@ static bool enter_callee(Warp *w, u32 position, u32 callee, u32 active) {
 
 static void leave_callee(Warp *w) { warp_leave_call(w, w->frame->lanes); }
 
-// Whether a loop's loads are true gathers, going by the interpreter's inline caches. This uses the
-// caches up, so that the vector code runs now and then and refreshes them.
-static bool is_scattered(Warp *w, u32 head) {
-  const Compiled *compiled = compiled_of(w);
-  uint32_t end = compiled->plan.ops[head].scalar_loop->end, gathers = 0;
+// Whether a loop's loads are true gathers, going by their checks. This uses that knowledge up, so
+// that the vector code runs now and then and refreshes it.
+static bool is_scattered(const Plan *plan, NativeBlock *b, u32 head) {
+  uint32_t end = plan->ops[head].scalar_loop->end, gathers = 0;
   for (uint32_t position = head; position < end; position++) {
-    if (compiled->plan.ops[position].strategy != AS_STEPS ||
-        op_at(&compiled->plan, position)->kind != IR_LOAD)
-      continue;
-    InlineCache *cache = (InlineCache *)((char *)w + compiled->steps.at[position]->cache);
-    if (cache->pattern != PATTERN_SCATTERED || cache->uses_left == 1) continue;
-    cache->uses_left--;
+    if (op_at(plan, position)->kind != IR_LOAD || plan->ops[position].strategy != AS_VECTOR) continue;
+    u32 *uses = &b->checks[plan->ops[position].checks[FOR_WARP]].scattered_uses;
+    if (!*uses) continue;
+    --*uses;
     gathers++;
   }
   return scalar_loop_pays(end - head, gathers);
@@ -148,8 +173,8 @@ static bool is_scattered(Warp *w, u32 head) {
 
 // A repeatable run must not show which engine ran. So there a scalar loop runs only where the
 // interpreter would not have paused, and would have used the same fuel: that of the longest lane.
-static u32 scalar_loop_limit(Warp *w, u32 head) {
-  if (!is_scattered(w, head)) return 0;
+static u32 scalar_loop_limit(Warp *w, NativeBlock *b, u32 head) {
+  if (!is_scattered(plan_of(w), b, head)) return 0;
   if (!w->block->launch->clock) return LONGEST_SCALAR_LOOP;
   return w->fuel > 0 && plan_of(w)->ops[head].scalar_loop->back_edges == 1 ? (u32)w->fuel : 0;
 }
@@ -180,7 +205,7 @@ static bool groups_fit_plan(const Warp *w, uint32_t entry) {
   return true;
 }
 
-// Makes scalars of the affine values that are live at a label. One scalar must fit every lane that
+// Makes scalars of the values that are live at a label. One scalar must fit every lane that
 // needs the value, active or waiting.
 static bool take_scalars(Warp *w, Scalars *s, uint32_t label, uint32_t entry) {
   const Plan *plan = plan_of(w);
@@ -223,6 +248,10 @@ static const Step *follow_up(Warp *w, NativeOutcome outcome) {
     return warp_choose(w);
   }
   if (outcome == NATIVE_AT_BARRIER) warp_arrive_natively(w);
+  if (outcome == NATIVE_AT_OTHER_BARRIER) {
+    run_barrier(w, &(Step){.op = op_at(plan_of(w), w->native_barrier)});
+    w->resume = NULL;
+  }
   if (outcome != NATIVE_LEFT) return NULL;
   const SideExit *side_exit = side_exit_of(w);
   const Step *step = warp_go_to(w, side_exit->frame, side_exit->lanes, side_exit->position);
@@ -230,7 +259,7 @@ static const Step *follow_up(Warp *w, NativeOutcome outcome) {
     return warp_end_turn(w, &(Step){.target = step, .position = side_exit->position});
   if (step->op->kind == IR_CALL) return step->run(w, step);
   explain(w, side_exit->position, "takes over a warp here");
-  warp_run_from(w, step);
+  interpret_from(w, step);
   return NULL;
 }
 
@@ -244,16 +273,27 @@ static void run_from(Warp *w, const Step *step) {
     if (entry == PTX_NONE || !take_over(w, s, entry)) break;
     if (!function) w->native_entry = entry ? entry : NATIVE_START;
     step = follow_up(
-        w, function ? compiled->callees[function](w, s, w->block->native_block, entry, w->active)
+        w, function ? compiled->exports->callees[function](w, s, w->block->native_block, entry, w->active, false)
                     : warp_run_natively(w));
   }
-  warp_run_from(w, step);
+  interpret_from(w, step);
 }
 
 static void carry_on(Warp *w, NativeOutcome outcome) { run_from(w, follow_up(w, outcome)); }
 
+static void note_running(Block *block, bool is_running) {
+  volatile uint32_t *errand =
+      profile_enter(is_running ? ((const Compiled *)block->native)->profile : NULL);
+  if (errand) block->native_block->errand = errand;
+}
+
 static void prepare_block(const Native *native, NativeBlock *block) {
-  *block = (NativeBlock){.steps_at = (const void *const *)((const Compiled *)native)->steps.at,
+  const Compiled *compiled = (const Compiled *)native;
+  SideExit *side_exit = (SideExit *)((char *)block + side_exit_offset(&compiled->plan));
+  *block = (NativeBlock){.steps_at = (const void *const *)compiled->steps.at,
+                         .movers = vector_unit()->handlers->movers,
+                         .tables = compiled->tables,
+                         .errand = &side_exit->errand,
                          .renew_check = renew_check,
                          .interpret = interpret,
                          .leave = leave,
@@ -268,22 +308,34 @@ static bool blends_at(const void *plan, uint32_t position) {
   return ((const Plan *)plan)->ops[position].blends;
 }
 
-bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel, const Exports *exports) {
+bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel, const Exports *exports,
+                      const Text *tables) {
   const Plan *plan = &compiled->plan;
-  compiled->callees = exports->callees;
-  if (setting_number(SETTING_EXPLAIN))
-    compiled->explained = calloc(kernel->program.ops.count, sizeof *compiled->explained);
+  uint32_t count = kernel->program.ops.count;
+  compiled->exports = exports;
+  compiled->losses = calloc(1, sizeof(Losses) + count * sizeof *compiled->losses->by_fusion);
+  if (!compiled->losses || posix_memalign(&compiled->tables, ROW_ALIGNMENT, tables->length + 1) != 0)
+    return false;
+  memcpy(compiled->tables, text_string(tables), tables->length);
+  if (setting_number(SETTING_EXPLAIN)) {
+    compiled->explained = calloc(count, sizeof *compiled->explained);
+    compiled->profile = profile_create(kernel);
+  }
   compiled->native = (Native){.rounds = exports->rounds,
                               .block_bytes = side_exit_offset(plan) + sizeof(SideExit),
                               .warp_words = plan->warp_words,
                               .prepare_block = prepare_block,
                               .run_from = run_from,
-                              .carry_on = carry_on};
+                              .carry_on = carry_on,
+                              .note_running = compiled->profile ? note_running : NULL};
   return code_build_standalone_steps(kernel, blends_at, plan, &compiled->steps);
 }
 
 void compiled_free(Compiled *compiled) {
+  profile_destroy(compiled->profile);
   zone_free(&compiled->plan.zone);
   code_free_standalone_steps(&compiled->steps);
+  free(compiled->tables);
+  free(compiled->losses);
   free(compiled->explained);
 }

@@ -3,29 +3,40 @@
 
 #include "backend-emu/jit/plan.h"
 
-static const char *const layouts[LAYOUT_COUNT] = {
-    [LAYOUT_IRREGULAR] = "irregular",         [LAYOUT_ONE_THREAD] = "one thread",
-    [LAYOUT_ONE_DIMENSION] = "one dimension", [LAYOUT_LONG_LINES] = "long lines",
-    [LAYOUT_LINES_OF_16] = "lines of 16",     [LAYOUT_LINES_OF_8] = "lines of 8",
-    [LAYOUT_LINES_OF_4] = "lines of 4",
-};
+enum { LANES_SHOWN = 4 };
 
 static const char *const strategies[] = {
     [AS_CONTROL] = "control", [AS_SCALAR] = "scalar",     [AS_VECTOR] = "vector",
     [AS_STORE] = "store",     [AS_STEPS] = "interpreted", [AS_NOTHING] = "no code",
 };
 
+static const char *const checks[] = {[CHECK_PROVEN] = "proven",
+                                     [CHECK_AFFINE] = "affine",
+                                     [CHECK_VARYING] = "varying",
+                                     [CHECK_STACK] = "stack"};
+
+static const char *const spreads[] = {[SPREAD_POINTS] = "points",
+                                      [SPREAD_LINES] = "lines",
+                                      [SPREAD_WINDOWS] = "windows",
+                                      [SPREAD_SCATTERED] = "scattered"};
+
+static void add_pattern(Text *line, const char *name, const ThreadTable *pattern) {
+  text_printf(line, ", %s", name);
+  for (unsigned lane = 0; lane < LANES_SHOWN; lane++)
+    text_printf(line, " %" PRId64, table_at(pattern, lane));
+  text_printf(line, " .. %" PRId64 "%s", table_at(pattern, WARP_LANES - 1),
+              table_is_regular(pattern) ? "" : " in warp 0");
+}
+
 static void add_shape(Text *line, VectorShape shape) {
-  if (shape.kind != SHAPE_AFFINE || is_uniform(shape)) {
-    text_add(line, is_uniform(shape) ? ", uniform" : ", varying");
+  if (shape.kind != SHAPE_AFFINE) {
+    text_add(line, shape.kind == SHAPE_MASK ? ", mask" : ", varying");
     return;
   }
-  text_add(line, ", strides");
-  for (unsigned axis = 0; axis < AXES; axis++)
-    if (shape.strides[axis].known)
-      text_printf(line, " %" PRId64, shape.strides[axis].value);
-    else
-      text_add(line, " ?");
+  if (shape.is_exact) text_add(line, ", exact");
+  if (is_uniform(shape)) text_add(line, ", uniform");
+  if (!table_is(shape.table->pattern, 0)) add_pattern(line, "pattern", shape.table->pattern);
+  if (shape.scaled) add_pattern(line, "scaled", shape.scaled);
 }
 
 static void annotate(const void *user, uint32_t position, Text *line) {
@@ -34,9 +45,13 @@ static void annotate(const void *user, uint32_t position, Text *line) {
   const IrOp *op = op_at(plan, position);
   text_printf(line, " | %s", strategies[planned->strategy]);
   if (op->output_count && op->out[0]) add_shape(line, plan->shapes[op->out[0]]);
+  if (planned->guess) text_add(line, ", a guess");
   if (planned->fusion) text_printf(line, ", fusion to %u", planned->fusion->end - 1);
-  if (planned->strategy != AS_STEPS && has_check(plan, op))
-    text_printf(line, ", bounds check %u", planned->checks[FOR_WARP]);
+  if (has_check(plan, position)) {
+    const PlannedCheck *check = &plan->checks.items[planned->checks[FOR_WARP]];
+    text_printf(line, ", %s check %u, %s", checks[check->kind], planned->checks[FOR_WARP],
+                spreads[check->spread]);
+  }
   if (planned->blends) text_add(line, ", blends");
   if (planned->is_entry) text_add(line, ", entry");
   if (planned->awaited_from) text_printf(line, ", lanes wait from %u", planned->awaited_from);
@@ -44,6 +59,11 @@ static void annotate(const void *user, uint32_t position, Text *line) {
 }
 
 void plan_dump(const Plan *plan, Text *text) {
-  text_printf(text, "layout: %s; %u lanes in a vector\n", layouts[plan->layout], plan->slice_lanes);
+  const uint32_t *size = plan->layout.size;
+  if (size[0])
+    text_printf(text, "blocks of %u by %u by %u", size[0], size[1], size[2]);
+  else
+    text_add(text, "blocks of one dimension");
+  text_printf(text, "; %u lanes in a vector\n", plan->slice_lanes);
   ir_dump(plan->program, annotate, plan, text);
 }

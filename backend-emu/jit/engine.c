@@ -20,6 +20,7 @@ enum {
   MOST_OPERATIONS = 30000,
   WORKERS_PER_COMPILER = 4,
   MOST_FLAGS = 32,
+  MOST_REPLANS = 3,
   REST_NANOSECONDS = 1000000,
   LEAST_RESTS_LEFT = 32, // or a rest could hold up the end of the launch
 };
@@ -34,13 +35,17 @@ typedef enum {
 } Stage;
 
 // A kernel for one layout of blocks.
-typedef struct {
+typedef struct Variant {
+  struct Variant *next;
+  BlockLayout layout;
+  const struct Variant *replaced; // whose checks failed too often; it serves until this is ready
+  unsigned replans;
   _Atomic Stage stage;
   _Atomic uint64_t interpreted_time;
   atomic_uint owners;   // the kernel, and a compiler's thread
   pthread_mutex_t lock; // for moving on a stage, unless it is STAGE_COMPILING
   Compiled compiled;
-  Text source, why_not;
+  Text source, tables, why_not;
   void *library;
   uint64_t compile_time;
   bool is_large;
@@ -48,7 +53,7 @@ typedef struct {
 
 typedef struct {
   EngineRecord record;
-  Variant *_Atomic variants[LAYOUT_COUNT];
+  Variant *_Atomic variants; // the newest first
 } Record;
 
 static void release(Variant *variant) {
@@ -56,15 +61,30 @@ static void release(Variant *variant) {
   if (variant->library) dlclose(variant->library);
   compiled_free(&variant->compiled);
   text_free(&variant->source);
+  text_free(&variant->tables);
   text_free(&variant->why_not);
   pthread_mutex_destroy(&variant->lock);
   free(variant);
 }
 
 static void forget(EngineRecord *record) {
-  for (BlockLayout layout = 0; layout < LAYOUT_COUNT; layout++)
-    release(((Record *)record)->variants[layout]);
+  for (Variant *variant = ((Record *)record)->variants, *next; variant; variant = next) {
+    next = variant->next;
+    release(variant);
+  }
   free(record);
+}
+
+static Variant *newest_variant(const ExecKernel *kernel, BlockLayout layout) {
+  const Record *record = (const Record *)kernel->engine_record;
+  Variant *variant = record ? record->variants : NULL;
+  while (variant && memcmp(&variant->layout, &layout, sizeof layout) != 0) variant = variant->next;
+  return variant;
+}
+
+static bool is_current(const Variant *variant) {
+  return variant && !(variant->stage == STAGE_READY && variant->compiled.losses->are_too_great &&
+                      variant->replans < MOST_REPLANS);
 }
 
 static Variant *make_variant(ExecKernel *kernel, BlockLayout layout) {
@@ -75,22 +95,26 @@ static Variant *make_variant(ExecKernel *kernel, BlockLayout layout) {
     record->record.forget = forget;
     kernel->engine_record = &record->record;
   }
-  Variant *variant = record ? record->variants[layout] : NULL;
-  if (record && !variant && (variant = calloc(1, sizeof *variant))) {
-    variant->owners = 1;
+  Variant *newest = newest_variant(kernel, layout);
+  Variant *variant = record && !is_current(newest) ? calloc(1, sizeof *variant) : NULL;
+  if (variant) {
+    *variant = (Variant){.next = record->variants,
+                         .layout = layout,
+                         .replaced = newest,
+                         .replans = newest ? newest->replans + 1 : 0,
+                         .owners = 1};
     pthread_mutex_init(&variant->lock, NULL);
-    record->variants[layout] = variant;
+    record->variants = newest = variant;
   }
   pthread_mutex_unlock(&lock);
-  return variant;
+  return newest;
 }
 
 // Null when out of memory.
 static Variant *variant_for(const Launch *launch) {
   BlockLayout layout = layout_of(launch->spec.block);
-  Record *record = (Record *)launch->spec.kernel->engine_record;
-  Variant *variant = record ? record->variants[layout] : NULL;
-  return variant ? variant : make_variant(launch->spec.kernel, layout);
+  Variant *variant = newest_variant(launch->spec.kernel, layout);
+  return is_current(variant) ? variant : make_variant(launch->spec.kernel, layout);
 }
 
 static LibraryRecipe recipe_for(const Variant *variant, const char *flags[MOST_FLAGS]) {
@@ -107,7 +131,7 @@ static LibraryRecipe recipe_for(const Variant *variant, const char *flags[MOST_F
 }
 
 static void refuse(Variant *variant, const Launch *launch, const char *reason) {
-  if (setting_number(SETTING_EXPLAIN))
+  if (setting_number(SETTING_EXPLAIN) && !variant->replaced)
     message(MESSAGE_DETAIL, "kernel '%s' stays in the interpreter: %s",
             launch->spec.kernel->info.plain_name, reason);
   variant->stage = STAGE_REFUSED;
@@ -117,14 +141,18 @@ static void install(Variant *variant, const Launch *launch) {
   const ExecKernel *kernel = launch->spec.kernel;
   text_free(&variant->source);
   const Exports *exports = variant->library ? dlsym(variant->library, EXPORTS_SYMBOL) : NULL;
-  if (!exports || !compiled_prepare(&variant->compiled, kernel, exports)) {
+  if (!exports || !compiled_prepare(&variant->compiled, kernel, exports, &variant->tables)) {
     refuse(variant, launch,
            exports            ? "out of memory"
            : variant->library ? "the compiler left out its code"
                               : text_string(&variant->why_not));
     return;
   }
-  if (setting_number(SETTING_EXPLAIN) && variant->compile_time)
+  text_free(&variant->tables);
+  if (setting_number(SETTING_EXPLAIN) && variant->replaced)
+    message(MESSAGE_DETAIL, "kernel '%s' runs compiled anew, without the guesses that kept failing",
+            kernel->info.plain_name);
+  else if (setting_number(SETTING_EXPLAIN) && variant->compile_time)
     message(MESSAGE_DETAIL, "kernel '%s' runs compiled; that took %.2f s", kernel->info.plain_name,
             (double)variant->compile_time / 1e9);
   else if (setting_number(SETTING_EXPLAIN))
@@ -132,11 +160,16 @@ static void install(Variant *variant, const Launch *launch) {
   variant->stage = STAGE_READY;
 }
 
-static bool make_plan(Plan *plan, const Launch *launch) {
+static bool make_plan(Variant *variant, const Launch *launch) {
   const ExecKernel *kernel = launch->spec.kernel;
-  if (!plan_kernel(plan, &kernel->program, layout_of(launch->spec.block), vector_unit()->lanes,
-                   launch->parameters))
-    return false;
+  Plan *plan = &variant->compiled.plan;
+  bool *distrusted = calloc(kernel->program.ops.count, sizeof *distrusted);
+  if (distrusted && variant->replaced) find_distrusted(&variant->replaced->compiled, distrusted);
+  bool planned = distrusted && plan_kernel(plan, (PlanRequest){&kernel->program, variant->layout,
+                                                               vector_unit()->lanes,
+                                                               launch->parameters, distrusted});
+  free(distrusted);
+  if (!planned) return false;
   if (!setting_is(SETTING_DUMP, "plan")) return true;
   Text text = {0};
   text_printf(&text, "plan of kernel '%s'\n", kernel->info.plain_name);
@@ -153,7 +186,7 @@ static void look_up(Variant *variant, const Launch *launch) {
   variant->is_large = is_large(program);
   if (program->ops.count > MOST_OPERATIONS)
     refuse(variant, launch, "it is too large to compile in a useful time");
-  else if (!make_plan(plan, launch) || !write_source(plan, &variant->source))
+  else if (!make_plan(variant, launch) || !write_source(plan, &variant->source, &variant->tables))
     refuse(variant, launch, "out of memory");
   else if ((variant->library = library_find(recipe_for(variant, flags))))
     install(variant, launch);
@@ -194,12 +227,18 @@ static void start_compiler(Variant *variant) {
 }
 
 static const Native *code_of(const Variant *variant) {
-  return variant && variant->stage == STAGE_READY ? &variant->compiled.native : NULL;
+  if (variant && variant->stage != STAGE_READY) variant = variant->replaced;
+  return variant ? &variant->compiled.native : NULL;
 }
 
+// A replacement has shown its worth already.
 static const Native *find_compiled(const Launch *launch) {
   Variant *variant = variant_for(launch);
-  if (variant && variant->stage == STAGE_COMPILED && pthread_mutex_trylock(&variant->lock) == 0) {
+  bool can_advance = variant && (variant->stage == STAGE_COMPILED ||
+                                 (variant->replaced && variant->stage <= STAGE_WRITTEN));
+  if (can_advance && pthread_mutex_trylock(&variant->lock) == 0) {
+    if (variant->stage == STAGE_COLD) look_up(variant, launch);
+    if (variant->stage == STAGE_WRITTEN) start_compiler(variant);
     if (variant->stage == STAGE_COMPILED) install(variant, launch);
     pthread_mutex_unlock(&variant->lock);
   }

@@ -1,68 +1,37 @@
 // Cuts the operations into fusions, and finds what passes between them.
-#include "backend-emu/exec/state.h"
 #include "backend-emu/jit/plan.h"
 
-enum {
-  LONGEST_FUSION = 256,   // operations; compilers take more than linear time over longer ones
-  WIDEST_CHECK = 1 << 16, // bytes; further apart, two offsets are likely to be two objects
-};
+enum { LONGEST_FUSION = 256 }; // operations; compilers take more than linear time over longer ones
+
+static Strategy strategy_of(const Plan *plan, uint32_t position) {
+  const IrOp *op = op_at(plan, position);
+  if (op->kind >= IR_LABEL || (op->kind == IR_SERVICE && op->service == SERVICE_SLEEP))
+    return AS_CONTROL;
+  if (ir_only_marks_order(op)) return AS_NOTHING;
+  if (op->kind == IR_LOAD || op->kind == IR_STORE) return strategy_of_access(plan, position);
+  if (plan->ops[position].result.kind != SHAPE_VARYING) return AS_SCALAR;
+  bool simple = op->kind == IR_COMPUTE && isa_operations[op->operation].cost == COST_SIMPLE;
+  return simple && !op->rounding ? AS_VECTOR : AS_STEPS;
+}
 
 static bool joins_fusion(Strategy strategy) {
   return strategy != AS_CONTROL && strategy != AS_STEPS;
 }
 
-static bool writes(const IrOp *op, IrValueId id) {
-  for (unsigned k = 0; k < op->output_count; k++)
-    if (op->out[k] == id) return true;
-  return false;
+static bool has_store(const Plan *plan, uint32_t start, uint32_t end) {
+  while (start < end && op_at(plan, start)->kind != IR_STORE) start++;
+  return start < end;
 }
 
-bool has_check(const Plan *plan, const IrOp *op) {
-  return (op->kind == IR_LOAD || op->kind == IR_STORE) && !is_local_access(plan, op);
-}
-
-static bool differ_only_in_offset(const IrOp *a, const IrOp *b) {
-  uint64_t distance = a->access.offset - b->access.offset;
-  return a->in[IR_INDEX] == b->in[IR_INDEX] && a->in[IR_BASE] == b->in[IR_BASE] &&
-         a->access.scale == b->access.scale && a->access.signed_index == b->access.signed_index &&
-         bytes_of(&a->access) == bytes_of(&b->access) && distance % bytes_of(&a->access) == 0 &&
-         distance + WIDEST_CHECK < 2 * WIDEST_CHECK;
-}
-
-// Whether addresses rise from lane to lane, and by less in all than the slack round shared memory.
-static bool rises_gently(const Plan *plan, const IrOp *op) {
-  const Stride *strides = plan->shapes[op->in[IR_INDEX]].strides;
-  uint64_t along = (uint64_t)strides[ALONG].value, across = (uint64_t)strides[ACROSS].value;
-  uint64_t span = lane_offset(plan, WARP_LANES - 1, (int64_t)along, (int64_t)across);
-  return strides[ALONG].known && strides[ACROSS].known && (along | across) < SHARED_SLACK &&
-         (plan->line_lanes == WARP_LANES || across >= along * (plan->line_lanes - 1)) && span &&
-         span * op->access.scale <= SHARED_SLACK;
-}
-
-static uint32_t check_for(Plan *plan, CheckUse use, uint32_t start, uint32_t position) {
+// A gather comes before the loop over slices, so it can use neither an index from that loop nor
+// what that loop puts in the stack.
+static bool can_join(const Plan *plan, uint32_t start, uint32_t position) {
   const IrOp *op = op_at(plan, position);
-  for (uint32_t earlier = position; earlier-- > start;) {
-    const IrOp *other = op_at(plan, earlier);
-    if (writes(other, op->in[IR_INDEX])) break;
-    if (has_check(plan, other) && differ_only_in_offset(op, other))
-      return plan->ops[earlier].checks[use];
-  }
-  bool is_shared = op->access.offset - SHARED_WINDOW + WINDOW_SIZE / 2 < WINDOW_SIZE;
-  LIST_ADD(&plan->zone, plan->checks) =
-      (PlannedCheck){.position = position,
-                     .is_shared = is_shared,
-                     .may_overhang = is_shared && use == FOR_WARP && rises_gently(plan, op)};
-  return plan->checks.count - 1;
-}
-
-void join_check(Plan *plan, CheckUse use, uint32_t start, uint32_t position) {
-  const IrOp *op = op_at(plan, position);
-  plan->ops[position].checks[use] = check_for(plan, use, start, position);
-  PlannedCheck *check = &plan->checks.items[plan->ops[position].checks[use]];
-  int64_t offset = offset_in_check(plan, use, position);
-  if (offset < check->least) check->least = offset;
-  if (offset > check->most) check->most = offset;
-  check->stores |= op->kind == IR_STORE;
+  if (!joins_fusion(plan->ops[position].strategy)) return false;
+  if (!is_gather_or_scatter(plan, position)) return true;
+  if (is_local_access(plan, op) && has_store(plan, start, position)) return false;
+  return is_scalar(plan, op->in[IR_INDEX]) ||
+         !is_listed(&plan->ops[start].fusion->outputs, op->in[IR_INDEX]);
 }
 
 // Lists all that the fusion writes as its outputs. connect_fusions drops those that nothing needs.
@@ -71,7 +40,7 @@ static uint32_t form_fusion(Plan *plan, uint32_t start) {
   uint32_t position = start;
   do {
     const IrOp *op = op_at(plan, position);
-    if (has_check(plan, op)) join_check(plan, FOR_WARP, start, position);
+    if (has_check(plan, position)) join_check(plan, FOR_WARP, start, position);
     for (unsigned k = 0; k < op->input_count; k++)
       if (is_scalar(plan, op->in[k]) && !is_listed(&fusion->outputs, op->in[k]) &&
           !is_listed(&fusion->inputs, op->in[k]))
@@ -80,7 +49,7 @@ static uint32_t form_fusion(Plan *plan, uint32_t start) {
       if (!is_listed(&fusion->outputs, op->out[k]))
         LIST_ADD(&plan->zone, fusion->outputs) = op->out[k];
   } while (plan->ops[position++].strategy != AS_STORE && position - start < LONGEST_FUSION &&
-           joins_fusion(plan->ops[position].strategy));
+           can_join(plan, start, position));
   return fusion->end = position;
 }
 
@@ -95,12 +64,11 @@ static void keep_live_outputs(Fusion *fusion, const uint64_t *live) {
 static void note_live_scalars(Plan *plan, uint32_t position, const uint64_t *live) {
   PlannedFunction *function = &plan->functions[node_at(plan, position)->function];
   FOR_EACH_MEMBER(id, live, plan->flow.value_words) {
-    if (!is_affine(plan, id)) continue;
+    if (!is_scalar(plan, id)) continue;
     LIST_ADD(&plan->zone, plan->ops[position].live) = id;
-    if (plan->words[id]) continue;
-    const Stride *strides = plan->shapes[id].strides;
+    if (plan->words[id] || plan->shapes[id].is_exact) continue;
     plan->words[id] = ++function->words;
-    function->words += !strides[ALONG].known + !strides[ACROSS].known;
+    function->words += plan->shapes[id].scaled != NULL;
   }
 }
 
@@ -123,16 +91,28 @@ static void connect_fusions(Plan *plan, Fusion **ending_at) {
   }
 }
 
+static uint32_t count_deep_words(Plan *plan, PlannedFunction *function) {
+  if (function->deep_words) return function->deep_words;
+  uint32_t most = 0;
+  for (uint32_t position = function->entry; position < function->end; position++) {
+    const IrOp *op = op_at(plan, position);
+    if (!function->can_suspend || !calls_suspending(plan, op)) continue;
+    uint32_t words = count_deep_words(plan, &plan->functions[op->callee]);
+    if (words > most) most = words;
+  }
+  return function->deep_words = function->words + most;
+}
+
 void form_fusions(Plan *plan) {
   uint32_t count = plan->program->ops.count;
   for (uint32_t f = 0; f < plan->program->functions.count; f++) {
     PlannedFunction *function = &plan->functions[f];
     for (uint32_t i = 0; i < function->awaited.count; i++)
       plan->ops[function->awaited.items[i]].mask = i;
-    function->words = (function->awaited.count + 1) / 2;
+    function->words = resume_word(function) + function->can_suspend;
   }
   for (uint32_t position = 0; position < count; position++)
-    plan->ops[position].strategy = strategy_of(plan, op_at(plan, position));
+    plan->ops[position].strategy = strategy_of(plan, position);
   Fusion **ending_at = ZONE_NEW(&plan->zone, Fusion *, count + 1);
   for (uint32_t position = 0; position < count;) {
     Fusion **fusion = &plan->ops[position].fusion;
@@ -142,7 +122,7 @@ void form_fusions(Plan *plan) {
   }
   connect_fusions(plan, ending_at);
   for (uint32_t f = 0; f < plan->program->functions.count; f++) {
-    uint32_t words = plan->functions[0].words + (f ? plan->functions[f].words : 0);
+    uint32_t words = count_deep_words(plan, &plan->functions[f]) + (f ? plan->functions[0].words : 0);
     if (words > plan->warp_words) plan->warp_words = words;
   }
 }

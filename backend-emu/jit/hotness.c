@@ -24,3 +24,7 @@ bool is_worth_compiling(const Hotness *hotness) {
   // stands until a slow block proves it wrong.
   return hotness->this_launch >= (hotness->has_finished_a_block ? 4 * cost : cost * 3 / 2);
 }
+
+bool is_worth_replanning(uint32_t operations, uint64_t lost) {
+  return lost >= COMPILE_TIME(operations) / 8;
+}

@@ -15,5 +15,7 @@ typedef struct {
 
 bool is_worth_looking_up(const Hotness *hotness);
 bool is_worth_compiling(const Hotness *hotness);
+// `lost` is the time that compiled code has already spent on checks that failed.
+bool is_worth_replanning(uint32_t operations, uint64_t lost);
 
 #endif

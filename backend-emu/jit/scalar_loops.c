@@ -58,7 +58,7 @@ static bool find_values(Plan *plan, ScalarLoop *loop, uint32_t head) {
       add_once(plan, &loop->variables, op->out[k]);
       for (uint32_t i = 0; i < loop->exits.count; i++) {
         if (!set_has(node_at(plan, loop->exits.items[i])->live, op->out[k])) continue;
-        if (is_affine(plan, op->out[k])) return false;
+        if (is_scalar(plan, op->out[k])) return false;
         add_once(plan, &loop->outputs, op->out[k]);
       }
     }
@@ -72,7 +72,7 @@ static void consider(Plan *plan, uint32_t head, uint32_t end) {
     const IrOp *op = op_at(plan, position);
     if (!is_harmless(plan, op, head)) return;
     back_edges += op->kind == IR_BRANCH && op->label <= position;
-    gathers += op->kind == IR_LOAD && plan->ops[position].strategy == AS_STEPS;
+    gathers += is_gather_or_scatter(plan, position);
   }
   ScalarLoop *loop = ZONE_NEW(&plan->zone, ScalarLoop, 1);
   loop->end = end;

@@ -1,66 +1,61 @@
-// Affine values, from scalars to the interpreter's rows and back.
+// Affine values and masks, from scalars to the interpreter's rows and back.
+#include "backend-emu/isa/helpers.h"
 #include "backend-emu/jit/compiled.h"
 
+static uint32_t thread_of(const Warp *w, unsigned lane) { return w->index * WARP_LANES + lane; }
+
+static uint64_t lane_of_scalar(const Warp *w, const Scalars *s, IrValueId id, unsigned lane) {
+  const Plan *plan = plan_of(w);
+  VectorShape shape = plan->shapes[id];
+  if (shape.is_exact) return (uint64_t)table_at(shape.table, thread_of(w, lane));
+  uint64_t base = s[base_word(plan, id)];
+  if (shape.kind == SHAPE_MASK) return write_pred(base >> lane & 1);
+  return base + thread_offset(shape, thread_of(w, lane), shape.scaled ? s[factor_word(plan, id)] : 0);
+}
+
 void scalars_to_rows(Warp *w, const Scalars *s, const ValueIds *values, uint32_t lanes) {
-  const Plan *plan = plan_of(w);
-  for (uint32_t i = 0; i < values->count; i++) {
-    IrValueId id = values->items[i];
-    int64_t strides[AXES];
-    for (unsigned axis = 0; axis < AXES; axis++) {
-      Stride stride = plan->shapes[id].strides[axis];
-      strides[axis] = stride.known ? stride.value : (int64_t)s[stride_word(plan, id, axis)];
-    }
-    uint32_t row = row_of(w->kernel, id);
-    uint64_t base = s[plan->words[id] - 1];
-    bool wide = is_wide(w->kernel, id);
+  for (uint32_t i = 0; i < values->count; i++)
     FOR_EACH_LANE (lane, lanes)
-      set_lane(w, row, wide, lane, base + lane_offset(plan, lane, strides[ALONG], strides[ACROSS]));
-  }
+      set_value(w, values->items[i], lane, lane_of_scalar(w, s, values->items[i], lane));
 }
 
-// What the value gains from one lane to another, beyond what `along` accounts for.
-static int64_t gain(Warp *w, IrValueId id, unsigned from, unsigned to, int64_t along) {
+// If the lanes all have the same scaled entry, any factor fits them.
+static uint64_t measure_factor(Warp *w, IrValueId id, uint32_t lanes) {
+  VectorShape shape = plan_of(w)->shapes[id];
+  unsigned first = first_lane(lanes);
+  FOR_EACH_LANE (lane, lanes) {
+    uint32_t from = thread_of(w, first), to = thread_of(w, lane);
+    int64_t steps = (int64_t)((uint64_t)scaled_at(shape, to) - (uint64_t)scaled_at(shape, from));
+    uint64_t gain = get_value(w, id, lane) - thread_offset(shape, to, 0) -
+                    (get_value(w, id, first) - thread_offset(shape, from, 0));
+    if (steps) return (uint64_t)divide_s64(shape.table->wide ? (s64)gain : (s32)gain, steps);
+  }
+  return 0;
+}
+
+// Returns whether the bits that the shape knows are right, in idle lanes too.
+static bool take_affine(Warp *w, Scalars *s, IrValueId id, uint32_t lanes) {
   const Plan *plan = plan_of(w);
-  uint64_t difference = get_value(w, id, to) - get_value(w, id, from) -
-                        lane_offset(plan, to, along, 0) + lane_offset(plan, from, along, 0);
-  return is_wide(w->kernel, id) ? (int64_t)difference : (s32)difference;
-}
-
-// If no two of the lanes are in one line, any stride fits them.
-static int64_t measure_along(Warp *w, IrValueId id, uint32_t lanes) {
-  unsigned line_lanes = plan_of(w)->line_lanes;
-  FOR_EACH_LANE (lane, lanes) {
-    uint32_t later = lanes >> lane >> 1;
-    unsigned next = later ? lane + 1 + first_lane(later) : 0;
-    if (later && next / line_lanes == lane / line_lanes)
-      return gain(w, id, lane, next, 0) / (next - lane);
-  }
-  return 0;
-}
-
-static int64_t measure_across(Warp *w, IrValueId id, uint32_t lanes, int64_t along) {
-  unsigned line_lanes = plan_of(w)->line_lanes, first = first_lane(lanes);
-  FOR_EACH_LANE (lane, lanes) {
-    unsigned lines = lane / line_lanes - first / line_lanes;
-    if (lines) return gain(w, id, first, lane, along) / lines;
-  }
-  return 0;
+  VectorShape shape = plan->shapes[id];
+  uint64_t factor = shape.scaled ? s[factor_word(plan, id)] = measure_factor(w, id, lanes) : 0;
+  uint64_t base = s[base_word(plan, id)] =
+      get_value(w, id, first_lane(lanes)) - thread_offset(shape, thread_of(w, first_lane(lanes)), factor);
+  uint64_t wrong = base - (uint64_t)table_at(shape.table, thread_of(w, 0));
+  if (shape.scaled) wrong |= factor << shape.scaled->zeros;
+  return !(wrong & ((1U << shape.zeros) - 1));
 }
 
 bool scalar_from_row(Warp *w, Scalars *s, IrValueId id, uint32_t lanes) {
   const Plan *plan = plan_of(w);
-  const VectorShape *shape = &plan->shapes[id];
-  const Stride *strides = shape->strides;
-  int64_t along = strides[ALONG].known ? strides[ALONG].value : measure_along(w, id, lanes);
-  int64_t across =
-      strides[ACROSS].known ? strides[ACROSS].value : measure_across(w, id, lanes, along);
-  uint64_t base =
-      get_value(w, id, first_lane(lanes)) - lane_offset(plan, first_lane(lanes), along, across);
-  uint64_t wrong = base & ((1ULL << shape->zeros) - 1);
-  FOR_EACH_LANE (lane, lanes)
-    wrong |= get_value(w, id, lane) ^ (base + lane_offset(plan, lane, along, across));
-  s[plan->words[id] - 1] = base;
-  if (!strides[ALONG].known) s[stride_word(plan, id, ALONG)] = (uint64_t)along;
-  if (!strides[ACROSS].known) s[stride_word(plan, id, ACROSS)] = (uint64_t)across;
+  VectorShape shape = plan->shapes[id];
+  if (shape.kind == SHAPE_MASK) {
+    Scalars *mask = &s[base_word(plan, id)];
+    *mask = 0;
+    FOR_EACH_LANE (lane, lanes) *mask |= (uint64_t)read_pred((u32)get_value(w, id, lane)) << lane;
+  } else if (!shape.is_exact && !take_affine(w, s, id, lanes)) {
+    return false;
+  }
+  uint64_t wrong = 0;
+  FOR_EACH_LANE (lane, lanes) wrong |= get_value(w, id, lane) ^ lane_of_scalar(w, s, id, lane);
   return !(is_wide(w->kernel, id) ? wrong : (u32)wrong);
 }

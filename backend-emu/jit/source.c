@@ -8,8 +8,6 @@ static void write_facts(const Plan *plan, Text *source) {
     size_t value;
   } facts[] = {
       {"LANES", plan->slice_lanes},
-      {"LINE_LANES", plan->line_lanes},
-      {"MAX_THREADS", MAX_THREADS},
       {"STACK_BASE", STACK_BASE},
       {"TURN_LENGTH", TURN_LENGTH},
       {"WARP_WORDS", plan->warp_words},
@@ -23,11 +21,15 @@ static void write_facts(const Plan *plan, Text *source) {
       {"AT_INDEX", offsetof(Warp, index)},
       {"AT_THREAD_INDEX", offsetof(Warp, thread_index)},
       {"AT_NATIVE_ENTRY", offsetof(Warp, native_entry)},
+      {"AT_NATIVE_BARRIER", offsetof(Warp, native_barrier)},
+      {"AT_BARRIER_TRUE_COUNT", offsetof(Warp, barrier_true_count)},
+      {"AT_BARRIER_FALSE_COUNT", offsetof(Warp, barrier_false_count)},
       {"AT_DIVERGED_TURNS", offsetof(Warp, diverged_turns)},
       {"AT_NEEDS_RESET", offsetof(Warp, needs_reset)},
       {"AT_NEXT_SPARE", offsetof(Warp, next_spare)},
       {"AT_WARPS", offsetof(Block, warps)},
       {"AT_SPARE_WARPS", offsetof(Block, spare_warps)},
+      {"AT_SHARED", offsetof(Block, shared)},
       {"AT_EPOCH", offsetof(Block, epoch)},
       {"AT_FRAME_BASE", offsetof(Frame, base)},
       {"AT_BLOCK_INDEX", offsetof(Block, index)},
@@ -42,7 +44,7 @@ static void write_calls(const Plan *plan, Text *source) {
   text_add(source, "__attribute__((always_inline)) inline FUNCTION(function0);\n");
   for (uint32_t f = 1; f < count; f++) text_printf(source, "FUNCTION(function%u);\n", f);
   for (uint32_t f = 1; f < count; f++)
-    text_printf(source, "DEFINE_CALL(%u, %u, %u)\n", f, plan->functions[f].words,
+    text_printf(source, "DEFINE_CALL(%u, %u, %u)\n", f, plan->functions[f].deep_words,
                 plan->functions[f].awaited.count);
   text_add(source, "static CompiledCall *const calls[] __attribute__((unused)) = {0");
   for (uint32_t f = 1; f < count; f++) text_printf(source, ", call%u", f);
@@ -76,12 +78,12 @@ static void write_all(Writer *w, Text *source) {
 static bool try_writing(Writer *w, Text *source) {
   if (setjmp(*w->zone.escape)) return false;
   write_all(w, source);
-  return !w->body.failed && !source->failed;
+  return !w->body.failed && !source->failed && !w->tables->failed;
 }
 
-bool write_source(const Plan *plan, Text *source) {
+bool write_source(const Plan *plan, Text *source, Text *tables) {
   jmp_buf escape;
-  Writer w = {.zone.escape = &escape, .plan = plan};
+  Writer w = {.zone.escape = &escape, .plan = plan, .tables = tables};
   bool written = try_writing(&w, source);
   zone_free(&w.zone);
   text_free(&w.body);

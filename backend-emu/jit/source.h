@@ -7,7 +7,8 @@
 
 #define EXPORTS_SYMBOL "cuemu_exports"
 
-// Fails only for lack of memory.
-bool write_source(const Plan *plan, Text *source);
+// Also gives the bytes of the tables that the code reads as it runs, which are to be aligned as
+// rows are. Fails only for lack of memory.
+bool write_source(const Plan *plan, Text *source, Text *tables);
 
 #endif

@@ -1,194 +1,210 @@
-// Loads and stores whose addresses are affine, or in the stack at one offset for all lanes.
+// Loads and stores in a fusion. Elements move in units: small ones packed into words, and in the
+// stack, where each word is in a row of its own, wide ones split into words.
 #include <inttypes.h>
 
 #include "backend-emu/jit/writer.h"
 
-// The hardware's own prefetcher stops at each page, and loses track among a 2D block's lines.
-enum { PREFETCH_ACCESSES_AHEAD = 4, WIDEST_PREFETCHED = 16 /* bytes a lane */, CACHE_LINE = 64 };
+enum { MOST_UNITS = 2 * IR_MAX_OUTPUTS, WORD = sizeof(u32) };
 
 typedef struct {
+  Writer *w;
+  uint32_t position, number; // the second is that of its check
   const IrOp *op;
-  const Stride *strides;      // of the index
-  const char *at;             // lane 0's first element
-  const char *along, *across; // in bytes
-  unsigned bytes, bits;       // of a lane's access, and of one element
-  bool is_line, is_shared;
-} AffineAccess;
+  const PlannedCheck *check;
+  int64_t distance; // in bytes, from the check's first access
+  unsigned unit, units;
+} Access;
 
-static AffineAccess access_at(Writer *w, uint32_t position) {
+static Access access_at(Writer *w, uint32_t position) {
   const IrOp *op = op_at(w->plan, position);
-  uint32_t number = w->plan->ops[position].checks[FOR_WARP], scale = op->access.scale;
+  uint32_t number = w->plan->ops[position].checks[FOR_WARP];
   const PlannedCheck *check = &w->plan->checks.items[number];
-  int64_t offset = offset_in_check(w->plan, FOR_WARP, position);
-  AffineAccess access = {.op = op,
-                         .strides = w->plan->shapes[op->in[IR_INDEX]].strides,
-                         .at = phrase(w, "at%u + %" PRId64, number, offset),
-                         .along = phrase(w, "along%u * %u", number, scale),
-                         .across = phrase(w, "across%u * %u", number, scale),
-                         .bytes = bytes_of(&op->access),
-                         .bits = op->access.size * 8U,
-                         .is_shared = check->is_shared};
-  access.is_line =
-      access.bytes % scale == 0 && stride_is(access.strides[ALONG], access.bytes / scale);
-  return access;
+  unsigned bytes = bytes_of(&op->access), unit = smaller(bytes, WORD);
+  if (op->access.size > WORD && check->kind != CHECK_STACK) unit = op->access.size;
+  return (Access){w, position, number, op, check, offset_in_check(w->plan, FOR_WARP, position), unit, bytes / unit};
 }
 
-static void write_check(Writer *w, const AffineAccess *access, uint32_t check) {
-  IrValueId index = access->op->in[IR_INDEX];
-  uint32_t scale = access->op->access.scale;
-  const char *base = terms_of(w, index).base;
-  Text *out = &w->body;
-  text_printf(out, "s64 along%u = %s, across%u = %s;\n", check, signed_stride(w, index, ALONG),
-              check, signed_stride(w, index, ACROSS));
-  bool may_overhang = w->plan->checks.items[check].may_overhang;
-  const char *type =
-      may_overhang && !value_of(w->plan, index)->wide ? "s32" : scalar_type(w, index);
-  text_printf(out, "u64 d%u = (%s)(%s - b->checks[%u].lowest);\n", check, type, base, check);
-  if (may_overhang)
-    text_printf(out,
-                "if (UNLIKELY(active_lanes_stray(&b->checks[%u], d%u, along%u, across%u, active)",
-                check, check, check, check);
-  else
-    text_printf(out, "if (UNLIKELY(d%u >= b->checks[%u].count", check, check);
-  if (scale % access->bytes) text_printf(out, " || d%u * %u %% %u", check, scale, access->bytes);
-  if (!access->strides[ALONG].known)
-    text_printf(out, " || along%u != b->checks[%u].along", check, check);
-  if (!access->strides[ACROSS].known)
-    text_printf(out, " || across%u != b->checks[%u].across", check, check);
-  text_printf(out, ")) {\nmiss = (CheckMiss){%u, %s, along%u, across%u};\ngoto miss%u;\n}\n", check,
-              base, check, check, w->start);
-  text_printf(out, "char *at%u = b->checks[%u].host + d%u * %u;\n", check, check, check, scale);
-  w->can_miss = w->can_fail = true;
-}
+static const char *unit_type(const Access *a) { return a->unit > WORD ? "Wide" : "Narrow"; }
 
-static void write_prefetch(Writer *w, const AffineAccess *access, uint32_t position) {
-  uint64_t lane_bytes = (uint64_t)access->strides[ALONG].value * access->op->access.scale;
-  if (access->is_shared || !lane_bytes || lane_bytes > WIDEST_PREFETCHED) return;
-  unsigned line_bytes = w->plan->line_lanes * (unsigned)lane_bytes;
-  const PlannedOp *planned = &w->plan->ops[position];
-  // In a line of threads the next warp goes on where this one stops. In 2D only the next block
-  // does.
-  unsigned fixed = line_bytes < 2 * CACHE_LINE ? 2 * CACHE_LINE : line_bytes;
-  if (!w->reads_thread_y) fixed *= PREFETCH_ACCESSES_AHEAD;
-  text_printf(&w->body, "prefetch(%s, %s, %u, %s);\n", access->at, access->across,
-              (unsigned)lane_bytes,
-              node_at(w->plan, position)->in_loop ? phrase(w, "distance_ahead(&b->checks[%u], %s)",
-                                                           planned->checks[FOR_WARP], access->at)
-                                                  : phrase(w, "%u", fixed));
-}
-
-static bool moves_as_vectors(const AffineAccess *access) {
-  return access->is_line && access->op->access.count == 1 && access->bytes >= sizeof(u32);
-}
-
-static void write_load(Writer *w, uint32_t position, const AffineAccess *access) {
-  const IrOp *op = access->op;
-  for (unsigned k = 0; k < op->output_count; k++) {
-    const char *at = phrase(w, "%s + %u", access->at, k * op->access.size);
-    const char *type = vector_type(w, op->out[k]);
-    if (w->plan->ops[position].strategy == AS_SCALAR) {
-      hold_scalar(w, position, k, (Terms){.base = phrase(w, "*(u%u *)(%s)", access->bits, at)});
-    } else if (stride_is(access->strides[ALONG], 0)) {
-      hold_vector(w, position, k,
-                  phrase(w, "same_%s(*(u%u *)(%s + line_of(slice * LANES) * %s))", type,
-                         access->bits, at, access->across));
-    } else if (moves_as_vectors(access)) {
-      hold_vector(w, position, k, phrase(w, "line_%s(%s, %s, slice)", type, at, access->across));
-    } else {
-      hold_vector(w, position, k,
-                  phrase(w, "load_u%u(%s, %s, %s, slice)", access->bits, at, access->along,
-                         access->across));
-      w->slice_cost += w->plan->slice_lanes;
-    }
+// Names the addresses of the current slice, for all the loads that share the check.
+static void write_pieces(const Access *a) {
+  Writer *w = a->w;
+  if (a->check->spread == SPREAD_SCATTERED || a->op->kind == IR_STORE ||
+      is_uniform(index_shape(w->plan, a->op)))
+    return;
+  for (unsigned piece = 0; piece < a->check->pieces; piece++) {
+    text_printf(&w->slice, "char *p%u_%u = %s;\n", a->number, piece, piece_address(w, a->number, piece));
+    if (piece)
+      text_printf(&w->slice, "Narrow m%u_%u = %s;\n", a->number, piece, piece_mask(w, a->number, piece));
   }
 }
 
-static bool stores_one_value(const Writer *w, const IrOp *op) {
+// `load` is a macro, or the start of a call, that takes an address.
+static const char *load_pieces(const Access *a, const char *type, const char *load, int64_t distance) {
+  const char *vector = NULL;
+  for (unsigned piece = 0; piece < a->check->pieces; piece++) {
+    const char *part = phrase(a->w, "(%s(p%u_%u + %" PRId64 "))", load, a->number, piece, distance);
+    vector = piece ? phrase(a->w, "blend_%s(m%u_%u, %s, %s)", type, a->number, piece, part, vector) : part;
+    a->w->slice_cost += piece != 0;
+  }
+  return vector;
+}
+
+static const char *load_from_windows(const Access *a, unsigned word) {
+  Writer *w = a->w;
+  const ThreadTable *pattern = index_shape(w->plan, a->op).table->pattern;
+  int64_t start = window_start(w->plan, a->op), lanes = w->plan->slice_lanes, last = 0;
+  int64_t places[WARP_LANES];
+  for (unsigned lane = 0; lane < lanes; lane++) {
+    places[lane] = (table_at(pattern, lane) * a->op->access.scale - start) / WORD;
+    if (places[lane] + a->units - 1 > last) last = places[lane] + a->units - 1;
+  }
+  const char *line = phrase(w, "line_u32(p%u_0 + %" PRId64, a->number, a->distance + start);
+  const char *shuffle = phrase(w, "SHUFFLED(%s), %s + %" PRId64 ")", line, line, last < lanes ? 0 : lanes * WORD);
+  for (unsigned lane = 0; lane < lanes; lane++)
+    shuffle = phrase(w, "%s, %" PRId64, shuffle, places[lane] + word);
+  w->slice_cost += 2;
+  return phrase(w, "%s)", shuffle);
+}
+
+// The first load of the fusion that shares the check and lies at a distance, or 0.
+static uint32_t load_at_distance(const Access *a, int64_t distance) {
+  const Plan *plan = a->w->plan;
+  for (uint32_t position = a->check->position; position < a->w->fusion->end; position++)
+    if (op_at(plan, position)->kind == IR_LOAD && has_check(plan, position) &&
+        plan->ops[position].checks[FOR_WARP] == a->number &&
+        offset_in_check(plan, FOR_WARP, position) == distance)
+      return position;
+  return 0;
+}
+
+// Neighbouring words, such as a structure's fields, are gathered together by the first load of any.
+static const char *gather_word(const Access *a) {
+  int64_t start = a->distance;
+  while (load_at_distance(a, start - WORD)) start -= WORD;
+  start += (a->distance - start) / (MOST_MOVED * WORD) * MOST_MOVED * WORD;
+  uint32_t first = a->position, count = 0;
+  for (uint32_t load; count < MOST_MOVED && (load = load_at_distance(a, start + count * WORD)); count++)
+    first = smaller(first, load);
+  const char *rows = phrase(a->w, "rows%u", first);
+  if (first == a->position) {
+    text_printf(&a->w->body, "Narrow %s[%u][SLICES];\n", rows, count);
+    write_move(a->w, a->number, MOVE_LOAD, start, WORD, count, rows);
+  }
+  return phrase(a->w, "%s[%" PRId64 "][slice]", rows, (a->distance - start) / WORD);
+}
+
+static void move_rows(const Access *a, MoveKind kind) {
+  const char *rows = phrase(a->w, "rows%u", a->position);
+  if (a->check->kind != CHECK_STACK) {
+    write_move(a->w, a->number, kind, a->distance, a->unit, a->units, rows);
+    return;
+  }
+  for (unsigned k = 0; k < a->units; k++)
+    write_move(a->w, a->number, kind, (a->distance + k * WORD) * WARP_LANES, a->unit, 1,
+               phrase(a->w, "%s[%u]", rows, k));
+}
+
+static void declare_rows(const Access *a) {
+  text_printf(&a->w->body, "%s rows%u[%u][SLICES];\n", unit_type(a), a->position, a->units);
+}
+
+static void load_units(const Access *a, const char **units) {
+  Writer *w = a->w;
+  if (a->check->spread == SPREAD_LINES) {
+    units[0] = load_pieces(a, unit_type(a), phrase(w, "line_u%u", a->unit * 8), a->distance);
+  } else if (a->check->spread == SPREAD_WINDOWS) {
+    for (unsigned k = 0; k < a->units; k++) units[k] = load_from_windows(a, k);
+  } else if (a->unit == WORD && a->units == 1 && a->check->kind != CHECK_STACK) {
+    units[0] = gather_word(a);
+  } else {
+    declare_rows(a);
+    move_rows(a, MOVE_LOAD);
+    for (unsigned k = 0; k < a->units; k++) units[k] = phrase(w, "rows%u[%u][slice]", a->position, k);
+  }
+}
+
+static const char *element_of_units(const Access *a, const char *const *units, size_t k) {
+  unsigned size = a->op->access.size;
+  if (size == a->unit) return units[k];
+  if (size > a->unit) return phrase(a->w, "interleaved(%s, %s)", units[2 * k], units[2 * k + 1]);
+  return phrase(a->w, "%s >> %zu & field_of(%u)", units[k * size / a->unit], k * size % a->unit * 8, size);
+}
+
+static void write_load(const Access *a) {
+  Writer *w = a->w;
+  const char *units[MOST_UNITS] = {0};
+  if (a->check->spread != SPREAD_POINTS) load_units(a, units);
+  for (unsigned k = 0; k < a->op->output_count; k++) {
+    unsigned bits = a->op->access.size * 8U;
+    int64_t distance = a->distance + (int64_t)k * a->op->access.size;
+    if (w->plan->ops[a->position].strategy == AS_SCALAR)
+      hold_scalar(w, a->position, k, phrase(w, "*(u%u *)(at%u + %" PRId64 ")", bits, a->number, distance), NULL);
+    else if (a->check->spread == SPREAD_POINTS)
+      hold_vector(w, a->position, k, load_pieces(a, vector_type(w, a->op->out[k]), phrase(w, "point_u%u", bits), distance));
+    else
+      hold_vector(w, a->position, k, element_of_units(a, units, k));
+  }
+}
+
+static const char *unit_of_elements(const Access *a, unsigned k) {
+  Writer *w = a->w;
+  const IrValueId *data = &a->op->in[IR_DATA];
+  unsigned size = a->op->access.size;
+  if (size == a->unit) return vector_of(w, data[k]);
+  if (size > a->unit) return phrase(w, "WORDS_OF(%s, %s)", vector_of(w, data[k / 2]), k % 2 ? "ODD" : "EVEN");
+  const char *unit = "0";
+  for (unsigned i = 0; i < a->unit / size; i++)
+    unit = phrase(w, "%s | (%s & field_of(%u)) << %u", unit, vector_of(w, data[k * a->unit / size + i]), size, i * size * 8);
+  return unit;
+}
+
+static bool stores_one_value(const Access *a) {
   bool uniform = true;
-  for (unsigned k = 0; k < op->input_count; k++) uniform &= is_uniform(w->plan->shapes[op->in[k]]);
+  for (unsigned k = 0; k < a->op->input_count; k++) uniform &= is_uniform(a->w->plan->shapes[a->op->in[k]]);
   return uniform;
 }
 
 // No lane may store until all have loaded, so the loop only collects the data.
-static void collect_data(Writer *w, const IrOp *op) {
-  if (stores_one_value(w, op)) return;
-  text_printf(&w->body, "%s data[%u][SLICES];\n", vector_type(w, op->in[IR_DATA]),
-              op->access.count);
-  for (unsigned k = 0; k < op->access.count; k++)
-    text_printf(&w->slice, "data[%u][slice] = %s;\n", k, vector_of(w, op->in[IR_DATA + k]));
-}
-
-void write_store(Writer *w, uint32_t position) {
-  AffineAccess access = access_at(w, position);
-  const IrOp *op = access.op;
-  if (is_uniform(w->plan->shapes[op->in[IR_INDEX]])) {
-    for (unsigned k = 0; k < op->access.count; k++) {
-      IrValueId data = op->in[IR_DATA + k];
-      text_printf(&w->body, "((u%u *)(%s))[%u] = %s;\n", access.bits, access.at, k,
-                  stores_one_value(w, op)
-                      ? terms_of(w, data).base
-                      : phrase(w, "((%s *)data[%u])[last_lane(active)]", scalar_type(w, data), k));
-    }
-  } else if (moves_as_vectors(&access)) {
-    text_printf(&w->body, "store_%sline_%s(%s, %s, data[0], active);\n",
-                access.is_shared ? "own_" : "", vector_type(w, op->in[IR_DATA]), access.at,
-                access.across);
-  } else {
-    text_printf(&w->body, "store_u%u(%s, %s, %s, data, %u, active);\n", access.bits, access.at,
-                access.along, access.across, op->access.count);
-  }
-}
-
-// Returns the offset in the stack, once it is checked.
-static const char *local_offset(Writer *w, uint32_t position) {
-  const IrOp *op = op_at(w->plan, position);
-  IrValueId index = op->in[IR_INDEX];
-  const IrFunction *function =
-      &w->plan->program->functions.items[node_at(w->plan, position)->function];
-  bool extends_sign = !value_of(w->plan, index)->wide && op->access.signed_index;
-  text_printf(&w->body, "u64 offset%u = %s + %" PRIu64 "ULL + (u64)%s%s * %u;\n", position,
-              terms_of(w, op->in[IR_BASE]).base,
-              (uint64_t)(op->access.offset - LOCAL_WINDOW - STACK_BASE),
-              extends_sign ? "(s32)" : "", terms_of(w, index).base, op->access.scale);
-  text_printf(&w->body, "if (UNLIKELY(!fits_stack(offset%u, %u, FRAME_BASE + %u))) goto slow%u;\n",
-              position, bytes_of(&op->access), function->visible_bytes, w->start);
-  w->can_fail = true;
-  return phrase(w, "offset%u", position);
-}
-
-static void write_local_access(Writer *w, uint32_t position) {
-  const IrOp *op = op_at(w->plan, position);
-  bool in_frame = op->access.place != PLACE_GENERIC;
-  const char *offset =
-      in_frame ? phrase(w, "%" PRIu64, op->access.offset) : local_offset(w, position);
-  text_printf(&w->body, "char *stack%u = IN_WARP(char *, AT_%s);\n", position,
-              in_frame ? "FRAME_MEMORY" : "STACK");
-  unsigned size = op->access.size;
-  for (unsigned k = 0; k < op->access.count; k++) {
-    const char *place = phrase(w, "LOCAL_%u(stack%u, %s + %u", size, position, offset, k * size);
-    if (op->kind == IR_LOAD) {
-      hold_vector(w, position, k, phrase(w, "LOAD_%s)", place));
-      continue;
-    }
-    text_printf(&w->slice, "STORE_%s, %s, %s);\n", place, vector_of(w, op->in[IR_DATA + k]),
-                w->plan->ops[position].may_wait ? active_mask(w) : "~0U");
-    w->slice_cost += 2;
-  }
+static void collect_data(const Access *a) {
+  if (stores_one_value(a)) return;
+  declare_rows(a);
+  for (unsigned k = 0; k < a->units; k++)
+    text_printf(&a->w->slice, "rows%u[%u][slice] = %s;\n", a->position, k, unit_of_elements(a, k));
 }
 
 void write_access(Writer *w, uint32_t position) {
-  if (is_local_access(w->plan, op_at(w->plan, position))) {
+  if (!has_check(w->plan, position)) {
     write_local_access(w, position);
     return;
   }
-  AffineAccess access = access_at(w, position);
-  uint32_t check = w->plan->ops[position].checks[FOR_WARP];
-  if (w->plan->checks.items[check].position == position) {
-    write_check(w, &access, check);
-    write_prefetch(w, &access, position);
+  Access a = access_at(w, position);
+  if (a.check->position == position) {
+    write_check(w, a.number);
+    write_pieces(&a);
   }
-  if (access.op->kind == IR_LOAD)
-    write_load(w, position, &access);
-  else
-    collect_data(w, access.op);
+  (a.op->kind == IR_LOAD ? write_load : collect_data)(&a);
+}
+
+static void store_at_one_address(const Access *a) {
+  Writer *w = a->w;
+  bool is_one = stores_one_value(a);
+  for (unsigned k = 0; k < (is_one ? a->op->access.count : a->units); k++)
+    text_printf(&w->body, "((u%u *)(at%u + %" PRId64 "))[%u] = %s;\n",
+                (is_one ? a->op->access.size : a->unit) * 8, a->number, a->distance, k,
+                is_one ? terms_of(w, a->op->in[IR_DATA + k]).base
+                       : phrase(w, "((u%d *)rows%u[%u])[last_lane(active)]", a->unit > WORD ? 64 : 32, a->position, k));
+}
+
+void write_store(Writer *w, uint32_t position) {
+  Access a = access_at(w, position);
+  if (is_uniform(index_shape(w->plan, a.op))) {
+    store_at_one_address(&a);
+    return;
+  }
+  if (a.check->spread == SPREAD_LINES && a.check->pieces == 1)
+    text_printf(&w->body, "if (LIKELY(active == ALL_LANES)) UNROLLED EACH_SLICE put_u%u(%s + %" PRId64 ", rows%u[0][slice]);\nelse ",
+                a.unit * 8, piece_address(w, a.number, 0), a.distance, position);
+  bool is_own = a.check->is_shared || a.check->kind == CHECK_STACK;
+  move_rows(&a, is_own && a.unit == WORD && (a.units == 1 || a.check->kind == CHECK_STACK) ? MOVE_STORE_OWN : MOVE_STORE);
 }

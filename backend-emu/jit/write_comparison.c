@@ -1,9 +1,11 @@
-// Most branches ask whether a thread's index is below some bound. That is true of a run of lanes,
-// whose length one subtraction gives; so such a predicate is a mask of lanes, and needs no vectors.
+// Most branches ask whether a thread's index is below some bound. The answer is mostly the same for
+// both ends of the warp's range, so such a predicate is a mask of lanes that needs no vectors.
+#include <inttypes.h>
+
 #include "backend-emu/jit/writer.h"
 
 // The outcomes for which a comparison is true.
-enum { BELOW = 1, EQUAL = 2, ABOVE = 4 };
+enum { BELOW = 1, EQUAL = 2, ABOVE = 4, ANY_OUTCOME = 7 };
 
 static const uint8_t outcomes[OPERATION_COUNT] = {
 #define INEQUALITIES(T)                                                                            \
@@ -16,64 +18,34 @@ static const uint8_t outcomes[OPERATION_COUNT] = {
     [OP_setp_eq_b64] = EQUAL, [OP_setp_ne_b64] = BELOW | ABOVE,
 };
 
-// The prelude's function that, for a value of this shape, gives the lanes whose offset from the
-// base is below a count. Null if there is none.
-static const char *counting_of(const Plan *plan, VectorShape shape) {
-  const Stride *strides = shape.strides;
-  if (shape.kind != SHAPE_AFFINE) return NULL;
-  if (stride_is(strides[ALONG], 0)) return stride_is(strides[ACROSS], 1) ? "first_lines" : NULL;
-  if (!stride_is(strides[ALONG], 1)) return NULL;
-  return stride_is(strides[ACROSS], 0)                  ? "first_columns"
-         : stride_is(strides[ACROSS], plan->line_lanes) ? "first_lanes"
-                                                        : NULL;
+// Flipping the top bit of signed numbers orders them as unsigned ones.
+static const char *ordered(Writer *w, const IrOp *op, unsigned input) {
+  LaneType type = isa_operations[op->operation].operands[input];
+  const char *base = terms_of(w, op->in[input]).base;
+  return type == LANE_s32   ? phrase(w, "(%s ^ 1U << 31)", base)
+         : type == LANE_s64 ? phrase(w, "(%s ^ 1ULL << 63)", base)
+                            : base;
 }
 
 static const char *compare(Writer *w, const IrOp *op) {
-  const Plan *plan = w->plan;
-  unsigned wanted = outcomes[op->operation], moving = is_uniform(plan->shapes[op->in[0]]);
-  VectorShape shape = plan->shapes[op->in[moving]];
-  const char *counting =
-      wanted && is_uniform(plan->shapes[op->in[!moving]]) ? counting_of(plan, shape) : NULL;
-  LaneType type = isa_operations[op->operation].operands[0];
-  if (wanted == EQUAL || wanted == (BELOW | ABOVE)) type = lane_is_wide(type) ? LANE_s64 : LANE_s32;
-  // An unsigned number just below zero is common, and wraps round within a warp.
-  if (!counting || ((type == LANE_u32 || type == LANE_u64) && !is_aligned(plan, shape)))
-    return NULL;
-  const char *name = lane_type_name(type), *base = terms_of(w, op->in[moving]).base;
-  if (!is_aligned(plan, shape)) {
-    text_printf(&w->body, "if (UNLIKELY(wraps_%s(%s))) goto slow%u;\n", name, base, w->start);
-    w->can_fail = true;
-  }
+  unsigned wanted = outcomes[op->operation], moving = moving_operand(w->plan, op);
   if (moving)
     wanted = (wanted & EQUAL) | (wanted & BELOW ? ABOVE : 0) | (wanted & ABOVE ? BELOW : 0);
-  const char *operands = phrase(w, "%s, %s", base, terms_of(w, op->in[!moving]).base);
-  const char *below = phrase(w, "%s(count_below_%s(%s))", counting, name, operands);
-  const char *up_to = phrase(w, "%s(count_up_to_%s(%s))", counting, name, operands);
-  unsigned rest = wanted & ABOVE ? ~wanted & (BELOW | EQUAL) : wanted;
-  const char *lanes = rest == BELOW   ? below
-                      : rest == EQUAL ? phrase(w, "(%s & ~%s)", up_to, below)
-                                      : up_to;
-  return phrase(w, "%s%s", wanted & ABOVE ? "~" : "", lanes);
+  bool negates = lane_count(wanted) > 1;
+  if (negates) wanted ^= ANY_OUTCOME;
+  const ThreadTable *pattern = w->plan->shapes[op->in[moving]].table->pattern;
+  return phrase(w, "%sLANES_%s(u%d, %s, %" PRId64 ", %" PRId64 ", %s, %s)", negates ? "~" : "",
+                wanted == BELOW   ? "BELOW"
+                : wanted == ABOVE ? "ABOVE"
+                                  : "AT",
+                pattern->wide ? 64 : 32, entries_of(w, pattern), pattern->least, pattern->most,
+                ordered(w, op, moving), ordered(w, op, !moving));
 }
 
-// A uniform predicate is a mask already. Other numbers come here too, as when `set` makes a float.
-static const char *combine(Writer *w, const IrOp *op) {
-  if (!is_logic(op->operation)) return NULL;
+const char *mask_expression(Writer *w, const IrOp *op) {
+  if (outcomes[op->operation]) return compare(w, op);
   const char *masks[MAX_ARITY] = {0};
-  bool has_mask = false;
-  for (unsigned k = 0; k < op->input_count; k++) {
-    has_mask |= (masks[k] = lanes_of(w, op->in[k])) != NULL;
-    if (!masks[k] && !w->plan->shapes[op->in[k]].is_truth) return NULL;
-    if (!masks[k]) masks[k] = terms_of(w, op->in[k]).base;
-  }
-  return has_mask ? scalar_call(w, op->operation, masks) : NULL;
-}
-
-bool write_as_lanes(Writer *w, uint32_t position) {
-  const IrOp *op = op_at(w->plan, position);
-  const char *lanes = op->kind != IR_COMPUTE    ? NULL
-                      : outcomes[op->operation] ? compare(w, op)
-                                                : combine(w, op);
-  if (lanes) hold_lanes(w, position, lanes);
-  return lanes;
+  for (unsigned k = 0; k < op->input_count; k++) masks[k] = lanes_of(w, op->in[k]);
+  if (op->operation != OP_selp_b32) return scalar_call(w, op->operation, masks);
+  return phrase(w, "blend_Narrow(%s, %s, %s)", masks[2], masks[0], masks[1]);
 }

@@ -47,7 +47,10 @@ static const char *is_taken(Writer *w, const IrOp *op) {
 
 static void write_taken_lanes(Writer *w, uint32_t position) {
   const IrOp *op = op_at(w->plan, position);
-  if (!w->has_votes) {
+  const char *lanes = lanes_of(w, op->in[0]);
+  if (lanes) {
+    text_printf(&w->body, "votes = %s;\n", lanes);
+  } else if (!w->has_votes) {
     write_inputs_to_rows(w, position);
     text_printf(&w->body, "votes = true_lanes(ROW(Narrow, %u));\n", row_offset(w, op->in[0]));
   }
@@ -98,20 +101,45 @@ static void write_exit(Writer *w, uint32_t position) {
 }
 
 static bool is_syncthreads(const Plan *plan, const IrOp *op) {
-  uint64_t number;
-  return constant_of(plan, op->in[0], &number) && number == 0 && !op->in[1] && !op->in[2] &&
+  VectorShape number = plan->shapes[op->in[0]];
+  return number.is_exact && table_is(number.table, 0) && !op->in[1] && !op->in[2] &&
          !op->only_arrives;
 }
 
+static const PlannedFunction *function_at(const Writer *w, uint32_t position) {
+  return &w->plan->functions[node_at(w->plan, position)->function];
+}
+
 static void write_barrier(Writer *w, uint32_t position) {
-  const PlannedOp *planned = &w->plan->ops[position];
   const char *leaving = leaving_at(w, position, "AT_OPERATION");
-  if (node_at(w->plan, position)->function || !is_syncthreads(w->plan, op_at(w->plan, position))) {
+  if (!function_at(w, position)->can_suspend) {
     text_printf(&w->body, "%s\n", leaving);
     return;
   }
-  if (planned->may_wait) text_printf(&w->body, "if (UNLIKELY(active != ALIVE)) %s\n", leaving);
-  text_printf(&w->body, "return wait_at_barrier(w, %u, active);\n", position + 1);
+  if (w->plan->ops[position].may_wait)
+    text_printf(&w->body, "if (UNLIKELY(active != ALIVE || !can_suspend)) %s\n", leaving);
+  bool is_plain = is_syncthreads(w->plan, op_at(w->plan, position));
+  if (!is_plain) write_inputs_to_rows(w, position);
+  text_printf(&w->body, "wait_at_barrier(w, %u, active);\nreturn NATIVE_AT_%sBARRIER;\n", position,
+              is_plain ? "" : "OTHER_");
+}
+
+static bool is_resumable_call(const Writer *w, uint32_t position) {
+  return function_at(w, position)->can_suspend && calls_suspending(w->plan, op_at(w->plan, position));
+}
+
+// A suspended callee's entry is kept by its caller, whose own entry is then the call.
+static void write_resumable_call(Writer *w, uint32_t position) {
+  const PlannedFunction *caller = function_at(w, position);
+  uint32_t callee = op_at(w->plan, position)->callee, entry = resume_word(caller);
+  text_printf(&w->body, "__builtin_memset(s + %u, 0, %u * sizeof(u32));\ns[%u] = 0;\n", caller->words,
+              w->plan->functions[callee].awaited.count, entry);
+  text_printf(&w->body, "loop%u: outcome = function%u(w, s + %u, b, s[%u], active, can_suspend);\n",
+              position, callee, caller->words, entry);
+  text_printf(&w->body,
+              "if (is_suspended(outcome)) {\ns[%u] = IN_WARP(u32, AT_NATIVE_ENTRY);\n"
+              "IN_WARP(u32, AT_NATIVE_ENTRY) = %u;\nreturn outcome;\n}\n",
+              entry, position);
 }
 
 static void write_call(Writer *w, uint32_t position) {
@@ -127,8 +155,11 @@ static void write_call(Writer *w, uint32_t position) {
   text_printf(&w->body,
               "if (UNLIKELY(!b->enter_callee(w, %u, callee, active))) return NATIVE_FAILED;\n",
               position);
-  text_printf(&w->body, "outcome = %s(w, b, active);\n",
-              direct ? phrase(w, "call%u", callee) : "calls[callee]");
+  if (is_resumable_call(w, position))
+    write_resumable_call(w, position);
+  else
+    text_printf(&w->body, "outcome = %s(w, b, active);\n",
+                direct ? phrase(w, "call%u", callee) : "calls[callee]");
   text_printf(&w->body, "if (UNLIKELY(outcome == NATIVE_LEFT)) %s\n",
               leaving_at(w, position + 1, "AFTER_CALLEE"));
   text_printf(
@@ -160,7 +191,7 @@ void write_function(Writer *w, uint32_t function) {
               "NativeOutcome outcome;\nswitch (entry) {\n",
               function);
   for (uint32_t position = planned->entry + 1; position < planned->end; position++)
-    if (w->plan->ops[position].is_entry)
+    if (w->plan->ops[position].is_entry || is_resumable_call(w, position))
       text_printf(&w->body, "case %u: goto loop%u;\n", position, position);
   text_add(&w->body, "}\n");
   for (uint32_t position = planned->entry; position < planned->end;) {

@@ -27,7 +27,7 @@ static IrValueId condition_after(const Writer *w) {
   const IrOp *next = op_at(w->plan, w->fusion->end);
   IrValueId id =
       (next->kind == IR_BRANCH || next->kind == IR_EXIT) && next->input_count ? next->in[0] : 0;
-  return id && !is_uniform(w->plan->shapes[id]) && w->held[id].fusion == w->fusion ? id : 0;
+  return id && w->plan->shapes[id].kind == SHAPE_VARYING && w->held[id].fusion == w->fusion ? id : 0;
 }
 
 // Everything is read before any row is written, since rows are shared.
@@ -40,22 +40,16 @@ static void write_varying_outputs(Writer *w, IrValueId condition) {
   }
   for (uint32_t i = 0; i < w->fusion->outputs.count; i++) {
     IrValueId id = w->fusion->outputs.items[i];
-    if (is_affine(w->plan, id) || (id == condition && w->fusion->condition_dies)) continue;
+    if (is_scalar(w->plan, id) || (id == condition && w->fusion->condition_dies)) continue;
     write_to_row(w, &w->slice, id, blends(w, id));
     w->slice_cost++;
   }
 }
 
-static void write_affine_outputs(Writer *w) {
-  const Plan *plan = w->plan;
+static void write_scalar_outputs(Writer *w) {
   for (uint32_t i = 0; i < w->fusion->outputs.count; i++) {
     IrValueId id = w->fusion->outputs.items[i];
-    if (!is_affine(plan, id)) continue;
-    Terms terms = terms_of(w, id);
-    text_printf(&w->body, "s[%u] = %s;\n", plan->words[id] - 1, terms.base);
-    for (unsigned axis = 0; axis < AXES; axis++)
-      if (!plan->shapes[id].strides[axis].known)
-        text_printf(&w->body, "s[%u] = %s;\n", stride_word(plan, id, axis), terms.strides[axis]);
+    if (is_scalar(w->plan, id)) keep_scalar(w, id, terms_of(w, id));
   }
 }
 
@@ -81,30 +75,39 @@ void write_fusion(Writer *w, uint32_t start) {
       write_access(w, position);
     else if (w->plan->ops[position].strategy == AS_SCALAR)
       write_scalar_computation(w, position);
-    else if (!write_as_lanes(w, position))
+    else
       write_vector_computation(w, position);
   }
   IrValueId condition = condition_after(w);
   write_varying_outputs(w, condition);
   write_loop(w);
   if (w->plan->ops[fusion->end - 1].strategy == AS_STORE) write_store(w, fusion->end - 1);
-  write_affine_outputs(w);
+  write_scalar_outputs(w);
   text_printf(&w->body, "}\ndone%u:;\n", start);
   if (w->can_fail) write_fallback(w, condition);
   w->has_votes = condition;
   w->fusion = NULL;
 }
 
+static void add_scalar_to_row(Writer *w, uint32_t position, IrValueId id) {
+  if (!is_scalar(w->plan, id)) return;
+  write_to_row(w, &w->slice, id, w->plan->ops[position].blends);
+  w->slice_cost++;
+}
+
+void write_scalar_to_row(Writer *w, uint32_t position, IrValueId id) {
+  add_scalar_to_row(w, position, id);
+  write_loop(w);
+}
+
 void write_inputs_to_rows(Writer *w, uint32_t position) {
   const IrOp *op = op_at(w->plan, position);
-  for (unsigned k = 0; k < op->input_count; k++)
-    if (is_scalar(w->plan, op->in[k]))
-      write_to_row(w, &w->slice, op->in[k], w->plan->ops[position].blends);
+  for (unsigned k = 0; k < op->input_count; k++) add_scalar_to_row(w, position, op->in[k]);
   write_loop(w);
 }
 
 void write_steps(Writer *w, uint32_t position) {
   text_printf(&w->body,
-              "if (UNLIKELY(!run_steps(w, b->steps_at[%u], active))) return NATIVE_FAILED;\n",
+              "if (UNLIKELY(!run_steps(w, b, %u, active))) return NATIVE_FAILED;\n",
               position);
 }

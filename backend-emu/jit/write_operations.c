@@ -1,4 +1,6 @@
 // Computations, on scalars and on vectors. Each is written as its entry's own expression from isa/.
+#include <inttypes.h>
+
 #include "backend-emu/jit/writer.h"
 
 static const char *const type_names[] = {
@@ -24,66 +26,124 @@ const char *scalar_call(Writer *w, OperationId operation, const char *const *ope
   return phrase(w, "scalar_%s(%s)", entry->name, arguments(w, operands, entry->arity));
 }
 
-static void guard_widening(Writer *w, const IrOp *op, unsigned input) {
-  Terms terms = terms_of(w, op->in[input]);
-  bool is_signed = isa_operations[op->operation].operands[input] == LANE_s32;
-  text_printf(&w->body, "if (UNLIKELY(!stays_within((%s)%s, %s, %s, %s))) goto slow%u;\n",
-              is_signed ? "s32" : "u32", terms.base, terms.strides[ALONG], terms.strides[ACROSS],
-              is_signed ? "INT32_MIN, INT32_MAX" : "0, UINT32_MAX", w->start);
+void write_guard(Writer *w, const char *failure) {
+  text_printf(&w->body, "if (UNLIKELY(%s)) goto slow%u;\n", failure, w->start);
   w->can_fail = true;
 }
 
-static void guard_guess(Writer *w, const IrOp *op, const char *const *bases) {
-  const char *along = terms_of(w, op->in[0]).strides[ALONG];
-  const char *last[MAX_ARITY] = {phrase(w, "%s + (WARP_LANES - 1) * %s", bases[0], along),
-                                 bases[1]};
-  text_printf(&w->body, "if (UNLIKELY((s32)(%s | (%s)) < 0 || %s - %s != %d)) goto slow%u;\n",
-              bases[0], last[0], scalar_call(w, op->operation, last),
-              scalar_call(w, op->operation, bases),
-              is_uniform(shape_of_result(w->plan, op)) ? 0 : WARP_LANES - 1, w->start);
-  w->can_fail = true;
+// A 32-bit value stays affine when widened only if no lane wraps round.
+static void guard_widening(Writer *w, const IrOp *op, unsigned input) {
+  IrValueId id = op->in[input];
+  VectorShape shape = w->plan->shapes[id];
+  bool is_signed = isa_operations[op->operation].operands[input] == LANE_s32;
+  const char *base = phrase(w, "(s64)(u32)(%s%s)", terms_of(w, id).base, is_signed ? " ^ 1U << 31" : "");
+  const char *least = phrase(w, "%s + %" PRId64, base, shape.table->pattern->least);
+  const char *most = phrase(w, "%s + %" PRId64, base, shape.table->pattern->most);
+  if (shape.scaled) {
+    const char *range = phrase(w, "(%s, %" PRId64 ", %" PRId64 ")", signed_factor(w, id),
+                               shape.scaled->least, shape.scaled->most);
+    least = phrase(w, "%s + least_product%s", least, range);
+    most = phrase(w, "%s + most_product%s", most, range);
+  }
+  write_guard(w, phrase(w, "(%s | %s) >> 32", least, most));
+}
+
+// These operations never fall as their operand rises, or do so only by a large step. So it is
+// enough to try the two ends of the lanes' range.
+static void guard_guess(Writer *w, const IrOp *op, Guess guess, const char *const *bases) {
+  unsigned moving = moving_operand(w->plan, op);
+  const ThreadTable *pattern = w->plan->shapes[op->in[moving]].table->pattern;
+  const char *ends[2], *results[2];
+  for (unsigned k = 0; k < 2; k++) {
+    const char *operands[MAX_ARITY] = {bases[0], bases[1]};
+    ends[k] = operands[moving] =
+        phrase(w, "(%s)(%s + %s)", lane_type_name(isa_operations[op->operation].operands[moving]),
+               bases[moving], literal(w, pattern->wide, (u64)(k ? pattern->most : pattern->least)));
+    results[k] = scalar_call(w, op->operation, operands);
+  }
+  write_guard(w, phrase(w, "%s > %s || (%s %c %s) != %" PRId64, ends[0], ends[1], results[1],
+                        guess == GUESS_ZERO ? '|' : '-', results[0],
+                        guess == GUESS_SAME_PATTERN ? pattern->most - pattern->least : 0));
 }
 
 static const char *special(Writer *w, IrSpecial which) {
-  if (which <= SPECIAL_THREAD_Z) {
-    bool starts_line = which == SPECIAL_THREAD_X && w->plan->line_lanes < WARP_LANES;
-    return starts_line ? "0" : phrase(w, "*THREAD_INDEX(%d)", which - SPECIAL_THREAD_X);
+  switch (which) {
+    case SPECIAL_ACTIVE_LANES: return "active";
+    case SPECIAL_BARRIER_TRUE_COUNT: return "IN_WARP(u32, AT_BARRIER_TRUE_COUNT)";
+    case SPECIAL_BARRIER_FALSE_COUNT: return "IN_WARP(u32, AT_BARRIER_FALSE_COUNT)";
+    default: return phrase(w, "BLOCK_INDEX(%d)", which - SPECIAL_BLOCK_X);
   }
-  if (which <= SPECIAL_BLOCK_Z) return phrase(w, "BLOCK_INDEX(%d)", which - SPECIAL_BLOCK_X);
-  return which == SPECIAL_LANE ? "0" : which == SPECIAL_WARP ? "IN_WARP(u32, AT_INDEX)" : "active";
 }
 
-// An unknown stride is computed as f(base + stride) - f(base).
-void write_scalar_computation(Writer *w, uint32_t position) {
-  const IrOp *op = op_at(w->plan, position);
-  if (op->kind != IR_COMPUTE) {
-    const char *base = op->kind == IR_SPECIAL ? special(w, op->special) : "STACK_BASE + FRAME_BASE";
-    hold_scalar(w, position, 0, (Terms){.base = base});
-    return;
+// A pattern that is multiplied by an unknown number has that number for its factor.
+static const char *multiplied_factor(Writer *w, IrValueId id, IrValueId multiplier) {
+  VectorShape shape = w->plan->shapes[id];
+  if (shape.scaled) return signed_factor(w, id);
+  return is_uniform(shape) || w->plan->shapes[multiplier].is_exact ? "0" : "1";
+}
+
+static const char *factor_of_result(Writer *w, const IrOp *op, const char *const *bases) {
+  const char *factors[MAX_ARITY] = {0};
+  for (unsigned k = 0; k < op->input_count; k++) factors[k] = terms_of(w, op->in[k]).factor;
+  switch (shape_rules[op->operation]) {
+    case RULE_WIDEN: return signed_factor(w, op->in[0]);
+    case RULE_PRODUCT: {
+      unsigned by = multiplier_of(w->plan->shapes[op->in[1]]);
+      return phrase(w, "(u64)%s * (%s)%s + %s", multiplied_factor(w, op->in[!by], op->in[by]),
+                    lane_type_name(isa_operations[op->operation].operands[by]), bases[by],
+                    factors[2] ? factors[2] : "0");
+    }
+    case RULE_SHIFT_LEFT:
+      return scalar_call(w, op->operation,
+                         (const char *[MAX_ARITY]){multiplied_factor(w, op->in[0], op->in[1]), bases[1]});
+    case RULE_SELECT:
+      return scalar_call(w, op->operation, (const char *[MAX_ARITY]){factors[0], factors[1], bases[2]});
+    case RULE_SUM:
+      return phrase(w, "%s - %s", scalar_call(w, op->operation, factors),
+                    scalar_call(w, op->operation, (const char *[MAX_ARITY]){"0", "0"}));
+    default: return phrase(w, "%s + %s", factors[0], factors[1]); // only low bits are changed
   }
-  const char *bases[MAX_ARITY] = {0}, *neighbours[AXES][MAX_ARITY] = {{0}};
+}
+
+static void write_choice(Writer *w, uint32_t position) {
+  const IrOp *op = op_at(w->plan, position);
+  unsigned chosen = moving_operand(w->plan, op);
+  write_guard(w, phrase(w, "active & %s%s", chosen ? "" : "~", lanes_of(w, op->in[2])));
+  hold_scalar(w, position, 0, terms_of(w, op->in[chosen]).base, NULL);
+}
+
+// The base of a result comes from the bases of the inputs, as lane 0's does.
+static void write_affine_computation(Writer *w, uint32_t position) {
+  const IrOp *op = op_at(w->plan, position);
+  const PlannedOp *planned = &w->plan->ops[position];
+  const char *bases[MAX_ARITY] = {0};
   for (unsigned k = 0; k < op->input_count; k++) {
-    Terms input = terms_of(w, op->in[k]);
-    bases[k] = input.base;
-    for (unsigned axis = 0; axis < AXES; axis++)
-      neighbours[axis][k] = phrase(w, "%s + %s", input.base, input.strides[axis]);
+    bases[k] = terms_of(w, op->in[k]).base;
     if (may_wrap(w->plan, op, k)) guard_widening(w, op, k);
   }
-  if (is_guess(w->plan, op)) guard_guess(w, op, bases);
-  Terms result = {.base = scalar_call(w, op->operation, bases)};
-  for (unsigned axis = 0; axis < AXES; axis++)
-    result.strides[axis] =
-        phrase(w, "%s - %s", scalar_call(w, op->operation, neighbours[axis]), result.base);
-  hold_scalar(w, position, 0, result);
+  if (planned->guess) guard_guess(w, op, planned->guess, bases);
+  hold_scalar(w, position, 0, scalar_call(w, op->operation, bases),
+              planned->result.scaled ? factor_of_result(w, op, bases) : NULL);
+}
+
+void write_scalar_computation(Writer *w, uint32_t position) {
+  const IrOp *op = op_at(w->plan, position);
+  const PlannedOp *planned = &w->plan->ops[position];
+  if (planned->result.is_exact && !planned->guess)
+    hold_scalar(w, position, 0, NULL, NULL);
+  else if (op->kind != IR_COMPUTE)
+    hold_scalar(w, position, 0,
+                op->kind == IR_SPECIAL ? special(w, op->special) : "STACK_BASE + FRAME_BASE", NULL);
+  else if (planned->result.kind == SHAPE_MASK)
+    hold_scalar(w, position, 0, mask_expression(w, op), NULL);
+  else if (planned->guess == GUESS_CHOICE)
+    write_choice(w, position);
+  else
+    write_affine_computation(w, position);
 }
 
 void write_vector_computation(Writer *w, uint32_t position) {
   const IrOp *op = op_at(w->plan, position);
-  if (op->kind == IR_SPECIAL) {
-    hold_vector(w, position, 0,
-                phrase(w, "((Narrow *)THREAD_INDEX(%d))[slice]", op->special - SPECIAL_THREAD_X));
-    return;
-  }
   const char *operands[MAX_ARITY] = {0};
   for (unsigned k = 0; k < op->input_count; k++) operands[k] = vector_of(w, op->in[k]);
   if (ir_is_move(op)) {

@@ -9,11 +9,14 @@ static const char *lane_value(Writer *w, IrValueId id) {
 
 static const char *value_on_entry(Writer *w, uint32_t head, IrValueId id) {
   if (!set_has(node_at(w->plan, head)->live, id)) return "0";
-  if (!is_affine(w->plan, id))
+  if (!is_scalar(w->plan, id))
     return phrase(w, "ROW(%s, %u)[lane]", scalar_type(w, id), row_offset(w, id));
   Terms terms = terms_of(w, id);
-  return phrase(w, "%s + offset_of(lane, %s, %s)", terms.base, terms.strides[ALONG],
-                terms.strides[ACROSS]);
+  if (terms.shape.kind == SHAPE_MASK) return phrase(w, "-(%s >> lane & 1)", terms.base);
+  if (is_uniform(terms.shape)) return terms.base;
+  const char *value = phrase(w, "%s + %s[lane]", terms.base, entries_of(w, terms.shape.table->pattern));
+  if (!terms.shape.scaled) return value;
+  return phrase(w, "%s + %s * %s[lane]", value, terms.factor, entries_of(w, terms.shape.scaled));
 }
 
 // The load, earlier in the same segment, that gives this one its index; 0 if there is none.
@@ -40,7 +43,7 @@ static void write_prefetch(Writer *w, uint32_t position) {
                 op_at(plan, source)->access.scale, check, op_at(plan, position)->access.scale);
 }
 
-static void write_check(Writer *w, uint32_t head, const IrOp *op, uint32_t check) {
+static void write_lane_check(Writer *w, uint32_t head, const IrOp *op, uint32_t check) {
   const char *index = lane_value(w, op->in[IR_INDEX]);
   uint32_t scale = op->access.scale;
   Text *out = &w->body;
@@ -57,7 +60,7 @@ static void write_load(Writer *w, uint32_t head, uint32_t position) {
   uint32_t check = w->plan->ops[position].checks[FOR_LANE],
            first = w->plan->checks.items[check].position;
   if (first == position) {
-    write_check(w, head, op, check);
+    write_lane_check(w, head, op, check);
     write_prefetch(w, position);
   }
   int64_t offset = offset_in_check(w->plan, FOR_LANE, position);
@@ -126,7 +129,7 @@ static void write_results(Writer *w, const ScalarLoop *loop) {
 void write_scalar_loop(Writer *w, uint32_t head) {
   const ScalarLoop *loop = w->plan->ops[head].scalar_loop;
   text_printf(&w->body,
-              "misses = 0;\nif ((limit = b->scalar_loop_limit(w, %u))) scalar_loop%u: {\n"
+              "misses = 0;\nif ((limit = b->scalar_loop_limit(w, b, %u))) scalar_loop%u: {\n"
               "u32 least_left = limit;\n",
               head, head);
   for (uint32_t i = 0; i < loop->exits.count; i++)

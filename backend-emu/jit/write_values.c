@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "backend-emu/exec/state.h"
 #include "backend-emu/jit/writer.h"
 
 const char *phrase(Writer *w, const char *format, ...) {
@@ -28,22 +27,14 @@ unsigned row_offset(const Writer *w, IrValueId id) {
   return (unsigned)offsetof(Warp, registers) + value_of(w->plan, id)->row;
 }
 
-static const char *literal(Writer *w, IrValueId id, uint64_t bits) {
-  return value_of(w->plan, id)->wide ? phrase(w, "%" PRIu64 "ULL", bits)
-                                     : phrase(w, "%" PRIu32 "U", (u32)bits);
+const char *literal(Writer *w, bool wide, uint64_t bits) {
+  return wide ? phrase(w, "%" PRIu64 "ULL", bits) : phrase(w, "%" PRIu32 "U", (u32)bits);
 }
 
-// Addresses change from run to run, and the source must not, or the cache would never hold it.
-// On ARM the host's addresses have 48 bits, and mostly lie above the windows.
-static bool may_be_address(uint64_t bits) {
-  bool in_window = bits >= SHARED_WINDOW && bits < LOCAL_WINDOW + WINDOW_SIZE;
-  return bits > UINT32_MAX && bits >> 48 == 0 && !in_window;
-}
-
-static const char *invariant(Writer *w, IrValueId id) {
-  uint64_t bits;
-  if (constant_of(w->plan, id, &bits) && !may_be_address(bits)) return literal(w, id, bits);
-  return phrase(w, "IN_WARP(%s, %u)", scalar_type(w, id), row_offset(w, id));
+// A block's size is read and not written out, so that most sizes can share their compiled code.
+static bool depends_on_launch(const Plan *plan, IrValueId id) {
+  const IrValue *value = value_of(plan, id);
+  return !plan->shapes[id].is_exact || value->kind != VALUE_CONSTANT;
 }
 
 static const Held *held_now(const Writer *w, IrValueId id) {
@@ -54,53 +45,62 @@ static const char *kept_word(Writer *w, IrValueId id, uint32_t word) {
   return phrase(w, "(%s)s[%u]", scalar_type(w, id), word);
 }
 
-Terms terms_of(Writer *w, IrValueId id) {
-  if (held_now(w, id)) return w->held[id].terms;
+static const char *base_of(Writer *w, IrValueId id) {
   const Plan *plan = w->plan;
-  Terms terms = {.base = is_variable(plan, id) ? kept_word(w, id, plan->words[id] - 1)
-                                               : invariant(w, id),
-                 .is_uniform = is_uniform(plan->shapes[id])};
-  for (unsigned axis = 0; axis < AXES; axis++) {
-    Stride stride = plan->shapes[id].strides[axis];
-    terms.strides[axis] = stride.known ? literal(w, id, (uint64_t)stride.value)
-                                       : kept_word(w, id, stride_word(plan, id, axis));
-  }
-  return terms;
+  if (id && !is_variable(plan, id) && depends_on_launch(plan, id))
+    return phrase(w, "IN_WARP(%s, %u)", scalar_type(w, id), row_offset(w, id));
+  return plan->shapes[id].is_exact ? first_entry_of(w, plan->shapes[id].table)
+                                   : kept_word(w, id, base_word(plan, id));
 }
 
-const char *signed_stride(Writer *w, IrValueId id, unsigned axis) {
-  return phrase(w, "(s64)%s%s", value_of(w->plan, id)->wide ? "" : "(s32)",
-                terms_of(w, id).strides[axis]);
+Terms terms_of(Writer *w, IrValueId id) {
+  if (held_now(w, id)) return w->held[id].terms;
+  VectorShape shape = w->plan->shapes[id];
+  return (Terms){shape, base_of(w, id),
+                 shape.scaled ? kept_word(w, id, factor_word(w->plan, id)) : "0"};
+}
+
+const char *signed_factor(Writer *w, IrValueId id) {
+  return phrase(w, "(s64)%s%s", value_of(w->plan, id)->wide ? "" : "(s32)", terms_of(w, id).factor);
+}
+
+static const char *slice_of(Writer *w, const char *type, const ThreadTable *table) {
+  return phrase(w, "((const %s *)%s)[slice]", type, entries_of(w, table));
 }
 
 const char *vector_of(Writer *w, IrValueId id) {
   const Held *held = held_now(w, id);
   if (held && held->vector) return held->vector;
   const char *type = vector_type(w, id);
-  if (!held && !is_affine(w->plan, id))
+  if (!held && w->plan->shapes[id].kind == SHAPE_VARYING)
     return phrase(w, "ROW(%s, %u)[slice]", type, row_offset(w, id));
   Terms terms = terms_of(w, id);
-  if (terms.is_uniform) return phrase(w, "same_%s(%s)", type, terms.base);
-  return phrase(w, "affine_%s(%s, %s, %s, slice)", type, terms.base, terms.strides[ALONG],
-                terms.strides[ACROSS]);
+  VectorShape shape = terms.shape;
+  if (shape.kind == SHAPE_MASK) return phrase(w, "mask_of(%s, slice)", terms.base);
+  if (shape.is_exact && !is_uniform(shape)) return slice_of(w, type, shape.table);
+  const char *vector = phrase(w, "same_%s(%s)", type, terms.base);
+  if (!table_is(shape.table->pattern, 0))
+    vector = phrase(w, "plus_%s(%s, %s)", type, vector, slice_of(w, type, shape.table->pattern));
+  if (!shape.scaled) return vector;
+  return phrase(w, "plus_%s(%s, times_%s(%s, %s))", type, vector, type,
+                slice_of(w, type, shape.scaled), terms.factor);
 }
 
-// Names an affine result. Only the strides that its shape leaves unknown need variables.
-void hold_scalar(Writer *w, uint32_t position, unsigned output, Terms terms) {
-  const IrOp *op = op_at(w->plan, position);
-  IrValueId id = op->out[output];
-  VectorShape shape = shape_of_result(w->plan, op);
-  const char *type = scalar_type(w, id), *name = phrase(w, "t%u_%u", position, output);
-  Terms named = {.base = name, .is_uniform = is_uniform(shape)};
-  text_printf(&w->body, "%s %s = %s;\n", type, name, terms.base);
-  for (unsigned axis = 0; axis < AXES; axis++) {
-    Stride stride = shape.strides[axis];
-    named.strides[axis] =
-        stride.known ? literal(w, id, (uint64_t)stride.value) : phrase(w, "%s_%u", name, axis);
-    if (!stride.known)
-      text_printf(&w->body, "%s %s = %s;\n", type, named.strides[axis], terms.strides[axis]);
+// An exact result needs no variable, and only a scaled one needs a factor.
+void hold_scalar(Writer *w, uint32_t position, unsigned output, const char *base,
+                 const char *factor) {
+  IrValueId id = op_at(w->plan, position)->out[output];
+  const char *type = scalar_type(w, id);
+  Terms terms = {w->plan->ops[position].result, phrase(w, "t%u_%u", position, output), "0"};
+  if (terms.shape.is_exact)
+    terms.base = first_entry_of(w, terms.shape.table);
+  else
+    text_printf(&w->body, "%s %s = %s;\n", type, terms.base, base);
+  if (terms.shape.scaled) {
+    terms.factor = phrase(w, "f%u", position);
+    text_printf(&w->body, "%s %s = %s;\n", type, terms.factor, factor);
   }
-  w->held[id] = (Held){.fusion = w->fusion, .terms = named};
+  w->held[id] = (Held){.fusion = w->fusion, .terms = terms};
 }
 
 void hold_vector(Writer *w, uint32_t position, unsigned output, const char *expression) {
@@ -111,16 +111,25 @@ void hold_vector(Writer *w, uint32_t position, unsigned output, const char *expr
   w->held[id] = (Held){.fusion = w->fusion, .vector = name};
 }
 
-void hold_lanes(Writer *w, uint32_t position, const char *expression) {
-  text_printf(&w->body, "u32 lanes%u = %s;\n", position, expression);
-  w->held[op_at(w->plan, position)->out[0]] =
-      (Held){.fusion = w->fusion,
-             .vector = phrase(w, "mask_of(lanes%u, slice)", position),
-             .lanes = phrase(w, "lanes%u", position)};
+static const char *lanes_in(Writer *w, Terms terms) {
+  if (terms.shape.is_exact && terms.shape.is_truth) return true_entries_of(w, terms.shape.table);
+  if (terms.shape.is_truth) return terms.base;
+  return is_uniform(terms.shape) ? phrase(w, "write_pred(read_pred(%s))", terms.base) : NULL;
 }
 
-const char *lanes_of(const Writer *w, IrValueId id) {
-  return held_now(w, id) ? w->held[id].lanes : NULL;
+const char *lanes_of(Writer *w, IrValueId id) {
+  const Held *held = held_now(w, id);
+  bool varies = held ? held->vector != NULL : w->plan->shapes[id].kind == SHAPE_VARYING;
+  return varies ? NULL : lanes_in(w, terms_of(w, id));
+}
+
+void keep_scalar(Writer *w, IrValueId id, Terms terms) {
+  const Plan *plan = w->plan;
+  if (!plan->words[id]) return;
+  text_printf(&w->body, "s[%u] = %s;\n", base_word(plan, id),
+              plan->shapes[id].kind == SHAPE_MASK ? lanes_in(w, terms) : terms.base);
+  if (plan->shapes[id].scaled)
+    text_printf(&w->body, "s[%u] = %s;\n", factor_word(plan, id), terms.factor);
 }
 
 const char *active_mask(Writer *w) {

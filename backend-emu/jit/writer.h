@@ -4,22 +4,22 @@
 #ifndef CUEMU_JIT_WRITER_H
 #define CUEMU_JIT_WRITER_H
 
+#include "backend-emu/exec/movers.h"
 #include "backend-emu/jit/source.h"
 
 // The headers in generated code. The second redefines words of the first, and the third comes last.
 extern const char scalar_prelude[], vector_prelude[], rounds_prelude[];
 
-// An affine value, as C expressions of its own width.
+// An affine value or a mask, as C expressions of its own width. A mask is its base.
 typedef struct {
-  const char *base, *strides[AXES];
-  bool is_uniform;
+  VectorShape shape;
+  const char *base, *factor;
 } Terms;
 
 // Where the current fusion keeps a value that it has written.
 typedef struct {
   const Fusion *fusion;
   const char *vector; // or null
-  const char *lanes;  // of a predicate: a bit for each lane in which it is true, or null
   Terms terms;
 } Held;
 
@@ -27,6 +27,8 @@ typedef struct {
   Zone zone;
   const Plan *plan;
   Text body, cold; // the second is for the end of the function
+  Text *tables;
+  Table placed; // offsets in those
   bool has_scalar[OPERATION_COUNT], has_vector[OPERATION_COUNT];
   bool has_loops, reads_thread_y;
 
@@ -42,26 +44,44 @@ typedef struct {
 
 // write_values.c
 const char *phrase(Writer *w, const char *format, ...) PRINTF_LIKE(2);
+const char *literal(Writer *w, bool wide, uint64_t bits);
 const char *scalar_type(const Writer *w, IrValueId id);
 const char *vector_type(const Writer *w, IrValueId id);
 unsigned row_offset(const Writer *w, IrValueId id);
 Terms terms_of(Writer *w, IrValueId id);
-// A stride with its sign, in 64 bits.
-const char *signed_stride(Writer *w, IrValueId id, unsigned axis);
+// A factor with its sign, in 64 bits.
+const char *signed_factor(Writer *w, IrValueId id);
 // The current slice of any value.
 const char *vector_of(Writer *w, IrValueId id);
 // These name a result, for the rest of the fusion to use.
-void hold_scalar(Writer *w, uint32_t position, unsigned output, Terms terms);
+void hold_scalar(Writer *w, uint32_t position, unsigned output, const char *base,
+                 const char *factor);
 void hold_vector(Writer *w, uint32_t position, unsigned output, const char *expression);
-void hold_lanes(Writer *w, uint32_t position, const char *expression);
-// A predicate as a mask of lanes; null unless it is held that way.
-const char *lanes_of(const Writer *w, IrValueId id);
+// A predicate as a mask of lanes; null if it is varying.
+const char *lanes_of(Writer *w, IrValueId id);
+// Stores a scalar in Scalars, unless nothing is kept of it.
+void keep_scalar(Writer *w, IrValueId id, Terms terms);
 // The current slice's active lanes, as a vector.
 const char *active_mask(Writer *w);
 void write_to_row(Writer *w, Text *text, IrValueId id, bool blends);
 
+// write_tables.c. Each gives C for the running warp.
+// Lays out bytes among the tables, and returns their offset.
+uint32_t place_bytes(Writer *w, const void *bytes, size_t size);
+// A pointer to the entries of its lanes.
+const char *entries_of(Writer *w, const ThreadTable *table);
+const char *first_entry_of(Writer *w, const ThreadTable *table);
+// Its own one of `count` masks, or the only one.
+const char *mask_among(Writer *w, const u32 *masks, uint32_t count);
+// The lanes whose entries are not zero.
+const char *true_entries_of(Writer *w, const ThreadTable *table);
+// The current slice's one of the numbers.
+const char *by_slice(Writer *w, const int64_t *numbers);
+
 // write_operations.c
 const char *lane_type_name(LaneType type);
+// Hands the fusion to the interpreter if the condition holds.
+void write_guard(Writer *w, const char *failure);
 const char *scalar_call(Writer *w, OperationId operation, const char *const *operands);
 void write_scalar_computation(Writer *w, uint32_t position);
 void write_vector_computation(Writer *w, uint32_t position);
@@ -70,8 +90,23 @@ void define_scalar_operations(const Writer *w, Text *source);
 void define_vector_operations(const Writer *w, Text *source);
 
 // write_comparison.c
-// Returns false unless the result is a predicate that scalars can give.
-bool write_as_lanes(Writer *w, uint32_t position);
+// The mask that a comparison or a combination of predicates gives.
+const char *mask_expression(Writer *w, const IrOp *op);
+
+// write_check.c. A check N declares atN, the address of its first access, from which lanes' offsets
+// are counted.
+void write_check(Writer *w, uint32_t number);
+// A Mover's call, for the elements at a distance in bytes from those of the first access.
+void write_move(Writer *w, uint32_t number, MoveKind kind, int64_t distance, unsigned size,
+                unsigned count, const char *rows);
+// Where a piece of the current slice would start, if it filled the slice.
+const char *piece_address(Writer *w, uint32_t number, unsigned piece);
+// The lanes of the current slice from that piece on, as a vector.
+const char *piece_mask(Writer *w, uint32_t number, unsigned piece);
+
+// write_local.c
+// An access to the same place in every lane's stack.
+void write_local_access(Writer *w, uint32_t position);
 
 // write_access.c
 void write_access(Writer *w, uint32_t position);
@@ -81,7 +116,8 @@ void write_store(Writer *w, uint32_t position);
 // write_fusion.c
 // Leaves `votes` set, and has_votes, if a branch follows whose condition it computes.
 void write_fusion(Writer *w, uint32_t start);
-// Copies an operation's affine inputs to their rows, for the interpreter's handlers.
+void write_scalar_to_row(Writer *w, uint32_t position, IrValueId id);
+// Copies an operation's scalar inputs to their rows, for the interpreter's handlers.
 void write_inputs_to_rows(Writer *w, uint32_t position);
 void write_steps(Writer *w, uint32_t position);
 

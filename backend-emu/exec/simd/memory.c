@@ -434,9 +434,6 @@ static const Step *count_narrow(Warp *w, const Step *step) {
 }
 static const Step *count_wide(Warp *w, const Step *step) { return add_atomically(w, step, true); }
 
-// Kernels may race. That is no bug in the emulator, so ThreadSanitizer is told to look away.
-#define MAY_RACE __attribute__((no_sanitize("thread")))
-
 // Misses and scattered accesses have functions of their own, so that the usual case needs no stack
 // frame.
 #define ACCESS_HANDLER(name, form)                                                                 \
@@ -462,16 +459,15 @@ static const Step *count_wide(Warp *w, const Step *step) { return add_atomically
 #define DEFINE_ACCESS(stores, wide_index, size, count)                                             \
   DEFINE_FORM(stores##wide_index##size##count, stores, wide_index, size, count)
 #define LIST_ACCESS(stores, wide_index, size, count)                                               \
-  [stores][wide_index][CLASS(size)][CLASS(count)] = access_##stores##wide_index##size##count,
+  [stores][wide_index][SIZE_CLASS(size)][SIZE_CLASS(count)] = access_##stores##wide_index##size##count,
 
 #define DEFINE_FRAME_ACCESS(stores, size)                                                          \
   static const Step *frame_##stores##size(Warp *w, const Step *step) {                             \
     move_local(w, w->frame_memory, step->offset, step->row[IR_DATA], stores, size);                \
     GO_ON(w, step);                                                                                \
   }
-#define LIST_FRAME_ACCESS(stores, size) [stores][CLASS(size)] = frame_##stores##size,
+#define LIST_FRAME_ACCESS(stores, size) [stores][SIZE_CLASS(size)] = frame_##stores##size,
 
-#define CLASS(n) ((n) == 8 ? 3 : (n) / 2)
 #define EACH_SIZE(X, ...) X(__VA_ARGS__, 1) X(__VA_ARGS__, 2) X(__VA_ARGS__, 4) X(__VA_ARGS__, 8)
 #define EACH_COUNT(X, ...) X(__VA_ARGS__, 1) X(__VA_ARGS__, 2) X(__VA_ARGS__, 4)
 #define EACH_FORM(X)                                                                               \

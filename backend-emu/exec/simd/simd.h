@@ -22,6 +22,7 @@ extern Handler *const SIMD_NAME(compute_handlers)[OPERATION_COUNT];
 extern const AccessHandlers SIMD_NAME(access_handlers);
 extern const LaneHandlers SIMD_NAME(lane_handlers);
 extern const WatchHandlers SIMD_NAME(watch_handlers);
+extern const Movers SIMD_NAME(movers);
 Handler SIMD_NAME(run_matrix);
 u32 SIMD_NAME(sample_inside)(Warp *w, const IrOp *op, const Texture *texture, const Region *region);
 extern const SimdHandlers SIMD_NAME(simd_handlers);
@@ -36,6 +37,12 @@ extern const SimdHandlers SIMD_NAME(simd_handlers);
 #else
 #define LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
 #endif
+
+// Kernels may race. That is no bug in the emulator, so ThreadSanitizer is told to look away.
+#define MAY_RACE __attribute__((no_sanitize("thread")))
+
+// The logarithm of a size or a count, as a constant.
+#define SIZE_CLASS(n) ((n) == 8 ? 3 : (n) / 2)
 
 // Makes the compiler reload a row of 32-bit indices from memory, which is faster than extracting
 // them from vector registers.

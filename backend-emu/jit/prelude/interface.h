@@ -2,23 +2,8 @@
 #ifndef CUEMU_JIT_PRELUDE_INTERFACE_H
 #define CUEMU_JIT_PRELUDE_INTERFACE_H
 
+#include "backend-emu/exec/movers.h"
 #include "backend-emu/exec/native.h"
-
-// A cached bounds check: the access is safe if lane 0's index is one of `count` from `lowest` on.
-typedef struct {
-  u64 lowest, count;
-  char *host;        // where the lowest index points
-  s64 along, across; // the strides for which that holds
-  s64 room;          // the count, if the warp had one lane
-  uintptr_t last;    // where lane 0 was the last time
-} BoundsCheck;
-
-// For a warp that overhangs its object. `first` and `last` are what its active lanes add to the
-// index.
-LANE_INLINE bool active_lanes_fit(const BoundsCheck *check, s64 from_lowest, s64 first, s64 last) {
-  return (u64)from_lowest + (u64)first < (u64)check->room &&
-         (u64)from_lowest + (u64)last < (u64)check->room;
-}
 
 typedef enum {
   LEAVE_AT_OPERATION, // which the interpreter is to do
@@ -26,12 +11,13 @@ typedef enum {
   LEAVE_AFTER_CALLEE, // which has left already; the position is the one after the call
 } LeaveReason;
 
-// A function's own state: its waiting lanes, then its affine values.
+// A function's own state: its waiting lanes, then its affine values and masks.
 typedef u64 Scalars;
 
-// Runs the active lanes from a label, which `entry` gives as a position.
+// Runs the active lanes from a label or a suspended call, which `entry` gives as a position. It
+// can suspend at a barrier only if all its callers are compiled code that can resume it.
 typedef NativeOutcome NativeFunction(struct Warp *w, Scalars *s, NativeBlock *b, u32 entry,
-                                     u32 active);
+                                     u32 active, bool can_suspend);
 
 // The one thing that a compiled kernel exports.
 typedef struct {
@@ -43,10 +29,14 @@ struct NativeBlock {
   // Each step of an operation returns the next; the last gives END_OF_STEPS, or null on a fault.
   const void *const *steps_at;
 
-  // Returns whether the check now allows the access. Generated code's pointers are restrict, so it
+  const Movers *movers;
+  const char *tables; // what the writer of the source has laid out
+  // 1 + the position of an operation for which it has called on the library, or 0.
+  volatile u32 *errand;
+
+  // Returns whether the access is worth trying again. Generated code's pointers are restrict, so it
   // must pass whichever of them a function writes through.
-  bool (*renew_check)(struct Warp *w, NativeBlock *b, u32 check, u64 index, s64 along, s64 across,
-                      u32 active);
+  bool (*renew_check)(struct Warp *w, NativeBlock *b, u32 check, u64 index, s64 factor, u32 active);
   // Does the fusion at a position. Anything but NATIVE_DONE is for the function to return.
   NativeOutcome (*interpret)(struct Warp *w, Scalars *s, u32 position, u32 active);
   // Puts the function's state in the interpreter's form.
@@ -57,7 +47,7 @@ struct NativeBlock {
   void (*leave_callee)(struct Warp *w);
   // 0 if a loop is to run in vectors. Otherwise its lanes run it one after the other, and if one of
   // them goes round this often, the loop starts again in vectors, which can pause.
-  u32 (*scalar_loop_limit)(struct Warp *w, u32 head);
+  u32 (*scalar_loop_limit)(struct Warp *w, NativeBlock *b, u32 head);
   u64 (*evaluate)(u32 operation, u64 a, u64 b, u64 c, u64 d);
 
   BoundsCheck checks[];

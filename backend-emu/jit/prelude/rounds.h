@@ -30,7 +30,7 @@ static NativeOutcome run_rounds(struct Block *block, NativeBlock *b, Scalars *sc
       *spare = IN_WARP(struct Warp *, AT_NEXT_SPARE);
       active = start_warp(warps[index] = w, index, round);
     }
-    outcome = function0(w, scalars + index * WARP_WORDS, b, entry, active);
+    outcome = function0(w, scalars + index * WARP_WORDS, b, entry, active, true);
     if (outcome == NATIVE_AT_BARRIER) {
       arrived |= 1U << index;
     } else if (outcome == NATIVE_DONE && living) {
@@ -39,7 +39,7 @@ static NativeOutcome run_rounds(struct Block *block, NativeBlock *b, Scalars *sc
       IN_WARP(struct Warp *, AT_NEXT_SPARE) = *spare;
       *spare = w;
     } else {
-      IN_WARP(u32, AT_NATIVE_ENTRY) = 0;
+      if (outcome != NATIVE_AT_OTHER_BARRIER) IN_WARP(u32, AT_NATIVE_ENTRY) = 0;
       break;
     }
     if ((due &= due - 1)) continue;

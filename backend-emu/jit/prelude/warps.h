@@ -1,13 +1,11 @@
 // How generated code reaches a warp's registers, its stack and memory.
 //
-// A warp's lanes form LINES lines of LINE_LANES lanes, as its block lays them out along x. An
-// affine value is a base, a stride `along` a line, and a stride `across` lines. Names such as
-// AT_FUEL are offsets in a Warp.
+// Names such as AT_FUEL are offsets in a Warp.
 //
 // The macros here never jump or return, so all control flow shows in the generated text. They may
 // use a function's parameters (see FUNCTION), and within EACH_SLICE its `slice`.
 
-enum { SLICES = WARP_LANES / LANES, LINES = WARP_LANES / LINE_LANES };
+enum { SLICES = WARP_LANES / LANES };
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -20,48 +18,51 @@ enum { SLICES = WARP_LANES / LANES, LINES = WARP_LANES / LINE_LANES };
 #define ALIVE IN_WARP(u32, AT_ALIVE)
 #define WAITING(number) ((u32 *)s)[number]
 #define FRAME_BASE (*(u32 *)(IN_WARP(char *, AT_FRAME) + AT_FRAME_BASE))
-#define THREAD_INDEX(axis) (IN_WARP(u32 *, AT_THREAD_INDEX) + (axis)*MAX_THREADS)
+#define WARP IN_WARP(u32, AT_INDEX)
+#define SHARED_MEMORY (*(char **)(IN_WARP(char *, AT_BLOCK) + AT_SHARED))
 #define BLOCK_INDEX(axis) ((u32 *)(IN_WARP(char *, AT_BLOCK) + AT_BLOCK_INDEX))[axis]
 #define ROW(T, offset) (&IN_WARP(T, offset))
+#define TABLE(T, offset) ((const T *)(b->tables + (offset)))
+#define BY_SLICE(...)                                                                              \
+  ({                                                                                               \
+    static const s32 entries[] = {__VA_ARGS__};                                                    \
+    entries[slice];                                                                                \
+  })
+
+// A call on the library, whose time --explain puts down to an operation.
+#define ERRAND(position, ...)                                                                      \
+  ({                                                                                               \
+    *b->errand = position + 1;                                                                     \
+    __VA_ARGS__;                                                                                   \
+    *b->errand = 0;                                                                                \
+  })
 
 typedef Narrow UnalignedNarrow __attribute__((aligned(1)));
 typedef WideHalf UnalignedWideHalf __attribute__((aligned(1)));
-
-LANE_INLINE s64 column_of(unsigned lane) { return lane % LINE_LANES; }
-LANE_INLINE s64 line_of(unsigned lane) { return lane / LINE_LANES; }
-LANE_INLINE s64 offset_of(unsigned lane, s64 along, s64 across) {
-  return (s64)((u64)column_of(lane) * (u64)along + (u64)line_of(lane) * (u64)across);
-}
 
 // Functions
 
 #define FUNCTION(name)                                                                             \
   static NativeOutcome name(struct Warp *restrict w, Scalars *restrict s, NativeBlock *restrict b, \
-                            u32 entry, u32 active)
+                            u32 entry, u32 active, bool can_suspend)
 
 typedef NativeOutcome CompiledCall(struct Warp *w, NativeBlock *b, u32 active);
 #define DEFINE_CALL(number, words, masks)                                                          \
   APART NativeOutcome call##number(struct Warp *w, NativeBlock *b, u32 active) {                   \
     Scalars s[words + 1];                                                                          \
     __builtin_memset(s, 0, masks * sizeof(u32));                                                   \
-    return function##number(w, s, b, 0, active);                                                   \
+    return function##number(w, s, b, 0, active, false);                                            \
   }
 
-// The warp goes on from `next` once the block has passed the barrier.
-LANE_INLINE NativeOutcome wait_at_barrier(struct Warp *w, u32 next, u32 active) {
-  IN_WARP(u32, AT_NATIVE_ENTRY) = next;
+// The warp goes on from the next position once the block has passed the barrier.
+LANE_INLINE void wait_at_barrier(struct Warp *w, u32 position, u32 active) {
+  IN_WARP(u32, AT_NATIVE_BARRIER) = position;
+  IN_WARP(u32, AT_NATIVE_ENTRY) = position + 1;
   IN_WARP(u32, AT_ACTIVE) = active;
-  return NATIVE_AT_BARRIER;
 }
 
-// Bounds checks. `distance` is lane 0's index less the lowest that the check allows.
-
-// For an access whose idle lanes may point outside the object.
-LANE_INLINE bool active_lanes_stray(const BoundsCheck *check, u64 distance, s64 along, s64 across,
-                                    u32 active) {
-  return UNLIKELY(distance >= check->count) &&
-         !active_lanes_fit(check, distance, offset_of(first_lane(active), along, across),
-                           offset_of(last_lane(active), along, across));
+LANE_INLINE bool is_suspended(NativeOutcome outcome) {
+  return outcome == NATIVE_AT_BARRIER || outcome == NATIVE_AT_OTHER_BARRIER;
 }
 
 // An access that has failed its check. Its fusion or scalar loop starts again once the check is
@@ -69,10 +70,10 @@ LANE_INLINE bool active_lanes_stray(const BoundsCheck *check, u64 distance, s64 
 typedef struct {
   u32 check;
   u64 index;
-  s64 along, across;
+  s64 factor;
 } CheckMiss;
 
-#define RENEW(miss) b->renew_check(w, b, miss.check, miss.index, miss.along, miss.across, active)
+#define RENEW(miss) b->renew_check(w, b, miss.check, miss.index, miss.factor, active)
 
 // Scalar loops
 
@@ -108,22 +109,17 @@ LANE_INLINE Wide same_Wide(u64 x) {
   return (Wide){half, half};
 }
 
-LANE_INLINE Narrow affine_Narrow(u32 base, u32 along, u32 across, unsigned slice) {
-  u32 start = (u32)offset_of(slice * LANES, along, across);
-  return same_Narrow(base) + ((Narrow){EACH_OF_SLICE(NUMBER, 0)} * along + start);
-}
+#define plus_Narrow(x, y) ((x) + (y))
+#define times_Narrow(x, factor) ((x) * (u32)(factor))
+LANE_INLINE Wide plus_Wide(Wide x, Wide y) { return (Wide){x.low + y.low, x.high + y.high}; }
+LANE_INLINE Wide times_Wide(Wide x, u64 factor) { return (Wide){x.low * factor, x.high * factor}; }
 
-LANE_INLINE Wide affine_Wide(u64 base, u64 along, u64 across, unsigned slice) {
-  base += (u64)offset_of(slice * LANES, (s64)along, (s64)across);
-  WideHalf low = same_Wide(base).low + (WideHalf){EACH_OF_HALF(NUMBER, 0, 0)} * along;
-  return (Wide){low, low + along * (LANES / 2)};
+// The least and the most that a factor times a number in a range can be.
+LANE_INLINE s64 least_product(s64 factor, s64 least, s64 most) {
+  return factor * (factor < 0 ? most : least);
 }
-
-// Whether no lane of a 32-bit affine value wraps round, so that it stays affine when widened.
-LANE_INLINE bool stays_within(s64 base, s32 along, s32 across, s64 lowest, s64 highest) {
-  s64 line = (s64)along * (LINE_LANES - 1), lines = (s64)across * (LINES - 1);
-  return base + (line < 0 ? line : 0) + (lines < 0 ? lines : 0) >= lowest &&
-         base + (line > 0 ? line : 0) + (lines > 0 ? lines : 0) <= highest;
+LANE_INLINE s64 most_product(s64 factor, s64 least, s64 most) {
+  return least_product(factor, most, least);
 }
 
 #define EVEN(x, lane) 2 * (lane)
@@ -134,6 +130,8 @@ LANE_INLINE Wide interleaved(Narrow low_words, Narrow high_words) {
   return (Wide){(WideHalf)SHUFFLED(low_words, high_words, EACH_OF_HALF(PAIR, 0, 0)),
                 (WideHalf)SHUFFLED(low_words, high_words, EACH_OF_HALF(PAIR, 0, LANES / 2))};
 }
+
+#define WORDS_OF(x, which) SHUFFLED((Narrow)(x).low, (Narrow)(x).high, EACH_OF_SLICE(which, 0))
 
 // Lanes
 
@@ -149,33 +147,42 @@ LANE_INLINE Wide blend_Wide(Narrow mask, Wide x, Wide y) {
   return (Wide){blend_Narrow(wide.low, x.low, y.low), blend_Narrow(wide.high, x.high, y.high)};
 }
 
-LANE_INLINE u32 first_lanes(u32 count) { return (u32)((1ULL << count) - 1); }
-LANE_INLINE u32 first_lines(u32 count) { return first_lanes(smaller(count, LINES) * LINE_LANES); }
-LANE_INLINE u32 first_columns(u32 count) {
-  return first_lanes(smaller(count, LINE_LANES)) * (ALL_LANES / first_lanes(LINE_LANES));
-}
-
-// How many of a warp's worth of numbers from `base` on are below a bound, or up to it.
-#define DEFINE_COUNTS(T, Bits)                                                                     \
-  LANE_INLINE bool wraps_##T(Bits base) { return (T)(base + WARP_LANES) < (T)base; }               \
-  LANE_INLINE u32 count_below_##T(Bits base, Bits bound) {                                         \
-    return (T)bound <= (T)base ? 0 : bound - base < WARP_LANES ? (u32)(bound - base) : WARP_LANES; \
-  }                                                                                                \
-  LANE_INLINE u32 count_up_to_##T(Bits base, Bits bound) {                                         \
-    return (T)bound < (T)base          ? 0                                                         \
-           : bound - base < WARP_LANES ? (u32)(bound - base) + 1                                   \
-                                       : WARP_LANES;                                               \
-  }
-DEFINE_COUNTS(s32, u32)
-DEFINE_COUNTS(u32, u32)
-DEFINE_COUNTS(s64, u64)
-DEFINE_COUNTS(u64, u64)
-
 LANE_INLINE u32 true_lanes(const Narrow *row) {
   u32 lanes = 0;
   UNROLLED EACH_SLICE lanes |= signs(row[slice]) << slice * LANES;
   return lanes;
 }
+
+// The lanes of an affine value that are below a bound, above it or at it. A signed number is given with
+// its top bit flipped.
+#define DEFINE_COMPARISON(name, operator)                                                          \
+  APART u32 lanes_##name##_u32(const u32 *pattern, u32 base, u32 bound) {                          \
+    u32 lanes = 0;                                                                                 \
+    UNROLLED EACH_SLICE lanes |=                                                                   \
+        signs((Narrow)(((const Narrow *)pattern)[slice] + base operator bound)) << slice * LANES;  \
+    return lanes;                                                                                  \
+  }                                                                                                \
+  APART u32 lanes_##name##_u64(const u64 *pattern, u64 base, u64 bound) {                          \
+    u32 lanes = 0;                                                                                 \
+    ROLLED FOR_ALL_LANES (lane) lanes |= (u32)(pattern[lane] + base operator bound) << lane;       \
+    return lanes;                                                                                  \
+  }
+DEFINE_COMPARISON(below, <)
+DEFINE_COMPARISON(above, >)
+DEFINE_COMPARISON(at, ==)
+
+// The same, for a pattern whose entries go from `least` to `most`. If the lanes are all on one side
+// of the bound, the two ends show it.
+#define LANES_BEYOND(name, operator, T, pattern, least, most, base, bound)                         \
+  ({                                                                                               \
+    T low = base + (T)(least), high = base + (T)(most), limit = bound;                                 \
+    LIKELY(low <= high && (low operator limit) == (high operator limit))                           \
+    ? -(u32)(low operator limit) : lanes_##name##_##T(pattern, base, limit);                       \
+  })
+#define LANES_BELOW(...) LANES_BEYOND(below, <, __VA_ARGS__)
+#define LANES_ABOVE(...) LANES_BEYOND(above, >, __VA_ARGS__)
+#define LANES_AT(T, pattern, least, most, base, bound)                                             \
+  ((T)(bound - (base + (T)(least))) > (T)((most) - (least)) ? 0 : lanes_at_##T(pattern, base, bound))
 
 APART u32 lanes_named(const u32 *masks, u32 active) {
   u32 named = 0;
@@ -184,111 +191,37 @@ APART u32 lanes_named(const u32 *masks, u32 active) {
 }
 
 // Has the interpreter's handlers do one operation on rows.
-LANE_INLINE bool run_steps(struct Warp *w, const void *step, u32 active) {
+LANE_INLINE bool run_steps(struct Warp *w, const NativeBlock *b, u32 position, u32 active) {
   typedef const void *OpaqueHandler(struct Warp *, const void *);
+  const void *step = b->steps_at[position];
   IN_WARP(u32, AT_ACTIVE) = active;
-  do step = (*(OpaqueHandler *const *)step)(w, step);
-  while (step > END_OF_STEPS);
+  ERRAND(position, do step = (*(OpaqueHandler *const *)step)(w, step); while (step > END_OF_STEPS));
   return step;
 }
 
-// Memory. From here on strides are in bytes, and `at` is lane 0's element.
-
-#define STRIDED(x, lane) *(const x *)(at + (lane)*along)
+// Memory. A line is a slice's worth of neighbouring elements, and a point is one for all.
 
 // gcc goes between bytes and words lane by lane, unless it is shown the step between.
 #define BY_WAY_OF_SHORTS(x, Vector)                                                                \
   __builtin_convertvector(__builtin_convertvector(x, VECTOR_OF(u16, 2 * LANES)), Vector)
 
-#define DEFINE_NARROW_LOAD(T)                                                                      \
-  LANE_INLINE Narrow load_##T(const char *at, s64 along, s64 across, unsigned slice) {             \
-    typedef VECTOR_OF(T, LANES * sizeof(T)) Line __attribute__((aligned(1)));                      \
-    at += offset_of(slice * LANES, along, across);                                                 \
-    if (__builtin_constant_p(along) && along == sizeof(T))                                         \
-      return sizeof(T) == 1 ? BY_WAY_OF_SHORTS(*(const Line *)at, Narrow)                          \
-                            : __builtin_convertvector(*(const Line *)at, Narrow);                  \
-    return (Narrow){EACH_OF_SLICE(STRIDED, T)};                                                    \
-  }
-DEFINE_NARROW_LOAD(u8)
-DEFINE_NARROW_LOAD(u16)
-DEFINE_NARROW_LOAD(u32)
+typedef VECTOR_OF(u8, LANES) LineOfBytes __attribute__((aligned(1)));
+typedef VECTOR_OF(u16, 2 * LANES) LineOfShorts __attribute__((aligned(1)));
 
-LANE_INLINE Wide load_u64(const char *at, s64 along, s64 across, unsigned slice) {
-  at += offset_of(slice * LANES, along, across);
-  return (Wide){{EACH_OF_HALF(STRIDED, u64, 0)}, {EACH_OF_HALF(STRIDED, u64, LANES / 2)}};
-}
+#define line_u8(at) BY_WAY_OF_SHORTS(*(const LineOfBytes *)(at), Narrow)
+#define line_u16(at) __builtin_convertvector(*(const LineOfShorts *)(at), Narrow)
+#define line_u32(at) (*(const UnalignedNarrow *)(at))
+#define line_u64(at) ((Wide){((const UnalignedWideHalf *)(at))[0], ((const UnalignedWideHalf *)(at))[1]})
 
-// The usual cases by name, which spares the compiler finding them.
-LANE_INLINE Narrow line_Narrow(const char *at, s64 across, unsigned slice) {
-  return *(const UnalignedNarrow *)(at + offset_of(slice * LANES, sizeof(u32), across));
-}
+#define point_u8(at) same_Narrow(*(const u8 *)(at))
+#define point_u16(at) same_Narrow(*(const u16 *)(at))
+#define point_u32(at) same_Narrow(*(const u32 *)(at))
+#define point_u64(at) same_Wide(*(const u64 *)(at))
 
-LANE_INLINE Wide line_Wide(const char *at, s64 across, unsigned slice) {
-  const UnalignedWideHalf *line =
-      (const void *)(at + offset_of(slice * LANES, sizeof(u64), across));
-  return (Wide){line[0], line[1]};
-}
-
-LANE_INLINE void put_Narrow(char *at, s64 across, unsigned slice, Narrow x) {
-  *(UnalignedNarrow *)(at + offset_of(slice * LANES, sizeof(u32), across)) = x;
-}
-
-LANE_INLINE void put_Wide(char *at, s64 across, unsigned slice, Wide x) {
-  UnalignedWideHalf *line = (void *)(at + offset_of(slice * LANES, sizeof(u64), across));
-  line[0] = x.low;
-  line[1] = x.high;
-}
-
-// Another worker may be writing beside the active lanes, unless the memory is the block's own.
-#define DEFINE_LINE_STORE(Vector, T)                                                               \
-  APART void store_some_##Vector(char *at, s64 across, const Vector *data, u32 active) {           \
-    ROLLED EACH_SLICE {                                                                            \
-      u32 whole = ((1U << LANES) - 1) << slice * LANES;                                            \
-      if ((active & whole) == whole)                                                               \
-        put_##Vector(at, across, slice, data[slice]);                                              \
-      else                                                                                         \
-        FOR_EACH_LANE (lane, active & whole)                                                       \
-          *(T *)(at + offset_of(lane, sizeof(T), across)) = ((const T *)data)[lane];               \
-    }                                                                                              \
-  }                                                                                                \
-  LANE_INLINE void store_line_##Vector(char *at, s64 across, const Vector *data, u32 active) {     \
-    if (UNLIKELY(active != ALL_LANES))                                                             \
-      store_some_##Vector(at, across, data, active);                                               \
-    else                                                                                           \
-      UNROLLED EACH_SLICE put_##Vector(at, across, slice, data[slice]);                            \
-  }                                                                                                \
-  LANE_INLINE void store_own_line_##Vector(char *at, s64 across, const Vector *data, u32 active) { \
-    if (LIKELY(active == ALL_LANES))                                                               \
-      UNROLLED EACH_SLICE put_##Vector(at, across, slice, data[slice]);                            \
-    else                                                                                           \
-      ROLLED EACH_SLICE put_##Vector(                                                              \
-          at, across, slice,                                                                       \
-          blend_##Vector(mask_of(active, slice), data[slice], line_##Vector(at, across, slice)));  \
-  }
-DEFINE_LINE_STORE(Narrow, u32)
-DEFINE_LINE_STORE(Wide, u64)
-
-// `data` has a row for each of `count` elements.
-#define STORE_LANE(T, Lane, lane)                                                                  \
-  UNROLLED for (unsigned k = 0; k < count; k++)((T *)(at + offset_of(lane, along, across)))[k] =   \
-      (T)((const Lane *)data)[k * WARP_LANES + lane]
-#define DEFINE_STORE(T, Lane)                                                                      \
-  LANE_INLINE void store_##T(char *restrict at, s64 along, s64 across, const void *restrict data,  \
-                             unsigned count, u32 active) {                                         \
-    typedef VECTOR_OF(T, LANES * sizeof(T)) Line __attribute__((aligned(1)));                      \
-    if (UNLIKELY(active != ALL_LANES)) {                                                           \
-      FOR_EACH_LANE (lane, active) STORE_LANE(T, Lane, lane);                                      \
-    } else if (sizeof(T) < sizeof(u32) && __builtin_constant_p(along) && along == sizeof(T)) {     \
-      UNROLLED EACH_SLICE *(Line *)(at + offset_of(slice * LANES, along, across)) =                \
-          BY_WAY_OF_SHORTS(((const Narrow *)data)[slice], Line);                                   \
-    } else {                                                                                       \
-      _Pragma("GCC unroll 4") FOR_ALL_LANES (lane) STORE_LANE(T, Lane, lane);                      \
-    }                                                                                              \
-  }
-DEFINE_STORE(u8, u32)
-DEFINE_STORE(u16, u32)
-DEFINE_STORE(u32, u32)
-DEFINE_STORE(u64, u64)
+#define put_u8(at, x) *(LineOfBytes *)(at) = BY_WAY_OF_SHORTS(x, LineOfBytes)
+#define put_u16(at, x) *(LineOfShorts *)(at) = __builtin_convertvector(x, LineOfShorts)
+#define put_u32(at, x) *(UnalignedNarrow *)(at) = x
+#define put_u64(at, x) ((UnalignedWideHalf *)(at))[0] = x.low, ((UnalignedWideHalf *)(at))[1] = x.high
 
 // In a loop the next access is mostly as far from this one as this is from the last.
 LANE_INLINE s64 distance_ahead(BoundsCheck *check, const char *at) {
@@ -298,12 +231,7 @@ LANE_INLINE s64 distance_ahead(BoundsCheck *check, const char *at) {
   return (s64)(STEPS_AHEAD * step);
 }
 
-LANE_INLINE void prefetch(const char *at, s64 across, unsigned bytes, s64 ahead) {
-  UNROLLED for (unsigned line = 0; line < LINES; line++) {
-    UNROLLED for (unsigned i = 0; i < LINE_LANES * bytes; i += 64)
-        __builtin_prefetch((const void *)((uintptr_t)at + (u64)(line * across + ahead + i)));
-  }
-}
+#define PREFETCH(at, offset) __builtin_prefetch((const void *)((uintptr_t)(at) + (u64)(offset)))
 
 // The stack, in which each word of all lanes is a row
 
@@ -329,10 +257,8 @@ LANE_INLINE u32 shift_of(u64 offset) { return 8 * (offset & 3); }
 #define STORE_LOCAL_8(stack, offset, x, mask)                                                      \
   {                                                                                                \
     Wide wide = x;                                                                                 \
-    STORE_LOCAL_4(stack, offset,                                                                   \
-                  SHUFFLED((Narrow)wide.low, (Narrow)wide.high, EACH_OF_SLICE(EVEN, 0)), mask);    \
-    STORE_LOCAL_4(stack, offset + 4,                                                               \
-                  SHUFFLED((Narrow)wide.low, (Narrow)wide.high, EACH_OF_SLICE(ODD, 0)), mask);     \
+    STORE_LOCAL_4(stack, offset, WORDS_OF(wide, EVEN), mask);                                      \
+    STORE_LOCAL_4(stack, offset + 4, WORDS_OF(wide, ODD), mask);                                   \
   }
 #define STORE_FIELD(stack, offset, x, mask, size)                                                  \
   STORE_LOCAL_4(stack, offset, (x) << shift_of(offset), (mask)&field_of(size) << shift_of(offset))

@@ -89,15 +89,15 @@ START_TEST(a_plan_shows_what_was_decided) {
              "st.global.u32 [%s], %r; JOIN: red.add.u32 [%a], 1;");
   static const unsigned char parameters[8];
   Plan plan = {0};
-  ck_assert(plan_kernel(&plan, &program, LAYOUT_LONG_LINES, 8, parameters));
+  ck_assert(plan_kernel(&plan, (PlanRequest){&program, {{64, 1, 1}}, 8, .parameters = parameters}));
   plan_dump(&plan, &dump);
   zone_free(&plan.zone);
   static const char *const parts[] = {
-      "layout: long lines; 8 lanes in a vector\nfunction k\n    0  label | control, entry\n",
-      "= THREAD_X  // 2: mov.u32 | scalar, strides 1 0, fusion to 2\n",
+      "blocks of 64 by 1 by 1; 8 lanes in a vector\nfunction k\n    0  label | control, entry\n",
+      "= THREAD_X  // 2: mov.u32 | scalar, exact, pattern 0 1 2 3 .. 31, fusion to 2\n",
       " if v",
       "fence.proxy.async | no code",
-      "st.global.u32 | store, bounds check 0",
+      "st.global.u32 | store, affine check 0, lines",
       "label | control, lanes wait from 3\n",
       "{relaxed gpu generic}  // 2: red.add.u32 | interpreted, varying\n"};
   assert_in_order(parts, COUNT_OF(parts));

@@ -1,0 +1,238 @@
+// A bounds check, and the addresses that it vouches for.
+#include <inttypes.h>
+
+#include "backend-emu/jit/writer.h"
+
+// The hardware's own prefetcher stops at each page, and loses track among a 2D block's lines.
+enum { PREFETCH_WARPS_AHEAD = 4, CACHE_LINE = 64, MOST_PREFETCHES = 8 };
+
+typedef struct {
+  Writer *w;
+  uint32_t number;
+  const PlannedCheck *planned;
+  const IrOp *op;
+  VectorShape shape; // of the index
+  unsigned bytes;    // that a lane moves
+} Check;
+
+static Check check_numbered(Writer *w, uint32_t number) {
+  const PlannedCheck *planned = &w->plan->checks.items[number];
+  const IrOp *op = op_at(w->plan, planned->position);
+  return (Check){w, number, planned, op, index_shape(w->plan, op), bytes_of(&op->access)};
+}
+
+// In bytes, leaving out the scaled pattern.
+static int64_t fixed_offset(const Check *c, uint32_t thread) {
+  return table_at(c->shape.table->pattern, thread) * c->op->access.scale;
+}
+
+static void write_miss(const Check *c, const char *failure, const char *index, const char *factor) {
+  text_printf(&c->w->body, "if (UNLIKELY(%s)) {\nmiss = (CheckMiss){%u, %s, %s};\ngoto miss%u;\n}\n",
+              failure, c->number, index, factor, c->w->start);
+  c->w->can_miss = c->w->can_fail = true;
+}
+
+static void write_proven_check(const Check *c) {
+  Writer *w = c->w;
+  if (!table_is(c->planned->strays, 0))
+    write_guard(w, phrase(w, "active & %s", true_entries_of(w, c->planned->strays)));
+  text_printf(&w->body, "char *at%u = SHARED_MEMORY + (%" PRId64 " + (s64)(s32)%s * %u);\n", c->number,
+              c->planned->origin, first_entry_of(w, c->shape.table), c->op->access.scale);
+}
+
+static void write_affine_check(const Check *c) {
+  Writer *w = c->w;
+  IrValueId index = c->op->in[IR_INDEX];
+  uint32_t n = c->number, scale = c->op->access.scale;
+  const char *base = terms_of(w, index).base, *cache = phrase(w, "b->checks[%u]", n);
+  text_printf(&w->body, "u64 d%u = (%s)(%s - %s.lowest);\n", n, scalar_type(w, index), base, cache);
+  const char *failure = phrase(w, "d%u >= %s.count", n, cache), *factor = signed_factor(w, index);
+  if (!is_uniform(c->shape)) failure = phrase(w, "%s || active & %s.barred_lanes", failure, cache);
+  if (!is_regular(c->shape)) failure = phrase(w, "%s || %s.barred_warps >> WARP & 1", failure, cache);
+  if (scale % c->bytes) failure = phrase(w, "%s || d%u * %u %% %u", failure, n, scale, c->bytes);
+  if (c->shape.scaled) failure = phrase(w, "%s || %s != %s.factor", failure, factor, cache);
+  write_miss(c, failure, base, factor);
+  text_printf(&w->body, "char *at%u = %s.host + d%u * %u;\n", n, cache, n, scale);
+  if (c->shape.scaled) text_printf(&w->body, "s64 pitch%u = %s * %u;\n", n, factor, scale);
+}
+
+// The lanes' indices in memory. Those of a scalar are written out first.
+static const char *write_indices(const Check *c) {
+  Writer *w = c->w;
+  IrValueId index = c->op->in[IR_INDEX];
+  text_printf(&w->body, "Narrow offsets%u[SLICES];\ns64 scattered%u;\n", c->number, c->number);
+  if (!is_scalar(w->plan, index))
+    return phrase(w, "ROW(%s, %u)", scalar_type(w, index), row_offset(w, index));
+  text_printf(&w->body, "%s indices%u[SLICES];\nUNROLLED EACH_SLICE indices%u[slice] = %s;\n",
+              vector_type(w, index), c->number, c->number, vector_of(w, index));
+  return phrase(w, "((%s *)indices%u)", scalar_type(w, index), c->number);
+}
+
+static void write_locating(const Check *c, const char *locator, const char *indices,
+                           const char *bounds) {
+  text_printf(&c->w->body,
+              "ERRAND(%u, scattered%u = b->movers->%s[%d](%s, (s32 *)offsets%u, active, %s));\n",
+              c->planned->position, c->number, locator,
+              value_of(c->w->plan, c->op->in[IR_INDEX])->wide, indices, c->number, bounds);
+}
+
+static void write_varying_check(const Check *c) {
+  Writer *w = c->w;
+  const char *indices = write_indices(c);
+  write_locating(c, "locate", indices, phrase(w, "&b->checks[%u]", c->number));
+  write_miss(c, phrase(w, "scattered%u < 0", c->number),
+             phrase(w, "%s[first_lane(active)]", indices), "0");
+  text_printf(&w->body, "char *at%u = b->checks[%u].host;\n", c->number, c->number);
+}
+
+// The offsets are those of the lowest of the accesses. A row of the stack holds one word.
+static void write_stack_check(const Check *c) {
+  Writer *w = c->w;
+  const PlannedCheck *planned = c->planned;
+  const IrProgram *program = w->plan->program;
+  uint32_t in_frame = program->functions.items[node_at(w->plan, planned->position)->function].visible_bytes;
+  int64_t extent = planned->most - planned->least + c->bytes;
+  if (extent > in_frame) write_guard(w, phrase(w, "FRAME_BASE < %" PRId64, extent - in_frame));
+  write_locating(c, "locate_in_stack", write_indices(c),
+                 phrase(w, "(StackAccess){(u32)%s + %s, %u, FRAME_BASE + %s, %u}",
+                        terms_of(w, c->op->in[IR_BASE]).base,
+                        literal(w, false, c->op->access.offset + (u64)planned->least - STACK_BASE),
+                        c->op->access.scale, literal(w, false, (u64)(in_frame - extent)), c->bytes));
+  write_guard(w, phrase(w, "scattered%u < 0", c->number));
+  text_printf(&w->body, "char *at%u = IN_WARP(char *, AT_STACK) - %" PRId64 ";\n", c->number,
+              planned->least * WARP_LANES);
+}
+
+static bool starts_cache_line(const Check *c, unsigned lane) {
+  for (unsigned earlier = 0; earlier < lane; earlier++)
+    if (scaled_at(c->shape, earlier) == scaled_at(c->shape, lane) &&
+        fixed_offset(c, earlier) / CACHE_LINE == fixed_offset(c, lane) / CACHE_LINE)
+      return false;
+  return true;
+}
+
+// In a line of threads the next warp goes on where this one stops. In 2D only the next block does.
+static const char *distance_ahead(const Check *c, unsigned lines) {
+  Writer *w = c->w;
+  if (node_at(w->plan, c->planned->position)->in_loop)
+    return phrase(w, "distance_ahead(&b->checks[%u], at%u)", c->number, c->number);
+  unsigned bytes = c->shape.scaled || lines < 2 ? 2 * CACHE_LINE : lines * CACHE_LINE;
+  return phrase(w, "%u", w->reads_thread_y ? bytes : bytes * PREFETCH_WARPS_AHEAD);
+}
+
+static void write_prefetch(const Check *c) {
+  Writer *w = c->w;
+  if (c->planned->is_shared || c->planned->spread == SPREAD_POINTS) return;
+  u32 starts = 0;
+  FOR_ALL_LANES (lane) starts |= (u32)starts_cache_line(c, lane) << lane;
+  if (lane_count(starts) > MOST_PREFETCHES) return;
+  text_printf(&w->body, "s64 ahead%u = %s;\n", c->number, distance_ahead(c, lane_count(starts)));
+  if (!is_regular(c->shape)) {
+    if (c->planned->spread == SPREAD_LINES)
+      text_printf(&w->slice, "PREFETCH(%s, ahead%u);\n", piece_address(w, c->number, 0), c->number);
+    return;
+  }
+  FOR_EACH_LANE (lane, starts) {
+    int64_t scaled = scaled_at(c->shape, lane);
+    text_printf(&w->body, "PREFETCH(at%u, ahead%u + %" PRId64 "%s);\n", c->number, c->number,
+                fixed_offset(c, lane), scaled ? phrase(w, " + pitch%u * %" PRId64, c->number, scaled) : "");
+  }
+}
+
+void write_check(Writer *w, uint32_t number) {
+  Check c = check_numbered(w, number);
+  switch (c.planned->kind) {
+    case CHECK_PROVEN: write_proven_check(&c); break;
+    case CHECK_VARYING: write_varying_check(&c); break;
+    case CHECK_STACK: write_stack_check(&c); break;
+    default:
+      write_affine_check(&c);
+      write_prefetch(&c);
+      break;
+  }
+}
+
+static const char *table_of_offsets(const Check *c, bool scaled) {
+  s32 offsets[MAX_THREADS];
+  uint32_t period = period_of(c->w->plan, c->op);
+  for (uint32_t thread = 0; thread < period; thread++)
+    offsets[thread] = (s32)(scaled ? scaled_at(c->shape, thread) : fixed_offset(c, thread));
+  return phrase(c->w, "(TABLE(Narrow, %u)%s)", place_bytes(c->w, offsets, period * sizeof *offsets),
+                period > WARP_LANES ? " + WARP * SLICES" : "");
+}
+
+static const char *scattered_lanes(const Check *c) {
+  const Plan *plan = c->w->plan;
+  u32 masks[MAX_WARPS] = {0};
+  uint32_t period = period_of(plan, c->op);
+  for (uint32_t thread = 0; thread < period; thread++)
+    if (thread % plan->vector_lanes && !follows_on(plan, c->op, thread, c->bytes))
+      masks[thread / WARP_LANES] |= 1U << thread % WARP_LANES;
+  return mask_among(c->w, masks, period / WARP_LANES);
+}
+
+void write_move(Writer *w, uint32_t number, MoveKind kind, int64_t distance, unsigned size,
+                unsigned count, const char *rows) {
+  Check c = check_numbered(w, number);
+  const char *offsets = phrase(w, "offsets%u", number), *scattered = phrase(w, "scattered%u", number);
+  text_add(&w->body, "{\n");
+  if (c.planned->kind <= CHECK_AFFINE) {
+    scattered = scattered_lanes(&c);
+    if (c.shape.scaled)
+      text_printf(&w->body, "Narrow %s[SLICES];\nUNROLLED EACH_SLICE %s[slice] = %s[slice] + %s[slice] * (u32)pitch%u;\n",
+                  offsets, offsets, table_of_offsets(&c, false), table_of_offsets(&c, true), number);
+    else
+      offsets = table_of_offsets(&c, false);
+  }
+  text_printf(&w->body,
+              "ERRAND(%u, b->movers->move[%d][%u][%u](at%u + %" PRId64 ", (const s32 *)%s, %s, %s, active));\n}\n",
+              c.planned->position, kind, first_lane(size), count - 1, number, distance, offsets,
+              scattered, rows);
+}
+
+// The thread at which a piece of a slice starts. A slice that has too few repeats its last.
+static uint32_t piece_start(const Check *c, uint32_t first, unsigned piece) {
+  const Plan *plan = c->w->plan;
+  unsigned step = c->planned->spread == SPREAD_LINES ? c->bytes : 0;
+  uint32_t start = first;
+  for (uint32_t thread = first + 1; piece && thread < first + plan->slice_lanes; thread++) {
+    if (follows_on(plan, c->op, thread, step)) continue;
+    start = thread;
+    piece--;
+  }
+  return start;
+}
+
+// One number for each slice of each warp that differs.
+static const char *for_slice(const Check *c, const int64_t *numbers) {
+  Writer *w = c->w;
+  if (is_regular(c->shape)) return by_slice(w, numbers);
+  s32 entries[MAX_THREADS];
+  uint32_t count = period_of(w->plan, c->op) / w->plan->slice_lanes;
+  for (uint32_t i = 0; i < count; i++) entries[i] = (s32)numbers[i];
+  return phrase(w, "TABLE(s32, %u)[WARP * SLICES + slice]", place_bytes(w, entries, count * sizeof *entries));
+}
+
+const char *piece_address(Writer *w, uint32_t number, unsigned piece) {
+  Check c = check_numbered(w, number);
+  unsigned lanes = w->plan->slice_lanes, step = c.planned->spread == SPREAD_LINES ? c.bytes : 0;
+  int64_t fixed[MAX_THREADS] = {0}, scaled[MAX_THREADS] = {0};
+  for (uint32_t first = 0; first < period_of(w->plan, c.op); first += lanes) {
+    uint32_t start = piece_start(&c, first, piece);
+    fixed[first / lanes] = fixed_offset(&c, start) - (int64_t)(start - first) * step;
+    scaled[first / lanes] = scaled_at(c.shape, start);
+  }
+  const char *address = phrase(w, "at%u + %s", number, for_slice(&c, fixed));
+  return c.shape.scaled ? phrase(w, "%s + pitch%u * %s", address, number, for_slice(&c, scaled))
+                        : address;
+}
+
+const char *piece_mask(Writer *w, uint32_t number, unsigned piece) {
+  Check c = check_numbered(w, number);
+  uint32_t period = period_of(w->plan, c.op);
+  u32 masks[MAX_THREADS];
+  for (uint32_t thread = 0; thread < period; thread++)
+    masks[thread] = write_pred(thread >= piece_start(&c, thread - thread % w->plan->slice_lanes, piece));
+  return phrase(w, "TABLE(Narrow, %u)[%sslice]", place_bytes(w, masks, period * sizeof *masks),
+                period > WARP_LANES ? "WARP * SLICES + " : "");
+}

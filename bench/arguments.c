@@ -1,5 +1,6 @@
 // Builds and reads the arguments of a benchmark's kernel.
 #include "benchmark.h"
+#include "halves.h"
 #include "measure.h"
 #include "support/os.h"
 
@@ -13,8 +14,8 @@ int scaled(const Benchmark *benchmark, int usual_size, int power, int step) {
 }
 
 size_t argument_size(const Argument *argument) {
-  static const size_t sizes[] = {
-      [ELEMENT_BYTE] = 1, [ELEMENT_INT] = 4, [ELEMENT_FLOAT] = 4, [ELEMENT_DOUBLE] = 8};
+  static const size_t sizes[] = {[ELEMENT_BYTE] = 1,     [ELEMENT_INT] = 4,   [ELEMENT_HALF] = 2,
+                                 [ELEMENT_BFLOAT16] = 2, [ELEMENT_FLOAT] = 4, [ELEMENT_DOUBLE] = 8};
   return sizes[argument->type] * (argument->count ? argument->count : 1);
 }
 
@@ -22,6 +23,8 @@ double argument_element(const Argument *argument, const void *data, size_t index
   switch (argument->type) {
     case ELEMENT_BYTE: return ((const uint8_t *)data)[index];
     case ELEMENT_INT: return ((const int32_t *)data)[index];
+    case ELEMENT_HALF: return float_of_half(((const uint16_t *)data)[index]);
+    case ELEMENT_BFLOAT16: return float_of_bfloat16(((const uint16_t *)data)[index]);
     case ELEMENT_FLOAT: return ((const float *)data)[index];
     default: return ((const double *)data)[index];
   }
@@ -31,9 +34,20 @@ static void set_element(Argument *argument, size_t index, double value) {
   switch (argument->type) {
     case ELEMENT_BYTE: ((uint8_t *)argument->data)[index] = (uint8_t)value; break;
     case ELEMENT_INT: ((int32_t *)argument->data)[index] = (int32_t)value; break;
+    case ELEMENT_HALF: ((uint16_t *)argument->data)[index] = half_of_float((float)value); break;
+    case ELEMENT_BFLOAT16:
+      ((uint16_t *)argument->data)[index] = bfloat16_of_float((float)value);
+      break;
     case ELEMENT_FLOAT: ((float *)argument->data)[index] = (float)value; break;
     default: ((double *)argument->data)[index] = value;
   }
+}
+
+void *argument_allocate(const Argument *argument) {
+  void *data = os_map(argument_size(argument));
+  if (!data) FAIL("no memory for %zu bytes", argument_size(argument));
+  os_expect_dense(data, argument_size(argument));
+  return data;
 }
 
 static Argument *add_argument(Benchmark *benchmark, ElementType type, size_t count) {
@@ -42,9 +56,7 @@ static Argument *add_argument(Benchmark *benchmark, ElementType type, size_t cou
   Argument *argument = &benchmark->arguments[benchmark->argument_count++];
   argument->type = type;
   argument->count = count;
-  argument->data = os_map(argument_size(argument));
-  if (!argument->data) FAIL("no memory for the data of %s", benchmark->name);
-  os_expect_dense(argument->data, argument_size(argument));
+  argument->data = argument_allocate(argument);
   return argument;
 }
 
@@ -56,6 +68,10 @@ void pass_number(Benchmark *benchmark, ElementType type, double value) {
 
 void *pass_zeros(Benchmark *benchmark, ElementType type, size_t count) {
   return add_argument(benchmark, type, count)->data;
+}
+
+void pass_scratch(Benchmark *benchmark, ElementType type, size_t count) {
+  add_argument(benchmark, type, count)->is_scratch = true;
 }
 
 void *pass_random(Benchmark *benchmark, ElementType type, size_t count, double low, double high) {

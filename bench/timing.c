@@ -9,16 +9,18 @@ enum { MAX_BENCHMARKS = 64 };
 
 typedef struct {
   const char *name;
-  const void *kernel;
+  const void *function;
+  Call *call;
   void (*describe)(Benchmark *);
 } Entry;
 
 static Entry entries[MAX_BENCHMARKS];
 static int entry_count;
 
-int register_benchmark(const char *name, const void *kernel, void (*describe)(Benchmark *)) {
+int register_benchmark(const char *name, const void *function, Call *call,
+                       void (*describe)(Benchmark *)) {
   if (entry_count == MAX_BENCHMARKS) FAIL("more than %d benchmarks", MAX_BENCHMARKS);
-  entries[entry_count] = (Entry){name, kernel, describe};
+  entries[entry_count] = (Entry){name, function, call, describe};
   return entry_count++;
 }
 
@@ -32,7 +34,10 @@ void load(const char *name, const char *size, Loaded *loaded) {
   const Entry *entry = find_entry(name);
   bool is_small = strcmp(size, "small") == 0;
   *loaded = (Loaded){.benchmark = {.name = name,
-                                   .kernel = entry->kernel,
+                                   .twin = name,
+                                   .function = entry->function,
+                                   .call = entry->call,
+                                   .tolerance = 1e-4,
                                    .is_small = is_small,
                                    .scale = is_small ? 1 : read_count(size, "the size")}};
   entry->describe(&loaded->benchmark);
@@ -66,7 +71,11 @@ void keep_best(Times *best, Times start) {
 void launch_and_keep_best(Loaded *loaded, Times *best) {
   const Benchmark *b = &loaded->benchmark;
   Times start = now();
-  CUDA(cudaLaunchKernel(b->kernel, b->grid, b->block, loaded->parameters, 0, NULL));
+  if (b->call)
+    b->call(b->function, loaded->parameters);
+  else
+    CUDA(cudaLaunchKernel(b->function, b->grid, b->block, loaded->parameters, 0, NULL));
   CUDA(cudaDeviceSynchronize());
   keep_best(best, start);
+  CUDA(cudaGetLastError());
 }

@@ -1,4 +1,4 @@
-// Runs a benchmark's OpenCL twin on the peer.
+// Runs a benchmark's twin on the peer. A program links twin_opencl.c or twin_openmp.c.
 #ifndef CUEMU_BENCH_TWIN_H
 #define CUEMU_BENCH_TWIN_H
 
@@ -6,17 +6,19 @@
 
 typedef struct Twin Twin;
 
-// An OpenCL implementation to measure against.
+// What to measure against.
 typedef struct {
-  const char *name, *platform;
-  const char *size; // of the problems, as load() takes it
+  const char *name;
+  const char *platform; // its name in OpenCL
+  const char *size;     // of the problems, as load() takes it
 } Peer;
 
-// Opens the peer's CPU device, which must have this many threads, and returns the peer's version.
-const char *twin_start(const Peer *peer, unsigned threads);
+// Prepares the peer to run the twins in `folder` on this many threads, and returns the peer's
+// version.
+const char *twin_start(const Peer *peer, const char *folder, unsigned threads);
 
-// Builds FOLDER/NAME.cl and uploads the arguments.
-Twin *twin_open(const Benchmark *benchmark, const char *folder);
+// Finds the twin, and gives it a copy of the arguments.
+Twin *twin_open(const Benchmark *benchmark);
 // Returns when the kernel has finished.
 void twin_launch(Twin *twin);
 void twin_read(Twin *twin, unsigned argument, size_t offset, size_t size, void *destination);

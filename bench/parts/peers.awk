@@ -2,7 +2,7 @@
 
 function larger(a, b) { return a > b ? a : b }
 
-$1 == "peer" { peer = $2; version = $NF }
+$1 == "peer" { peer = $2; version = $0; sub(/^peer [^ ]* /, "", version) }
 $1 == "arithmetic" { float_rate = larger(float_rate, $2); double_rate = larger(double_rate, $3) }
 $1 == "bandwidth" {
   read_rate[$2] = larger(read_rate[$2], $3)
@@ -43,7 +43,7 @@ function print_mean(label, members, size,    i, wall, cpu) {
     wall += log(ratio[members[i]])
     cpu += log(cpu_ratio[members[i]])
   }
-  printf "%-34s %s\n", label " " size, format_ratios(exp(wall / size), exp(cpu / size))
+  printf "%-38s %s\n", label " " size, format_ratios(exp(wall / size), exp(cpu / size))
 }
 
 END {
@@ -52,14 +52,14 @@ END {
   if (float_rate)
     printf "FMA rate: %.0f GFLOP/s in single precision, %.0f in double\n", float_rate / 1e9,
       double_rate / 1e9
-  printf "%-16s %8s %8s %7s %7s", "kernel", "cuemu", peer, "ratio", "of CPU"
+  printf "%-20s %8s %8s %7s %7s", "kernel", "cuemu", peer, "ratio", "of CPU"
   if (has_interp) printf " %8s", "interp"
   if (float_rate) printf " %8s %6s  %s", "limit", "share", "bound by"
   print ""
   for (i = 1; i <= count; i++) {
     name = names[i]
     if (i == 1 || ratio[name] > ratio[worst]) worst = name
-    printf "%-16s %8.2f %8.2f %s", name, ours[name], theirs[name],
+    printf "%-20s %8.2f %8.2f %s", name, ours[name], theirs[name],
       format_ratios(ratio[name], cpu_ratio[name])
     if (has_interp) printf " %8.2f", interp[name]
     if (float_rate) print_limit(name)
@@ -69,7 +69,7 @@ END {
     core_count = split(core_kernels, core)
     print_mean("geometric mean of the core", core, core_count)
     print_mean("geometric mean of all", names, count)
-    printf "%-34s %s\n", "worst: " worst, format_ratios(ratio[worst], cpu_ratio[worst])
+    printf "%-38s %s\n", "worst: " worst, format_ratios(ratio[worst], cpu_ratio[worst])
   }
   print ""
 }

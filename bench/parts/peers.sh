@@ -1,8 +1,20 @@
 # shellcheck shell=sh disable=SC2154 # bench/run sets the variables
-# The kernels beside their OpenCL twins. peers.awk makes the tables.
+# The kernels beside their twins. peers.awk makes the tables.
 
 # These have a mean of their own, which stays comparable as kernels are added.
 CORE_KERNELS='black_scholes histogram mandelbrot nbody reduce saxpy sgemm stencil'
+CORE_PRACTICE='attention bfs bitonic_sort conjugate_gradient convolution gravity_model layer_norm'
+CORE_PRACTICE="$CORE_PRACTICE path_tracer sgemm_tiles wmma_gemm"
+
+wants_interpreter() { [ "$engine" != interp ] && [ "$LAUNCHES" != 1 ]; }
+
+# time_interpreter TIMER LAUNCHES KERNEL...
+time_interpreter() {
+  program=$1
+  shift
+  CUEMU_ENGINE=interp "$program" 1 "$@" >"$out/times"
+  sed 's/^/interp /' "$out/times" >>"$records"
+}
 
 # time_frontend KERNEL...
 time_frontend() {
@@ -13,22 +25,31 @@ time_frontend() {
   # shellcheck disable=SC2046 # one word for each size
   "$machine" "$CUEMU_THREADS" $((LAUNCHES / 2 + 1)) \
     $(awk '$1 == "needs" { print $3 }' "$records") >>"$out/limits"
-  if [ "$engine" = interp ] || [ "$LAUNCHES" = 1 ]; then return; fi
+  wants_interpreter || return 0
   build_timer optimised
-  CUEMU_ENGINE=interp "$timer" 1 "$LAUNCHES" "$@" >"$out/times"
-  sed 's/^/interp /' "$out/times" >>"$records"
+  time_interpreter "$timer" "$LAUNCHES" "$@"
 }
 
-# print_table TITLE LAUNCHES RATIO_DIGITS RECORDS...
+# print_table TITLE LAUNCHES RATIO_DIGITS CORE_KERNELS RECORDS...
 print_table() {
-  title=$1 tries=$2 digits=$3
-  shift 3
+  title=$1 tries=$2 digits=$3 core=$4
+  shift 4
   awk -v title="$title" -v launches="$tries" -v digits="$digits" \
-    -v core_kernels="$CORE_KERNELS" -f "$here/parts/peers.awk" "$@"
+    -v core_kernels="$core" -f "$here/parts/peers.awk" "$@"
 }
 
 print_frontend() {
-  print_table "$engine on $frontend's PTX" "$LAUNCHES" 2 "$out/limits" "$out/$frontend/records"
+  print_table "$engine on $frontend's PTX" "$LAUNCHES" 2 "$CORE_KERNELS" "$out/limits" "$out/$frontend/records"
+}
+
+# versus_openmp KERNEL...
+versus_openmp() {
+  build_twins
+  build_practice
+  records=$out/$frontend/records
+  CUEMU_ENGINE=$engine "$practice_versus" OpenMP "$twins" "$CUEMU_THREADS" "$LAUNCHES" "$@" >"$records"
+  if wants_interpreter; then time_interpreter "$practice_timer" 1 "$@"; fi
+  print_table "$engine on $frontend's PTX" "$LAUNCHES" 2 "$CORE_PRACTICE" "$records"
 }
 
 # versus_pocl KERNEL...
@@ -45,5 +66,5 @@ part_oclgrind() {
   # shellcheck disable=SC2086 # one word for each kernel
   CUEMU_CHECK=1 oclgrind --data-races "$versus" Oclgrind "$here/kernels" "$CUEMU_THREADS" 1 \
     $all_kernels >"$out/times"
-  print_table "On small inputs, with races checked on both sides: check" 1 4 "$out/times"
+  print_table "On small inputs, with races checked on both sides: check" 1 4 "$CORE_KERNELS" "$out/times"
 }

@@ -26,7 +26,7 @@ accepts() {
 # The library is not among these, since programs load it afresh.
 inputs_checksum=$({
   echo "$cpu ${CUEMU_CLANG-} ${CUEMU_NVCC-} ${CUEMU_CHECK-}"
-  cat "$bin/cuemu-cc" "$here"/*.[ch] "$here"/*.cu "$here"/kernels/*.cu
+  cat "$bin/cuemu-cc" "$here"/*.[ch] "$here"/*.cu "$here"/kernels/*.cu "$here"/practice/*
   find "$here/../include" -type f -exec cat {} +
 } | cksum)
 
@@ -68,8 +68,43 @@ build_versus() {
   pkg-config --exists OpenCL 2>/dev/null ||
     fail "OpenCL is not installed. Only this benchmark needs it: \`./bootstrap bench\` installs it"
   # shellcheck disable=SC2046 # the flags are separate words
-  build_with_kernels versus "$1" "$here/twin.c" "$here/versus.c" $(pkg-config --cflags --libs OpenCL)
+  build_with_kernels versus "$1" "$here/twin_opencl.c" "$here/versus.c" $(pkg-config --cflags --libs OpenCL)
   versus=$built
+}
+
+# Sets `practice_timer` and `practice_versus`. These kernels need sm_80, for cp.async.
+build_practice() {
+  # shellcheck disable=SC2086 # one word for each kernel
+  printf '#include "practice/%s.cu"\n' $all_practice >"$out/practice.cu"
+  build practice.o -c -arch=sm_80 -I "$here" "$out/practice.cu"
+  set -- "$built" "$here/arguments.c" "$here/timing.c"
+  build_with_support time-practice "$@" "$here/time_kernels.c"
+  practice_timer=$built
+  build_with_support versus-practice "$@" "$here/twin_openmp.c" "$here/versus.c" -ldl
+  practice_versus=$built
+}
+
+# Sets `twins` to the folder of twins.so.
+build_twins() {
+  cc=${TWIN_CC:-cc}
+  case ${CUEMU_SIMD-} in avx2) targets=-march=x86-64-v3 ;; *) targets='-march=native -mcpu=native' ;; esac
+  for target in $targets ''; do
+    [ -n "$target" ] || fail "$cc cannot build OpenMP code for this CPU; set TWIN_CC to one that can:" \
+      "$(cat "$out/messages")"
+    if $cc "$target" -fopenmp -E -x c /dev/null >/dev/null 2>"$out/messages"; then break; fi
+  done
+  options="-O3 $target -ffast-math"
+  twins=$out/twins$target
+  recipe="$inputs_checksum $cc"
+  [ "$recipe" != "$(cat "$twins/recipe" 2>/dev/null)" ] || return 0
+  rm -rf "$twins"
+  mkdir "$twins"
+  echo "const char twins_compiler[] = \"($cc $($cc -dumpversion) $options)\";" >"$twins/compiler.c"
+  # shellcheck disable=SC2086 # the options are separate words
+  (cd "$twins" && $cc $options -fopenmp -fPIC -c "$here"/practice/*.c compiler.c)
+  # Linking with -ffast-math would flush subnormals in the whole process, and so in cuemu.
+  $cc -shared -fopenmp -o "$twins/twins.so" "$twins"/*.o -lm
+  printf '%s\n' "$recipe" >"$twins/recipe"
 }
 
 build_machine() {

@@ -1,6 +1,6 @@
 // The OpenCL side of the benchmark.
-#include "twin.h"
 #include "measure.h"
+#include "twin.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -13,6 +13,7 @@ struct Twin {
   cl_mem buffers[MAX_ARGUMENTS];
 };
 
+static const char *twin_folder;
 static cl_device_id device;
 static cl_context context;
 static cl_command_queue queue;
@@ -34,7 +35,8 @@ static cl_platform_id find_platform(const Peer *peer) {
   FAIL("OpenCL does not find %s", peer->name);
 }
 
-const char *twin_start(const Peer *peer, unsigned threads) {
+const char *twin_start(const Peer *peer, const char *folder, unsigned threads) {
+  twin_folder = folder;
   char count[16];
   snprintf(count, sizeof count, "%u", threads);
   setenv("POCL_MAX_PTHREAD_COUNT", count, 1); // until PoCL 3
@@ -59,9 +61,9 @@ const char *twin_start(const Peer *peer, unsigned threads) {
   return version;
 }
 
-static cl_program build_program(const char *folder, const char *name) {
+static cl_program build_program(const char *name) {
   static char path[4096], text[1 << 16];
-  snprintf(path, sizeof path, "%s/%s.cl", folder, name);
+  snprintf(path, sizeof path, "%s/%s.cl", twin_folder, name);
   FILE *file = fopen(path, "r");
   if (!file) FAIL("cannot open the twin %s", path);
   size_t length = fread(text, 1, sizeof text, file);
@@ -79,12 +81,12 @@ static cl_program build_program(const char *folder, const char *name) {
   return program;
 }
 
-Twin *twin_open(const Benchmark *benchmark, const char *folder) {
+Twin *twin_open(const Benchmark *benchmark) {
   cl_int status;
   Twin *twin = allocate_zeros(sizeof *twin);
   twin->benchmark = benchmark;
-  twin->program = build_program(folder, benchmark->name);
-  twin->kernel = clCreateKernel(twin->program, benchmark->name, &status);
+  twin->program = build_program(benchmark->twin);
+  twin->kernel = clCreateKernel(twin->program, benchmark->twin, &status);
   require(status, "finding the twin's kernel");
 
   for (unsigned i = 0; i < benchmark->argument_count; i++) {

@@ -1,24 +1,27 @@
 # shellcheck shell=sh disable=SC2154 # bench/run sets the variables
 # What compiling costs, and how well `auto` chooses between the engines.
 
-# time_compile KERNEL: on a small input, so that touching fresh pages is no part of the time.
+# time_compile TIMER KERNEL: on a small input, so that touching fresh pages is no part of the time.
 time_compile() {
   rm -rf "$out/cache"
-  times=$(CUEMU_CACHE=$out/cache CUEMU_ENGINE=jit "$timer" small 1 "$1")
+  times=$(CUEMU_CACHE=$out/cache CUEMU_ENGINE=jit "$1" small 1 "$2")
   if find "$out/cache" -type f -name '*.so' 2>/dev/null | grep -q .; then
     echo "$times" | awk '{ printf "%s %f\n", $1, ($4 - $2) / 1e3 }'
   else
-    echo "$1"
+    echo "$2"
   fi
 }
 
 time_compiles() {
   build_timer optimised
-  for kernel in $all_kernels; do time_compile "$kernel"; done >"$out/times"
+  # shellcheck disable=SC2086 # one word for each kernel
+  build_practice $all_practice
+  for kernel in $all_kernels; do time_compile "$timer" "$kernel"; done >"$out/times"
+  for kernel in $runnable; do time_compile "$practice_timer" "$kernel"; done >>"$out/times"
   echo "Cold compile of $frontend's PTX: a first launch less a warm one, in s"
   sort -k 2,2n "$out/times" | awk '
-    function row(name, time) { printf "%-16s %8.3f\n", name, time }
-    NF == 1 { printf "%-16s not compiled; CUEMU_EXPLAIN=1 says why\n", $1; next }
+    function row(name, time) { printf "%-20s %8.3f\n", name, time }
+    NF == 1 { printf "%-20s not compiled; CUEMU_EXPLAIN=1 says why\n", $1; next }
     { row($1, times[++count] = $2) }
     END {
       if (count) row("median", (times[int((count + 1) / 2)] + times[int(count / 2) + 1]) / 2)

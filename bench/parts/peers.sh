@@ -3,8 +3,8 @@
 
 # These have a mean of their own, which stays comparable as kernels are added.
 CORE_KERNELS='black_scholes histogram mandelbrot nbody reduce saxpy sgemm stencil'
-CORE_PRACTICE='attention bfs bitonic_sort conjugate_gradient convolution gravity_model layer_norm'
-CORE_PRACTICE="$CORE_PRACTICE path_tracer sgemm_tiles wmma_gemm"
+CORE_PRACTICE="attention bfs bitonic_sort conjugate_gradient convolution gravity_model layer_norm \
+path_tracer sgemm_tiles wmma_gemm"
 
 wants_interpreter() { [ "$engine" != interp ] && [ "$LAUNCHES" != 1 ]; }
 
@@ -45,7 +45,9 @@ print_frontend() {
 # versus_openmp KERNEL...
 versus_openmp() {
   build_twins
-  build_practice
+  build_practice "$@"
+  # shellcheck disable=SC2086 # one word for each kernel
+  set -- $runnable
   records=$out/$frontend/records
   CUEMU_ENGINE=$engine "$practice_versus" OpenMP "$twins" "$CUEMU_THREADS" "$LAUNCHES" "$@" >"$records"
   if wants_interpreter; then time_interpreter "$practice_timer" 1 "$@"; fi

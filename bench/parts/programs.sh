@@ -72,12 +72,37 @@ build_versus() {
   versus=$built
 }
 
-# Sets `practice_timer` and `practice_versus`. These kernels need sm_80, for cp.async.
+# build_practice_object NAME KERNEL...: cp.async needs sm_80.
+build_practice_object() {
+  object=$1
+  shift
+  printf '#include "practice/%s.cu"\n' "$@" >"$out/$object.cu"
+  build "$object.o" -c -arch=sm_80 -I "$here" "$out/$object.cu"
+}
+
+finds_thrust() {
+  echo '#include <thrust/version.h>' >"$out/probe.cu"
+  CUEMU_FRONTEND=$frontend "$bin/cuemu-cc" -E "$out/probe.cu" >/dev/null 2>&1
+}
+
+# build_practice KERNEL...: sets `practice_timer` and `practice_versus`, and `runnable` to those of
+# the kernels that they hold. Thrust's are built only on demand, since they are slow to compile and
+# need an installed CCCL.
+# shellcheck disable=SC2046 # one word for each kernel
 build_practice() {
-  # shellcheck disable=SC2086 # one word for each kernel
-  printf '#include "practice/%s.cu"\n' $all_practice >"$out/practice.cu"
-  build practice.o -c -arch=sm_80 -I "$here" "$out/practice.cu"
+  runnable=$(printf '%s\n' "$@")
+  build_practice_object practice $(echo "$all_practice" | grep -v '^thrust_')
   set -- "$built" "$here/arguments.c" "$here/timing.c"
+  if echo "$runnable" | grep -q '^thrust_'; then
+    if finds_thrust; then
+      build_practice_object thrust $(echo "$all_practice" | grep '^thrust_')
+      set -- "$built" "$@"
+    else
+      reason="$frontend finds no Thrust; docs/groups.md says how to install it"
+      runnable=$(echo "$runnable" | grep -v '^thrust_') || fail "$reason"
+      echo "Thrust's kernels are left out: $reason"
+    fi
+  fi
   build_with_support time-practice "$@" "$here/time_kernels.c"
   practice_timer=$built
   build_with_support versus-practice "$@" "$here/twin_openmp.c" "$here/versus.c" -ldl

@@ -1,6 +1,8 @@
 // Thrust's sum of integers.
 #include "../practice.h"
 
+// CCCL is optional, and clang-tidy reads this file without it.
+#if __has_include(<thrust/reduce.h>)
 #include <thrust/execution_policy.h>
 #include <thrust/reduce.h>
 
@@ -20,3 +22,4 @@ PRACTICE(thrust_reduce) {
 }
 
 } // namespace thrust_reduce
+#endif

@@ -1,25 +1,21 @@
-#include <omp.h>
-#include <string.h>
+enum { DIGITS = 256, PARTS = 64 };
 
-enum { DIGITS = 256 };
-
-// Sorts by one byte, stably. Each thread counts a part of the keys, and then moves that part.
+// Sorts by one byte, stably. The parts of the keys are counted in parallel, and then moved.
 static void distribute(int n, const unsigned *from, unsigned *to, int shift) {
-  int parts = omp_get_max_threads(), places[parts][DIGITS];
-  memset(places, 0, sizeof places);
+  int places[PARTS][DIGITS] = {0};
 #pragma omp parallel for
-  for (long part = 0; part < parts; part++)
-    for (long i = n * part / parts, end = n * (part + 1) / parts; i < end; i++)
+  for (long part = 0; part < PARTS; part++)
+    for (long i = n * part / PARTS, end = n * (part + 1) / PARTS; i < end; i++)
       places[part][from[i] >> shift & (DIGITS - 1)]++;
   for (int digit = 0, place = 0; digit < DIGITS; digit++)
-    for (int part = 0; part < parts; part++) {
+    for (int part = 0; part < PARTS; part++) {
       int count = places[part][digit];
       places[part][digit] = place;
       place += count;
     }
 #pragma omp parallel for
-  for (long part = 0; part < parts; part++)
-    for (long i = n * part / parts, end = n * (part + 1) / parts; i < end; i++) {
+  for (long part = 0; part < PARTS; part++)
+    for (long i = n * part / PARTS, end = n * (part + 1) / PARTS; i < end; i++) {
       unsigned key = from[i];
       to[places[part][key >> shift & (DIGITS - 1)]++] = key;
     }

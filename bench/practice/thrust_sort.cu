@@ -1,6 +1,8 @@
 // Thrust's radix sort of 32-bit keys.
 #include "../practice.h"
 
+// CCCL is optional, and clang-tidy reads this file without it.
+#if __has_include(<thrust/sort.h>)
 #include <thrust/execution_policy.h>
 #include <thrust/sort.h>
 
@@ -22,3 +24,4 @@ PRACTICE(thrust_sort) {
 }
 
 } // namespace thrust_sort
+#endif

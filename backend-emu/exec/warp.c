@@ -215,13 +215,12 @@ static Frame *push_frame(Warp *w, const IrOp *op, const IrFunction *callee, uint
     fault(w, op, first_lane(lanes), EXEC_OUT_OF_MEMORY, "no memory is left for a call");
     return NULL;
   }
-  *frame = (Frame){.caller = w->frame,
-                   .function = callee,
-                   .resume = position_of(w, op) + 1,
-                   .depth = w->frame->depth + 1,
-                   .lanes = lanes,
-                   .base = (uint32_t)base,
-                   .next_made = frame->next_made};
+  frame->caller = w->frame;
+  frame->function = callee;
+  frame->resume = position_of(w, op) + 1;
+  frame->depth = w->frame->depth + 1;
+  frame->lanes = lanes;
+  frame->base = (uint32_t)base;
   return frame;
 }
 

@@ -23,9 +23,10 @@ bool loads_one_value(const Plan *plan, const IrOp *op) {
   return is_plain(op) && is_uniform(index_shape(plan, op)) && !is_local_access(plan, op);
 }
 
-// Whether a check of the base can vouch for all lanes. In shared memory a factor is mostly a
-// tree's stride, which changes at each step and sends the idle lanes far away.
-static bool has_affine_addresses(const Plan *plan, const IrOp *op) {
+// Whether a check of the base can vouch for all lanes. Where some lanes wait, a factor in shared
+// memory is mostly a tree's stride, which changes at each step and sends the idle lanes far away.
+static bool has_affine_addresses(const Plan *plan, uint32_t position) {
+  const IrOp *op = op_at(plan, position);
   VectorShape shape = index_shape(plan, op);
   if (shape.kind != SHAPE_AFFINE || is_local_access(plan, op)) return false;
   int64_t widest = WIDEST_PATTERN / op->access.scale;
@@ -35,13 +36,13 @@ static bool has_affine_addresses(const Plan *plan, const IrOp *op) {
   if (!is_aligned || !table_within(pattern, -widest, widest)) return false;
   if (!shape.scaled) return true;
   return table_within(shape.scaled, -widest, widest) &&
-         !(is_in_window(op, SHARED_WINDOW) && scaled_at(shape, 1));
+         !(is_in_window(op, SHARED_WINDOW) && scaled_at(shape, 1) && plan->ops[position].may_wait);
 }
 
 static CheckKind check_kind_of(const Plan *plan, uint32_t position) {
   const IrOp *op = op_at(plan, position);
   if (is_local_access(plan, op)) return CHECK_STACK;
-  return has_affine_addresses(plan, op) ? CHECK_AFFINE : CHECK_VARYING;
+  return has_affine_addresses(plan, position) ? CHECK_AFFINE : CHECK_VARYING;
 }
 
 Strategy strategy_of_access(const Plan *plan, uint32_t position) {
@@ -50,7 +51,7 @@ Strategy strategy_of_access(const Plan *plan, uint32_t position) {
   if (!is_plain(op)) return AS_STEPS;
   if (is_uniform(index_shape(plan, op)))
     return is_local_access(plan, op) ? AS_VECTOR : op->kind == IR_STORE ? AS_STORE : AS_SCALAR;
-  if (plan->ops[position].is_distrusted) return AS_STEPS;
+  if (plan->ops[position].advice.is_distrusted) return AS_STEPS;
   // Only the interpreter can find out that a generic address is in the stack.
   bool is_generic = op->access.space == PTX_GENERIC;
   switch (check_kind_of(plan, position)) {
@@ -63,7 +64,7 @@ Strategy strategy_of_access(const Plan *plan, uint32_t position) {
 bool has_check(const Plan *plan, uint32_t position) {
   const IrOp *op = op_at(plan, position);
   return (op->kind == IR_LOAD || op->kind == IR_STORE) &&
-         plan->ops[position].strategy != AS_STEPS &&
+         plan->ops[position].strategy < AS_STEPS &&
          !(is_local_access(plan, op) && is_uniform(index_shape(plan, op)));
 }
 
@@ -152,5 +153,6 @@ static void try_proving(Plan *plan, PlannedCheck *check) {
 
 void settle_checks(Plan *plan) {
   choose_spreads(plan);
+  find_walks(plan);
   for (uint32_t i = 0; i < plan->checks.count; i++) try_proving(plan, &plan->checks.items[i]);
 }

@@ -7,7 +7,7 @@
 #include "backend-emu/jit/plan.h"
 #include "backend-emu/jit/prelude/interface.h"
 
-// The time that failed checks have cost, in nanoseconds.
+// The time that fusions have cost in the interpreter, in nanoseconds.
 typedef struct {
   atomic_bool are_too_great;
   _Atomic uint64_t since, total;
@@ -49,7 +49,7 @@ bool renew_check(Warp *w, NativeBlock *b, u32 number, u64 index, s64 factor, u32
 // losses.c
 // Charges the time since `began` to a fusion.
 void note_loss(Losses *losses, const Plan *plan, uint32_t start, uint64_t began);
-// Marks the operations that the next plan is to distrust.
-void find_distrusted(const Compiled *compiled, bool *distrusted);
+// Fills in zeroed advice for the next plan.
+void give_advice(const Compiled *compiled, Advice *advice);
 
 #endif

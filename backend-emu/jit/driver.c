@@ -89,7 +89,8 @@ static NativeOutcome interpret_fusion(Warp *w, Scalars *s, u32 start, u32 active
   const Compiled *compiled = compiled_of(w);
   const Plan *plan = &compiled->plan;
   const Fusion *fusion = plan->ops[start].fusion;
-  explain(w, start, "does a stretch whose addresses compiled code cannot vouch for");
+  if (plan->ops[start].strategy != AS_STRETCH)
+    explain(w, start, "does a stretch whose addresses compiled code cannot vouch for");
   scalars_to_rows(w, s, &fusion->inputs, active);
   w->active = active;
   for (uint32_t position = start; position < fusion->end; position++) {
@@ -98,9 +99,11 @@ static NativeOutcome interpret_fusion(Warp *w, Scalars *s, u32 start, u32 active
     if (!step) return NATIVE_FAILED;
   }
   bool affine = true;
-  for (uint32_t i = 0; i < fusion->outputs.count; i++)
-    affine &= !is_scalar(plan, fusion->outputs.items[i]) ||
-              scalar_from_row(w, s, fusion->outputs.items[i], active);
+  for (uint32_t i = 0; i < fusion->outputs.count; i++) {
+    IrValueId id = fusion->outputs.items[i];
+    bool is_certain = plan->shapes[id].is_exact && !fusion->has_guess;
+    affine &= is_certain || !is_scalar(plan, id) || scalar_from_row(w, s, id, active);
+  }
   if (affine) return NATIVE_DONE;
 
   // The fusion's own results are right only in their rows.
@@ -134,7 +137,7 @@ static void interpret_from(Warp *w, const Step *step) {
   if (fusion) note_loss(compiled_of(w)->losses, plan_of(w), fusion, began);
 }
 
-static u32 find_callee(Warp *w, u32 position, u32 active) {
+static u32 find_callee(Warp *w, u32 position, u64 address) {
   const IrProgram *program = &w->kernel->program;
   const IrOp *op = &program->ops.items[position];
   if (w->fuel <= 1 || (w->frame->depth + 1) % DEEPEST_NESTING == 0) return 0;
@@ -142,9 +145,6 @@ static u32 find_callee(Warp *w, u32 position, u32 active) {
     w->fuel -= !w->spinning;
     return op->callee;
   }
-  uint64_t address = get_value(w, op->in[0], first_lane(active));
-  FOR_EACH_LANE (lane, active)
-    if (get_value(w, op->in[0], lane) != address) return 0;
   const IrFunction *callee = function_with_address(program, address);
   return callee ? (u32)(callee - program->functions.items) : 0;
 }

@@ -8,6 +8,7 @@ enum { LANES_SHOWN = 4 };
 static const char *const strategies[] = {
     [AS_CONTROL] = "control", [AS_SCALAR] = "scalar",     [AS_VECTOR] = "vector",
     [AS_STORE] = "store",     [AS_STEPS] = "interpreted", [AS_NOTHING] = "no code",
+    [AS_STRETCH] = "stretch",
 };
 
 static const char *const checks[] = {[CHECK_PROVEN] = "proven",
@@ -50,7 +51,7 @@ static void annotate(const void *user, uint32_t position, Text *line) {
   if (has_check(plan, position)) {
     const PlannedCheck *check = &plan->checks.items[planned->checks[FOR_WARP]];
     text_printf(line, ", %s check %u, %s", checks[check->kind], planned->checks[FOR_WARP],
-                spreads[check->spread]);
+                check->walk ? "walked" : spreads[check->spread]);
   }
   if (planned->blends) text_add(line, ", blends");
   if (planned->is_entry) text_add(line, ", entry");

@@ -38,7 +38,7 @@ typedef enum {
 typedef struct Variant {
   struct Variant *next;
   BlockLayout layout;
-  const struct Variant *replaced; // whose checks failed too often; it serves until this is ready
+  const struct Variant *replaced; // which needed the interpreter too often; it serves until this is ready
   unsigned replans;
   _Atomic Stage stage;
   _Atomic uint64_t interpreted_time;
@@ -150,7 +150,7 @@ static void install(Variant *variant, const Launch *launch) {
   }
   text_free(&variant->tables);
   if (setting_number(SETTING_EXPLAIN) && variant->replaced)
-    message(MESSAGE_DETAIL, "kernel '%s' runs compiled anew, without the guesses that kept failing",
+    message(MESSAGE_DETAIL, "kernel '%s' runs compiled anew, as it kept needing the interpreter",
             kernel->info.plain_name);
   else if (setting_number(SETTING_EXPLAIN) && variant->compile_time)
     message(MESSAGE_DETAIL, "kernel '%s' runs compiled; that took %.2f s", kernel->info.plain_name,
@@ -163,12 +163,12 @@ static void install(Variant *variant, const Launch *launch) {
 static bool make_plan(Variant *variant, const Launch *launch) {
   const ExecKernel *kernel = launch->spec.kernel;
   Plan *plan = &variant->compiled.plan;
-  bool *distrusted = calloc(kernel->program.ops.count, sizeof *distrusted);
-  if (distrusted && variant->replaced) find_distrusted(&variant->replaced->compiled, distrusted);
-  bool planned = distrusted && plan_kernel(plan, (PlanRequest){&kernel->program, variant->layout,
+  Advice *advice = calloc(kernel->program.ops.count, sizeof *advice);
+  if (advice && variant->replaced) give_advice(&variant->replaced->compiled, advice);
+  bool planned = advice && plan_kernel(plan, (PlanRequest){&kernel->program, variant->layout,
                                                                vector_unit()->lanes,
-                                                               launch->parameters, distrusted});
-  free(distrusted);
+                                                               launch->parameters, advice});
+  free(advice);
   if (!planned) return false;
   if (!setting_is(SETTING_DUMP, "plan")) return true;
   Text text = {0};

@@ -27,7 +27,9 @@ static bool has_store(const Plan *plan, uint32_t start, uint32_t end) {
 // what that loop puts in the stack.
 static bool can_join(const Plan *plan, uint32_t start, uint32_t position) {
   const IrOp *op = op_at(plan, position);
-  if (!joins_fusion(plan->ops[position].strategy)) return false;
+  Strategy strategy = plan->ops[position].strategy;
+  if (plan->ops[start].strategy == AS_STRETCH) return strategy == AS_STRETCH;
+  if (!joins_fusion(strategy) || position - start == LONGEST_FUSION) return false;
   if (!is_gather_or_scatter(plan, position)) return true;
   if (is_local_access(plan, op) && has_store(plan, start, position)) return false;
   return is_scalar(plan, op->in[IR_INDEX]) ||
@@ -40,6 +42,7 @@ static uint32_t form_fusion(Plan *plan, uint32_t start) {
   uint32_t position = start;
   do {
     const IrOp *op = op_at(plan, position);
+    fusion->has_guess |= plan->ops[position].guess != GUESS_NONE;
     if (has_check(plan, position)) join_check(plan, FOR_WARP, start, position);
     for (unsigned k = 0; k < op->input_count; k++)
       if (is_scalar(plan, op->in[k]) && !is_listed(&fusion->outputs, op->in[k]) &&
@@ -48,8 +51,7 @@ static uint32_t form_fusion(Plan *plan, uint32_t start) {
     for (unsigned k = 0; k < op->output_count; k++)
       if (!is_listed(&fusion->outputs, op->out[k]))
         LIST_ADD(&plan->zone, fusion->outputs) = op->out[k];
-  } while (plan->ops[position++].strategy != AS_STORE && position - start < LONGEST_FUSION &&
-           can_join(plan, start, position));
+  } while (plan->ops[position++].strategy != AS_STORE && can_join(plan, start, position));
   return fusion->end = position;
 }
 
@@ -113,6 +115,7 @@ void form_fusions(Plan *plan) {
   }
   for (uint32_t position = 0; position < count; position++)
     plan->ops[position].strategy = strategy_of(plan, position);
+  find_stretches(plan);
   Fusion **ending_at = ZONE_NEW(&plan->zone, Fusion *, count + 1);
   for (uint32_t position = 0; position < count;) {
     Fusion **fusion = &plan->ops[position].fusion;

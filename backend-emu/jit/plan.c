@@ -55,7 +55,7 @@ static void run_passes(Plan *plan, const PlanRequest *request) {
   plan->tables = tables_for(&plan->zone, threads_of(plan->layout));
   plan->flow = ir_flow_of(program, &plan->zone);
   for (uint32_t position = 0; position < program->ops.count; position++) {
-    plan->ops[position].is_distrusted = request->distrusted && request->distrusted[position];
+    if (request->advice) plan->ops[position].advice = request->advice[position];
     plan->points_to_stack |= op_at(plan, position)->kind == IR_FRAME_ADDRESS;
   }
   ir_find_liveness(&plan->flow);

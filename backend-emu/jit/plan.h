@@ -52,6 +52,7 @@ typedef enum {
   AS_VECTOR,
   AS_STORE,
   AS_STEPS, // by the interpreter's handlers, on rows
+  AS_STRETCH, // by the interpreter, with the rest of its fusion; see stretches.c
   AS_NOTHING,
 } Strategy;
 
@@ -61,6 +62,7 @@ typedef struct {
   uint32_t end;
   ValueIds inputs;     // scalars from before it
   ValueIds outputs;    // all that it leaves for later
+  bool has_guess;
   bool condition_dies; // the branch that follows is the last to need its condition
 } Fusion;
 
@@ -73,13 +75,19 @@ typedef struct {
   bool lanes_wait; // at each of those; if not, there is only one
 } ScalarLoop;
 
+// What running an earlier plan has shown about an operation.
+typedef struct {
+  bool is_distrusted; // its checks have often failed, so it is to rely on none
+  bool is_hot;        // it is not to be in a stretch
+} Advice;
+
 typedef enum { FOR_WARP, FOR_LANE } CheckUse;
 
 typedef struct {
   Strategy strategy;
   VectorShape result; // its value's shape covers this, and those of the value's other definitions
   Guess guess;
-  bool is_distrusted; // its checks have often failed, so it is to rely on none
+  Advice advice;
   bool blends;   // a row that it writes, for a result or an operand, may matter to waiting lanes
   bool may_wait; // some lanes may be elsewhere while it runs
   uint32_t checks[2]; // by CheckUse: of an access in a fusion, and of one in a ScalarLoop
@@ -117,6 +125,7 @@ typedef struct {
   bool stores, is_shared;
   Spread spread;
   unsigned pieces;
+  uint32_t walk; // the head of the loop in which its lanes read ahead, or 0; see walks.c
   // Of a proven one: where index 0 points in the block's shared memory, and for each thread whether
   // it would be out of bounds.
   int64_t origin;
@@ -137,7 +146,7 @@ typedef struct {
   BlockLayout layout;
   unsigned vector_lanes;
   const unsigned char *parameters; // of some launch; they guide guesses only
-  const bool *distrusted;          // for each operation, or null
+  const Advice *advice;            // for each operation, or null
 } PlanRequest;
 
 typedef struct {
@@ -214,11 +223,19 @@ uint32_t next_awaited(const Plan *plan, uint32_t position);
 // fusions.c
 void form_fusions(Plan *plan);
 
+// stretches.c
+void find_stretches(Plan *plan);
+
+// walks.c
+void find_walks(Plan *plan);
+
 // dump.c
 void plan_dump(const Plan *plan, Text *text);
 
 // scalar_loops.c
 void find_scalar_loops(Plan *plan);
+// Whether a branch from outside leads into a loop, other than to its head from before it.
+bool has_side_entrance(const Plan *plan, uint32_t head, uint32_t end);
 
 // A gather costs about as much as running 16 operations in each lane in turn.
 static inline bool scalar_loop_pays(uint32_t operations, uint32_t gathers) {

@@ -20,7 +20,7 @@ static void add_once(Plan *plan, ValueIds *values, IrValueId id) {
   if (!is_listed(values, id)) LIST_ADD(&plan->zone, *values) = id;
 }
 
-static bool has_side_entrance(const Plan *plan, uint32_t head, uint32_t end) {
+bool has_side_entrance(const Plan *plan, uint32_t head, uint32_t end) {
   const PlannedFunction *function = &plan->functions[node_at(plan, head)->function];
   for (uint32_t position = function->entry; position < function->end; position++) {
     const IrOp *op = op_at(plan, position);

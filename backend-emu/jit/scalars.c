@@ -4,19 +4,37 @@
 
 static uint32_t thread_of(const Warp *w, unsigned lane) { return w->index * WARP_LANES + lane; }
 
-static uint64_t lane_of_scalar(const Warp *w, const Scalars *s, IrValueId id, unsigned lane) {
+static void add_multiple(uint64_t lanes[WARP_LANES], const Warp *w, const ThreadTable *table,
+                         uint64_t factor) {
+  const int64_t *entries = table->entries + (table_is_regular(table) ? 0 : thread_of(w, 0));
+  unsigned last = smaller(table->period, WARP_LANES) - 1;
+  FOR_ALL_LANES (lane) lanes[lane] += factor * (uint64_t)entries[lane & last];
+}
+
+static void expand(const Warp *w, const Scalars *s, IrValueId id, uint64_t lanes[WARP_LANES]) {
   const Plan *plan = plan_of(w);
-  VectorShape shape = plan->shapes[id];
-  if (shape.is_exact) return (uint64_t)table_at(shape.table, thread_of(w, lane));
-  uint64_t base = s[base_word(plan, id)];
-  if (shape.kind == SHAPE_MASK) return write_pred(base >> lane & 1);
-  return base + thread_offset(shape, thread_of(w, lane), shape.scaled ? s[factor_word(plan, id)] : 0);
+  const VectorShape *shape = &plan->shapes[id];
+  uint64_t base = shape->is_exact ? 0 : s[base_word(plan, id)];
+  if (shape->kind == SHAPE_MASK) {
+    FOR_ALL_LANES (lane) lanes[lane] = write_pred(base >> lane & 1);
+    return;
+  }
+  FOR_ALL_LANES (lane) lanes[lane] = base;
+  const ThreadTable *table = shape->is_exact ? shape->table : shape->table->pattern;
+  if (!table_is(table, 0)) add_multiple(lanes, w, table, 1);
+  if (shape->scaled) add_multiple(lanes, w, shape->scaled, s[factor_word(plan, id)]);
 }
 
 void scalars_to_rows(Warp *w, const Scalars *s, const ValueIds *values, uint32_t lanes) {
-  for (uint32_t i = 0; i < values->count; i++)
-    FOR_EACH_LANE (lane, lanes)
-      set_value(w, values->items[i], lane, lane_of_scalar(w, s, values->items[i], lane));
+  for (uint32_t i = 0; i < values->count; i++) {
+    uint64_t bits[WARP_LANES];
+    expand(w, s, values->items[i], bits);
+    void *row = row_at(w, row_of(w->kernel, values->items[i]));
+    if (is_wide(w->kernel, values->items[i]))
+      FOR_EACH_LANE (lane, lanes) ((u64 *)row)[lane] = bits[lane];
+    else
+      FOR_EACH_LANE (lane, lanes) ((u32 *)row)[lane] = (u32)bits[lane];
+  }
 }
 
 // If the lanes all have the same scaled entry, any factor fits them.
@@ -55,7 +73,12 @@ bool scalar_from_row(Warp *w, Scalars *s, IrValueId id, uint32_t lanes) {
   } else if (!shape.is_exact && !take_affine(w, s, id, lanes)) {
     return false;
   }
-  uint64_t wrong = 0;
-  FOR_EACH_LANE (lane, lanes) wrong |= get_value(w, id, lane) ^ lane_of_scalar(w, s, id, lane);
-  return !(is_wide(w->kernel, id) ? wrong : (u32)wrong);
+  uint64_t bits[WARP_LANES], wrong = 0;
+  expand(w, s, id, bits);
+  const void *row = row_at(w, row_of(w->kernel, id));
+  if (is_wide(w->kernel, id))
+    FOR_EACH_LANE (lane, lanes) wrong |= ((const u64 *)row)[lane] ^ bits[lane];
+  else
+    FOR_EACH_LANE (lane, lanes) wrong |= ((const u32 *)row)[lane] ^ (u32)bits[lane];
+  return !wrong;
 }

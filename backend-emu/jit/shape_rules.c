@@ -289,7 +289,7 @@ static VectorShape guarded_computation(Plan *plan, uint32_t position) {
   planned->guess = GUESS_NONE;
   if (op->rounding) return VARYING_SHAPE;
   VectorShape shape = shape_of_computation(plan, op->operation, op->in);
-  if (!planned->is_distrusted) return shape.kind == SHAPE_VARYING ? guess_shape(plan, position) : shape;
+  if (!planned->advice.is_distrusted) return shape.kind == SHAPE_VARYING ? guess_shape(plan, position) : shape;
   for (unsigned k = 0; shape.kind == SHAPE_AFFINE && k < op->input_count; k++)
     if (may_wrap(plan, op, k)) return VARYING_SHAPE;
   return shape;

@@ -1,5 +1,6 @@
 // How the addresses of an affine access lie in each slice, and so which vector loads can fetch
 // them. A kernel whose patterns come in short runs may be better off with narrower slices.
+#include "backend-emu/exec/movers.h"
 #include "backend-emu/jit/plan.h"
 
 enum { NARROWEST_SLICE = 4, LOOP_WEIGHT = 8 };
@@ -104,6 +105,7 @@ void choose_spreads(Plan *plan) {
 
 unsigned overreach_of(const Plan *plan, const PlannedCheck *check) {
   unsigned bytes = bytes_of(&op_at(plan, check->position)->access);
+  if (check->walk) return (MOST_MOVED - 1) * bytes;
   if (check->spread == SPREAD_WINDOWS) return plan->slice_lanes * (unsigned)sizeof(u32);
   return check->spread == SPREAD_LINES && check->pieces > 1 ? plan->slice_lanes * bytes : 0;
 }

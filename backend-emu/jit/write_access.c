@@ -5,6 +5,7 @@
 #include "backend-emu/jit/writer.h"
 
 enum { MOST_UNITS = 2 * IR_MAX_OUTPUTS, WORD = sizeof(u32) };
+enum { MASKED_STORES_FROM = 16 }; // lanes in a slice
 
 typedef struct {
   Writer *w;
@@ -115,6 +116,8 @@ static void load_units(const Access *a, const char **units) {
     units[0] = load_pieces(a, unit_type(a), phrase(w, "line_u%u", a->unit * 8), a->distance);
   } else if (a->check->spread == SPREAD_WINDOWS) {
     for (unsigned k = 0; k < a->units; k++) units[k] = load_from_windows(a, k);
+  } else if (a->check->walk) {
+    units[0] = phrase(w, "walk%u[%" PRId64 " * SLICES + slice]", a->number, (a->distance - a->check->least) / WORD);
   } else if (a->unit == WORD && a->units == 1 && a->check->kind != CHECK_STACK) {
     units[0] = gather_word(a);
   } else {
@@ -202,9 +205,15 @@ void write_store(Writer *w, uint32_t position) {
     store_at_one_address(&a);
     return;
   }
-  if (a.check->spread == SPREAD_LINES && a.check->pieces == 1)
-    text_printf(&w->body, "if (LIKELY(active == ALL_LANES)) UNROLLED EACH_SLICE put_u%u(%s + %" PRId64 ", rows%u[0][slice]);\nelse ",
-                a.unit * 8, piece_address(w, a.number, 0), a.distance, position);
   bool is_own = a.check->is_shared || a.check->kind == CHECK_STACK;
+  if (a.check->spread == SPREAD_LINES && a.check->pieces == 1) {
+    const char *operands = phrase(w, "(%s + %" PRId64 ", rows%u[0][slice]);\n", piece_address(w, a.number, 0), a.distance, position);
+    bool has_masked_stores = w->plan->slice_lanes == MASKED_STORES_FROM;
+    if (a.unit == WORD && (has_masked_stores || (is_own && w->plan->ops[position].may_wait))) {
+      text_printf(&w->body, "UNROLLED EACH_SLICE put_active%s", operands);
+      return;
+    }
+    text_printf(&w->body, "if (LIKELY(active == ALL_LANES)) UNROLLED EACH_SLICE put_u%u%selse ", a.unit * 8, operands);
+  }
   move_rows(&a, is_own && a.unit == WORD && (a.units == 1 || a.check->kind == CHECK_STACK) ? MOVE_STORE_OWN : MOVE_STORE);
 }

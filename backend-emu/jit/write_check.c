@@ -60,7 +60,7 @@ static void write_affine_check(const Check *c) {
 static const char *write_indices(const Check *c) {
   Writer *w = c->w;
   IrValueId index = c->op->in[IR_INDEX];
-  text_printf(&w->body, "Narrow offsets%u[SLICES];\ns64 scattered%u;\n", c->number, c->number);
+  text_printf(&w->body, "Narrow offsets%u[SLICES];\ns64 starts%u;\n", c->number, c->number);
   if (!is_scalar(w->plan, index))
     return phrase(w, "ROW(%s, %u)", scalar_type(w, index), row_offset(w, index));
   text_printf(&w->body, "%s indices%u[SLICES];\nUNROLLED EACH_SLICE indices%u[slice] = %s;\n",
@@ -71,7 +71,7 @@ static const char *write_indices(const Check *c) {
 static void write_locating(const Check *c, const char *locator, const char *indices,
                            const char *bounds) {
   text_printf(&c->w->body,
-              "ERRAND(%u, scattered%u = b->movers->%s[%d](%s, (s32 *)offsets%u, active, %s));\n",
+              "ERRAND(%u, starts%u = b->movers->%s[%d](%s, (s32 *)offsets%u, active, %s));\n",
               c->planned->position, c->number, locator,
               value_of(c->w->plan, c->op->in[IR_INDEX])->wide, indices, c->number, bounds);
 }
@@ -80,7 +80,7 @@ static void write_varying_check(const Check *c) {
   Writer *w = c->w;
   const char *indices = write_indices(c);
   write_locating(c, "locate", indices, phrase(w, "&b->checks[%u]", c->number));
-  write_miss(c, phrase(w, "scattered%u < 0", c->number),
+  write_miss(c, phrase(w, "starts%u < 0", c->number),
              phrase(w, "%s[first_lane(active)]", indices), "0");
   text_printf(&w->body, "char *at%u = b->checks[%u].host;\n", c->number, c->number);
 }
@@ -98,7 +98,7 @@ static void write_stack_check(const Check *c) {
                         terms_of(w, c->op->in[IR_BASE]).base,
                         literal(w, false, c->op->access.offset + (u64)planned->least - STACK_BASE),
                         c->op->access.scale, literal(w, false, (u64)(in_frame - extent)), c->bytes));
-  write_guard(w, phrase(w, "scattered%u < 0", c->number));
+  write_guard(w, phrase(w, "starts%u < 0", c->number));
   text_printf(&w->body, "char *at%u = IN_WARP(char *, AT_STACK) - %" PRId64 ";\n", c->number,
               planned->least * WARP_LANES);
 }
@@ -139,6 +139,19 @@ static void write_prefetch(const Check *c) {
   }
 }
 
+// All lanes read ahead, since those that are idle now may be active in the next round.
+static void write_walk(const Check *c) {
+  Writer *w = c->w;
+  uint32_t n = c->number;
+  const char *start = phrase(w, "(uintptr_t)(at%u + %" PRId64 ")", n, c->planned->least);
+  const char *pitch = c->shape.scaled ? phrase(w, "pitch%u", n) : "0";
+  text_printf(&w->body, "if (%s - words_at%u > %" PRId64 " || %s != words_pitch%u) {\nu32 active = ALL_LANES;\n",
+              start, n, (MOST_MOVED - 1) * (int64_t)sizeof(u32) - (c->planned->most - c->planned->least), pitch, n);
+  write_move(w, n, MOVE_LOAD, c->planned->least, sizeof(u32), MOST_MOVED, phrase(w, "words%u", n));
+  text_printf(&w->body, "words_at%u = %s;\nwords_pitch%u = %s;\n}\n", n, start, n, pitch);
+  text_printf(&w->body, "const Narrow *walk%u = (Narrow *)((char *)words%u + (%s - words_at%u) * WARP_LANES);\n", n, n, start, n);
+}
+
 void write_check(Writer *w, uint32_t number) {
   Check c = check_numbered(w, number);
   switch (c.planned->kind) {
@@ -150,6 +163,20 @@ void write_check(Writer *w, uint32_t number) {
       write_prefetch(&c);
       break;
   }
+  if (c.planned->walk) write_walk(&c);
+}
+
+void declare_walks(Writer *w, uint32_t function) {
+  for (uint32_t n = 0; n < w->plan->checks.count; n++) {
+    uint32_t head = w->plan->checks.items[n].walk;
+    if (head && node_at(w->plan, head)->function == function)
+      text_printf(&w->body, "Narrow words%u[%d * SLICES];\nuintptr_t words_at%u = 0;\ns64 words_pitch%u = 0;\n", n, MOST_MOVED, n, n);
+  }
+}
+
+void start_walks(Writer *w, uint32_t head) {
+  for (uint32_t n = 0; head && n < w->plan->checks.count; n++)
+    if (w->plan->checks.items[n].walk == head) text_printf(&w->body, "words_at%u = 0;\n", n);
 }
 
 static const char *table_of_offsets(const Check *c, bool scaled) {
@@ -161,12 +188,12 @@ static const char *table_of_offsets(const Check *c, bool scaled) {
                 period > WARP_LANES ? " + WARP * SLICES" : "");
 }
 
-static const char *scattered_lanes(const Check *c) {
+static const char *run_starts(const Check *c) {
   const Plan *plan = c->w->plan;
   u32 masks[MAX_WARPS] = {0};
   uint32_t period = period_of(plan, c->op);
   for (uint32_t thread = 0; thread < period; thread++)
-    if (thread % plan->vector_lanes && !follows_on(plan, c->op, thread, c->bytes))
+    if (thread % WARP_LANES == 0 || !follows_on(plan, c->op, thread, c->bytes))
       masks[thread / WARP_LANES] |= 1U << thread % WARP_LANES;
   return mask_among(c->w, masks, period / WARP_LANES);
 }
@@ -174,10 +201,10 @@ static const char *scattered_lanes(const Check *c) {
 void write_move(Writer *w, uint32_t number, MoveKind kind, int64_t distance, unsigned size,
                 unsigned count, const char *rows) {
   Check c = check_numbered(w, number);
-  const char *offsets = phrase(w, "offsets%u", number), *scattered = phrase(w, "scattered%u", number);
+  const char *offsets = phrase(w, "offsets%u", number), *starts = phrase(w, "starts%u", number);
   text_add(&w->body, "{\n");
   if (c.planned->kind <= CHECK_AFFINE) {
-    scattered = scattered_lanes(&c);
+    starts = run_starts(&c);
     if (c.shape.scaled)
       text_printf(&w->body, "Narrow %s[SLICES];\nUNROLLED EACH_SLICE %s[slice] = %s[slice] + %s[slice] * (u32)pitch%u;\n",
                   offsets, offsets, table_of_offsets(&c, false), table_of_offsets(&c, true), number);
@@ -187,7 +214,7 @@ void write_move(Writer *w, uint32_t number, MoveKind kind, int64_t distance, uns
   text_printf(&w->body,
               "ERRAND(%u, b->movers->move[%d][%u][%u](at%u + %" PRId64 ", (const s32 *)%s, %s, %s, active));\n}\n",
               c.planned->position, kind, first_lane(size), count - 1, number, distance, offsets,
-              scattered, rows);
+              starts, rows);
 }
 
 // The thread at which a piece of a slice starts. A slice that has too few repeats its last.

@@ -75,7 +75,7 @@ static void write_answer(Writer *w, uint32_t position) {
   if (is_scalar(w->plan, result))
     keep_scalar(w, result, (Terms){w->plan->ops[position].result, "votes", "0"});
   else if (result)
-    text_printf(&w->body, "EACH_SLICE ROW(Narrow, %u)[slice] = blend_Narrow(mask_of(active, slice), same_Narrow(votes), ROW(Narrow, %u)[slice]);\n",
+    text_printf(&w->body, "EACH_SLICE ROW(Narrow, %u)[slice] = merge_Narrow(active, slice, same_Narrow(votes), ROW(Narrow, %u)[slice]);\n",
                 row_offset(w, result), row_offset(w, result));
 }
 

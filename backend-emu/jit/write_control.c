@@ -31,6 +31,7 @@ static void write_label(Writer *w, uint32_t position) {
   const PlannedOp *planned = &w->plan->ops[position];
   text_printf(&w->body, "label%u:;\n", position);
   if (planned->awaited_from) write_rejoining(w, position);
+  start_walks(w, position);
   if (planned->scalar_loop) write_scalar_loop(w, position);
   if (planned->is_entry) text_printf(&w->body, "loop%u:;\n", position);
 }
@@ -149,7 +150,8 @@ static void write_call(Writer *w, uint32_t position) {
     text_printf(&w->body, "callee = %u;\n", callee);
   } else {
     write_inputs_to_rows(w, position);
-    text_printf(&w->body, "if (UNLIKELY(!(callee = b->find_callee(w, %u, active)))) %s\n", position,
+    text_printf(&w->body, "if (UNLIKELY(!(callee = b->find_callee(w, %u, %s)))) %s\n", position,
+                direct ? "0" : phrase(w, "common_address(ROW(u64, %u), active)", row_offset(w, op_at(w->plan, position)->in[0])),
                 leaving_at(w, position, "AT_OPERATION"));
   }
   text_printf(&w->body,
@@ -188,8 +190,10 @@ void write_function(Writer *w, uint32_t function) {
   const PlannedFunction *planned = &w->plan->functions[function];
   text_printf(&w->body,
               "FUNCTION(function%u) {\nu32 votes, taken, callee, misses, limit;\nCheckMiss miss;\n"
-              "NativeOutcome outcome;\nswitch (entry) {\n",
+              "NativeOutcome outcome;\n",
               function);
+  declare_walks(w, function);
+  text_add(&w->body, "switch (entry) {\n");
   for (uint32_t position = planned->entry + 1; position < planned->end; position++)
     if (w->plan->ops[position].is_entry || is_resumable_call(w, position))
       text_printf(&w->body, "case %u: goto loop%u;\n", position, position);

@@ -7,11 +7,9 @@ static void write_loop(Writer *w) {
   bool unrolled = !is_large(w->plan->program) &&
                   w->slice_cost * (WARP_LANES / w->plan->slice_lanes) <= MOST_UNROLLED;
   if (w->slice.length)
-    text_printf(&w->body, "%s EACH_SLICE {\n%s%s}\n", unrolled ? "UNROLLED" : "ROLLED",
-                w->slice_has_mask ? "Narrow mask = mask_of(active, slice);\n" : "", w->slice.bytes);
+    text_printf(&w->body, "%s EACH_SLICE {\n%s}\n", unrolled ? "UNROLLED" : "ROLLED", w->slice.bytes);
   w->body.failed |= w->slice.failed;
   w->slice.length = w->slice_cost = 0;
-  w->slice_has_mask = false;
 }
 
 static bool blends(const Writer *w, IrValueId id) {
@@ -64,6 +62,11 @@ static void write_fallback(Writer *w, IrValueId condition) {
 }
 
 void write_fusion(Writer *w, uint32_t start) {
+  if (w->plan->ops[start].strategy == AS_STRETCH) {
+    text_printf(&w->body, "if ((outcome = b->interpret(w, s, %u, active))) return outcome;\n", start);
+    w->has_votes = false;
+    return;
+  }
   const Fusion *fusion = w->fusion = w->plan->ops[start].fusion;
   w->start = start;
   w->can_miss = w->can_fail = false;

@@ -34,7 +34,7 @@ void write_local_access(Writer *w, uint32_t position) {
       continue;
     }
     text_printf(&w->slice, "STORE_%s, %s, %s);\n", place, vector_of(w, op->in[IR_DATA + k]),
-                w->plan->ops[position].may_wait ? active_mask(w) : "~0U");
+                w->plan->ops[position].may_wait ? "ACTIVE" : "ALL");
     w->slice_cost += 2;
   }
 }

@@ -132,15 +132,10 @@ void keep_scalar(Writer *w, IrValueId id, Terms terms) {
     text_printf(&w->body, "s[%u] = %s;\n", factor_word(plan, id), terms.factor);
 }
 
-const char *active_mask(Writer *w) {
-  w->slice_has_mask = true;
-  return "mask";
-}
-
 void write_to_row(Writer *w, Text *text, IrValueId id, bool blends) {
   const char *type = vector_type(w, id), *value = vector_of(w, id);
   const char *row = phrase(w, "ROW(%s, %u)[slice]", type, row_offset(w, id));
   if (blends && !value_of(w->plan, id)->scratch)
-    value = phrase(w, "blend_%s(%s, %s, %s)", type, active_mask(w), value, row);
+    value = phrase(w, "merge_%s(active, slice, %s, %s)", type, value, row);
   text_printf(text, "%s = %s;\n", row, value);
 }

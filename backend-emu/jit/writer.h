@@ -38,7 +38,6 @@ typedef struct {
   Held *held;
   Text slice; // the body of its loop
   unsigned slice_cost;
-  bool slice_has_mask;
   bool can_miss, can_fail, has_votes;
 } Writer;
 
@@ -61,8 +60,6 @@ void hold_vector(Writer *w, uint32_t position, unsigned output, const char *expr
 const char *lanes_of(Writer *w, IrValueId id);
 // Stores a scalar in Scalars, unless nothing is kept of it.
 void keep_scalar(Writer *w, IrValueId id, Terms terms);
-// The current slice's active lanes, as a vector.
-const char *active_mask(Writer *w);
 void write_to_row(Writer *w, Text *text, IrValueId id, bool blends);
 
 // write_tables.c. Each gives C for the running warp.
@@ -103,6 +100,10 @@ void write_move(Writer *w, uint32_t number, MoveKind kind, int64_t distance, uns
 const char *piece_address(Writer *w, uint32_t number, unsigned piece);
 // The lanes of the current slice from that piece on, as a vector.
 const char *piece_mask(Writer *w, uint32_t number, unsigned piece);
+
+// Declares the words that a function's walks have read ahead, and forgets them at a loop's head.
+void declare_walks(Writer *w, uint32_t function);
+void start_walks(Writer *w, uint32_t head);
 
 // write_local.c
 // An access to the same place in every lane's stack.

@@ -21,6 +21,7 @@ typedef u16 Shorts __attribute__((vector_size(2 * NARROW_LANES), aligned(1)));
 typedef u8 Bytes __attribute__((vector_size(NARROW_LANES), aligned(1)));
 typedef u32 Quad __attribute__((vector_size(16), aligned(1)));
 typedef u64 QuadOfLongs __attribute__((vector_size(16), aligned(1)));
+typedef u32 EightWords __attribute__((vector_size(32), aligned(1)));
 typedef u64 UnalignedLong __attribute__((aligned(1)));
 
 LANE_INLINE u32 vector_lanes(u32 lanes, unsigned first) { return lanes >> first & VECTOR_MASK; }
@@ -77,13 +78,15 @@ LANE_INLINE void transpose(Words v[QUAD_LANES]) {
 typedef struct {
   char *at;
   const s32 *offsets;
-  u32 scattered, active;
+  u32 starts, active;
   void *rows;
   MoveKind kind;
   unsigned size, count;
 } Move;
 
 LANE_INLINE char *address_of(const Move *m, unsigned lane) { return m->at + m->offsets[lane]; }
+
+LANE_INLINE bool is_line(const Move *m, unsigned first) { return vector_lanes(m->starts, first) <= 1; }
 
 LANE_INLINE void *in_row(const Move *m, unsigned element, unsigned lane) {
   size_t width = m->size == sizeof(u64) ? sizeof(u64) : sizeof(u32);
@@ -113,7 +116,7 @@ LANE_INLINE Words load_line(const char *at, unsigned size) {
 }
 
 LANE_INLINE Words load_narrow(const Move *m, unsigned first) {
-  if (!vector_lanes(m->scattered, first)) return load_line(address_of(m, first), m->size);
+  if (is_line(m, first)) return load_line(address_of(m, first), m->size);
   if (!vector_lanes(m->active, first)) return (Words){0};
   if (is_flipped_line(m, first)) {
     Words line = *flipped_line(m, first), lanes = words_at(m->offsets, first) >> 2;
@@ -144,11 +147,11 @@ LANE_INLINE void load_quads(const Move *m, unsigned first) {
 }
 
 LANE_INLINE void load_longs(const Move *m, unsigned first) {
-  bool is_line = m->count == 1 && !vector_lanes(m->scattered, first);
+  bool is_whole = m->count == 1 && is_line(m, first);
   UNROLLED for (unsigned k = 0; k < m->count; k++) {
     UNROLLED for (unsigned lane = first; lane < first + NARROW_LANES; lane += WIDE_LANES) {
       Longs v = {0};
-      if (is_line)
+      if (is_whole)
         v = *(const Longs *)address_of(m, lane);
       else
         UNROLLED for (unsigned i = 0; i < WIDE_LANES; i++) v[i] = ((const u64 *)address_of(m, lane + i))[k];
@@ -205,14 +208,13 @@ LANE_INLINE bool try_masked_store(const Move *m, Words *line, Words data, Words 
 }
 
 LANE_INLINE bool try_storing_vector(const Move *m, unsigned first, u32 lanes) {
-  bool is_line = !vector_lanes(m->scattered, first);
-  if (is_line && lanes == VECTOR_MASK) {
+  if (is_line(m, first) && lanes == VECTOR_MASK) {
     store_line(m, first);
     return true;
   }
   if (m->size != sizeof(u32)) return false;
   Words data = words_at(m->rows, first), mask = mask_of(lanes);
-  if (is_line) return try_masked_store(m, (Words *)address_of(m, first), data, mask);
+  if (is_line(m, first)) return try_masked_store(m, (Words *)address_of(m, first), data, mask);
   if (!is_flipped_line(m, first)) return false;
   Words order = words_at(m->offsets, first) >> 2;
   return try_masked_store(m, flipped_line(m, first), PERMUTED(data, order), PERMUTED(mask, order));
@@ -239,11 +241,40 @@ LANE_INLINE void store_whole_vector(const Move *m, unsigned first) {
     UNROLLED for (unsigned i = 0; i < NARROW_LANES; i++) store_lane(m, first + i);
 }
 
+// A run's ends are copied in pieces that overlap, so that its length decides few branches.
+LANE_INLINE void copy_run(char *to, const char *from, size_t bytes) {
+#define COPY_ENDS(size)                                                                            \
+  __builtin_memcpy(to, from, size), __builtin_memcpy(to + bytes - (size), from + bytes - (size), size)
+  for (; bytes > 64; bytes -= 32, to += 32, from += 32) *(EightWords *)to = *(const EightWords *)from;
+  if (bytes >= 32)
+    *(EightWords *)to = *(const EightWords *)from, *(EightWords *)(to + bytes - 32) = *(const EightWords *)(from + bytes - 32);
+  else if (bytes >= 16)
+    COPY_ENDS(16);
+  else if (bytes >= 8)
+    COPY_ENDS(8);
+  else
+    COPY_ENDS(4);
+#undef COPY_ENDS
+}
+
+// The active lanes at the edge of a tile, or in a block of an odd width, come in a few long runs.
+LANE_INLINE bool try_storing_runs(const Move *m) {
+  u32 active = m->active, starts = active & (m->starts | ~(active << 1));
+  if (m->count > 1 || m->size < sizeof(u32) || lane_count(starts) * FEW_LANES > lane_count(active))
+    return false;
+  for (u32 ends = active & ~((active & ~starts) >> 1); starts; starts &= starts - 1, ends &= ends - 1) {
+    unsigned first = first_lane(starts);
+    copy_run(address_of(m, first), in_row(m, 0, first), (size_t)(first_lane(ends) + 1 - first) * m->size);
+  }
+  return true;
+}
+
 // Once some lanes are left to go one by one, so are all after them. One loop for those costs at
 // most one mispredicted branch.
 LANE_INLINE void store(const Move *m) {
   u32 left = m->active;
   if (lane_count(left) > FEW_LANES) {
+    if (try_storing_runs(m)) return;
     FOR_EACH_VECTOR(first) {
       u32 lanes = vector_lanes(left, first);
       if (m->count > 1 || !try_storing_vector(m, first, lanes)) {
@@ -282,6 +313,12 @@ LANE_INLINE Words lesser(Words x, Words y) {
 #endif
 }
 
+// From the lanes that are in line with the first of their vector.
+LANE_INLINE u32 starts_of(LaneFlags in_line) {
+  u32 firsts = ALL_LANES / VECTOR_MASK, astray = ~lanes_of(in_line);
+  return firsts | astray | astray << 1;
+}
+
 // Idle lanes keep their own offsets where those are in bounds, since they often complete a line.
 LANE_INLINE s64 locate(const void *indices, s32 *offsets, u32 active, BoundsCheck *check, bool wide) {
   if (!check->count) return -1;
@@ -298,10 +335,9 @@ LANE_INLINE s64 locate(const void *indices, s32 *offsets, u32 active, BoundsChec
     *(Words *)(offsets + first) = offset;
   }
   if (active & ~lanes_of(good)) return -1;
-  u32 scattered = ~lanes_of(in_line);
-  if (scattered && offsets[first_lane(active)] != offsets[last_lane(active)])
+  if (~lanes_of(in_line) && offsets[first_lane(active)] != offsets[last_lane(active)])
     check->scattered_uses = SCATTERED_USES;
-  return scattered;
+  return starts_of(in_line);
 }
 
 // A stack address has only 32 bits. Each word of all lanes is a row.
@@ -317,7 +353,7 @@ LANE_INLINE s64 locate_in_stack(const void *indices, s32 *offsets, u32 active, S
     *(Words *)(offsets + first) =
         (within & ~3U) * WARP_LANES + (within & 3) + words_at(narrow_numbers, first) * sizeof(u32);
   }
-  return active & ~lanes_of(good) ? -1 : (s64)(access.bytes < sizeof(u32) ? ALL_LANES : ~lanes_of(in_line));
+  return active & ~lanes_of(good) ? -1 : (s64)(access.bytes < sizeof(u32) ? ALL_LANES : starts_of(in_line));
 }
 
 #define DEFINE_LOCATORS(name, wide)                                                                \
@@ -332,9 +368,9 @@ DEFINE_LOCATORS(narrow, false)
 DEFINE_LOCATORS(wide, true)
 
 #define DEFINE_MOVER(kind, size, count)                                                            \
-  MAY_RACE static void kind##_##size##x##count(char *at, const s32 *offsets, u32 scattered,        \
+  MAY_RACE static void kind##_##size##x##count(char *at, const s32 *offsets, u32 starts,           \
                                                void *rows, u32 active) {                           \
-    const Move move = {at, offsets, scattered, active, rows, kind, size, count};                   \
+    const Move move = {at, offsets, starts, active, rows, kind, size, count};                   \
     if ((kind) == MOVE_LOAD)                                                                       \
       load(&move);                                                                                 \
     else                                                                                           \

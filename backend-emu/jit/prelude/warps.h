@@ -95,7 +95,7 @@ LANE_INLINE void prefetch_through(const BoundsCheck *indices, u64 distance, cons
 // Copies the active lanes of a result to its row.
 #define DELIVER(Vector, row, result)                                                               \
   ROLLED EACH_SLICE ROW(Vector, row)[slice] =                                                      \
-      blend_##Vector(mask_of(active, slice), result[slice], ROW(Vector, row)[slice])
+      merge_##Vector(active, slice, result[slice], ROW(Vector, row)[slice])
 
 // Values
 
@@ -147,6 +147,43 @@ LANE_INLINE Wide blend_Wide(Narrow mask, Wide x, Wide y) {
   return (Wide){blend_Narrow(wide.low, x.low, y.low), blend_Narrow(wide.high, x.high, y.high)};
 }
 
+// `x` in some lanes of the slice, and `y` in the others.
+#if LANES == 16 && defined __clang__
+#define X86_MERGE(kind, lanes, x, y) __builtin_ia32_select##kind##_512(lanes, x, y)
+#elif LANES == 16
+#define X86_MERGE(kind, lanes, x, y) __builtin_ia32_blendm##kind##_512_mask(y, x, lanes)
+#endif
+#define TO_SIGN(bits, lane) bits - 1 - (lane)
+
+LANE_INLINE Narrow merge_Narrow(u32 lanes, unsigned slice, Narrow x, Narrow y) {
+#if LANES == 16
+  return (Narrow)X86_MERGE(ps, (u16)(lanes >> slice * LANES), (Vector_f32)x, (Vector_f32)y);
+#elif LANES == 8
+  Narrow signs = same_Narrow(lanes) << ((Narrow){EACH_OF_SLICE(TO_SIGN, 32)} - slice * LANES);
+  return (Narrow)__builtin_ia32_blendvps256((Vector_f32)y, (Vector_f32)x, (Vector_f32)signs);
+#else
+  return blend_Narrow(mask_of(lanes, slice), x, y);
+#endif
+}
+
+// `first` is the number of the half's first lane.
+LANE_INLINE WideHalf merge_half(u32 lanes, unsigned first, WideHalf x, WideHalf y) {
+#if LANES == 16
+  return (WideHalf)X86_MERGE(pd, (u8)(lanes >> first), (Vector_f64)x, (Vector_f64)y);
+#elif LANES == 8
+  WideHalf signs = (WideHalf)same_Narrow(lanes) << ((WideHalf){EACH_OF_HALF(TO_SIGN, 64, 0)} - first);
+  return (WideHalf)__builtin_ia32_blendvpd256((Vector_f64)y, (Vector_f64)x, (Vector_f64)signs);
+#else
+  Narrow bits = (Narrow){1, 1, 2, 2} << first;
+  return blend_Narrow((WideHalf)((same_Narrow(lanes) & bits) == bits), x, y);
+#endif
+}
+
+LANE_INLINE Wide merge_Wide(u32 lanes, unsigned slice, Wide x, Wide y) {
+  return (Wide){merge_half(lanes, slice * LANES, x.low, y.low),
+                merge_half(lanes, slice * LANES + LANES / 2, x.high, y.high)};
+}
+
 LANE_INLINE u32 true_lanes(const Narrow *row) {
   u32 lanes = 0;
   UNROLLED EACH_SLICE lanes |= signs(row[slice]) << slice * LANES;
@@ -183,6 +220,18 @@ DEFINE_COMPARISON(at, ==)
 #define LANES_ABOVE(...) LANES_BEYOND(above, >, __VA_ARGS__)
 #define LANES_AT(T, pattern, least, most, base, bound)                                             \
   ((T)(bound - (base + (T)(least))) > (T)((most) - (least)) ? 0 : lanes_at_##T(pattern, base, bound))
+
+// The address that all active lanes have, or 0.
+APART u64 common_address(const u64 *row, u32 active) {
+  u64 address = row[first_lane(active)];
+  u32 same = 0;
+  UNROLLED EACH_SLICE {
+    Wide difference = ((const Wide *)row)[slice];
+    difference = (Wide){difference.low ^ address, difference.high ^ address};
+    same |= signs((Narrow)((WORDS_OF(difference, EVEN) | WORDS_OF(difference, ODD)) == 0)) << slice * LANES;
+  }
+  return active & ~same ? 0 : address;
+}
 
 APART u32 lanes_named(const u32 *masks, u32 active) {
   u32 named = 0;
@@ -223,6 +272,15 @@ typedef VECTOR_OF(u16, 2 * LANES) LineOfShorts __attribute__((aligned(1)));
 #define put_u32(at, x) *(UnalignedNarrow *)(at) = x
 #define put_u64(at, x) ((UnalignedWideHalf *)(at))[0] = x.low, ((UnalignedWideHalf *)(at))[1] = x.high
 
+// Some lanes of a line of words. Without AVX-512 the others are written back, which is harmless only
+// in a block's own memory.
+#if LANES == 16
+#define put_active(at, x)                                                                          \
+  __builtin_ia32_storedqusi512_mask((void *)(at), REINTERPRET(int, x), (u16)(active >> slice * LANES))
+#else
+#define put_active(at, x) put_u32(at, merge_Narrow(active, slice, x, line_u32(at)))
+#endif
+
 // In a loop the next access is mostly as far from this one as this is from the last.
 LANE_INLINE s64 distance_ahead(BoundsCheck *check, const char *at) {
   enum { STEPS_AHEAD = 4 };
@@ -252,15 +310,19 @@ LANE_INLINE u32 shift_of(u64 offset) { return 8 * (offset & 3); }
 #define LOAD_LOCAL_1(stack, offset) LOAD_FIELD(stack, offset, 1)
 #define LOAD_LOCAL_2(stack, offset) LOAD_FIELD(stack, offset, 2)
 
-#define STORE_LOCAL_4(stack, offset, x, mask)                                                      \
-  WORDS_AT(stack, offset) = blend_Narrow(mask, x, WORDS_AT(stack, offset))
-#define STORE_LOCAL_8(stack, offset, x, mask)                                                      \
+// `lanes` is ALL or ACTIVE.
+#define IN_ALL(x, y) x
+#define IN_ACTIVE(x, y) merge_Narrow(active, slice, x, y)
+#define STORE_LOCAL_4(stack, offset, x, lanes)                                                     \
+  WORDS_AT(stack, offset) = IN_##lanes(x, WORDS_AT(stack, offset))
+#define STORE_LOCAL_8(stack, offset, x, lanes)                                                     \
   {                                                                                                \
     Wide wide = x;                                                                                 \
-    STORE_LOCAL_4(stack, offset, WORDS_OF(wide, EVEN), mask);                                      \
-    STORE_LOCAL_4(stack, offset + 4, WORDS_OF(wide, ODD), mask);                                   \
+    STORE_LOCAL_4(stack, offset, WORDS_OF(wide, EVEN), lanes);                                     \
+    STORE_LOCAL_4(stack, offset + 4, WORDS_OF(wide, ODD), lanes);                                  \
   }
-#define STORE_FIELD(stack, offset, x, mask, size)                                                  \
-  STORE_LOCAL_4(stack, offset, (x) << shift_of(offset), (mask)&field_of(size) << shift_of(offset))
-#define STORE_LOCAL_1(stack, offset, x, mask) STORE_FIELD(stack, offset, x, mask, 1)
-#define STORE_LOCAL_2(stack, offset, x, mask) STORE_FIELD(stack, offset, x, mask, 2)
+#define STORE_FIELD(stack, offset, x, lanes, size)                                                 \
+  STORE_LOCAL_4(stack, offset,                                                                     \
+                blend_Narrow(field_of(size) << shift_of(offset), (x) << shift_of(offset), WORDS_AT(stack, offset)), lanes)
+#define STORE_LOCAL_1(stack, offset, x, lanes) STORE_FIELD(stack, offset, x, lanes, 1)
+#define STORE_LOCAL_2(stack, offset, x, lanes) STORE_FIELD(stack, offset, x, lanes, 2)

@@ -112,6 +112,7 @@ void join_check(Plan *plan, CheckUse use, uint32_t start, uint32_t position) {
   int64_t offset = offset_in_check(plan, use, position);
   if (offset < check->least) check->least = offset;
   if (offset > check->most) check->most = offset;
+  check->loads += op->output_count;
   check->stores |= op->kind == IR_STORE;
 }
 

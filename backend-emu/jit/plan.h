@@ -122,6 +122,7 @@ typedef struct {
   CheckKind kind;
   uint32_t position;   // of the first
   int64_t least, most; // their offsets from the first's
+  unsigned loads; // elements
   bool stores, is_shared;
   Spread spread;
   unsigned pieces;

@@ -8,6 +8,7 @@ static void write_facts(const Plan *plan, Text *source) {
     size_t value;
   } facts[] = {
       {"LANES", plan->slice_lanes},
+      {"HAS_BARRIERS", plan->functions[0].can_suspend},
       {"STACK_BASE", STACK_BASE},
       {"TURN_LENGTH", TURN_LENGTH},
       {"WARP_WORDS", plan->warp_words},

@@ -36,6 +36,13 @@ static inline int64_t table_at(const ThreadTable *table, uint32_t thread) {
   return table->entries[thread < table->period ? thread : thread % table->period];
 }
 
+// The lanes of a warp whose entries are not zero.
+static inline uint32_t table_lanes(const ThreadTable *table, uint32_t warp) {
+  uint32_t lanes = 0;
+  FOR_ALL_LANES (lane) lanes |= (uint32_t)(table_at(table, warp * WARP_LANES + lane) != 0) << lane;
+  return lanes;
+}
+
 static inline bool table_is(const ThreadTable *table, int64_t value) {
   return table->period == 1 && table->entries[0] == value;
 }

@@ -6,6 +6,7 @@
 
 enum { MOST_UNITS = 2 * IR_MAX_OUTPUTS, WORD = sizeof(u32) };
 enum { MASKED_STORES_FROM = 16 }; // lanes in a slice
+enum { MOST_HOISTED = 9 };
 
 typedef struct {
   Writer *w;
@@ -27,16 +28,22 @@ static Access access_at(Writer *w, uint32_t position) {
 
 static const char *unit_type(const Access *a) { return a->unit > WORD ? "Wide" : "Narrow"; }
 
+// Many uniform values would not fit in registers, so the loop reads each from where it is.
+static bool reloads_points(const Access *a) {
+  return is_uniform(index_shape(a->w->plan, a->op)) && a->check->loads > MOST_HOISTED;
+}
+
 // Names the addresses of the current slice, for all the loads that share the check.
 static void write_pieces(const Access *a) {
   Writer *w = a->w;
+  if (reloads_points(a)) text_printf(&w->slice, "char *p%u$ = UNHOISTED(at%u);\n", a->number, a->number);
   if (a->check->spread == SPREAD_SCATTERED || a->op->kind == IR_STORE ||
       is_uniform(index_shape(w->plan, a->op)))
     return;
   for (unsigned piece = 0; piece < a->check->pieces; piece++) {
-    text_printf(&w->slice, "char *p%u_%u = %s;\n", a->number, piece, piece_address(w, a->number, piece));
+    text_printf(&w->slice, "char *p%u_%u$ = %s;\n", a->number, piece, piece_address(w, a->number, piece));
     if (piece)
-      text_printf(&w->slice, "Narrow m%u_%u = %s;\n", a->number, piece, piece_mask(w, a->number, piece));
+      text_printf(&w->slice, "Narrow m%u_%u$ = %s;\n", a->number, piece, piece_mask(w, a->number, piece));
   }
 }
 
@@ -44,8 +51,8 @@ static void write_pieces(const Access *a) {
 static const char *load_pieces(const Access *a, const char *type, const char *load, int64_t distance) {
   const char *vector = NULL;
   for (unsigned piece = 0; piece < a->check->pieces; piece++) {
-    const char *part = phrase(a->w, "(%s(p%u_%u + %" PRId64 "))", load, a->number, piece, distance);
-    vector = piece ? phrase(a->w, "blend_%s(m%u_%u, %s, %s)", type, a->number, piece, part, vector) : part;
+    const char *part = phrase(a->w, "(%s(p%u_%u$ + %" PRId64 "))", load, a->number, piece, distance);
+    vector = piece ? phrase(a->w, "blend_%s(m%u_%u$, %s, %s)", type, a->number, piece, part, vector) : part;
     a->w->slice_cost += piece != 0;
   }
   return vector;
@@ -60,7 +67,7 @@ static const char *load_from_windows(const Access *a, unsigned word) {
     places[lane] = (table_at(pattern, lane) * a->op->access.scale - start) / WORD;
     if (places[lane] + a->units - 1 > last) last = places[lane] + a->units - 1;
   }
-  const char *line = phrase(w, "line_u32(p%u_0 + %" PRId64, a->number, a->distance + start);
+  const char *line = phrase(w, "line_u32(p%u_0$ + %" PRId64, a->number, a->distance + start);
   const char *shuffle = phrase(w, "SHUFFLED(%s), %s + %" PRId64 ")", line, line, last < lanes ? 0 : lanes * WORD);
   for (unsigned lane = 0; lane < lanes; lane++)
     shuffle = phrase(w, "%s, %" PRId64, shuffle, places[lane] + word);
@@ -147,6 +154,8 @@ static void write_load(const Access *a) {
       hold_vector(w, a->position, k, load_pieces(a, vector_type(w, a->op->out[k]), phrase(w, "point_u%u", bits), distance));
     else
       hold_vector(w, a->position, k, element_of_units(a, units, k));
+    if (reloads_points(a))
+      w->held[a->op->out[k]].vector = phrase(w, "point_u%u(p%u$ + %" PRId64 ")", bits, a->number, distance);
   }
 }
 
@@ -206,6 +215,7 @@ void write_store(Writer *w, uint32_t position) {
     return;
   }
   bool is_own = a.check->is_shared || a.check->kind == CHECK_STACK;
+  MoveKind kind = is_own && a.unit == WORD && (a.units == 1 || a.check->kind == CHECK_STACK) ? MOVE_STORE_OWN : MOVE_STORE;
   if (a.check->spread == SPREAD_LINES && a.check->pieces == 1) {
     const char *operands = phrase(w, "(%s + %" PRId64 ", rows%u[0][slice]);\n", piece_address(w, a.number, 0), a.distance, position);
     bool has_masked_stores = w->plan->slice_lanes == MASKED_STORES_FROM;
@@ -214,6 +224,13 @@ void write_store(Writer *w, uint32_t position) {
       return;
     }
     text_printf(&w->body, "if (LIKELY(active == ALL_LANES)) UNROLLED EACH_SLICE put_u%u%selse ", a.unit * 8, operands);
+    if (!w->is_rolled) {
+      // With a copy for the Mover, the data can stay in registers.
+      text_printf(&w->body, "{\n%s copy[SLICES];\nUNROLLED EACH_SLICE copy[slice] = rows%u[0][slice];\n", unit_type(&a), position);
+      write_move(w, a.number, kind, a.distance, a.unit, 1, "copy");
+      text_add(&w->body, "}\n");
+      return;
+    }
   }
-  move_rows(&a, is_own && a.unit == WORD && (a.units == 1 || a.check->kind == CHECK_STACK) ? MOVE_STORE_OWN : MOVE_STORE);
+  move_rows(&a, kind);
 }

@@ -34,8 +34,6 @@ static void write_miss(const Check *c, const char *failure, const char *index, c
 
 static void write_proven_check(const Check *c) {
   Writer *w = c->w;
-  if (!table_is(c->planned->strays, 0))
-    write_guard(w, phrase(w, "active & %s", true_entries_of(w, c->planned->strays)));
   text_printf(&w->body, "char *at%u = SHARED_MEMORY + (%" PRId64 " + (s64)(s32)%s * %u);\n", c->number,
               c->planned->origin, first_entry_of(w, c->shape.table), c->op->access.scale);
 }
@@ -164,6 +162,19 @@ void write_check(Writer *w, uint32_t number) {
       break;
   }
   if (c.planned->walk) write_walk(&c);
+}
+
+void guard_strays(Writer *w) {
+  const Plan *plan = w->plan;
+  u32 masks[MAX_WARPS] = {0}, any = 0;
+  for (uint32_t position = w->start; position < w->fusion->end; position++) {
+    if (!has_check(plan, position)) continue;
+    const PlannedCheck *check = &plan->checks.items[plan->ops[position].checks[FOR_WARP]];
+    if (check->position != position || check->kind != CHECK_PROVEN) continue;
+    for (uint32_t warp = 0; warp < plan->tables.threads / WARP_LANES; warp++)
+      any |= masks[warp] |= table_lanes(check->strays, warp);
+  }
+  if (any) write_guard(w, phrase(w, "active & %s", mask_among(w, masks, plan->tables.threads / WARP_LANES)));
 }
 
 void declare_walks(Writer *w, uint32_t function) {

@@ -18,13 +18,43 @@ static const uint8_t outcomes[OPERATION_COUNT] = {
     [OP_setp_eq_b64] = EQUAL, [OP_setp_ne_b64] = BELOW | ABOVE,
 };
 
-// Flipping the top bit of signed numbers orders them as unsigned ones.
-static const char *ordered(Writer *w, const IrOp *op, unsigned input) {
-  LaneType type = isa_operations[op->operation].operands[input];
-  const char *base = terms_of(w, op->in[input]).base;
-  return type == LANE_s32   ? phrase(w, "(%s ^ 1U << 31)", base)
-         : type == LANE_s64 ? phrase(w, "(%s ^ 1ULL << 63)", base)
-                            : base;
+// An affine value that is compared with a uniform bound.
+typedef struct {
+  const ThreadTable *pattern;
+  bool is_signed;
+  const char *base, *bound;
+} Comparison;
+
+static const char *lane_by_lane(Writer *w, const Comparison *c, const char *relation) {
+  const char *bias = literal(w, c->pattern->wide, (u64)c->is_signed << (c->pattern->wide ? 63 : 31));
+  return phrase(w, "lanes_%s_u%d(%s, %s + %s, %s + %s)", relation, c->pattern->wide ? 64 : 32,
+                entries_of(w, c->pattern), c->base, bias, c->bound, bias);
+}
+
+static const char *equal_lanes(Writer *w, const Comparison *c) {
+  return phrase(w, "(%s - %s - %s > %" PRId64 " ? 0 : %s)", c->bound, c->base,
+                literal(w, c->pattern->wide, (u64)c->pattern->least),
+                c->pattern->most - c->pattern->least, lane_by_lane(w, c, "at"));
+}
+
+// Whether the lanes at one end of the range have not wrapped round.
+static const char *stays_within(Writer *w, const Comparison *c, const char *base, int64_t end) {
+  int bits = c->pattern->wide ? 64 : 32;
+  if (end > 0) return phrase(w, "%s <= %sINT%d_MAX - %" PRId64, base, c->is_signed ? "" : "U", bits, end);
+  if (end == 0) return "true";
+  return phrase(w, "%s >= %s + %" PRId64, base, c->is_signed ? phrase(w, "INT%d_MIN", bits) : "0", -end);
+}
+
+// The gap is worked out in a wider type, in which it cannot overflow.
+static const char *unequal_lanes(Writer *w, const Comparison *c, bool below) {
+  const ThreadTable *pattern = c->pattern;
+  const char *type = phrase(w, "%c%d", c->is_signed ? 's' : 'u', pattern->wide ? 64 : 32);
+  const char *base = phrase(w, "(%s)%s", type, c->base);
+  const char *gap = phrase(w, "(%s)(%s)%s - %s", pattern->wide ? "__int128" : "s64", type, c->bound, base);
+  return phrase(w, "(%s > %" PRId64 " && %s ? %s : %s < %" PRId64 " && %s ? %s : %s)", gap,
+                pattern->most - !below, stays_within(w, c, base, pattern->least), below ? "~0U" : "0U",
+                gap, pattern->least + below, stays_within(w, c, base, pattern->most),
+                below ? "0U" : "~0U", lane_by_lane(w, c, below ? "below" : "above"));
 }
 
 static const char *compare(Writer *w, const IrOp *op) {
@@ -33,13 +63,11 @@ static const char *compare(Writer *w, const IrOp *op) {
     wanted = (wanted & EQUAL) | (wanted & BELOW ? ABOVE : 0) | (wanted & ABOVE ? BELOW : 0);
   bool negates = lane_count(wanted) > 1;
   if (negates) wanted ^= ANY_OUTCOME;
-  const ThreadTable *pattern = w->plan->shapes[op->in[moving]].table->pattern;
-  return phrase(w, "%sLANES_%s(u%d, %s, %" PRId64 ", %" PRId64 ", %s, %s)", negates ? "~" : "",
-                wanted == BELOW   ? "BELOW"
-                : wanted == ABOVE ? "ABOVE"
-                                  : "AT",
-                pattern->wide ? 64 : 32, entries_of(w, pattern), pattern->least, pattern->most,
-                ordered(w, op, moving), ordered(w, op, !moving));
+  LaneType type = isa_operations[op->operation].operands[0];
+  Comparison c = {w->plan->shapes[op->in[moving]].table->pattern, type == LANE_s32 || type == LANE_s64,
+                  terms_of(w, op->in[moving]).base, terms_of(w, op->in[!moving]).base};
+  return phrase(w, "%s%s", negates ? "~" : "",
+                wanted == EQUAL ? equal_lanes(w, &c) : unequal_lanes(w, &c, wanted == BELOW));
 }
 
 const char *mask_expression(Writer *w, const IrOp *op) {

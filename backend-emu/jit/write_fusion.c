@@ -1,17 +1,6 @@
 // A fusion: its scalars and checks, its loop over slices, its store, and what it leaves behind.
 #include "backend-emu/jit/writer.h"
 
-enum { MOST_UNROLLED = 48 }; // vector operations, in all slices together
-
-static void write_loop(Writer *w) {
-  bool unrolled = !is_large(w->plan->program) &&
-                  w->slice_cost * (WARP_LANES / w->plan->slice_lanes) <= MOST_UNROLLED;
-  if (w->slice.length)
-    text_printf(&w->body, "%s EACH_SLICE {\n%s}\n", unrolled ? "UNROLLED" : "ROLLED", w->slice.bytes);
-  w->body.failed |= w->slice.failed;
-  w->slice.length = w->slice_cost = 0;
-}
-
 static bool blends(const Writer *w, IrValueId id) {
   for (uint32_t position = w->start; position < w->fusion->end; position++) {
     const IrOp *op = op_at(w->plan, position);
@@ -71,6 +60,7 @@ void write_fusion(Writer *w, uint32_t start) {
   w->start = start;
   w->can_miss = w->can_fail = false;
   text_printf(&w->body, "fusion%u: {\n", start);
+  guard_strays(w);
   for (uint32_t position = start; position < fusion->end; position++) {
     if (w->plan->ops[position].strategy == AS_NOTHING) continue;
     IrKind kind = op_at(w->plan, position)->kind;

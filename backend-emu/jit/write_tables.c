@@ -51,10 +51,9 @@ const char *mask_among(Writer *w, const u32 *masks, uint32_t count) {
 
 const char *true_entries_of(Writer *w, const ThreadTable *table) {
   u32 masks[MAX_WARPS] = {0};
-  uint32_t threads = w->plan->tables.threads;
-  for (uint32_t thread = 0; thread < threads; thread++)
-    masks[thread / WARP_LANES] |= (u32)(table_at(table, thread) != 0) << thread % WARP_LANES;
-  return mask_among(w, masks, threads / WARP_LANES);
+  uint32_t warps = w->plan->tables.threads / WARP_LANES;
+  for (uint32_t warp = 0; warp < warps; warp++) masks[warp] = table_lanes(table, warp);
+  return mask_among(w, masks, warps);
 }
 
 const char *by_slice(Writer *w, const int64_t *numbers) {

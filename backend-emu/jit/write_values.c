@@ -104,11 +104,17 @@ void hold_scalar(Writer *w, uint32_t position, unsigned output, const char *base
 }
 
 void hold_vector(Writer *w, uint32_t position, unsigned output, const char *expression) {
-  IrValueId id = op_at(w->plan, position)->out[output];
-  const char *name = phrase(w, "v%u_%u", position, output);
+  const IrOp *op = op_at(w->plan, position);
+  IrValueId id = op->out[output];
+  const char *name = phrase(w, "v%u_%u$", position, output);
   text_printf(&w->slice, "%s %s = %s;\n", vector_type(w, id), name, expression);
+  unsigned depth = 0;
+  for (unsigned k = 0; k < op->input_count; k++)
+    if (held_now(w, op->in[k]) && w->held[op->in[k]].depth > depth) depth = w->held[op->in[k]].depth;
+  depth += op->kind == IR_COMPUTE && lane_is_float(isa_operations[op->operation].result);
+  if (depth > w->slice_depth) w->slice_depth = depth;
   w->slice_cost += 1U + value_of(w->plan, id)->wide;
-  w->held[id] = (Held){.fusion = w->fusion, .vector = name};
+  w->held[id] = (Held){.fusion = w->fusion, .vector = name, .terms.shape = VARYING_SHAPE, .depth = depth};
 }
 
 static const char *lanes_in(Writer *w, Terms terms) {
@@ -119,7 +125,7 @@ static const char *lanes_in(Writer *w, Terms terms) {
 
 const char *lanes_of(Writer *w, IrValueId id) {
   const Held *held = held_now(w, id);
-  bool varies = held ? held->vector != NULL : w->plan->shapes[id].kind == SHAPE_VARYING;
+  bool varies = (held ? held->terms.shape : w->plan->shapes[id]).kind == SHAPE_VARYING;
   return varies ? NULL : lanes_in(w, terms_of(w, id));
 }
 

@@ -20,7 +20,8 @@ typedef struct {
 typedef struct {
   const Fusion *fusion;
   const char *vector; // or null
-  Terms terms;
+  Terms terms;        // unless it is varying
+  unsigned depth;     // the chain of vector operations that leads to it
 } Held;
 
 typedef struct {
@@ -37,7 +38,8 @@ typedef struct {
   uint32_t start;
   Held *held;
   Text slice; // the body of its loop
-  unsigned slice_cost;
+  unsigned slice_cost, slice_depth; // its vector instructions, and their longest chain
+  bool is_rolled;
   bool can_miss, can_fail, has_votes;
 } Writer;
 
@@ -93,6 +95,8 @@ const char *mask_expression(Writer *w, const IrOp *op);
 // write_check.c. A check N declares atN, the address of its first access, from which lanes' offsets
 // are counted.
 void write_check(Writer *w, uint32_t number);
+// One test for all of the fusion's proven checks.
+void guard_strays(Writer *w);
 // A Mover's call, for the elements at a distance in bytes from those of the first access.
 void write_move(Writer *w, uint32_t number, MoveKind kind, int64_t distance, unsigned size,
                 unsigned count, const char *rows);
@@ -113,6 +117,11 @@ void write_local_access(Writer *w, uint32_t position);
 void write_access(Writer *w, uint32_t position);
 // What follows the loop, for an AS_STORE.
 void write_store(Writer *w, uint32_t position);
+
+// write_slices.c
+// Writes out the loop over slices, if it has a body. In that body, each name that differs from slice
+// to slice ends in a `$`.
+void write_loop(Writer *w);
 
 // write_fusion.c
 // Leaves `votes` set, and has_votes, if a branch follows whose condition it computes.

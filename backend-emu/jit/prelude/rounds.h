@@ -11,6 +11,7 @@ LANE_INLINE u32 start_warp(struct Warp *w, unsigned index, const Round *round) {
   return ALIVE = index == round->last_warp ? round->last_lanes : ALL_LANES;
 }
 
+// A warp that starts borrows the first spare one, and takes it only if it stops before its end.
 static NativeOutcome run_rounds(struct Block *block, NativeBlock *b, Scalars *scalars,
                                 Round *round) {
   struct Warp **warps = &IN_BLOCK(struct Warp *, AT_WARPS),
@@ -20,29 +21,35 @@ static NativeOutcome run_rounds(struct Block *block, NativeBlock *b, Scalars *sc
   for (;;) {
     unsigned index = first_lane(due);
     struct Warp *w = warps[index];
-    u32 entry = NATIVE_START, active;
+    u32 entry = NATIVE_START, active, bit = due & -due;
     outcome = NATIVE_NOT_RUN;
-    if (w) {
+    if (HAS_BARRIERS ? w != 0 : UNLIKELY(w)) {
       if (UNLIKELY(!(entry = IN_WARP(u32, AT_NATIVE_ENTRY)))) break;
       active = IN_WARP(u32, AT_ACTIVE);
     } else {
       if (UNLIKELY(!(w = *spare) || IN_WARP(bool, AT_NEEDS_RESET))) break;
-      *spare = IN_WARP(struct Warp *, AT_NEXT_SPARE);
-      active = start_warp(warps[index] = w, index, round);
+      active = start_warp(w, index, round);
     }
     outcome = function0(w, scalars + index * WARP_WORDS, b, entry, active, true);
-    if (outcome == NATIVE_AT_BARRIER) {
-      arrived |= 1U << index;
-    } else if (outcome == NATIVE_DONE && living) {
-      living &= ~(1U << index);
-      warps[index] = 0;
-      IN_WARP(struct Warp *, AT_NEXT_SPARE) = *spare;
-      *spare = w;
+    if (outcome == NATIVE_DONE && LIKELY(living)) {
+      living ^= bit;
+      if (w != *spare) {
+        warps[index] = 0;
+        IN_WARP(struct Warp *, AT_NEXT_SPARE) = *spare;
+        *spare = w;
+      }
     } else {
-      if (outcome != NATIVE_AT_OTHER_BARRIER) IN_WARP(u32, AT_NATIVE_ENTRY) = 0;
-      break;
+      if (w == *spare) {
+        *spare = IN_WARP(struct Warp *, AT_NEXT_SPARE);
+        warps[index] = w;
+      }
+      if (UNLIKELY(outcome != NATIVE_AT_BARRIER)) {
+        if (outcome != NATIVE_AT_OTHER_BARRIER) IN_WARP(u32, AT_NATIVE_ENTRY) = 0;
+        break;
+      }
+      arrived |= bit;
     }
-    if ((due &= due - 1)) continue;
+    if (LIKELY(due ^= bit)) continue;
     if (!arrived || arrived != living || !round->may_release) break;
     due = arrived;
     arrived = 0;

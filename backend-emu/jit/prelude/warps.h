@@ -190,8 +190,8 @@ LANE_INLINE u32 true_lanes(const Narrow *row) {
   return lanes;
 }
 
-// The lanes of an affine value that are below a bound, above it or at it. A signed number is given with
-// its top bit flipped.
+// The lanes of an affine value that are below a bound, above it or at it. Adding the top bit to
+// both makes signed numbers compare as unsigned ones.
 #define DEFINE_COMPARISON(name, operator)                                                          \
   APART u32 lanes_##name##_u32(const u32 *pattern, u32 base, u32 bound) {                          \
     u32 lanes = 0;                                                                                 \
@@ -207,19 +207,6 @@ LANE_INLINE u32 true_lanes(const Narrow *row) {
 DEFINE_COMPARISON(below, <)
 DEFINE_COMPARISON(above, >)
 DEFINE_COMPARISON(at, ==)
-
-// The same, for a pattern whose entries go from `least` to `most`. If the lanes are all on one side
-// of the bound, the two ends show it.
-#define LANES_BEYOND(name, operator, T, pattern, least, most, base, bound)                         \
-  ({                                                                                               \
-    T low = base + (T)(least), high = base + (T)(most), limit = bound;                                 \
-    LIKELY(low <= high && (low operator limit) == (high operator limit))                           \
-    ? -(u32)(low operator limit) : lanes_##name##_##T(pattern, base, limit);                       \
-  })
-#define LANES_BELOW(...) LANES_BEYOND(below, <, __VA_ARGS__)
-#define LANES_ABOVE(...) LANES_BEYOND(above, >, __VA_ARGS__)
-#define LANES_AT(T, pattern, least, most, base, bound)                                             \
-  ((T)(bound - (base + (T)(least))) > (T)((most) - (least)) ? 0 : lanes_at_##T(pattern, base, bound))
 
 // The address that all active lanes have, or 0.
 APART u64 common_address(const u64 *row, u32 active) {
@@ -266,6 +253,14 @@ typedef VECTOR_OF(u16, 2 * LANES) LineOfShorts __attribute__((aligned(1)));
 #define point_u16(at) same_Narrow(*(const u16 *)(at))
 #define point_u32(at) same_Narrow(*(const u32 *)(at))
 #define point_u64(at) same_Wide(*(const u64 *)(at))
+
+// A pointer whose loads a compiler cannot move out of a loop.
+#define UNHOISTED(at)                                                                              \
+  ({                                                                                               \
+    char *hidden = at;                                                                             \
+    if (!__builtin_constant_p(slice)) __asm__ volatile("" : "+r"(hidden));                                                     \
+    hidden;                                                                                        \
+  })
 
 #define put_u8(at, x) *(LineOfBytes *)(at) = BY_WAY_OF_SHORTS(x, LineOfBytes)
 #define put_u16(at, x) *(LineOfShorts *)(at) = __builtin_convertvector(x, LineOfShorts)

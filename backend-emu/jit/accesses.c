@@ -28,7 +28,10 @@ bool loads_one_value(const Plan *plan, const IrOp *op) {
 static bool has_affine_addresses(const Plan *plan, uint32_t position) {
   const IrOp *op = op_at(plan, position);
   VectorShape shape = index_shape(plan, op);
-  if (shape.kind != SHAPE_AFFINE || is_local_access(plan, op)) return false;
+  if (is_local_access(plan, op)) return false;
+  if (shape.kind == SHAPE_FLIPPED)
+    return bytes_of(&op->access) == sizeof(u32) && table_at(shape.table, 1) * op->access.scale == sizeof(u32);
+  if (shape.kind != SHAPE_AFFINE) return false;
   int64_t widest = WIDEST_PATTERN / op->access.scale;
   const ThreadTable *pattern = shape.table->pattern;
   bool is_aligned =
@@ -94,7 +97,7 @@ static uint32_t check_for(Plan *plan, CheckUse use, uint32_t start, uint32_t pos
   for (uint32_t earlier = position; earlier-- > start;) {
     const IrOp *other = op_at(plan, earlier);
     if (writes(other, op->in[IR_INDEX])) break;
-    bool is_checked = use == FOR_LANE ? other->kind == IR_LOAD : has_check(plan, earlier);
+    bool is_checked = use == FOR_LANE ? other->kind == IR_LOAD && !is_local_access(plan, other) : has_check(plan, earlier);
     if (is_checked && differ_only_in_offset(op, other)) return plan->ops[earlier].checks[use];
   }
   LIST_ADD(&plan->zone, plan->checks) =

@@ -100,6 +100,8 @@ static bool renew_affine(Warp *w, const PlannedCheck *planned, uint64_t base, u3
       (shape.scaled && ((uint64_t)(factor * scale) << shape.scaled->zeros) % bytes_of(&op->access)))
     return false;
   Range all = offsets_of_all(shape, factor), used = all;
+  // A flipped index passes for all lanes or for none.
+  if (shape.kind == SHAPE_FLIPPED) active = ALL_LANES;
   int64_t first = offset_of_lane(w, shape, factor, first_lane(active));
   Place place;
   if (all.least < -furthest || all.most > furthest || !find_place(w, planned, base + (uint64_t)first, &place))

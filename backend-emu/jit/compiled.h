@@ -6,6 +6,7 @@
 #include "backend-emu/jit/explain.h"
 #include "backend-emu/jit/plan.h"
 #include "backend-emu/jit/prelude/interface.h"
+#include "backend-emu/jit/trial.h"
 
 // The time that fusions have cost in the interpreter, in nanoseconds.
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
   void *tables;
   StandaloneSteps steps;
   Losses *losses;
+  TrialScore *scores; // for each scalar loop, against its vector form
 
   // Under CUEMU_EXPLAIN
   atomic_bool *explained; // for each operation

@@ -16,7 +16,8 @@
 enum { DEEPEST_NESTING = 128 };         // of C functions, before the host's stack is unwound
 enum { LONGEST_SCALAR_LOOP = 1 << 20 }; // iterations of one lane
 
-// Where the innermost function left compiled code. It is stored after a block's bounds checks.
+// Where the innermost function left compiled code. It is stored after a block's bounds checks, and
+// before its trials.
 typedef struct {
   LeaveReason reason;
   uint32_t position, lanes;
@@ -157,26 +158,16 @@ static bool enter_callee(Warp *w, u32 position, u32 callee, u32 active) {
 
 static void leave_callee(Warp *w) { warp_leave_call(w, w->frame->lanes); }
 
-// Whether a loop's loads are true gathers, going by their checks. This uses that knowledge up, so
-// that the vector code runs now and then and refreshes it.
-static bool is_scattered(const Plan *plan, NativeBlock *b, u32 head) {
-  uint32_t end = plan->ops[head].scalar_loop->end, gathers = 0;
-  for (uint32_t position = head; position < end; position++) {
-    if (op_at(plan, position)->kind != IR_LOAD || plan->ops[position].strategy != AS_VECTOR) continue;
-    u32 *uses = &b->checks[plan->ops[position].checks[FOR_WARP]].scattered_uses;
-    if (!*uses) continue;
-    --*uses;
-    gathers++;
-  }
-  return scalar_loop_pays(end - head, gathers);
-}
-
 // A repeatable run must not show which engine ran. So there a scalar loop runs only where the
 // interpreter would not have paused, and would have used the same fuel: that of the longest lane.
 static u32 scalar_loop_limit(Warp *w, NativeBlock *b, u32 head) {
-  if (!is_scattered(plan_of(w), b, head)) return 0;
-  if (!w->block->launch->clock) return LONGEST_SCALAR_LOOP;
-  return w->fuel > 0 && plan_of(w)->ops[head].scalar_loop->back_edges == 1 ? (u32)w->fuel : 0;
+  const Compiled *compiled = compiled_of(w);
+  const ScalarLoop *loop = compiled->plan.ops[head].scalar_loop;
+  bool is_repeatable = w->block->launch->clock;
+  if (is_repeatable && (w->fuel <= 0 || loop->back_edges > 1)) return 0;
+  Trial *trials = (Trial *)((char *)b + side_exit_offset(&compiled->plan) + sizeof(SideExit));
+  if (!trial_chooses_second(&trials[loop->number], &compiled->scores[loop->number])) return 0;
+  return is_repeatable ? (u32)w->fuel : LONGEST_SCALAR_LOOP;
 }
 
 static u64 evaluate(u32 operation, u64 a, u64 b, u64 c, u64 d) {
@@ -314,7 +305,8 @@ bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel, const Export
   uint32_t count = kernel->program.ops.count;
   compiled->exports = exports;
   compiled->losses = calloc(1, sizeof(Losses) + count * sizeof *compiled->losses->by_fusion);
-  if (!compiled->losses || posix_memalign(&compiled->tables, ROW_ALIGNMENT, tables->length + 1) != 0)
+  compiled->scores = calloc(plan->scalar_loops + 1, sizeof *compiled->scores);
+  if (!compiled->losses || !compiled->scores || posix_memalign(&compiled->tables, ROW_ALIGNMENT, tables->length + 1) != 0)
     return false;
   memcpy(compiled->tables, text_string(tables), tables->length);
   if (setting_number(SETTING_EXPLAIN)) {
@@ -322,7 +314,7 @@ bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel, const Export
     compiled->profile = profile_create(kernel);
   }
   compiled->native = (Native){.rounds = exports->rounds,
-                              .block_bytes = side_exit_offset(plan) + sizeof(SideExit),
+                              .block_bytes = side_exit_offset(plan) + sizeof(SideExit) + plan->scalar_loops * sizeof(Trial),
                               .warp_words = plan->warp_words,
                               .prepare_block = prepare_block,
                               .run_from = run_from,
@@ -337,5 +329,6 @@ void compiled_free(Compiled *compiled) {
   code_free_standalone_steps(&compiled->steps);
   free(compiled->tables);
   free(compiled->losses);
+  free(compiled->scores);
   free(compiled->explained);
 }

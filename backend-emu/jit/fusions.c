@@ -70,7 +70,7 @@ static void note_live_scalars(Plan *plan, uint32_t position, const uint64_t *liv
     LIST_ADD(&plan->zone, plan->ops[position].live) = id;
     if (plan->words[id] || plan->shapes[id].is_exact) continue;
     plan->words[id] = ++function->words;
-    function->words += plan->shapes[id].scaled != NULL;
+    function->words += has_factor(plan->shapes[id]);
   }
 }
 

@@ -68,7 +68,8 @@ typedef struct {
 
 // A loop that lanes may run one after the other; see scalar_loops.c.
 typedef struct {
-  uint32_t end;
+  uint32_t end, number;
+  bool stores;
   uint32_t back_edges; // more than one if it holds another loop
   ValueIds variables, outputs;
   ValueIds exits;  // labels
@@ -114,6 +115,7 @@ typedef enum {
   SPREAD_POINTS,    // in `pieces` runs of one address each
   SPREAD_LINES,     // in `pieces` runs of neighbours
   SPREAD_WINDOWS,   // within two vectors' worth of bytes, and alike in all slices
+  SPREAD_FLIPPED,   // in a line of words, in the order that a flipped index gives
   SPREAD_SCATTERED, // in any other way, so that a Mover is called
 } Spread;
 
@@ -160,6 +162,7 @@ typedef struct {
   PlannedOp *ops;
   PlannedFunction *functions;
   LIST(PlannedCheck) checks;
+  uint32_t scalar_loops;
   VectorShape *shapes; // for each value
   uint32_t *words;     // for each scalar that outlives a fusion: 1 + its place in Scalars
   uint32_t warp_words; // the kernel's Scalars, then those of its callees
@@ -238,11 +241,6 @@ void find_scalar_loops(Plan *plan);
 // Whether a branch from outside leads into a loop, other than to its head from before it.
 bool has_side_entrance(const Plan *plan, uint32_t head, uint32_t end);
 
-// A gather costs about as much as running 16 operations in each lane in turn.
-static inline bool scalar_loop_pays(uint32_t operations, uint32_t gathers) {
-  return gathers * 16 >= operations;
-}
-
 static inline bool is_listed(const ValueIds *values, IrValueId id) {
   for (uint32_t i = 0; i < values->count; i++)
     if (values->items[i] == id) return true;
@@ -261,6 +259,11 @@ static inline const IrOp *op_at(const Plan *plan, uint32_t position) {
 
 static inline const IrNode *node_at(const Plan *plan, uint32_t position) {
   return &plan->flow.nodes[position];
+}
+
+// The part of its function's frame that a pointer can reach.
+static inline uint32_t frame_bytes_at(const Plan *plan, uint32_t position) {
+  return plan->program->functions.items[node_at(plan, position)->function].visible_bytes;
 }
 
 static inline int64_t offset_in_check(const Plan *plan, CheckUse use, uint32_t position) {

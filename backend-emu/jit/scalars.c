@@ -19,6 +19,10 @@ static void expand(const Warp *w, const Scalars *s, IrValueId id, uint64_t lanes
     FOR_ALL_LANES (lane) lanes[lane] = write_pred(base >> lane & 1);
     return;
   }
+  if (shape->kind == SHAPE_FLIPPED) {
+    FOR_ALL_LANES (lane) lanes[lane] = base + thread_offset(*shape, lane ^ (u32)s[factor_word(plan, id)], 0);
+    return;
+  }
   FOR_ALL_LANES (lane) lanes[lane] = base;
   const ThreadTable *table = shape->is_exact ? shape->table : shape->table->pattern;
   if (!table_is(table, 0)) add_multiple(lanes, w, table, 1);
@@ -63,16 +67,7 @@ static bool take_affine(Warp *w, Scalars *s, IrValueId id, uint32_t lanes) {
   return !(wrong & ((1U << shape.zeros) - 1));
 }
 
-bool scalar_from_row(Warp *w, Scalars *s, IrValueId id, uint32_t lanes) {
-  const Plan *plan = plan_of(w);
-  VectorShape shape = plan->shapes[id];
-  if (shape.kind == SHAPE_MASK) {
-    Scalars *mask = &s[base_word(plan, id)];
-    *mask = 0;
-    FOR_EACH_LANE (lane, lanes) *mask |= (uint64_t)read_pred((u32)get_value(w, id, lane)) << lane;
-  } else if (!shape.is_exact && !take_affine(w, s, id, lanes)) {
-    return false;
-  }
+static bool matches_row(Warp *w, const Scalars *s, IrValueId id, uint32_t lanes) {
   uint64_t bits[WARP_LANES], wrong = 0;
   expand(w, s, id, bits);
   const void *row = row_at(w, row_of(w->kernel, id));
@@ -81,4 +76,29 @@ bool scalar_from_row(Warp *w, Scalars *s, IrValueId id, uint32_t lanes) {
   else
     FOR_EACH_LANE (lane, lanes) wrong |= ((const u32 *)row)[lane] ^ (u32)bits[lane];
   return !wrong;
+}
+
+static bool take_flipped(Warp *w, Scalars *s, IrValueId id, uint32_t lanes) {
+  const Plan *plan = plan_of(w);
+  unsigned first = first_lane(lanes);
+  FOR_ALL_LANES (distance) {
+    s[factor_word(plan, id)] = distance;
+    s[base_word(plan, id)] = get_value(w, id, first) - thread_offset(plan->shapes[id], first ^ distance, 0);
+    if (matches_row(w, s, id, lanes)) return true;
+  }
+  return false;
+}
+
+bool scalar_from_row(Warp *w, Scalars *s, IrValueId id, uint32_t lanes) {
+  const Plan *plan = plan_of(w);
+  VectorShape shape = plan->shapes[id];
+  if (shape.kind == SHAPE_FLIPPED) return take_flipped(w, s, id, lanes);
+  if (shape.kind == SHAPE_MASK) {
+    Scalars *mask = &s[base_word(plan, id)];
+    *mask = 0;
+    FOR_EACH_LANE (lane, lanes) *mask |= (uint64_t)read_pred((u32)get_value(w, id, lane)) << lane;
+  } else if (!shape.is_exact && !take_affine(w, s, id, lanes)) {
+    return false;
+  }
+  return matches_row(w, s, id, lanes);
 }

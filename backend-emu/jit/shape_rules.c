@@ -123,6 +123,16 @@ static VectorShape shifted_left(const Computation *c) {
                                    : shape_uniform(c->tables, c->wide, 0));
 }
 
+static VectorShape flipped(const Computation *c) {
+  unsigned moving = is_uniform(c->in[0]), bits = first_lane(WARP_LANES);
+  VectorShape line = shape_with(c->tables, c->in[moving], c->in[moving].table, bits);
+  bool is_line = c->in[moving].zeros >= bits && !line.scaled && table_is_regular(line.table);
+  FOR_ALL_LANES (lane) is_line &= table_at(line.table, lane) == lane;
+  if (!is_line || !is_uniform(c->in[!moving]) || (c->operation != OP_xor_b32 && c->operation != OP_xor_b64))
+    return VARYING_SHAPE;
+  return (VectorShape){.kind = SHAPE_FLIPPED, .table = line.table};
+}
+
 static VectorShape bitwise(const Computation *c) {
   bool is_and = shape_rules[c->operation] == RULE_AND;
   // An exact operand may touch only those bits of the other that are known.
@@ -138,7 +148,7 @@ static VectorShape bitwise(const Computation *c) {
   VectorShape in[MAX_ARITY] = {0};
   for (unsigned k = 0; k < 2; k++) {
     in[k] = shape_with(c->tables, c->in[k], c->in[k].table, zeros);
-    if (!has_no_carry(in[k])) return VARYING_SHAPE;
+    if (!has_no_carry(in[k])) return flipped(c);
     if (is_and && shape_alignment(c->in[k]) > cleared) cleared = shape_alignment(c->in[k]);
   }
   if (cleared > zeros) return shape_uniform(c->tables, c->wide, cleared);
@@ -176,6 +186,20 @@ static VectorShape by_rule(const Computation *c) {
   }
 }
 
+// A linear operation with uniform operands acts on a flipped value as it does on the affine one.
+static VectorShape from_flipped(Computation *c) {
+  ShapeRule rule = shape_rules[c->operation];
+  unsigned flips = 0;
+  for (unsigned k = 0; k < c->entry->arity; k++) {
+    if (is_uniform(c->in[k])) continue;
+    if (c->in[k].kind != SHAPE_FLIPPED || flips++) return VARYING_SHAPE;
+    c->in[k].kind = SHAPE_AFFINE;
+  }
+  VectorShape shape = rule <= RULE_SHIFT_LEFT ? by_rule(c) : VARYING_SHAPE;
+  if (shape.kind != SHAPE_AFFINE || shape.scaled || !is_regular(shape)) return VARYING_SHAPE;
+  return (VectorShape){.kind = SHAPE_FLIPPED, .table = shape.table->pattern};
+}
+
 bool is_logic(OperationId operation) {
   return operation == OP_and_b32 || operation == OP_or_b32 || operation == OP_xor_b32 ||
          operation == OP_not_b32 || operation == OP_mov_b32 || operation == OP_selp_b32;
@@ -196,7 +220,7 @@ static VectorShape shape_of_computation(Plan *plan, OperationId operation, const
   }
   if (exact) return shape_exact(apply(&c, operation, c.in));
   if (truths && !uniform) return MASK_SHAPE;
-  VectorShape shape = affine ? by_rule(&c) : VARYING_SHAPE;
+  VectorShape shape = affine ? by_rule(&c) : from_flipped(&c);
   if (uniform && shape.kind != SHAPE_AFFINE) shape = shape_uniform(c.tables, c.wide, 0);
   if (shape.kind != SHAPE_AFFINE) return shape;
   shape.local = local && c.wide;
@@ -290,7 +314,7 @@ static VectorShape guarded_computation(Plan *plan, uint32_t position) {
   if (op->rounding) return VARYING_SHAPE;
   VectorShape shape = shape_of_computation(plan, op->operation, op->in);
   if (!planned->advice.is_distrusted) return shape.kind == SHAPE_VARYING ? guess_shape(plan, position) : shape;
-  for (unsigned k = 0; shape.kind == SHAPE_AFFINE && k < op->input_count; k++)
+  for (unsigned k = 0; shape.kind != SHAPE_VARYING && k < op->input_count; k++)
     if (may_wrap(plan, op, k)) return VARYING_SHAPE;
   return shape;
 }

@@ -12,6 +12,9 @@
 typedef enum {
   SHAPE_UNSEEN,
   SHAPE_AFFINE,
+  // An affine value whose lanes have changed places, as after `thread ^ distance`. The factor is that
+  // distance, and the base is the value of the lane with that number.
+  SHAPE_FLIPPED,
   SHAPE_MASK, // a predicate that compiled code keeps as a bit for each lane
   SHAPE_VARYING,
 } ShapeKind;
@@ -42,6 +45,10 @@ bool shape_equals(VectorShape a, VectorShape b);
 
 static inline bool is_uniform(VectorShape shape) {
   return shape.kind == SHAPE_AFFINE && !shape.scaled && table_is(shape.table->pattern, 0);
+}
+
+static inline bool has_factor(VectorShape shape) {
+  return shape.scaled || shape.kind == SHAPE_FLIPPED;
 }
 
 static inline bool is_constant(VectorShape shape) {

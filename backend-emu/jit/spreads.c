@@ -58,6 +58,11 @@ static bool fits_windows(const Plan *plan, const IrOp *op) {
 static unsigned choose_spread(const Plan *plan, PlannedCheck *check) {
   const IrOp *op = op_at(plan, check->position);
   unsigned bytes = bytes_of(&op->access), slices = WARP_LANES / plan->slice_lanes;
+  if (index_shape(plan, op).kind == SHAPE_FLIPPED) {
+    check->spread = SPREAD_FLIPPED;
+    check->pieces = 1;
+    return PIECE_COST * slices;
+  }
   bool fills_a_row = op->access.count == 1 || bytes <= sizeof(u32);
   unsigned points = count_pieces(plan, op, 0);
   unsigned lines = fills_a_row ? count_pieces(plan, op, bytes) : WARP_LANES;

@@ -121,6 +121,8 @@ static void load_units(const Access *a, const char **units) {
   Writer *w = a->w;
   if (a->check->spread == SPREAD_LINES) {
     units[0] = load_pieces(a, unit_type(a), phrase(w, "line_u%u", a->unit * 8), a->distance);
+  } else if (a->check->spread == SPREAD_FLIPPED) {
+    units[0] = phrase(w, "flip(%s, flips%u)", load_pieces(a, "Narrow", "line_u32", a->distance), a->number);
   } else if (a->check->spread == SPREAD_WINDOWS) {
     for (unsigned k = 0; k < a->units; k++) units[k] = load_from_windows(a, k);
   } else if (a->check->walk) {
@@ -216,6 +218,12 @@ void write_store(Writer *w, uint32_t position) {
   }
   bool is_own = a.check->is_shared || a.check->kind == CHECK_STACK;
   MoveKind kind = is_own && a.unit == WORD && (a.units == 1 || a.check->kind == CHECK_STACK) ? MOVE_STORE_OWN : MOVE_STORE;
+  if (a.check->spread == SPREAD_FLIPPED && is_own) {
+    const char *at = phrase(w, "%s + %" PRId64, piece_address(w, a.number, 0), a.distance);
+    text_printf(&w->body, "UNROLLED EACH_SLICE put_u32(%s, flip(merge_Narrow(active, slice, rows%u[0][slice], flip(line_u32(%s), flips%u)), flips%u));\n",
+                at, position, at, a.number, a.number);
+    return;
+  }
   if (a.check->spread == SPREAD_LINES && a.check->pieces == 1) {
     const char *operands = phrase(w, "(%s + %" PRId64 ", rows%u[0][slice]);\n", piece_address(w, a.number, 0), a.distance, position);
     bool has_masked_stores = w->plan->slice_lanes == MASKED_STORES_FROM;

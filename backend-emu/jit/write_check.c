@@ -44,13 +44,15 @@ static void write_affine_check(const Check *c) {
   uint32_t n = c->number, scale = c->op->access.scale;
   const char *base = terms_of(w, index).base, *cache = phrase(w, "b->checks[%u]", n);
   text_printf(&w->body, "u64 d%u = (%s)(%s - %s.lowest);\n", n, scalar_type(w, index), base, cache);
-  const char *failure = phrase(w, "d%u >= %s.count", n, cache), *factor = signed_factor(w, index);
-  if (!is_uniform(c->shape)) failure = phrase(w, "%s || active & %s.barred_lanes", failure, cache);
+  const char *failure = phrase(w, "d%u >= %s.count", n, cache), *factor = c->shape.scaled ? signed_factor(w, index) : "0";
+  if (c->planned->spread != SPREAD_FLIPPED && !is_uniform(c->shape)) failure = phrase(w, "%s || active & %s.barred_lanes", failure, cache);
   if (!is_regular(c->shape)) failure = phrase(w, "%s || %s.barred_warps >> WARP & 1", failure, cache);
   if (scale % c->bytes) failure = phrase(w, "%s || d%u * %u %% %u", failure, n, scale, c->bytes);
   if (c->shape.scaled) failure = phrase(w, "%s || %s != %s.factor", failure, factor, cache);
   write_miss(c, failure, base, factor);
   text_printf(&w->body, "char *at%u = %s.host + d%u * %u;\n", n, cache, n, scale);
+  if (c->planned->spread == SPREAD_FLIPPED)
+    text_printf(&w->body, "u32 flips%u = %s;\n", n, terms_of(w, index).factor);
   if (c->shape.scaled) text_printf(&w->body, "s64 pitch%u = %s * %u;\n", n, factor, scale);
 }
 
@@ -87,8 +89,7 @@ static void write_varying_check(const Check *c) {
 static void write_stack_check(const Check *c) {
   Writer *w = c->w;
   const PlannedCheck *planned = c->planned;
-  const IrProgram *program = w->plan->program;
-  uint32_t in_frame = program->functions.items[node_at(w->plan, planned->position)->function].visible_bytes;
+  uint32_t in_frame = frame_bytes_at(w->plan, planned->position);
   int64_t extent = planned->most - planned->least + c->bytes;
   if (extent > in_frame) write_guard(w, phrase(w, "FRAME_BASE < %" PRId64, extent - in_frame));
   write_locating(c, "locate_in_stack", write_indices(c),
@@ -214,7 +215,10 @@ void write_move(Writer *w, uint32_t number, MoveKind kind, int64_t distance, uns
   Check c = check_numbered(w, number);
   const char *offsets = phrase(w, "offsets%u", number), *starts = phrase(w, "starts%u", number);
   text_add(&w->body, "{\n");
-  if (c.planned->kind <= CHECK_AFFINE) {
+  if (c.planned->spread == SPREAD_FLIPPED) {
+    starts = "ALL_LANES";
+    text_printf(&w->body, "Narrow %s[SLICES];\nUNROLLED EACH_SLICE %s[slice] = flipped_Narrow(flips%u, slice) * 4;\n", offsets, offsets, number);
+  } else if (c.planned->kind <= CHECK_AFFINE) {
     starts = run_starts(&c);
     if (c.shape.scaled)
       text_printf(&w->body, "Narrow %s[SLICES];\nUNROLLED EACH_SLICE %s[slice] = %s[slice] + %s[slice] * (u32)pitch%u;\n",
@@ -254,6 +258,8 @@ static const char *for_slice(const Check *c, const int64_t *numbers) {
 const char *piece_address(Writer *w, uint32_t number, unsigned piece) {
   Check c = check_numbered(w, number);
   unsigned lanes = w->plan->slice_lanes, step = c.planned->spread == SPREAD_LINES ? c.bytes : 0;
+  if (c.planned->spread == SPREAD_FLIPPED)
+    return phrase(w, "at%u + (slice ^ flips%u / LANES) * sizeof(Narrow)", number, number);
   int64_t fixed[MAX_THREADS] = {0}, scaled[MAX_THREADS] = {0};
   for (uint32_t first = 0; first < period_of(w->plan, c.op); first += lanes) {
     uint32_t start = piece_start(&c, first, piece);

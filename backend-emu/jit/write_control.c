@@ -193,6 +193,7 @@ void write_function(Writer *w, uint32_t function) {
               "NativeOutcome outcome;\n",
               function);
   declare_walks(w, function);
+  declare_saved_frame(w, planned);
   text_add(&w->body, "switch (entry) {\n");
   for (uint32_t position = planned->entry + 1; position < planned->end; position++)
     if (w->plan->ops[position].is_entry || is_resumable_call(w, position))

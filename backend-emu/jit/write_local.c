@@ -7,15 +7,13 @@
 static const char *local_offset(Writer *w, uint32_t position) {
   const IrOp *op = op_at(w->plan, position);
   IrValueId index = op->in[IR_INDEX];
-  const IrFunction *function =
-      &w->plan->program->functions.items[node_at(w->plan, position)->function];
   bool extends_sign = !value_of(w->plan, index)->wide && op->access.signed_index;
   text_printf(&w->body, "u64 offset%u = %s + %" PRIu64 "ULL + (u64)%s%s * %u;\n", position,
               terms_of(w, op->in[IR_BASE]).base,
               (uint64_t)(op->access.offset - LOCAL_WINDOW - STACK_BASE),
               extends_sign ? "(s32)" : "", terms_of(w, index).base, op->access.scale);
   write_guard(w, phrase(w, "!fits_stack(offset%u, %u, FRAME_BASE + %u)", position,
-                        bytes_of(&op->access), function->visible_bytes));
+                        bytes_of(&op->access), frame_bytes_at(w->plan, position)));
   return phrase(w, "offset%u", position);
 }
 

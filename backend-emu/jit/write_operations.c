@@ -122,8 +122,17 @@ static void write_affine_computation(Writer *w, uint32_t position) {
     if (may_wrap(w->plan, op, k)) guard_widening(w, op, k);
   }
   if (planned->guess) guard_guess(w, op, planned->guess, bases);
-  hold_scalar(w, position, 0, scalar_call(w, op->operation, bases),
-              planned->result.scaled ? factor_of_result(w, op, bases) : NULL);
+  const char *base = scalar_call(w, op->operation, bases), *factor = NULL;
+  if (planned->result.scaled) {
+    factor = factor_of_result(w, op, bases);
+  } else if (planned->result.kind == SHAPE_FLIPPED && shape_rules[op->operation] == RULE_OR) {
+    factor = phrase(w, "%s %% WARP_LANES", base);
+    base = phrase(w, "%s & -WARP_LANES", base);
+  } else if (planned->result.kind == SHAPE_FLIPPED) {
+    for (unsigned k = 0; k < op->input_count; k++)
+      if (has_factor(w->plan->shapes[op->in[k]])) factor = terms_of(w, op->in[k]).factor;
+  }
+  hold_scalar(w, position, 0, base, factor);
 }
 
 void write_scalar_computation(Writer *w, uint32_t position) {
@@ -176,7 +185,11 @@ void define_scalar_operations(const Writer *w, Text *source) {
       text_printf(source, "%s %c = read_%s(in%u);\n", type, 'a' + k, type, k);
     }
     const char *type = type_names[entry->result];
-    text_printf(source, "return write_%s((%s)(%s));\n}\n", type, type, entry->expression);
+    text_printf(source, "return write_%s(", type);
+    // Only equal numbers and NaNs need the care that these two entries take.
+    if (id == OP_min_f32 || id == OP_max_f32)
+      text_printf(source, "__builtin_expect(__builtin_islessgreater(a, b), 1) ? (a %c b ? a : b) : ", id == OP_min_f32 ? '<' : '>');
+    text_printf(source, "(%s)(%s));\n}\n", type, entry->expression);
   }
 }
 

@@ -2,9 +2,19 @@
 #include <inttypes.h>
 
 #include "backend-emu/jit/writer.h"
+#include "support/align.h"
+
+// A variable that is used as a float is declared as one, so that it stays in a float's register.
+static const char *variable_type(const Writer *w, IrValueId id) {
+  return value_of(w->plan, id)->floating ? "f32" : scalar_type(w, id);
+}
 
 static const char *lane_value(Writer *w, IrValueId id) {
-  return is_variable(w->plan, id) ? phrase(w, "x%u", id) : terms_of(w, id).base;
+  return is_variable(w->plan, id) ? phrase(w, "write_%s(x%u)", variable_type(w, id), id) : terms_of(w, id).base;
+}
+
+static void assign(Writer *w, IrValueId id, const char *bits) {
+  text_printf(&w->body, "x%u = read_%s(%s);\n", id, variable_type(w, id), bits);
 }
 
 static const char *value_on_entry(Writer *w, uint32_t head, IrValueId id) {
@@ -14,7 +24,8 @@ static const char *value_on_entry(Writer *w, uint32_t head, IrValueId id) {
   Terms terms = terms_of(w, id);
   if (terms.shape.kind == SHAPE_MASK) return phrase(w, "-(%s >> lane & 1)", terms.base);
   if (is_uniform(terms.shape)) return terms.base;
-  const char *value = phrase(w, "%s + %s[lane]", terms.base, entries_of(w, terms.shape.table->pattern));
+  const char *value = phrase(w, "%s + %s[lane ^ %s]", terms.base, entries_of(w, terms.shape.table->pattern),
+                             terms.shape.kind == SHAPE_FLIPPED ? terms.factor : "0");
   if (!terms.shape.scaled) return value;
   return phrase(w, "%s + %s * %s[lane]", value, terms.factor, entries_of(w, terms.shape.scaled));
 }
@@ -23,7 +34,7 @@ static const char *value_on_entry(Writer *w, uint32_t head, IrValueId id) {
 static uint32_t source_of_index(const Plan *plan, uint32_t position) {
   for (uint32_t earlier = position - 1; op_at(plan, earlier)->kind < IR_LABEL; earlier--)
     if (op_at(plan, earlier)->out[0] == op_at(plan, position)->in[IR_INDEX])
-      return op_at(plan, earlier)->kind == IR_LOAD ? earlier : 0;
+      return op_at(plan, earlier)->kind == IR_LOAD && !is_local_access(plan, op_at(plan, earlier)) ? earlier : 0;
   return 0;
 }
 
@@ -61,16 +72,34 @@ static void write_load(Writer *w, uint32_t head, uint32_t position) {
            first = w->plan->checks.items[check].position;
   if (first == position) {
     write_lane_check(w, head, op, check);
-    write_prefetch(w, position);
+    if (w->plan->ops[head].scalar_loop->back_edges == 1) write_prefetch(w, position);
   }
   int64_t offset = offset_in_check(w->plan, FOR_LANE, position);
   for (unsigned k = 0; k < op->output_count; k++)
-    text_printf(&w->body, "x%u = ((u%u *)(at%u + %" PRId64 "))[%u];\n", op->out[k],
-                op->access.size * 8, check, offset, k);
+    assign(w, op->out[k], phrase(w, "((u%u *)(at%u + %" PRId64 "))[%u]", op->access.size * 8, check, offset, k));
+}
+
+// Only the function's own frame has been saved, so a lane that reaches beyond it gives up.
+static void write_stack_access(Writer *w, uint32_t head, uint32_t position) {
+  const IrOp *op = op_at(w->plan, position);
+  const IrAccess *access = &op->access;
+  const char *offset = literal(w, false, access->offset);
+  if (access->place == PLACE_GENERIC)
+    offset = phrase(w, "(u32)(%s + %s * %u) + %s - frame_start", lane_value(w, op->in[IR_BASE]),
+                    lane_value(w, op->in[IR_INDEX]), access->scale, offset);
+  text_printf(&w->body, "u32 offset%u = %s;\nif (UNLIKELY(!fits_stack(offset%u, %u, %u))) goto give_up%u;\n",
+              position, offset, position, bytes_of(access), frame_bytes_at(w->plan, position), head);
+  for (unsigned k = 0; k < access->count; k++) {
+    const char *place = phrase(w, "%u(own, offset%u + %u", access->size, position, k * access->size);
+    if (op->kind == IR_LOAD)
+      assign(w, op->out[k], phrase(w, "GET_OWN_%s)", place));
+    else
+      text_printf(&w->body, "SET_OWN_%s, %s);\n", place, lane_value(w, op->in[IR_DATA + k]));
+  }
 }
 
 static void write_jump(Writer *w, uint32_t head, uint32_t from, uint32_t label) {
-  if (label <= from) text_printf(&w->body, "if (UNLIKELY(!--left)) goto loop%u;\n", head);
+  if (label <= from) text_printf(&w->body, "if (UNLIKELY(!--left)) goto give_up%u;\n", head);
   if (label >= w->plan->ops[head].scalar_loop->end)
     text_printf(&w->body, "to%u |= 1U << lane;\ngoto finished%u;\n", label, head);
   else
@@ -82,6 +111,8 @@ static void write_operation(Writer *w, uint32_t head, uint32_t position) {
   const char *operands[MAX_ARITY] = {0};
   if (op->kind == IR_LABEL) {
     text_printf(&w->body, "scalar_label%u:;\n", position);
+  } else if (ir_is_access(op) && is_local_access(w->plan, op)) {
+    write_stack_access(w, head, position);
   } else if (op->kind == IR_LOAD) {
     write_load(w, head, position);
   } else if (op->kind == IR_BRANCH) {
@@ -91,15 +122,16 @@ static void write_operation(Writer *w, uint32_t head, uint32_t position) {
     text_add(&w->body, "}\n");
   } else {
     for (unsigned k = 0; k < op->input_count; k++) operands[k] = lane_value(w, op->in[k]);
-    text_printf(&w->body, "x%u = %s;\n", op->out[0], scalar_call(w, op->operation, operands));
+    assign(w, op->out[0], scalar_call(w, op->operation, operands));
   }
 }
 
 static void write_lanes(Writer *w, uint32_t head, const ScalarLoop *loop) {
-  text_add(&w->body, "FOR_EACH_LANE (lane, active) {\nu32 left = limit;\n");
+  text_add(&w->body, "FOR_EACH_LANE (lane, active) {\nu32 left = limit;\nchar *own = IN_WARP(char *, AT_FRAME_MEMORY) + lane * sizeof(u32);\n");
   for (uint32_t i = 0; i < loop->variables.count; i++) {
     IrValueId id = loop->variables.items[i];
-    text_printf(&w->body, "%s x%u = %s;\n", scalar_type(w, id), id, value_on_entry(w, head, id));
+    text_printf(&w->body, "%s ", variable_type(w, id));
+    assign(w, id, value_on_entry(w, head, id));
   }
   for (uint32_t position = head; position < loop->end; position++)
     write_operation(w, head, position);
@@ -107,7 +139,7 @@ static void write_lanes(Writer *w, uint32_t head, const ScalarLoop *loop) {
   text_printf(&w->body, "finished%u: least_left = smaller(least_left, left);\n", head);
   for (uint32_t i = 0; i < loop->outputs.count; i++) {
     IrValueId id = loop->outputs.items[i];
-    text_printf(&w->body, "((%s *)result%u)[lane] = x%u;\n", scalar_type(w, id), id, id);
+    text_printf(&w->body, "((%s *)result%u)[lane] = %s;\n", scalar_type(w, id), id, lane_value(w, id));
   }
   text_add(&w->body, "}\n");
 }
@@ -128,10 +160,10 @@ static void write_results(Writer *w, const ScalarLoop *loop) {
 
 void write_scalar_loop(Writer *w, uint32_t head) {
   const ScalarLoop *loop = w->plan->ops[head].scalar_loop;
-  text_printf(&w->body,
-              "misses = 0;\nif ((limit = b->scalar_loop_limit(w, b, %u))) scalar_loop%u: {\n"
-              "u32 least_left = limit;\n",
-              head, head);
+  uint32_t saved = loop->stores ? (uint32_t)align_up(frame_bytes_at(w->plan, head), sizeof(u32)) : 0;
+  text_printf(&w->body, "if ((limit = b->scalar_loop_limit(w, b, %u))) {\nmisses = 0;\n", head);
+  if (saved) text_printf(&w->body, "copy_rows(saved_frame, IN_WARP(Narrow *, AT_FRAME_MEMORY), %u);\n", saved);
+  text_printf(&w->body, "scalar_loop%u:;\nu32 least_left = limit, frame_start = STACK_BASE + FRAME_BASE;\n", head);
   for (uint32_t i = 0; i < loop->exits.count; i++)
     text_printf(&w->body, "u32 to%u = 0;\n", loop->exits.items[i]);
   for (uint32_t i = 0; i < loop->outputs.count; i++)
@@ -140,7 +172,14 @@ void write_scalar_loop(Writer *w, uint32_t head) {
   write_lanes(w, head, loop);
   write_results(w, loop);
   text_add(&w->body, "}\n");
-  text_printf(&w->cold,
-              "miss%u: if (misses++ < %u && RENEW(miss)) goto scalar_loop%u;\ngoto loop%u;\n", head,
-              loop->end - head, head, head);
+  const char *restore = saved ? phrase(w, "copy_rows(IN_WARP(Narrow *, AT_FRAME_MEMORY), saved_frame, %u);\n", saved) : "";
+  text_printf(&w->cold, "miss%u: if (misses++ < %u && RENEW(miss)) {\n%sgoto scalar_loop%u;\n}\n", head, loop->end - head, restore, head);
+  text_printf(&w->cold, "give_up%u: %sgoto loop%u;\n", head, restore, head);
+}
+
+void declare_saved_frame(Writer *w, const PlannedFunction *function) {
+  bool is_needed = false;
+  for (uint32_t position = function->entry; position < function->end; position++)
+    is_needed |= w->plan->ops[position].scalar_loop && w->plan->ops[position].scalar_loop->stores;
+  if (is_needed) text_printf(&w->body, "Narrow saved_frame[%u * SLICES];\n", frame_bytes_at(w->plan, function->entry) / 4 + 1);
 }

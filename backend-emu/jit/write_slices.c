@@ -3,6 +3,7 @@
 
 enum {
   MOST_UNROLLED = 48, // vector operations, in all slices together
+  LEAST_SKIPPED = 32, // in one slice, for a test of whether it is idle to pay
   // A CPU can overlap short chains of operations, from one slice to the next, but not long ones.
   LONGEST_OVERLAPPED = 24,
   OPERATIONS_PER_LINK = 4, // that it does in the time that one link of a chain takes
@@ -39,6 +40,8 @@ void write_loop(Writer *w) {
   } else {
     w->is_rolled = is_large(w->plan->program) || w->slice_cost * slices > MOST_UNROLLED;
     text_printf(&w->body, "%s EACH_SLICE {\n", w->is_rolled ? "ROLLED" : "UNROLLED");
+    if (w->fusion && w->plan->ops[w->start].may_wait && w->slice_cost >= LEAST_SKIPPED)
+      text_add(&w->body, "if (!(active >> slice * LANES & ((1U << LANES) - 1))) continue;\n");
     write_for_slice(w, w->slice.bytes, w->slice.length, "");
     text_add(&w->body, "}\n");
   }

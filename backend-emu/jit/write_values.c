@@ -57,7 +57,7 @@ Terms terms_of(Writer *w, IrValueId id) {
   if (held_now(w, id)) return w->held[id].terms;
   VectorShape shape = w->plan->shapes[id];
   return (Terms){shape, base_of(w, id),
-                 shape.scaled ? kept_word(w, id, factor_word(w->plan, id)) : "0"};
+                 has_factor(shape) ? kept_word(w, id, factor_word(w->plan, id)) : "0"};
 }
 
 const char *signed_factor(Writer *w, IrValueId id) {
@@ -79,6 +79,9 @@ const char *vector_of(Writer *w, IrValueId id) {
   if (shape.kind == SHAPE_MASK) return phrase(w, "mask_of(%s, slice)", terms.base);
   if (shape.is_exact && !is_uniform(shape)) return slice_of(w, type, shape.table);
   const char *vector = phrase(w, "same_%s(%s)", type, terms.base);
+  if (shape.kind == SHAPE_FLIPPED)
+    return phrase(w, "plus_%s(%s, times_%s(flipped_%s(%s, slice), %s))", type, vector, type, type,
+                  terms.factor, literal(w, shape.table->wide, (u64)table_at(shape.table, 1)));
   if (!table_is(shape.table->pattern, 0))
     vector = phrase(w, "plus_%s(%s, %s)", type, vector, slice_of(w, type, shape.table->pattern));
   if (!shape.scaled) return vector;
@@ -96,7 +99,7 @@ void hold_scalar(Writer *w, uint32_t position, unsigned output, const char *base
     terms.base = first_entry_of(w, terms.shape.table);
   else
     text_printf(&w->body, "%s %s = %s;\n", type, terms.base, base);
-  if (terms.shape.scaled) {
+  if (has_factor(terms.shape)) {
     terms.factor = phrase(w, "f%u", position);
     text_printf(&w->body, "%s %s = %s;\n", type, terms.factor, factor);
   }
@@ -134,7 +137,7 @@ void keep_scalar(Writer *w, IrValueId id, Terms terms) {
   if (!plan->words[id]) return;
   text_printf(&w->body, "s[%u] = %s;\n", base_word(plan, id),
               plan->shapes[id].kind == SHAPE_MASK ? lanes_in(w, terms) : terms.base);
-  if (plan->shapes[id].scaled)
+  if (has_factor(plan->shapes[id]))
     text_printf(&w->body, "s[%u] = %s;\n", factor_word(plan, id), terms.factor);
 }
 

@@ -136,6 +136,8 @@ void write_collective(Writer *w, uint32_t position);
 
 // write_scalar_loop.c
 void write_scalar_loop(Writer *w, uint32_t head);
+// Room for the stack as it was, in case a scalar loop gives up.
+void declare_saved_frame(Writer *w, const PlannedFunction *function);
 
 // write_control.c
 void write_function(Writer *w, uint32_t function);

@@ -131,6 +131,17 @@ LANE_INLINE Wide interleaved(Narrow low_words, Narrow high_words) {
                 (WideHalf)SHUFFLED(low_words, high_words, EACH_OF_HALF(PAIR, 0, LANES / 2))};
 }
 
+// Each lane's number with some bits flipped.
+#define flipped_Narrow(bits, slice) (((Narrow){EACH_OF_SLICE(NUMBER, 0)} + slice * LANES) ^ (u32)(bits))
+#define flipped_Wide(bits, slice) interleaved(flipped_Narrow(bits, slice), same_Narrow(0))
+
+// Changes the places of a slice's lanes as those bits do.
+#ifdef __clang__
+#define flip(x, bits) __builtin_shufflevector(x, flipped_Narrow(bits, 0))
+#else
+#define flip(x, bits) __builtin_shuffle(x, flipped_Narrow(bits, 0))
+#endif
+
 #define WORDS_OF(x, which) SHUFFLED((Narrow)(x).low, (Narrow)(x).high, EACH_OF_SLICE(which, 0))
 
 // Lanes
@@ -289,7 +300,7 @@ LANE_INLINE s64 distance_ahead(BoundsCheck *check, const char *at) {
 // The stack, in which each word of all lanes is a row
 
 LANE_INLINE bool fits_stack(u64 offset, unsigned bytes, u32 in_use) {
-  return offset < in_use && offset + bytes <= in_use && offset % bytes == 0;
+  return in_use >= bytes && offset <= in_use - bytes && offset % bytes == 0;
 }
 
 #define WORDS_AT(stack, offset) ((Narrow *)(stack + ((offset) & ~3ULL) * WARP_LANES))[slice]
@@ -321,3 +332,22 @@ LANE_INLINE u32 shift_of(u64 offset) { return 8 * (offset & 3); }
                 blend_Narrow(field_of(size) << shift_of(offset), (x) << shift_of(offset), WORDS_AT(stack, offset)), lanes)
 #define STORE_LOCAL_1(stack, offset, x, lanes) STORE_FIELD(stack, offset, x, lanes, 1)
 #define STORE_LOCAL_2(stack, offset, x, lanes) STORE_FIELD(stack, offset, x, lanes, 2)
+
+// One lane's part, in a scalar loop. `own` is its word of the frame's first row.
+#define OWN(T, own, offset) (*(T *)(own + ((offset) & ~3U) * WARP_LANES + (sizeof(T) < 4 ? (offset) & 3 : 0)))
+#define GET_OWN_1(own, offset) OWN(u8, own, offset)
+#define GET_OWN_2(own, offset) OWN(u16, own, offset)
+#define GET_OWN_4(own, offset) OWN(u32, own, offset)
+#define GET_OWN_8(own, offset) (OWN(u32, own, offset) | (u64)OWN(u32, own, offset + 4) << 32)
+#define SET_OWN_1(own, offset, x) OWN(u8, own, offset) = x
+#define SET_OWN_2(own, offset, x) OWN(u16, own, offset) = x
+#define SET_OWN_4(own, offset, x) OWN(u32, own, offset) = x
+#define SET_OWN_8(own, offset, x) OWN(u32, own, offset) = x, OWN(u32, own, offset + 4) = (u64)x >> 32
+
+// `bytes` are those of one lane.
+APART void copy_rows(Narrow *to, const Narrow *from, u32 bytes) {
+  for (u32 i = 0; i < bytes / sizeof(u32) * SLICES; i += SLICES) {
+    UNROLLED EACH_SLICE to[i + slice] = from[i + slice];
+    __asm__ volatile("" ::: "memory"); // or it would become a call of memcpy
+  }
+}

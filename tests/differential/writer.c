@@ -9,7 +9,7 @@
 #include "tests/differential/pattern.h"
 
 enum { WORD, LONG_WORD, PREDICATE };
-enum { LINE_SIZE = 1024, RECENT = 4 };
+enum { LINE_SIZE = 4096, RECENT = 4 };
 
 // %g points into the operands, and %l into the local array.
 static const struct {

@@ -66,7 +66,11 @@ static void fold_computation(const Walk *walk, IrOp *op) {
   if (ir_is_move(op) || op->rounding) return;
   // Flushing twice changes nothing, and every operation of a fast-math kernel asks for it.
   bool flushed = op->operation == OP_flush_f32 && computed_by(walk, op->in[0], OP_flush_f32);
-  IrValueId result = flushed ? op->in[0] : derive(walk->l, op->operation, op->in);
+  // A load leaves zeros above a small element.
+  const IrOp *source = definition_of(walk, op->in[0]);
+  unsigned kept = op->operation == OP_cvt_u32_u16 ? 2 : op->operation == OP_cvt_u32_u8;
+  bool extended = source && source->kind == IR_LOAD && source->access.size <= kept;
+  IrValueId result = flushed || extended ? op->in[0] : derive(walk->l, op->operation, op->in);
   if (result) become_move(walk->l, op, op->out[0], result);
 }
 
@@ -202,6 +206,50 @@ static void remove_unused(Lowering *l) {
   ir_tidy(l);
 }
 
+// For each operation, the start of the outermost loop that holds it, or its own position.
+static uint32_t *find_loop_starts(Lowering *l) {
+  const uint32_t *labels = ir_label_positions(l);
+  uint32_t *starts = ZONE_NEW(l->zone, uint32_t, l->ops.count);
+  for (uint32_t i = l->ops.count, start = i; i-- > 0;) {
+    const IrOp *op = &l->ops.items[i];
+    if (op->kind == IR_BRANCH) start = smaller(start, labels[op->label]);
+    starts[i] = start = smaller(start, i);
+  }
+  for (uint32_t i = 1; i < l->ops.count; i++) starts[i] = starts[starts[i]];
+  return starts;
+}
+
+// Compilers often use the register of `threadIdx.x` as the counter of a later loop. Until that
+// loop it is read under another name, of which more can be known.
+static void split_thread_indices(Lowering *l) {
+  ir_analyse(l);
+  const uint32_t *loop_starts = find_loop_starts(l);
+  IrOps ops = l->ops;
+  // From here `touched_at` is where a second definition can first be seen, and `defined_at` the name.
+  for (uint32_t i = 0; i < ops.count; i++) {
+    for (unsigned k = 0; k < ops.items[i].output_count; k++) {
+      IrValue *value = ir_value(l, ops.items[i].out[k]);
+      if (i > value->first && !value->touched_at) value->touched_at = loop_starts[i] + 1;
+    }
+  }
+  l->ops = (IrOps){0};
+  for (uint32_t i = 0; i < ops.count; i++) {
+    IrOp op = ops.items[i];
+    for (unsigned k = 0; k < op.input_count; k++) {
+      const IrValue *value = ir_value(l, op.in[k]);
+      if (value->defined_at && i + 1 < value->touched_at) op.in[k] = value->defined_at;
+    }
+    IrValueId variable = op.out[0];
+    bool splits = op.kind == IR_SPECIAL && ir_value(l, variable)->first == i && i + 1 < ir_value(l, variable)->touched_at;
+    if (splits) op.out[0] = ir_new_value(l, ir_value(l, variable)->wide);
+    LIST_ADD(l->zone, l->ops) = op;
+    if (!splits) continue;
+    ir_value(l, variable)->defined_at = op.out[0];
+    l->at = op.origin;
+    ir_assign(l, variable, op.out[0]);
+  }
+}
+
 // Lanes that branch to the kernel's end need not wait there, and the rest then stay converged.
 static void exit_early(Lowering *l) {
   IrOp *ops = l->ops.items;
@@ -226,6 +274,7 @@ void ir_optimise(Lowering *l) {
   remove_unused(l);
   ir_narrow_addresses(l);
   coalesce(l);
+  split_thread_indices(l);
   propagate(l);
   remove_unused(l);
   ir_avoid_rounding_modes(l);

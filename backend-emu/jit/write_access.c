@@ -5,7 +5,6 @@
 #include "backend-emu/jit/writer.h"
 
 enum { MOST_UNITS = 2 * IR_MAX_OUTPUTS, WORD = sizeof(u32) };
-enum { MASKED_STORES_FROM = 16 }; // lanes in a slice
 enum { MOST_HOISTED = 9 };
 
 typedef struct {
@@ -226,7 +225,7 @@ void write_store(Writer *w, uint32_t position) {
   }
   if (a.check->spread == SPREAD_LINES && a.check->pieces == 1) {
     const char *operands = phrase(w, "(%s + %" PRId64 ", rows%u[0][slice]);\n", piece_address(w, a.number, 0), a.distance, position);
-    bool has_masked_stores = w->plan->slice_lanes == MASKED_STORES_FROM;
+    bool has_masked_stores = w->plan->slice_lanes == MASKS_FROM;
     if (a.unit == WORD && (has_masked_stores || (is_own && w->plan->ops[position].may_wait))) {
       text_printf(&w->body, "UNROLLED EACH_SLICE put_active%s", operands);
       return;

@@ -144,7 +144,9 @@ void keep_scalar(Writer *w, IrValueId id, Terms terms) {
 void write_to_row(Writer *w, Text *text, IrValueId id, bool blends) {
   const char *type = vector_type(w, id), *value = vector_of(w, id);
   const char *row = phrase(w, "ROW(%s, %u)[slice]", type, row_offset(w, id));
-  if (blends && !value_of(w->plan, id)->scratch)
-    value = phrase(w, "merge_%s(active, slice, %s, %s)", type, value, row);
+  if (blends && !value_of(w->plan, id)->scratch) {
+    value = phrase(w, "MERGE(%s, %s, %s)", type, value, row);
+    w->slice_merges++;
+  }
   text_printf(text, "%s = %s;\n", row, value);
 }

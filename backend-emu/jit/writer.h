@@ -10,6 +10,8 @@
 // The headers in generated code. The second redefines words of the first, and the third comes last.
 extern const char scalar_prelude[], vector_prelude[], rounds_prelude[];
 
+enum { MASKS_FROM = 16 }; // lanes in a slice; such a CPU can leave lanes out of any instruction
+
 // An affine value or a mask, as C expressions of its own width. A mask is its base.
 typedef struct {
   VectorShape shape;
@@ -39,6 +41,7 @@ typedef struct {
   Held *held;
   Text slice; // the body of its loop
   unsigned slice_cost, slice_depth; // its vector instructions, and their longest chain
+  unsigned slice_merges;
   bool is_rolled;
   bool can_miss, can_fail, has_votes;
 } Writer;

@@ -195,6 +195,10 @@ LANE_INLINE Wide merge_Wide(u32 lanes, unsigned slice, Wide x, Wide y) {
                 merge_half(lanes, slice * LANES + LANES / 2, x.high, y.high)};
 }
 
+// A loop that is written for a whole warp declares its own `is_whole`.
+enum { is_whole = false };
+#define MERGE(Vector, x, y) __builtin_choose_expr(is_whole, x, merge_##Vector(active, slice, x, y))
+
 LANE_INLINE u32 true_lanes(const Narrow *row) {
   u32 lanes = 0;
   UNROLLED EACH_SLICE lanes |= signs(row[slice]) << slice * LANES;
@@ -255,8 +259,19 @@ LANE_INLINE bool run_steps(struct Warp *w, const NativeBlock *b, u32 position, u
 typedef VECTOR_OF(u8, LANES) LineOfBytes __attribute__((aligned(1)));
 typedef VECTOR_OF(u16, 2 * LANES) LineOfShorts __attribute__((aligned(1)));
 
+// It also takes four instructions to widen a line, where one would do.
+#if LANES == 16 && !defined __clang__
+#define X86_LINE(kind, x) ((Narrow)__builtin_ia32_pmovzx##kind##d512_mask(x, (VECTOR_OF(int, 64)){0}, -1))
+#define line_u8(at) X86_LINE(b, REINTERPRET(char, *(const LineOfBytes *)(at)))
+#define line_u16(at) X86_LINE(w, REINTERPRET(short, *(const LineOfShorts *)(at)))
+#elif LANES == 8 && !defined __clang__
+#define line_u8(at)                                                                                \
+  ((Narrow)__builtin_ia32_pmovzxbd256((VECTOR_OF(char, 16))(VECTOR_OF(u64, 16)){(u64) * (const LineOfBytes *)(at)}))
+#define line_u16(at) ((Narrow)__builtin_ia32_pmovzxwd256(REINTERPRET(short, *(const LineOfShorts *)(at))))
+#else
 #define line_u8(at) BY_WAY_OF_SHORTS(*(const LineOfBytes *)(at), Narrow)
 #define line_u16(at) __builtin_convertvector(*(const LineOfShorts *)(at), Narrow)
+#endif
 #define line_u32(at) (*(const UnalignedNarrow *)(at))
 #define line_u64(at) ((Wide){((const UnalignedWideHalf *)(at))[0], ((const UnalignedWideHalf *)(at))[1]})
 

@@ -159,4 +159,5 @@ void settle_checks(Plan *plan) {
   choose_spreads(plan);
   find_walks(plan);
   for (uint32_t i = 0; i < plan->checks.count; i++) try_proving(plan, &plan->checks.items[i]);
+  find_bundles(plan);
 }

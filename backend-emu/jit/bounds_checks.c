@@ -40,6 +40,7 @@ static bool find_place(Warp *w, const PlannedCheck *planned, uint64_t index, Pla
   if (!wide) index = access->signed_index ? (uint64_t)(s32)index : (u32)index;
   uint64_t address = get_value(w, op->in[IR_BASE], 0) + access->offset + index * access->scale;
   const Region *region = region_for(w, address);
+  if (!region && !address_in_arena(address)) region = region_at(address);
   if (!region || (planned->is_shared && region->kind != REGION_SHARED)) return false;
   int64_t bytes = bytes_of(access), offset = (int64_t)(address - region->base);
   int64_t size = (int64_t)(planned->stores ? region->writable : region->readable);

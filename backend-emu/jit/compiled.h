@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
   Native native; // first, so that a block's Native can be cast to this
+  const ExecKernel *kernel;
   Plan plan;
   const Exports *exports;
   void *tables;

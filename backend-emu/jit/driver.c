@@ -303,6 +303,7 @@ bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel, const Export
                       const Text *tables) {
   const Plan *plan = &compiled->plan;
   uint32_t count = kernel->program.ops.count;
+  compiled->kernel = kernel;
   compiled->exports = exports;
   compiled->losses = calloc(1, sizeof(Losses) + count * sizeof *compiled->losses->by_fusion);
   compiled->scores = calloc(plan->scalar_loops + 1, sizeof *compiled->scores);
@@ -311,7 +312,7 @@ bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel, const Export
   memcpy(compiled->tables, text_string(tables), tables->length);
   if (setting_number(SETTING_EXPLAIN)) {
     compiled->explained = calloc(count, sizeof *compiled->explained);
-    compiled->profile = profile_create(kernel);
+    compiled->profile = profile_of(kernel);
   }
   compiled->native = (Native){.rounds = exports->rounds,
                               .block_bytes = side_exit_offset(plan) + sizeof(SideExit) + plan->scalar_loops * sizeof(Trial),
@@ -324,7 +325,7 @@ bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel, const Export
 }
 
 void compiled_free(Compiled *compiled) {
-  profile_destroy(compiled->profile);
+  if (compiled->profile) profile_finish(compiled->kernel);
   zone_free(&compiled->plan.zone);
   code_free_standalone_steps(&compiled->steps);
   free(compiled->tables);

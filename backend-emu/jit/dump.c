@@ -54,6 +54,7 @@ static void annotate(const void *user, uint32_t position, Text *line) {
     text_printf(line, ", %s check %u, %s", checks[check->kind], planned->checks[FOR_WARP],
                 check->walk ? "walked" : spreads[check->spread]);
   }
+  if (planned->bundle) text_printf(line, ", bundle from %u", planned->bundle->first);
   if (planned->blends) text_add(line, ", blends");
   if (planned->is_entry) text_add(line, ", entry");
   if (planned->awaited_from) text_printf(line, ", lanes wait from %u", planned->awaited_from);

@@ -123,25 +123,29 @@ static void start_sampling(void) {
   if (os_start_thread(keep_sampling, NULL)) atexit(report_all);
 }
 
-TimeProfile *profile_create(const ExecKernel *kernel) {
+static TimeProfile **link_to(const ExecKernel *kernel) {
+  TimeProfile **link = &profiles;
+  while (*link && (*link)->kernel != kernel) link = &(*link)->next;
+  return link;
+}
+
+TimeProfile *profile_of(const ExecKernel *kernel) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, start_sampling);
-  TimeProfile *profile = calloc(1, sizeof *profile + errand_count(kernel) * sizeof *profile->samples);
-  if (!profile) return NULL;
-  profile->kernel = kernel;
   pthread_mutex_lock(&lock);
-  profile->next = profiles;
-  profiles = profile;
+  TimeProfile **link = link_to(kernel);
+  if (!*link && (*link = calloc(1, sizeof **link + errand_count(kernel) * sizeof *(*link)->samples)))
+    (*link)->kernel = kernel;
+  TimeProfile *profile = *link;
   pthread_mutex_unlock(&lock);
   return profile;
 }
 
-void profile_destroy(TimeProfile *profile) {
-  if (!profile || getpid() != sampled_process) return;
+void profile_finish(const ExecKernel *kernel) {
+  if (getpid() != sampled_process) return;
   pthread_mutex_lock(&lock);
-  TimeProfile **link = &profiles;
-  while (*link && *link != profile) link = &(*link)->next;
-  if (*link) {
+  TimeProfile **link = link_to(kernel), *profile = *link;
+  if (profile) {
     report(profile);
     *link = profile->next;
   }

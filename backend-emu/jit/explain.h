@@ -7,10 +7,10 @@
 
 typedef struct TimeProfile TimeProfile;
 
-// Null when out of memory.
-TimeProfile *profile_create(const ExecKernel *kernel);
-// Prints the profile, unless the end of the program has done so.
-void profile_destroy(TimeProfile *profile);
+// Made on first use. Null when out of memory.
+TimeProfile *profile_of(const ExecKernel *kernel);
+// Prints a kernel's profile and frees it, unless that has been done or the program has ended.
+void profile_finish(const ExecKernel *kernel);
 
 // From here on this thread's time counts towards a profile, or with null towards none. Returns
 // where it is to say what errand it is on, or null if there is no memory for that.

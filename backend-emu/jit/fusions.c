@@ -18,21 +18,34 @@ static bool joins_fusion(Strategy strategy) {
   return strategy != AS_CONTROL && strategy != AS_STEPS;
 }
 
-static bool has_store(const Plan *plan, uint32_t start, uint32_t end) {
-  while (start < end && op_at(plan, start)->kind != IR_STORE) start++;
-  return start < end;
+// Whether two accesses are known to be in different memories.
+static bool are_apart(const Plan *plan, const IrOp *a, const IrOp *b) {
+  bool is_shared[] = {a->access.space == PTX_SHARED, b->access.space == PTX_SHARED};
+  return is_local_access(plan, a) != is_local_access(plan, b) ||
+         (is_shared[0] != is_shared[1] && a->access.space != PTX_GENERIC && b->access.space != PTX_GENERIC);
 }
 
-// A gather comes before the loop over slices, so it can use neither an index from that loop nor
-// what that loop puts in the stack.
+// Accesses happen before, in or after the loop over slices. One may join a fusion only if that does
+// not move it ahead of a store to the same memory.
+static bool passes_a_store(const Plan *plan, uint32_t start, uint32_t position) {
+  const IrOp *op = op_at(plan, position);
+  if (!ir_is_access(op) || plan->ops[position].strategy == AS_STORE) return false;
+  for (uint32_t earlier = start; earlier < position; earlier++) {
+    const IrOp *store = op_at(plan, earlier);
+    bool is_later = plan->ops[earlier].strategy == AS_STORE || has_check(plan, position);
+    if (store->kind == IR_STORE && is_later && !are_apart(plan, store, op)) return true;
+  }
+  return false;
+}
+
+// A gather comes before the loop, so it cannot use an index from that loop.
 static bool can_join(const Plan *plan, uint32_t start, uint32_t position) {
   const IrOp *op = op_at(plan, position);
   Strategy strategy = plan->ops[position].strategy;
   if (plan->ops[start].strategy == AS_STRETCH) return strategy == AS_STRETCH;
   if (!joins_fusion(strategy) || position - start == LONGEST_FUSION) return false;
-  if (!is_gather_or_scatter(plan, position)) return true;
-  if (is_local_access(plan, op) && has_store(plan, start, position)) return false;
-  return is_scalar(plan, op->in[IR_INDEX]) ||
+  if (passes_a_store(plan, start, position)) return false;
+  return !is_gather_or_scatter(plan, position) || is_scalar(plan, op->in[IR_INDEX]) ||
          !is_listed(&plan->ops[start].fusion->outputs, op->in[IR_INDEX]);
 }
 
@@ -51,7 +64,7 @@ static uint32_t form_fusion(Plan *plan, uint32_t start) {
     for (unsigned k = 0; k < op->output_count; k++)
       if (!is_listed(&fusion->outputs, op->out[k]))
         LIST_ADD(&plan->zone, fusion->outputs) = op->out[k];
-  } while (plan->ops[position++].strategy != AS_STORE && can_join(plan, start, position));
+  } while (can_join(plan, start, ++position));
   return fusion->end = position;
 }
 

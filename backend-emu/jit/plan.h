@@ -5,7 +5,7 @@
 // as in the interpreter, and each label at which lanes can wait has a mask of them.
 //
 // A fusion is a run of operations that share one loop over the warp's slices. Its scalars, bounds
-// checks and gathers come first, then that loop, then at most one store. If a check fails nothing
+// checks and gathers come first, then that loop, then its stores. If a check fails nothing
 // has changed yet, and the interpreter runs the fusion; so every fault and message is the
 // interpreter's own.
 #ifndef CUEMU_JIT_PLAN_H
@@ -84,6 +84,13 @@ typedef struct {
 
 typedef enum { FOR_WARP, FOR_LANE } CheckUse;
 
+// Accesses of one fusion that one Mover does together; see bundles.c.
+typedef struct {
+  uint32_t first, last; // positions
+  int64_t distance;     // of its lowest byte, from the first access of its check
+  unsigned words;
+} Bundle;
+
 typedef struct {
   Strategy strategy;
   VectorShape result; // its value's shape covers this, and those of the value's other definitions
@@ -92,6 +99,7 @@ typedef struct {
   bool blends;   // a row that it writes, for a result or an operand, may matter to waiting lanes
   bool may_wait; // some lanes may be elsewhere while it runs
   uint32_t checks[2]; // by CheckUse: of an access in a fusion, and of one in a ScalarLoop
+  const Bundle *bundle;
   Fusion *fusion;     // that starts here
   ValueIds live;      // scalars that are needed from here on; not set within a fusion
 
@@ -229,6 +237,9 @@ void form_fusions(Plan *plan);
 
 // stretches.c
 void find_stretches(Plan *plan);
+
+// bundles.c
+void find_bundles(Plan *plan);
 
 // walks.c
 void find_walks(Plan *plan);

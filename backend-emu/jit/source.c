@@ -90,5 +90,6 @@ bool write_source(const Plan *plan, Text *source, Text *tables) {
   text_free(&w.body);
   text_free(&w.cold);
   text_free(&w.slice);
+  text_free(&w.stores);
   return written;
 }

@@ -146,7 +146,7 @@ static void write_walk(const Check *c) {
   const char *pitch = c->shape.scaled ? phrase(w, "pitch%u", n) : "0";
   text_printf(&w->body, "if (%s - words_at%u > %" PRId64 " || %s != words_pitch%u) {\nu32 active = ALL_LANES;\n",
               start, n, (MOST_MOVED - 1) * (int64_t)sizeof(u32) - (c->planned->most - c->planned->least), pitch, n);
-  write_move(w, n, MOVE_LOAD, c->planned->least, sizeof(u32), MOST_MOVED, phrase(w, "words%u", n));
+  text_add(&w->body, move_call(w, n, MOVE_LOAD, c->planned->least, WORD, MOST_MOVED, phrase(w, "words%u", n)));
   text_printf(&w->body, "words_at%u = %s;\nwords_pitch%u = %s;\n}\n", n, start, n, pitch);
   text_printf(&w->body, "const Narrow *walk%u = (Narrow *)((char *)words%u + (%s - words_at%u) * WARP_LANES);\n", n, n, start, n);
 }
@@ -210,26 +210,24 @@ static const char *run_starts(const Check *c) {
   return mask_among(c->w, masks, period / WARP_LANES);
 }
 
-void write_move(Writer *w, uint32_t number, MoveKind kind, int64_t distance, unsigned size,
-                unsigned count, const char *rows) {
+const char *move_call(Writer *w, uint32_t number, MoveKind kind, int64_t distance, unsigned size,
+                      unsigned count, const char *rows) {
   Check c = check_numbered(w, number);
   const char *offsets = phrase(w, "offsets%u", number), *starts = phrase(w, "starts%u", number);
-  text_add(&w->body, "{\n");
+  const char *of_slice = NULL;
   if (c.planned->spread == SPREAD_FLIPPED) {
     starts = "ALL_LANES";
-    text_printf(&w->body, "Narrow %s[SLICES];\nUNROLLED EACH_SLICE %s[slice] = flipped_Narrow(flips%u, slice) * 4;\n", offsets, offsets, number);
+    of_slice = phrase(w, "flipped_Narrow(flips%u, slice) * %d", number, WORD);
   } else if (c.planned->kind <= CHECK_AFFINE) {
     starts = run_starts(&c);
     if (c.shape.scaled)
-      text_printf(&w->body, "Narrow %s[SLICES];\nUNROLLED EACH_SLICE %s[slice] = %s[slice] + %s[slice] * (u32)pitch%u;\n",
-                  offsets, offsets, table_of_offsets(&c, false), table_of_offsets(&c, true), number);
+      of_slice = phrase(w, "%s[slice] + %s[slice] * (u32)pitch%u", table_of_offsets(&c, false), table_of_offsets(&c, true), number);
     else
       offsets = table_of_offsets(&c, false);
   }
-  text_printf(&w->body,
-              "ERRAND(%u, b->movers->move[%d][%u][%u](at%u + %" PRId64 ", (const s32 *)%s, %s, %s, active));\n}\n",
-              c.planned->position, kind, first_lane(size), count - 1, number, distance, offsets,
-              starts, rows);
+  return phrase(w, "{\n%sERRAND(%u, b->movers->move[%d][%u][%u](at%u + %" PRId64 ", (const s32 *)%s, %s, %s, active));\n}\n",
+                of_slice ? phrase(w, "Narrow %s[SLICES];\nUNROLLED EACH_SLICE %s[slice] = %s;\n", offsets, offsets, of_slice) : "",
+                c.planned->position, kind, first_lane(size), count - 1, number, distance, offsets, starts, rows);
 }
 
 // The thread at which a piece of a slice starts. A slice that has too few repeats its last.

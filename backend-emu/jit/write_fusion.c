@@ -1,4 +1,4 @@
-// A fusion: its scalars and checks, its loop over slices, its store, and what it leaves behind.
+// A fusion: its scalars and checks, its loop over slices, its stores, and what it leaves behind.
 #include "backend-emu/jit/writer.h"
 
 static bool blends(const Writer *w, IrValueId id) {
@@ -40,6 +40,13 @@ static void write_scalar_outputs(Writer *w) {
   }
 }
 
+static void write_stores(Writer *w) {
+  if (!w->stores.length) return;
+  text_printf(&w->body, "enum { is_rolled = %d };\n%s", w->is_rolled, w->stores.bytes);
+  w->body.failed |= w->stores.failed;
+  w->stores.length = 0;
+}
+
 static void write_fallback(Writer *w, IrValueId condition) {
   uint32_t start = w->start;
   if (w->can_miss) text_printf(&w->cold, "miss%u: if (RENEW(miss)) goto fusion%u;\n", start, start);
@@ -74,7 +81,7 @@ void write_fusion(Writer *w, uint32_t start) {
   IrValueId condition = condition_after(w);
   write_varying_outputs(w, condition);
   write_loop(w);
-  if (w->plan->ops[fusion->end - 1].strategy == AS_STORE) write_store(w, fusion->end - 1);
+  write_stores(w);
   write_scalar_outputs(w);
   text_printf(&w->body, "}\ndone%u:;\n", start);
   if (w->can_fail) write_fallback(w, condition);

@@ -66,7 +66,7 @@ static void write_lane_check(Writer *w, uint32_t head, const IrOp *op, uint32_t 
   text_printf(out, "char *at%u = b->checks[%u].host + d%u * %u;\n", check, check, check, scale);
 }
 
-static void write_load(Writer *w, uint32_t head, uint32_t position) {
+static void write_lane_load(Writer *w, uint32_t head, uint32_t position) {
   const IrOp *op = op_at(w->plan, position);
   uint32_t check = w->plan->ops[position].checks[FOR_LANE],
            first = w->plan->checks.items[check].position;
@@ -114,7 +114,7 @@ static void write_operation(Writer *w, uint32_t head, uint32_t position) {
   } else if (ir_is_access(op) && is_local_access(w->plan, op)) {
     write_stack_access(w, head, position);
   } else if (op->kind == IR_LOAD) {
-    write_load(w, head, position);
+    write_lane_load(w, head, position);
   } else if (op->kind == IR_BRANCH) {
     text_printf(&w->body, "if (%sread_pred(%s)) {\n", op->negated ? "!" : "",
                 op->input_count ? lane_value(w, op->in[0]) : "~0U");

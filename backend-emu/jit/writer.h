@@ -39,7 +39,7 @@ typedef struct {
   const Fusion *fusion;
   uint32_t start;
   Held *held;
-  Text slice; // the body of its loop
+  Text slice, stores; // the body of its loop, and what follows that
   unsigned slice_cost, slice_depth; // its vector instructions, and their longest chain
   unsigned slice_merges;
   bool is_rolled;
@@ -101,8 +101,8 @@ void write_check(Writer *w, uint32_t number);
 // One test for all of the fusion's proven checks.
 void guard_strays(Writer *w);
 // A Mover's call, for the elements at a distance in bytes from those of the first access.
-void write_move(Writer *w, uint32_t number, MoveKind kind, int64_t distance, unsigned size,
-                unsigned count, const char *rows);
+const char *move_call(Writer *w, uint32_t number, MoveKind kind, int64_t distance, unsigned size,
+                      unsigned count, const char *rows);
 // Where a piece of the current slice would start, if it filled the slice.
 const char *piece_address(Writer *w, uint32_t number, unsigned piece);
 // The lanes of the current slice from that piece on, as a vector.
@@ -116,10 +116,39 @@ void start_walks(Writer *w, uint32_t head);
 // An access to the same place in every lane's stack.
 void write_local_access(Writer *w, uint32_t position);
 
+// A load or a store that has a check. Its elements move in units: small ones packed into words, and
+// in the stack, where each word is in a row of its own, wide ones split into words.
+typedef struct {
+  Writer *w;
+  uint32_t position, number; // the second is that of its check
+  const IrOp *op;
+  const PlannedCheck *check;
+  const Bundle *bundle;
+  int64_t distance; // in bytes, from the check's first access
+  unsigned unit, units;
+  const char *rows; // that a Mover moves it to or from
+} Access;
+
+enum { WORD = sizeof(u32) };
+
 // write_access.c
 void write_access(Writer *w, uint32_t position);
-// What follows the loop, for an AS_STORE.
-void write_store(Writer *w, uint32_t position);
+const char *unit_type(const Access *a);
+// Declares its rows, unless an earlier access of its bundle has.
+void declare_rows(const Access *a);
+// The calls that move them.
+const char *move_rows(const Access *a, MoveKind kind);
+// Where its element is in its bundle's rows: the word, and the bit in that.
+const char *word_in_bundle(const Access *a);
+unsigned shift_in_bundle(const Access *a);
+
+// write_load.c
+// Names the addresses of the current slice, for all the loads that share a check.
+void write_pieces(const Access *a);
+void write_load(const Access *a);
+
+// write_store.c
+void write_store(const Access *a);
 
 // write_slices.c
 // Writes out the loop over slices, if it has a body. In that body, each name that differs from slice

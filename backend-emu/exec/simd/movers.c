@@ -380,9 +380,9 @@ DEFINE_LOCATORS(wide, true)
 
 // Only single words gain from being the block's own.
 #define EACH_STORED_FORM(X, kind)                                                                  \
-  X(kind, 1, 1) X(kind, 2, 1) X(kind, 4, 1) X(kind, 4, 2) X(kind, 4, 4) X(kind, 8, 1) X(kind, 8, 2) X(kind, 8, 4)
+  X(kind, 1, 1) X(kind, 2, 1) X(kind, 4, 1) X(kind, 4, 2) X(kind, 4, 3) X(kind, 4, 4) X(kind, 8, 1) X(kind, 8, 2) X(kind, 8, 4)
 #define EACH_MOVER(X)                                                                              \
-  EACH_STORED_FORM(X, MOVE_LOAD) EACH_STORED_FORM(X, MOVE_STORE) X(MOVE_LOAD, 4, 3) X(MOVE_STORE_OWN, 4, 1)
+  EACH_STORED_FORM(X, MOVE_LOAD) EACH_STORED_FORM(X, MOVE_STORE) X(MOVE_STORE_OWN, 4, 1)
 
 EACH_MOVER(DEFINE_MOVER)
 

@@ -37,7 +37,7 @@ AC_DEFUN([CUEMU_SIMD], [
   AS_CASE([$host_cpu.$enable_avx], [x86_64.|x86_64.yes], [
     cuemu_x86=yes
     AC_DEFINE([HAVE_X86_SIMD], [1], [Define to build the AVX2 and AVX-512 interpreters.])
-    AVX2_CFLAGS="-mavx2 -mfma -mbmi -mbmi2 -mpopcnt"
+    AVX2_CFLAGS="-mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt"
     AVX512_CFLAGS="$AVX2_CFLAGS -mavx512f -mavx512dq -mavx512bw -mavx512vl"
     CUEMU_TRY_FLAGS([AVX512_CFLAGS], [-mprefer-vector-width=512])
     CUEMU_DEFINE_WORDS([AVX2_CFLAGS], [What compiled kernels need for AVX2.])

@@ -17,10 +17,20 @@ static const VectorUnit best_first[] = {
     {"portable", &simd_handlers_portable, 4, (const char *const[]){NULL}},
 };
 
+#ifdef HAVE_X86_SIMD
+#include <cpuid.h>
+
+// Before version 19, clang's __builtin_cpu_supports does not know this one.
+static bool has_f16c(void) {
+  unsigned eax, ebx, ecx, edx;
+  return __get_cpuid(1, &eax, &ebx, &ecx, &edx) && ecx & bit_F16C;
+}
+#endif
+
 static const VectorUnit *best_usable(void) {
 #ifdef HAVE_X86_SIMD
   bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-              __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+              __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") && has_f16c();
   bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
                 __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
   return best_first + !avx512 + !avx2;

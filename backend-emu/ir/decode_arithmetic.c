@@ -37,7 +37,13 @@ IrValueId ir_flush(Lowering *l, IrValueId value, LaneType type) {
 
 // Applies a mode, as its position in "rn|rz|rm|rp", to the operation just emitted.
 IrValueId ir_round(Lowering *l, IrValueId computed, int rounding) {
-  if (rounding > 0) l->ops.items[l->ops.count - 1].rounding = (IrRounding)rounding;
+  if (rounding <= ROUND_NEAREST) return computed;
+  IrOp *op = &l->ops.items[l->ops.count - 1];
+  // nvcc's round and log1p have such a sum, and changing the CPU's mode is slow.
+  if (rounding == ROUND_ZERO && (op->operation == OP_add_f32 || op->operation == OP_add_f64))
+    op->operation = op->operation == OP_add_f32 ? OP_add_rz_f32 : OP_add_rz_f64;
+  else
+    op->rounding = (IrRounding)rounding;
   return computed;
 }
 
@@ -103,10 +109,12 @@ static Computation take_computation(Lowering *l, const PtxType *const *types, un
 }
 
 static IrValueId apply(Lowering *l, const Computation *c, IrValueId inputs[MAX_ARITY]) {
+  if (c->operation == OP_prmt_b32) return ir_permute(l, inputs);
   LaneType type = isa_operations[c->operation].result;
   IrValueId sign = c->options.signed_as_product ? COMPUTE(l, OP_xor_b32, inputs[0], inputs[1]) : 0;
   LaneType operands = isa_operations[c->operation].operands[0];
-  for (unsigned i = 0; c->flushes && i < c->arity; i++)
+  bool flushes_inputs = c->flushes && c->operation != OP_ex2_approx_f32; // which gives 1 either way
+  for (unsigned i = 0; flushes_inputs && i < c->arity; i++)
     inputs[i] = ir_flush(l, inputs[i], operands);
   IrValueId result = ir_round(l, ir_compute_with(l, c->operation, c->options, inputs), c->rounding);
   if (sign) result = COMPUTE(l, OP_give_sign, result, sign);

@@ -67,11 +67,23 @@ static IrValueId integer_to_integer(Lowering *l, IrValueId value, const PtxType 
   return ir_extend(l, ir_resize(l, value, to->bits == 64, from->kind == 's'), ir_lane_type(l, to));
 }
 
+static IrValueId convert_integer(Lowering *l, IrValueId value, const char *to,
+                                 const PtxType *from) {
+  return COMPUTE(l, ir_operation(l, "cvt_%s_%c%d", to, from->kind, from->bits == 64 ? 64 : 32),
+                 value);
+}
+
+// A double that rounds to a narrower float as the integer itself would.
+static IrValueId sticky_double(Lowering *l, IrValueId value, const PtxType *from) {
+  if (from->bits == 64) value = COMPUTE(l, ir_operation(l, "sticky_%s", from->name), value);
+  return convert_integer(l, value, "f64", from);
+}
+
 static IrValueId integer_to_float(Lowering *l, IrValueId value, const PtxType *to,
                                   const PtxType *from) {
-  OperationId operation =
-      ir_operation(l, "cvt_%s_%c%d", to->name, from->kind, from->bits == 64 ? 64 : 32);
-  return ir_round(l, COMPUTE(l, operation, value), ir_take_one_of(l, "rn|rz|rm|rp"));
+  value = from->bits > to->bits ? COMPUTE(l, OP_cvt_f32_f64, sticky_double(l, value, from))
+                                : convert_integer(l, value, to->name, from);
+  return ir_round(l, value, ir_take_one_of(l, "rn|rz|rm|rp"));
 }
 
 static IrValueId to_whole_number(Lowering *l, IrValueId value, const PtxType *type) {
@@ -127,10 +139,11 @@ static IrValueId source_of_half(Lowering *l, unsigned index, const PtxType *from
     return to_whole_number(l, ir_widen_half(l, value, from, 0, false), ptx_type("f32", 3));
   bool to_f16 = l->at->types[0]->name[0] == 'f'; // for which a GPU ignores .ftz
   if (type == LANE_f32) return flushes && !to_f16 ? ir_flush(l, value, type) : value;
-  OperationId operation = ir_operation(l, "cvt_f32_%c%d", from->kind, from->bits == 64 ? 64 : 32);
+  if (type == LANE_f64) return COMPUTE(l, OP_f64_to_odd, value);
   // An integer that a float cannot hold is far too large for f16.
-  if (from->kind != 'f' && to_f16) return COMPUTE(l, operation, value);
-  return ir_compute_to_odd(l, operation, (IrValueId[MAX_ARITY]){value});
+  if (from->bits < 32 || (to_f16 && from->bits == 32))
+    return convert_integer(l, value, "f32", from);
+  return COMPUTE(l, OP_f64_to_odd, sticky_double(l, value, from));
 }
 
 static IrValueId keep_finite(Lowering *l, IrValueId value, f32 largest) {

@@ -14,10 +14,28 @@ static IrValueId flush(Lowering *l, IrValueId value, const PtxType *type) {
   return COMPUTE(l, is_f16(type) ? OP_flush_as_f16 : OP_flush_f32, value);
 }
 
+static bool takes_upper_half(const Lowering *l, const IrOp *op) {
+  uint64_t count;
+  return op->operation == OP_shr_b32 && ir_is_known(l, op->in[1], &count) && count == 16;
+}
+
+// Looks through packing and unpacking, to the float that was narrowed if there is one.
+static IrValueId widen(Lowering *l, IrValueId bits, const PtxType *type, unsigned part) {
+  const IrOp *source = ir_source_of(l, bits);
+  if (source && source->operation == OP_join_b16) return widen(l, source->in[part], type, 0);
+  if (source && !part) {
+    if (takes_upper_half(l, source)) return widen(l, source->in[0], type, 1);
+    if (source->operation == OP_cvt_u32_u16) return widen(l, source->in[0], type, 0);
+    if (source->operation == (is_f16(type) ? OP_narrow_f16 : OP_narrow_bf16))
+      return COMPUTE(l, is_f16(type) ? OP_round_to_f16 : OP_round_to_bf16, source->in[0]);
+  }
+  if (!is_f16(type)) return COMPUTE(l, part ? OP_widen_upper_bf16 : OP_widen_bf16, bits);
+  return COMPUTE(l, OP_widen_f16, part ? ir_upper_half(l, bits, 32) : bits);
+}
+
 IrValueId ir_widen_half(Lowering *l, IrValueId bits, const PtxType *type, unsigned part,
                         bool flushes) {
-  if (part) bits = COMPUTE(l, OP_shr_b32, bits, ir_constant(l, false, 16));
-  IrValueId value = COMPUTE(l, is_f16(type) ? OP_widen_f16 : OP_widen_bf16, bits);
+  IrValueId value = widen(l, bits, type, part);
   return flushes ? flush(l, value, type) : value;
 }
 
@@ -28,12 +46,6 @@ IrValueId ir_narrow_half(Lowering *l, IrValueId value, const PtxType *type, int 
   if (rounding <= ROUND_NEAREST) return nearest;
   return COMPUTE(l, redirections[rounding], nearest, ir_widen_half(l, nearest, type, 0, false),
                  value);
-}
-
-IrValueId ir_compute_to_odd(Lowering *l, OperationId operation, const IrValueId inputs[MAX_ARITY]) {
-  IrValueId below = ir_round(l, ir_compute(l, operation, inputs), ROUND_DOWN);
-  IrValueId above = ir_round(l, ir_compute(l, operation, inputs), ROUND_UP);
-  return COMPUTE(l, OP_odd_neighbour, below, above);
 }
 
 IrValueId ir_limit_half(Lowering *l, IrValueId value, int limit) {
@@ -59,10 +71,21 @@ static OperationId single_precision_operation(Lowering *l) {
   return operation;
 }
 
-// A float holds the product of two f16 exactly, which saves changing the CPU's rounding mode.
-static IrValueId fuse(Lowering *l, const PtxType *type, const IrValueId inputs[MAX_ARITY]) {
-  if (!is_f16(type)) return ir_compute_to_odd(l, OP_fma_f32, inputs);
-  return COMPUTE(l, OP_add_to_odd, COMPUTE(l, OP_mul_f32, inputs[0], inputs[1]), inputs[2]);
+static bool is_half(const Lowering *l, IrValueId id, unsigned part, u16 half) {
+  uint64_t bits;
+  return ir_is_known(l, id, &bits) && (u16)(bits >> 16 * part) == half;
+}
+
+// Before sm_90, a sum or a product of bf16 has to be written as an fma with 1, -1 or -0.
+static IrValueId fuse(Lowering *l, const PtxType *type, const IrValueId *bits, unsigned part,
+                      const IrValueId inputs[MAX_ARITY]) {
+  u16 one = is_f16(type) ? 0x3c00 : 0x3f80, sign = 0x8000;
+  if (is_half(l, bits[2], part, sign)) return COMPUTE(l, OP_mul_f32, inputs[0], inputs[1]);
+  for (unsigned i = 0; i < 2; i++) {
+    if (is_half(l, bits[i], part, one)) return COMPUTE(l, OP_add_f32, inputs[2], inputs[!i]);
+    if (is_half(l, bits[i], part, one | sign)) return COMPUTE(l, OP_sub_f32, inputs[2], inputs[!i]);
+  }
+  return ir_compute(l, OP_fma_to_odd, inputs);
 }
 
 void ir_compute_halves(Lowering *l) {
@@ -79,7 +102,7 @@ void ir_compute_halves(Lowering *l) {
   for (unsigned part = 0; part < count; part++) {
     IrValueId inputs[MAX_ARITY] = {0};
     for (unsigned i = 0; i < arity; i++) inputs[i] = ir_widen_half(l, bits[i], type, part, flushes);
-    IrValueId value = operation == OP_fma_f32 ? fuse(l, type, inputs)
+    IrValueId value = operation == OP_fma_f32 ? fuse(l, type, bits, part, inputs)
                                               : ir_compute_with(l, operation, options, inputs);
     if (options.signed_as_product) {
       IrValueId signs = COMPUTE(l, OP_xor_b32, bits[0], bits[1]);

@@ -163,10 +163,18 @@ IrValueId ir_widen_half(Lowering *l, IrValueId bits, const PtxType *type, unsign
 IrValueId ir_narrow_half(Lowering *l, IrValueId value, const PtxType *type, int rounding);
 // Applies one of HALF_LIMITS, or NO_LIMIT, to a float.
 IrValueId ir_limit_half(Lowering *l, IrValueId value, int limit);
-IrValueId ir_compute_to_odd(Lowering *l, OperationId operation, const IrValueId inputs[MAX_ARITY]);
 // Writes the instruction's result.
 void ir_write_halves(Lowering *l, const IrValueId parts[2], unsigned count);
 void ir_compute_halves(Lowering *l);
+
+// look_back.c: what the operations emitted so far say of a value, within the current segment.
+// The computation that made it, past any moves, if its inputs still hold what they held then. The
+// pointer is valid until the next operation is emitted.
+const IrOp *ir_source_of(const Lowering *l, IrValueId id);
+bool ir_is_known(const Lowering *l, IrValueId id, uint64_t *bits);
+
+// permute.c
+IrValueId ir_permute(Lowering *l, const IrValueId inputs[MAX_ARITY]);
 
 // contract.c
 void ir_find_contractions(Lowering *l, const PtxFlow *flow);

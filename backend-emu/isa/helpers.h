@@ -8,63 +8,100 @@
 #include "backend-emu/isa/simple.h"
 
 LANE_INLINE u64 low_bits(u32 count) { return count < 64 ? (1ULL << count) - 1 : ~0ULL; }
-LANE_INLINE u32 low24_u32(u32 a) { return a & 0xffffff; }
-LANE_INLINE s32 low24_s32(s32 a) { return (s32)((u32)a << 8) >> 8; }
+#define LOW_ONES_64(count) (KEEP_IF((count) < 64, 1ULL << AS(u64, (count)&63)) - 1)
+#define LOW24_u32(a) ((a)&0xffffff)
+#define LOW24_s32(a) (AS(s32, AS(u32, a) << 8) >> 8)
+
+// A sum of s32 has overflowed if the sign of `overflow` is set, and then has the wrong sign.
+#define SATURATED(sum, overflow) PICK(AS(s32, overflow) < 0, ((sum) >> 31 ^ 1) + ~SIGN_f32, sum)
+
+#define HIGH_PRODUCT_s16(a, b) (PRODUCT(s32, a, b) >> 16)
+#define HIGH_PRODUCT_u16(a, b) (PRODUCT(u32, a, b) >> 16)
+#define HIGH_PRODUCT_s32(a, b) HIGH_PRODUCT(s64, a, b)
+#define HIGH_PRODUCT_u32(a, b) HIGH_PRODUCT(u64, a, b)
+
+// Those of 64 bits come from the products of the halves.
+#define LOW32(a) ((a)&0xffffffff)
+#define HIGH_PRODUCT_u64(a, b)                                                                     \
+  STEPS(LET(first, PRODUCT(u64, (a) >> 32, LOW32(b)) + (PRODUCT(u64, LOW32(a), LOW32(b)) >> 32));  \
+        LET(second, PRODUCT(u64, LOW32(a), (b) >> 32) + LOW32(first));                             \
+        PRODUCT(u64, (a) >> 32, (b) >> 32) + (first >> 32) + (second >> 32))
+#define HIGH_PRODUCT_s64(a, b)                                                                     \
+  (HIGH_PRODUCT_u64(a, b) - (-((a) >> 63) & (b)) - (-((b) >> 63) & (a)))
 
 LANE_INLINE s32 saturate_s32(s64 a) {
   return (s32)(a < INT32_MIN ? INT32_MIN : a > INT32_MAX ? INT32_MAX : a);
 }
 
-// Vector units cannot divide integers, but a double's quotient of 32-bit ones truncates exactly.
-LANE_INLINE s32 divide_s32(s32 a, s32 b) {
-  s32 safe = (u32)b + 1 < 2 ? 1 : b;
-  s32 quotient = (s32)((f64)a / safe);
-  return b == 0 ? -1 : b == -1 ? (s32)(0U - (u32)a) : quotient;
-}
-
-LANE_INLINE u32 divide_u32(u32 a, u32 b) {
-  u32 quotient = (u32)(s32)((f64)a / (b < 2 ? 2 : b));
-  return b == 0 ? ~0U : b == 1 ? a : quotient;
-}
+// Vector units cannot divide integers, but the quotient of floats that have bits to spare truncates
+// exactly. A result that might not fit an s32 is kept from the conversion.
+#define QUOTIENT_16(a, b)                                                                          \
+  PICK((b) == 0, -1, AS(s32, AS(f32, AS(s32, a)) / AS(f32, AS(s32, PICK((b) == 0, 1, b)))))
+#define QUOTIENT_s32(a, b)                                                                         \
+  PICK(AS(u32, b) + 1 < 2, AS(s32, -AS(u32, a)) | ~(b),                                            \
+       AS(s32, AS(f64, a) / AS(f64, PICK(AS(u32, b) + 1 < 2, 1, b))))
+#define DOUBLE_OF_u32(a) (AS(f64, AS(s32, (a) ^ SIGN_f32)) + 0x1p31)
+#define QUOTIENT_u32(a, b)                                                                         \
+  PICK((b) < 2, (a) | ((b)-1),                                                                     \
+       AS(u32, AS(s32, DOUBLE_OF_u32(a) / DOUBLE_OF_u32(PICK((b) < 2, 2, b)))))
+#define REMAINDER(quotient, a, b) PICK((b) == 0, ~0U, AS(u32, a) - AS(u32, quotient) * AS(u32, b))
 
 LANE_INLINE s64 divide_s64(s64 a, s64 b) { return b == 0 ? -1 : b == -1 ? (s64) - (u64)a : a / b; }
 LANE_INLINE u64 divide_u64(u64 a, u64 b) { return b ? a / b : ~0ULL; }
 
-LANE_INLINE u32 choose_bits(u32 selector, u32 if_set, u32 if_clear) {
-  return (selector & if_set) | (~selector & if_clear);
-}
-
-LANE_INLINE u32 look_up_pair(u32 c, u32 table) {
-  return choose_bits(c, -(table >> 1 & 1), -(table & 1));
-}
+// The product of two bytes or halves, each of which starts at the given bit of its word.
+#define PART_PRODUCT(A, a, a_start, B, b, b_start)                                                 \
+  AS(u32, AS(s32, AS(A, (a) >> (a_start))) * AS(s32, AS(B, (b) >> (b_start))))
 
 // Bit 4a + 2b + c of the table, for each bit position.
-LANE_INLINE u32 look_up_bits(u32 a, u32 b, u32 c, u32 table) {
-  return choose_bits(a, choose_bits(b, look_up_pair(c, table >> 6), look_up_pair(c, table >> 4)),
-                     choose_bits(b, look_up_pair(c, table >> 2), look_up_pair(c, table)));
-}
+#define CHOOSE_BITS(selector, if_set, if_clear)                                                    \
+  (((selector) & (if_set)) | (~(selector) & (if_clear)))
+#define LOOK_UP_2(c, table) CHOOSE_BITS(c, -((table) >> 1 & 1), -((table)&1))
+#define LOOK_UP_4(b, c, table) CHOOSE_BITS(b, LOOK_UP_2(c, (table) >> 2), LOOK_UP_2(c, table))
+#define LOOK_UP_8(a, b, c, table)                                                                  \
+  CHOOSE_BITS(a, LOOK_UP_4(b, c, (table) >> 4), LOOK_UP_4(b, c, table))
 
-LANE_INLINE u32 select_byte(u32 a, u32 b, u32 selector) {
-  u32 byte = (selector & 4 ? b : a) >> 8 * (selector & 3) & 0xff;
-  return selector & 8 ? (byte >> 7) * 0xff : byte;
-}
+// The byte of the result that starts at bit `start`. A selector's top bit asks for the byte's sign.
+#define PERMUTED_BYTE(a, b, selectors, start)                                                      \
+  STEPS(LET(selector, (selectors) >> (start) / 2);                                                 \
+        LET(byte, PICK((selector & 4) != 0, b, a) >> 8 * (selector & 3) & 0xff);                   \
+        PICK((selector & 8) != 0, -(byte >> 7) & 0xff, byte) << (start))
+#define PERMUTED(a, b, selectors)                                                                  \
+  (PERMUTED_BYTE(a, b, selectors, 0) | PERMUTED_BYTE(a, b, selectors, 8) |                         \
+   PERMUTED_BYTE(a, b, selectors, 16) | PERMUTED_BYTE(a, b, selectors, 24))
 
-LANE_INLINE u32 permute(u32 a, u32 b, u32 selectors) {
-  return select_byte(a, b, selectors) | select_byte(a, b, selectors >> 4) << 8 |
-         select_byte(a, b, selectors >> 8) << 16 | select_byte(a, b, selectors >> 12) << 24;
-}
+#define ONES_32(a) COUNT_ONES(a)
+#define ONES_64(a) (COUNT_ONES(AS(u32, a)) + COUNT_ONES(AS(u32, (a) >> 32)))
+#define ZEROS_32(a) LEADING_ZEROS(a)
+#define ZEROS_64(a)                                                                                \
+  WITH(above, LEADING_ZEROS(AS(u32, (a) >> 32)),                                                   \
+       above + KEEP_IF(above == 32, LEADING_ZEROS(AS(u32, a))))
+#define SHIFT_TO_TOP(N, a) WITH(zeros, ZEROS_##N(a), PICK(zeros == N, ~0U, zeros))
+#define MAGNITUDE_BITS(N, a) AS(u##N, (a) ^ (a) >> (N - 1))
 
-// -1 when no bit is set.
-LANE_INLINE s32 highest_bit(u64 a) { return a ? 63 - __builtin_clzll(a) : -1; }
-LANE_INLINE s32 shift_to_top(u64 a, s32 width) { return a ? width - 1 - highest_bit(a) : -1; }
-LANE_INLINE u64 magnitude_bits(s64 a) { return (u64)(a < 0 ? ~a : a); }
+#define SWAPPED(a, bits, lower) (((a) & (lower)) << (bits) | ((a) >> (bits) & (lower)))
+#define REVERSED_32(a)                                                                             \
+  STEPS(LET(pairs, SWAPPED(a, 1, 0x55555555)); LET(nibbles, SWAPPED(pairs, 2, 0x33333333));        \
+        LET(bytes, SWAPPED(nibbles, 4, 0x0f0f0f0f)); LET(halves, SWAPPED(bytes, 8, 0x00ff00ff));   \
+        halves << 16 | halves >> 16)
+#define REVERSED_64(a)                                                                             \
+  (AS(u64, REVERSED_32(AS(u32, a))) << 32 | AS(u64, REVERSED_32(AS(u32, (a) >> 32))))
 
-LANE_INLINE u64 reverse_bits(u64 a) {
-  a = (a & 0x5555555555555555) << 1 | (a >> 1 & 0x5555555555555555);
-  a = (a & 0x3333333333333333) << 2 | (a >> 2 & 0x3333333333333333);
-  a = (a & 0x0f0f0f0f0f0f0f0f) << 4 | (a >> 4 & 0x0f0f0f0f0f0f0f0f);
-  return __builtin_bswap64(a);
-}
+// Compilers convert unsigned numbers by a subtraction, which turns 0 into -0 when rounding down.
+// This puts each half in the fraction of a power of two, so that only the last sum rounds.
+#define DOUBLE_OF_u64(a)                                                                           \
+  MAGNITUDE(f64, (OF_BITS(f64, (a) >> 32 | 0x4530000000000000) - (0x1p84 + 0x1p52)) +              \
+                     OF_BITS(f64, LOW32(a) | 0x4330000000000000))
+
+#define STICKY(a, is_long) PICK(is_long, ((a) | (((a)&0x7ff) + 0x7ff)) & ~0x7ffULL, a)
+
+// a + b, rounded towards zero with no change of the CPU's mode. What the nearest sum has beyond the
+// larger term is exact, or infinite if the sum overflowed.
+#define SUM_TOWARDS_ZERO(T, a, b)                                                                  \
+  STEPS(LET(sum, (a) + (b));                                                                       \
+        LET(error, PICK(MAGNITUDE(T, a) > MAGNITUDE(T, b), (b) - (sum - (a)), (a) - (sum - (b)))); \
+        LET(outwards, OF_BITS(T, BITS_OF(T, error) ^ (BITS_OF(T, sum) & SIGN_##T)));               \
+        PICK(outwards < 0, OF_BITS(T, BITS_OF(T, sum) - 1), sum))
 
 LANE_INLINE s64 extract_signed(s64 a, u32 start, u32 length) {
   if (length == 0) return 0;
@@ -80,12 +117,6 @@ LANE_INLINE u32 distances(u32 a, u32 b, u32 bits, bool is_signed, u32 in_place) 
     sum += (x < y ? y - x : x - y) << start * in_place;
   }
   return sum;
-}
-
-LANE_INLINE u64 insert_field(u64 field, u64 into, u32 start, u32 length) {
-  if (start >= 64) return into;
-  u64 mask = low_bits(length) << start;
-  return (into & ~mask) | (field << start & mask);
 }
 
 // Counts upwards from base for a positive n and downwards for a negative one; 0 tests base itself.

@@ -6,6 +6,8 @@
 
 #include "backend-emu/isa/lane.h"
 #include "backend-emu/isa/math_lanes.h"
+#include "backend-emu/isa/math_vector.h"
+#include "backend-emu/isa/simple.h"
 
 // What the C library lacks, or does not give within CUDA's error bounds.
 f64 math_cbrt(f64 x);
@@ -29,5 +31,13 @@ f64 math_bessel_y(int order, f64 x);
 f64 math_lgamma(f64 x);
 s32 math_ilogb(f64 x);
 s32 math_quotient_bits(f64 x, f64 y);
+
+// glibc's fmod goes bit by bit. Here the quotient is at most one too large, and the rest is exact.
+LANE_INLINE f64 math_fmod(f64 x, f64 y) {
+  f64 size = fabs(x), step = fabs(y);
+  if (!(size < step * 0x1p52 && step < INFINITY)) return fmod(x, y);
+  f64 rest = fma(-trunc(size / step), step, size);
+  return copysign(rest < 0 ? rest + step : rest, x);
+}
 
 #endif

@@ -342,4 +342,90 @@ LANE_INLINE f64 math_log(f64 x) {
   return math_pick_f64(size == 0, -__builtin_inf(), value);
 }
 
+// Sines and their kin. These are not left to a vector math library: glibc's are three units off,
+// and CUDA promises two. They are accurate only for moderate angles.
+LANE_INLINE int math_is_moderate(f64 x) { return math_below_f64(x, 0x1p31); }
+
+typedef struct {
+  f64 sine, cosine;
+  f64 sine_error, cosine_error; // what their last rounding took
+  u64 quadrant;
+} MathAngle64;
+
+// The angle is that many quarter turns, plus r, plus what r had no room for.
+LANE_INLINE MathAngle64 math_angle(u64 quadrant, f64 r, f64 rest) {
+  f64 small = math_pick_f64(math_below_f64(r, 0x1p-80), 0, r), square = small * small;
+  f64 odd =
+      MATH_POLY_F64(6, square, -0.16666666666666666, 0.008333333333330948, -0.00019841269836758213,
+                    2.755731610236554e-06, -2.5051131806051286e-08, 1.5918126488531496e-10);
+  f64 even = MATH_POLY_F64(7, square, -0.5, 0.041666666666666664, -0.0013888888888887398,
+                           2.4801587298765462e-05, -2.755731727161287e-07, 2.0876146244035124e-09,
+                           -1.1382630669902987e-11);
+  f64 beyond_r = __builtin_fma(small * square, odd, rest), sine = r + beyond_r;
+  f64 beyond_one = __builtin_fma(square, even, -small * rest), cosine = 1 + beyond_one;
+  return (MathAngle64){sine, cosine, r - sine + beyond_r, 1 - cosine + beyond_one, quadrant};
+}
+
+// Of |x|, or of zero if that is too small to matter. The first product is taken off exactly.
+LANE_INLINE MathAngle64 math_reduce_radians(f64 x) {
+  f64 size = math_pick_f64(math_below_f64(x, 0x1p-80), 0, __builtin_fabs(x));
+  f64 rounded = __builtin_fma(size, 0.63661977236758138, MATH_ROUNDER_F64),
+      k = rounded - MATH_ROUNDER_F64;
+  f64 head = __builtin_fma(k, -1.5707963267948966, size), tail = k * 6.123233995736766e-17,
+      r = head - tail;
+  f64 rest = (head - r - tail) - __builtin_fma(k, 6.123233995736766e-17, -tail);
+  return math_angle(bits_of_f64(rounded), r, __builtin_fma(k, 1.4973849048591698e-33, rest));
+}
+
+LANE_INLINE MathAngle64 math_reduce_half_turns(f64 x) {
+  f64 size = __builtin_fabs(x), rounded = __builtin_fma(size, 2, MATH_ROUNDER_F64);
+  f64 part = __builtin_fma(rounded - MATH_ROUNDER_F64, -0.5, size), r = part * 3.1415926535897931;
+  return math_angle(
+      bits_of_f64(rounded), r,
+      __builtin_fma(part, 1.2246467991473532e-16, __builtin_fma(part, 3.1415926535897931, -r)));
+}
+
+LANE_INLINE f64 math_flip_f64(f64 x, u64 sign) {
+  return f64_of_bits(bits_of_f64(x) ^ (sign & 1ULL << 63));
+}
+
+LANE_INLINE f64 math_if_odd(u64 n, f64 a, f64 b) {
+  return f64_of_bits((bits_of_f64(a) & -(n & 1)) | (bits_of_f64(b) & ((n & 1) - 1)));
+}
+
+LANE_INLINE f64 math_sine_of(MathAngle64 angle, u64 quarter_turns) {
+  u64 quadrant = angle.quadrant + quarter_turns;
+  return math_flip_f64(math_if_odd(quadrant, angle.cosine, angle.sine), quadrant << 62);
+}
+
+// An odd function's result, given what it is for |x|. It has a slope of 1 at zero.
+LANE_INLINE f64 math_odd(f64 x, f64 value) {
+  return math_pick_f64(math_below_f64(x, 0x1p-80), x, math_flip_f64(value, bits_of_f64(x)));
+}
+
+LANE_INLINE f64 math_moderate_sin(f64 x) {
+  return math_odd(x, math_sine_of(math_reduce_radians(x), 0));
+}
+LANE_INLINE f64 math_moderate_cos(f64 x) { return math_sine_of(math_reduce_radians(x), 1); }
+
+LANE_INLINE f64 math_moderate_tan(f64 x) {
+  MathAngle64 angle = math_reduce_radians(x);
+  u64 n = angle.quadrant;
+  f64 above = math_if_odd(n, angle.cosine, angle.sine),
+      below = math_if_odd(n, angle.sine, angle.cosine);
+  f64 inverse = 1 / below, ratio = above * inverse;
+  f64 rest = __builtin_fma(-ratio, below, above) +
+             __builtin_fma(-ratio, math_if_odd(n, angle.sine_error, angle.cosine_error),
+                           math_if_odd(n, angle.cosine_error, angle.sine_error));
+  return math_odd(x, math_flip_f64(__builtin_fma(rest, inverse, ratio), n << 63));
+}
+
+// Adding zero makes an exact zero positive.
+LANE_INLINE f64 math_moderate_sinpi(f64 x) {
+  return math_flip_f64(math_sine_of(math_reduce_half_turns(x), 0) + 0, bits_of_f64(x));
+}
+LANE_INLINE f64 math_moderate_cospi(f64 x) {
+  return math_sine_of(math_reduce_half_turns(x), 1) + 0;
+}
+
 #endif

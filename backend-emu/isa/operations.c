@@ -49,5 +49,8 @@ OperationId isa_find_operation(const char *name) {
   pthread_once(&sorted, sort_by_name);
   const OperationId *found =
       bsearch(name, by_name, OPERATION_COUNT, sizeof *by_name, compare_with_name);
+  // Kernels are lowered on the program's own threads, where it is safe to load a library.
+  if (found && isa_operations[*found].calls_math && isa_operations[*found].cost == COST_SCALAR)
+    math_vector_load();
   return found ? *found : NO_OPERATION;
 }

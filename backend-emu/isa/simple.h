@@ -13,7 +13,13 @@
 #define OF_BITS(T, x) T##_of_bits(x)
 #define PICK(condition, x, y) ((condition) ? (x) : (y))
 #define KEEP_IF(condition, x) ((x) & -(__typeof__(x))(condition))
-#define PRODUCT(T, x, y) ((T)(x) * (T)(y)) // of factors that are half as wide as T
+#define PRODUCT(T, x, y) ((T)(x) * (T)(y))             // of factors that are half as wide as T
+#define HIGH_PRODUCT(T, x, y) (PRODUCT(T, x, y) >> 32) // likewise, where T has 64 bits
+#define LESSER(T, x, y) ((x) < (y) ? (x) : (y))        // of floats, as is the next
+#define GREATER(T, x, y) ((x) > (y) ? (x) : (y))
+#define WHOLE(T, x, direction) direction##_##T(x)
+#define COUNT_ONES(x) ((u32)__builtin_popcount(x)) // of 32 bits, as is the next
+#define LEADING_ZEROS(x) leading_zeros(x)
 #define FUSED(T, x, y, z) fused_##T(x, y, z)
 #define ROOT(T, x) root_##T(x)
 
@@ -21,6 +27,21 @@ LANE_INLINE f32 fused_f32(f32 x, f32 y, f32 z) { return __builtin_fmaf(x, y, z);
 LANE_INLINE f64 fused_f64(f64 x, f64 y, f64 z) { return __builtin_fma(x, y, z); }
 LANE_INLINE f32 root_f32(f32 x) { return __builtin_sqrtf(x); }
 LANE_INLINE f64 root_f64(f64 x) { return __builtin_sqrt(x); }
+LANE_INLINE u32 leading_zeros(u32 x) { return x ? (u32)__builtin_clz(x) : 32; }
+
+#define DEFINE_WHOLE(function)                                                                     \
+  LANE_INLINE f32 function##_f32(f32 x) { return __builtin_##function##f(x); }                     \
+  LANE_INLINE f64 function##_f64(f64 x) { return __builtin_##function(x); }
+DEFINE_WHOLE(rint)
+DEFINE_WHOLE(trunc)
+DEFINE_WHOLE(floor)
+DEFINE_WHOLE(ceil)
+
+// Words nest, so naming an operand several times would make the text grow exponentially. These give
+// it a name. STEPS holds statements, and has the value of the last.
+#define LET(name, x) __auto_type name = (x)
+#define STEPS(...) ({ __VA_ARGS__; })
+#define WITH(name, x, result) STEPS(LET(name, x); result)
 
 // What every single-precision operation of a GPU gives for "not a number".
 #define CANONICAL_NAN 0x7fffffffU
@@ -36,10 +57,13 @@ LANE_INLINE f64 root_f64(f64 x) { return __builtin_sqrt(x); }
 #define SIGNED_ZERO(T, x) OF_BITS(T, BITS_OF(T, x) & SIGN_##T)
 #define FLUSHED(T, x) PICK(MAGNITUDE(T, x) < SMALLEST_NORMAL_##T, SIGNED_ZERO(T, x), x)
 
-// The minimum ignores a NaN, and puts -0 below +0.
-#define LEAST(T, x, y)                                                                             \
-  PICK((x) == (y), OF_BITS(T, BITS_OF(T, x) | BITS_OF(T, y)),                                      \
-       PICK(((x) < (y)) | ((y) != (y)), x, y))
+// These ignore a NaN, and put -0 below +0. LESSER and GREATER give y unless x is beyond it, so with
+// most constants for y the compiler leaves nothing else.
+#define EXTREME(T, x, y, BEYOND, x_zero, y_zero)                                                   \
+  PICK(((y) != (y)) | ((BITS_OF(T, x) == (x_zero)) & (BITS_OF(T, y) == (y_zero))), x,              \
+       BEYOND(T, x, y))
+#define LEAST(T, x, y) EXTREME(T, x, y, LESSER, SIGN_##T, 0)
+#define GREATEST(T, x, y) EXTREME(T, x, y, GREATER, 0, SIGN_##T)
 
 // A GPU flushes a result that is still subnormal after rounding to a full 24 bits. `twice` is the
 // result computed at double the size, where it keeps all 24.

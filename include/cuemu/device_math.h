@@ -187,9 +187,13 @@ CUEMU_DEVICE_INLINE float next_after(float x, float y) {
 
 CUEMU_DEVICE_INLINE double reciprocal_root(double x) { return __drcp_rn(__builtin_sqrt(x)); }
 
-/* Adding exactly a half would carry the largest number below a half up to one. */
-CUEMU_DEVICE_INLINE float nearest(float x) { return truncf(__fadd_rz(x, copysignf(0.5f, x))); }
-CUEMU_DEVICE_INLINE double nearest(double x) { return trunc(__dadd_rz(x, copysign(0.5, x))); }
+/* These add the largest number below a half, since a half would carry that number up to one. */
+CUEMU_DEVICE_INLINE float nearest(float x) {
+  return truncf(__fadd_rn(x, copysignf(0.49999997f, x)));
+}
+CUEMU_DEVICE_INLINE double nearest(double x) {
+  return trunc(__dadd_rn(x, copysign(0.49999999999999994, x)));
+}
 
 template <class T> CUEMU_DEVICE_INLINE long long nearest_integer(T x) { return llrint(nearest(x)); }
 template <class T> CUEMU_DEVICE_INLINE T excess(T x, T y) { return x <= y ? 0 : x - y; }

@@ -7,6 +7,8 @@
 
 #include "backend-emu/isa/math.h"
 
+#include "config.h"
+
 typedef long double Real;
 
 // Elsewhere long double is too short, or lacks Bessel functions, to judge the rows for double.
@@ -169,6 +171,7 @@ static Real quotient_bits_of(Real x, Real y) {
 typedef struct {
   const char *name;
   f64 (*row[2])(const f64 *); // float, then double
+  OperationId operation[2];
   int bound[2];
   const char *operands;
   f64 low, high;
@@ -184,8 +187,14 @@ CASES(REFERENCE)
 
 // A row without a case is an unused function, which fails a build with warnings as errors.
 #define ENTRY(name, float_bound, double_bound, operands, low, high, expression)                    \
-  {#name, {nv_##name##f, nv_##name}, {float_bound, double_bound}, operands, low,                   \
-   high,  name##_reference},
+  {#name,                                                                                          \
+   {nv_##name##f, nv_##name},                                                                      \
+   {OP_nv_##name##f, OP_nv_##name},                                                                \
+   {float_bound, double_bound},                                                                    \
+   operands,                                                                                       \
+   low,                                                                                            \
+   high,                                                                                           \
+   name##_reference},
 static const Case cases[] = {CASES(ENTRY)};
 
 #define COUNT(array) (int)(sizeof(array) / sizeof *(array))
@@ -264,6 +273,72 @@ END_TEST
 START_TEST(double_row_is_within_its_bound) { hold_to_bound(&cases[_i], false); }
 END_TEST
 
+// Idle lanes hold operands too, and among them are all the special values.
+static void compare_rows_with_lanes(const Case *c, bool single) {
+  u64 state = 1;
+  for (int warp = 0; warp < SAMPLES / WARP_LANES; warp++) {
+    f64 x[WARP_LANES][2];
+    union {
+      f32 floats[WARP_LANES];
+      f64 doubles[WARP_LANES];
+    } rows[3];
+    FOR_ALL_LANES (lane) {
+      for (int i = 0; i < 2; i++) {
+        x[lane][i] = draw(c, 'x', (int)(random_bits(&state) % 4), single, &state);
+        if (single)
+          rows[i].floats[lane] = (f32)x[lane][i];
+        else
+          rows[i].doubles[lane] = x[lane][i];
+      }
+    }
+    u32 active = warp % 2 ? ALL_LANES : (u32)random_bits(&state);
+    math_vector_rows(c->operation[!single], &rows[2], &rows[0], &rows[1], active);
+    FOR_EACH_LANE (lane, active) {
+      f64 got = single ? rows[2].floats[lane] : rows[2].doubles[lane],
+          alone = c->row[!single](x[lane]);
+      if (bits_of_f64(got) != bits_of_f64(alone))
+        ck_abort_msg("%s%s(%a, %a) is %a in a row, and %a alone", c->name, single ? "f" : "",
+                     x[lane][0], x[lane][1], got, alone);
+    }
+  }
+}
+
+// The tests before this one have judged the rows without the vector math library.
+START_TEST(vector_forms_are_within_their_bounds_in_any_lane) {
+  math_vector_load();
+  for (int single = !JUDGES_DOUBLE; single < 2; single++) {
+    if (!math_has_vector_form(cases[_i].operation[!single])) continue;
+    hold_to_bound(&cases[_i], single);
+    compare_rows_with_lanes(&cases[_i], single);
+  }
+}
+END_TEST
+
+START_TEST(vector_forms_are_exact_in_easy_cases) {
+  math_vector_load();
+#if defined HAVE_X86_SIMD && defined __GLIBC__
+  ck_assert(math_has_vector_form(OP_nv_pow) ==
+            (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")));
+#endif
+  ck_assert(nv_cos((f64[]){0}) == 1 && nv_sin((f64[]){M_PI_2}) == 1 && nv_cospi((f64[]){1}) == -1);
+  ck_assert(nv_acos((f64[]){-1}) == M_PI && nv_atan2((f64[]){0, -1}) == M_PI);
+  ck_assert(nv_atan((f64[]){1}) == M_PI_4 && nv_asin((f64[]){1}) == M_PI_2);
+  for (int n = -1022; n < 1024; n++)
+    ck_assert(nv_pow((f64[]){2, n}) == ldexp(1, n) && nv_log2((f64[]){ldexp(1, n)}) == n);
+  for (int base = -200; base <= 200; base++) {
+    f64 power = 1;
+    for (int n = 0; n < 53 && fabs(power) < 0x1p53; n++) {
+      ck_assert(nv_pow((f64[]){base, n}) == power);
+      if (base == 10) ck_assert(nv_exp10((f64[]){n}) == power && nv_log10(&power) == n);
+      power *= base;
+    }
+    ck_assert(nv_pow((f64[]){base * base, 0.5}) == abs(base));
+    ck_assert(nv_cbrt((f64[]){base * base * base}) == base);
+    ck_assert(nv_hypot((f64[]){3 * base, 4 * base}) == 5 * abs(base));
+  }
+}
+END_TEST
+
 START_TEST(easy_cases_are_exact) {
   ck_assert(math_expf(0) == 1 && math_logf(1) == 0 && math_cosf(0) == 1 &&
             math_cosf_approx(0) == 1);
@@ -314,6 +389,8 @@ int main(void) {
   tcase_add_test(tests, easy_cases_are_exact);
   tcase_add_test(tests, nextafter_takes_one_step);
   tcase_add_test(tests, approximate_sine_and_cosine_meet_their_absolute_bound);
+  tcase_add_loop_test(tests, vector_forms_are_within_their_bounds_in_any_lane, 0, COUNT(cases));
+  tcase_add_test(tests, vector_forms_are_exact_in_easy_cases);
   Suite *suite = suite_create("math");
   suite_add_tcase(suite, tests);
   SRunner *runner = srunner_create(suite);

@@ -73,16 +73,15 @@ typedef struct {
 #undef PICK
 #undef KEEP_IF
 #undef PRODUCT
+#undef HIGH_PRODUCT
+#undef LESSER
+#undef GREATER
+#undef WHOLE
+#undef COUNT_ONES
+#undef LEADING_ZEROS
 #undef FUSED
 #undef ROOT
 
-// Operations nest these macros, so naming an operand several times would make the text grow
-// exponentially.
-#define WITH(name, x, result)                                                                      \
-  ({                                                                                               \
-    __auto_type name = (x);                                                                        \
-    result;                                                                                        \
-  })
 #define CONVERT(T, x) __builtin_convertvector(x, VECTOR_OF(T, LANES_OF(x) * sizeof(T)))
 
 #define AS(T, x) WITH(converted, WITH(source, x, CONVERT(HELD_##T, source)), TRIM_##T(converted))
@@ -98,6 +97,7 @@ typedef struct {
     Mask mask = __builtin_convertvector(condition, Mask);                                          \
     (Result)((mask & (Mask)((x) - (Result){0})) | (~mask & (Mask)((y) - (Result){0})));            \
   })
+#define SPREAD(T, x) ((x) - (Vector_##T){0})
 
 // AVX2 cannot multiply 64-bit numbers, and gcc does not see that these have only 32.
 #if LANES == 8 && !defined __clang__
@@ -112,11 +112,57 @@ typedef struct {
 #define PRODUCT(T, x, y) (AS(T, x) * AS(T, y))
 #endif
 
-#define FUSED(T, x, y, z) fused_vector_##T(x, y, z)
+// Pairs of lanes serve as 64-bit numbers, first for the even lanes' products and then the odd
+// ones'.
+#define EVEN_LANES_u64(x) ((WideHalf)(x)&0xffffffff)
+#if LANES == 8 && !defined __clang__
+#define EVEN_LANES_s64(x) REINTERPRET(s64, x)
+#else
+#define EVEN_LANES_s64(x) (REINTERPRET(s64, (WideHalf)(x) << 32) >> 32)
+#endif
+#define EVEN_PRODUCTS(T, x, y) ((WideHalf)PRODUCT(T, EVEN_LANES_##T(x), EVEN_LANES_##T(y)))
+#define HIGH_OF_EITHER(x, lane) ((lane) % 2 ? LANES + (lane) : (lane) + 1)
+#ifdef __aarch64__ // which cannot multiply 64-bit numbers
+#define NEON_s64 "s"
+#define NEON_u64 "u"
+#define HIGH_PRODUCT(T, x, y)                                                                      \
+  STEPS(Narrow first, last; __asm__(NEON_##T "mull %0.2d, %1.2s, %2.2s"                            \
+                                    : "=w"(first)                                                  \
+                                    : "w"(x), "w"(y));                                             \
+        __asm__(NEON_##T "mull2 %0.2d, %1.4s, %2.4s"                                               \
+                : "=w"(last)                                                                       \
+                : "w"(x), "w"(y));                                                                 \
+        SHUFFLED(first, last, 1, 3, 5, 7))
+#else
+#define HIGH_PRODUCT(T, x, y)                                                                      \
+  SHUFFLED((Narrow)EVEN_PRODUCTS(T, x, y),                                                         \
+           (Narrow)EVEN_PRODUCTS(T, (WideHalf)(x) >> 32, (WideHalf)(y) >> 32),                     \
+           EACH_OF_SLICE(HIGH_OF_EITHER, 0))
+#endif
+
+#define COUNT_ONES(x)                                                                              \
+  STEPS(LET(ones, x); ones -= ones >> 1 & 0x55555555;                                              \
+        ones = (ones & 0x33333333) + (ones >> 2 & 0x33333333);                                     \
+        ((ones + (ones >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24)
+
+// From a float's exponent. Clearing the bit after the leading one keeps that from rounding up.
+#define LEADING_ZEROS(x)                                                                           \
+  STEPS(LET(word, x);                                                                              \
+        LET(exponent, BITS_OF(f32, AS(f32, AS(s32, word & ~(word >> 1))) + 0.5F) >> 23);           \
+        KEEP_IF(AS(s32, word) >= 0, 158 - exponent))
+
+#define FUSED(T, x, y, z) fused_vector_##T(SPREAD(T, x), SPREAD(T, y), SPREAD(T, z))
 #define ROOT(T, x) root_vector_##T(x)
+#define WHOLE(T, x, direction) WITH(unrounded, x, WHOLE_BODY(T, unrounded, direction))
 
 // The builtins of x86 spare us immintrin.h, which takes longer to compile than a kernel does.
+#define X86_KIND_f32 ps
+#define X86_KIND_f64 pd
+#define X86(name, T, ...) X86_OF_KIND(name, X86_KIND_##T, __VA_ARGS__)
+#define X86_OF_KIND(name, kind, ...) X86_##name(kind, __VA_ARGS__)
 #if LANES == 16
+#define X86_WHOLE(kind, x, mode) __builtin_ia32_rndscale##kind##_mask(x, mode, x, -1, 4)
+#define X86_EXTREME(kind, which, x, y) __builtin_ia32_##which##kind##512_mask(x, y, x, -1, 4)
 #define X86_FUSED(kind, x, y, z) __builtin_ia32_vfmadd##kind##512_mask(x, y, z, -1, 4)
 #ifdef __clang__
 #define X86_ROOT(kind, x) __builtin_ia32_sqrt##kind##512(x, 4)
@@ -124,9 +170,12 @@ typedef struct {
 #define X86_ROOT(kind, x) __builtin_ia32_sqrt##kind##512_mask(x, x, -1, 4)
 #endif
 #elif LANES == 8
+#define X86_WHOLE(kind, x, mode) __builtin_ia32_round##kind##256(x, mode)
+#define X86_EXTREME(kind, which, x, y) __builtin_ia32_##which##kind##256(x, y)
 #define X86_FUSED(kind, x, y, z) __builtin_ia32_vfmadd##kind##256(x, y, z)
 #define X86_ROOT(kind, x) __builtin_ia32_sqrt##kind##256(x)
 #else
+#define X86_EXTREME(kind, which, x, y) __builtin_ia32_##which##kind(x, y)
 #define X86_FUSED(kind, x, y, z) __builtin_ia32_vfmadd##kind(x, y, z)
 #define X86_ROOT(kind, x) __builtin_ia32_sqrt##kind(x)
 #endif
@@ -163,6 +212,45 @@ typedef struct {
 #define ROOT_BODY(T, kind) BY_LANE(x, root_##T(x[lane]))
 #endif
 
+// An entry that goes by halves has vectors of f32 that are too short for a builtin.
+#define AS_FULL(T, x) __builtin_choose_expr(sizeof(x) == sizeof(Vector_##T), x, (Vector_##T){0})
+#define PICKED(sign, x, y) PICK(x sign y, x, y)
+#if defined __SSE2__ && !defined __clang__
+#define BEYOND(T, sign, which, x, y)                                                               \
+  __builtin_choose_expr(sizeof(x) == sizeof(Vector_##T),                                           \
+                        X86(EXTREME, T, which, AS_FULL(T, x), AS_FULL(T, y)), PICKED(sign, x, y))
+#else
+#define BEYOND(T, sign, which, x, y) PICKED(sign, x, y)
+#endif
+#define WITH_BOTH(x, y, result) STEPS(LET(one, x); LET(other, (y) - (__typeof__(one)){0}); result)
+#define LESSER(T, x, y) WITH_BOTH(x, y, BEYOND(T, <, min, one, other))
+#define GREATER(T, x, y) WITH_BOTH(x, y, BEYOND(T, >, max, one, other))
+
+// For each direction: x86's mode, NEON's letter and clang's name.
+#define DIRECTION_rint(f) f(8, "n", roundeven)
+#define DIRECTION_floor(f) f(9, "m", floor)
+#define DIRECTION_ceil(f) f(10, "p", ceil)
+#define DIRECTION_trunc(f) f(11, "z", trunc)
+#define X86_MODE(mode, letter, name) mode
+#define NEON_LETTER(mode, letter, name) letter
+#define CLANG_BUILTIN(mode, letter, name) __builtin_elementwise_##name
+#define NEON_f32 NEON_ps
+#define NEON_f64 NEON_pd
+#if LANES > 4 && __has_builtin(__builtin_elementwise_roundeven)
+#define WHOLE_BODY(T, x, direction) DIRECTION_##direction(CLANG_BUILTIN)(x)
+#elif LANES > 4
+#define WHOLE_BODY(T, x, direction) X86(WHOLE, T, x, DIRECTION_##direction(X86_MODE))
+#elif defined __aarch64__
+#define WHOLE_BODY(T, x, direction)                                                                \
+  STEPS(__asm__("frint" DIRECTION_##direction(NEON_LETTER) " %0" NEON_##T ", %1" NEON_##T          \
+                : "=w"(x)                                                                          \
+                : "w"(x));                                                                         \
+        x)
+#else
+#define WHOLE_BODY(T, x, direction)                                                                \
+  STEPS(for (unsigned lane = 0; lane < LANES_OF(x); lane++) x[lane] = direction##_##T(x[lane]); x)
+#endif
+
 #define DEFINE_FLOAT_WORDS(T, kind)                                                                \
   LANE_INLINE Vector_##T fused_vector_##T(Vector_##T x, Vector_##T y, Vector_##T z) {              \
     FUSED_BODY(T, kind);                                                                           \
@@ -170,6 +258,55 @@ typedef struct {
   LANE_INLINE Vector_##T root_vector_##T(Vector_##T x) { ROOT_BODY(T, kind); }
 DEFINE_FLOAT_WORDS(f32, ps)
 DEFINE_FLOAT_WORDS(f64, pd)
+
+// The CPU's own conversions take and give f16 packed together.
+#if LANES > 4 || defined __aarch64__
+typedef VECTOR_OF(short, 2 * LANES) Packed;
+
+LANE_INLINE Vector_f32 unpack_f16(Packed halves) {
+#if LANES == 16
+  return __builtin_ia32_vcvtph2ps512_mask(halves, (Vector_f32){0}, -1, 4);
+#elif LANES == 8
+  Vector_f32 x; // not every clang has a builtin for this
+  __asm__("vcvtph2ps %1, %0" : "=x"(x) : "x"(halves));
+  return x;
+#else
+  Vector_f32 x;
+  __asm__("fcvtl %0.4s, %1.4h" : "=w"(x) : "w"(halves));
+  return x;
+#endif
+}
+
+LANE_INLINE Packed pack_f16(Vector_f32 x) {
+#if LANES == 16
+  return __builtin_ia32_vcvtps2ph512_mask(x, 0, (Packed){0}, -1);
+#elif LANES == 8
+  return __builtin_ia32_vcvtps2ph256(x, 0);
+#else
+  Packed halves;
+  __asm__("fcvtn %0.4h, %1.4s" : "=w"(halves) : "w"(x));
+  return halves;
+#endif
+}
+
+// gcc would convert each half of an AVX2 vector by itself.
+#if LANES == 8 && !defined __clang__
+#define LOW_HALVES(x)                                                                              \
+  STEPS(VECTOR_OF(int, 32) words = REINTERPRET(int, (x)&0xffff); __builtin_ia32_packusdw128(       \
+            __builtin_ia32_si_si256(words), __builtin_ia32_vextractf128_si256(words, 1)))
+#define IN_LANES(halves) ((Narrow)__builtin_ia32_pmovzxwd256(halves))
+#else
+#define LOW_HALVES(x) __builtin_convertvector(x, Packed)
+#define IN_LANES(halves) __builtin_convertvector((VECTOR_OF(u16, 2 * LANES))(halves), Narrow)
+#endif
+
+#undef WIDE_f16
+#undef NARROW_f16
+#undef ROUNDED_f16
+#define WIDE_f16(h) unpack_f16(LOW_HALVES(h))
+#define NARROW_f16(x) PICK((x) != (x), HALF_NAN, IN_LANES(pack_f16(x)))
+#define ROUNDED_f16(x) unpack_f16(pack_f16(x))
+#endif
 
 // An operation's result, as the bits that lanes hold.
 #define RESULT(T, expression) BITS_OF(T, AS(T, expression))

@@ -253,7 +253,7 @@ void ir_decode_set(Lowering *l) {
   IrValueId outcomes[2] = {0}, one = ir_constant(l, false, bits_of_f32(1));
   unsigned count = compare(l, l->at->types[1], &combine, outcomes);
   if (result->kind == 'h' && ir_half_count(l, result) != count) ir_unsupported(l);
-  if (result->kind == 'h') one = ir_narrow_half(l, one, result, ROUND_NEAREST);
+  if (result->kind == 'h') one = ir_constant(l, false, ir_half_one(result));
   for (unsigned part = 0; part < count; part++) {
     outcomes[part] = combined(l, combine, outcomes[part]);
     if (strchr("fh", result->kind)) outcomes[part] = COMPUTE(l, OP_and_b32, outcomes[part], one);

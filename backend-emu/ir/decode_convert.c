@@ -61,9 +61,25 @@ static IrValueId clamp(Lowering *l, IrValueId value, bool is_signed, const PtxTy
   return COMPUTE(l, ir_operation(l, "min_%c%u", is_signed ? 's' : 'u', bits), value, highest);
 }
 
+// nvcc divides by a constant with a 64-bit product, a shift and a conversion. Returns the upper
+// half of such a product, shifted by the rest, or none.
+static IrValueId shifted_high_product(Lowering *l, IrValueId value) {
+  const IrOp *shift = ir_source_of(l, value);
+  uint64_t count;
+  if (!shift || shift->operation != OP_shr_b64 || !ir_is_known(l, shift->in[1], &count) ||
+      count - 32 >= 32)
+    return 0;
+  const IrOp *product = ir_source_of(l, shift->in[0]);
+  if (!product || product->operation != OP_mul_wide_u32) return 0;
+  IrValueId high = COMPUTE(l, OP_mul_hi_u32, product->in[0], product->in[1]);
+  return COMPUTE(l, OP_shr_b32, high, ir_constant(l, false, count - 32));
+}
+
 static IrValueId integer_to_integer(Lowering *l, IrValueId value, const PtxType *to,
                                     const PtxType *from) {
   if (ir_take(l, "sat")) value = clamp(l, value, from->kind == 's', to);
+  IrValueId quotient = to->bits == 32 ? shifted_high_product(l, value) : 0;
+  if (quotient) return quotient;
   return ir_extend(l, ir_resize(l, value, to->bits == 64, from->kind == 's'), ir_lane_type(l, to));
 }
 
@@ -73,17 +89,23 @@ static IrValueId convert_integer(Lowering *l, IrValueId value, const char *to,
                  value);
 }
 
-// A double that rounds to a narrower float as the integer itself would.
+// A double that rounds to a narrower float as the 64-bit integer itself would.
 static IrValueId sticky_double(Lowering *l, IrValueId value, const PtxType *from) {
-  if (from->bits == 64) value = COMPUTE(l, ir_operation(l, "sticky_%s", from->name), value);
+  value = COMPUTE(l, ir_operation(l, "sticky_%s", from->name), value);
   return convert_integer(l, value, "f64", from);
 }
 
 static IrValueId integer_to_float(Lowering *l, IrValueId value, const PtxType *to,
                                   const PtxType *from) {
-  value = from->bits > to->bits ? COMPUTE(l, OP_cvt_f32_f64, sticky_double(l, value, from))
-                                : convert_integer(l, value, to->name, from);
-  return ir_round(l, value, ir_take_one_of(l, "rn|rz|rm|rp"));
+  int rounding = ir_take_one_of(l, "rn|rz|rm|rp");
+  if (from->bits > to->bits)
+    return ir_round(l, COMPUTE(l, OP_cvt_f32_f64, sticky_double(l, value, from)), rounding);
+  bool is_exact = from->bits < to->bits;
+  if (is_exact || rounding <= ROUND_NEAREST) return convert_integer(l, value, to->name, from);
+  if (to->bits == 64) return ir_round(l, convert_integer(l, value, to->name, from), rounding);
+  return COMPUTE(l, ir_operation(l, "cvt_directed_f32_%s", from->name), value,
+                 ir_constant(l, false, write_pred(rounding == ROUND_UP)),
+                 ir_constant(l, false, write_pred(rounding == ROUND_DOWN)));
 }
 
 static IrValueId to_whole_number(Lowering *l, IrValueId value, const PtxType *type) {
@@ -143,7 +165,12 @@ static IrValueId source_of_half(Lowering *l, unsigned index, const PtxType *from
   // An integer that a float cannot hold is far too large for f16.
   if (from->bits < 32 || (to_f16 && from->bits == 32))
     return convert_integer(l, value, "f32", from);
-  return COMPUTE(l, OP_f64_to_odd, sticky_double(l, value, from));
+  if (from->bits == 64) return COMPUTE(l, OP_f64_to_odd, sticky_double(l, value, from));
+  IrValueId sixteen = ir_constant(l, false, 16);
+  IrValueId upper = COMPUTE(l, from->kind == 's' ? OP_shr_s32 : OP_shr_b32, value, sixteen);
+  upper = COMPUTE(l, OP_cvt_f32_s32, upper);
+  IrValueId lower = COMPUTE(l, OP_cvt_f32_s32, ir_extend(l, value, LANE_u16));
+  return COMPUTE(l, OP_fma_to_odd, upper, ir_constant(l, false, bits_of_f32(0x1p16F)), lower);
 }
 
 static IrValueId keep_finite(Lowering *l, IrValueId value, f32 largest) {

@@ -10,6 +10,8 @@ unsigned ir_half_count(Lowering *l, const PtxType *type) {
   return type->bits / 16U;
 }
 
+u16 ir_half_one(const PtxType *type) { return is_f16(type) ? 0x3c00 : 0x3f80; }
+
 static IrValueId flush(Lowering *l, IrValueId value, const PtxType *type) {
   return COMPUTE(l, is_f16(type) ? OP_flush_as_f16 : OP_flush_f32, value);
 }
@@ -17,6 +19,16 @@ static IrValueId flush(Lowering *l, IrValueId value, const PtxType *type) {
 static bool takes_upper_half(const Lowering *l, const IrOp *op) {
   uint64_t count;
   return op->operation == OP_shr_b32 && ir_is_known(l, op->in[1], &count) && count == 16;
+}
+
+// The predicate, if the value is `one` where that holds and zero elsewhere, as `set` makes it.
+static IrValueId truth_of(const Lowering *l, IrValueId value, u32 one) {
+  const IrOp *mask = ir_source_of(l, value);
+  uint64_t bits;
+  if (!mask || mask->operation != OP_and_b32 || !ir_is_known(l, mask->in[1], &bits) || bits != one)
+    return 0;
+  const IrOp *test = ir_source_of(l, mask->in[0]);
+  return test && isa_operations[test->operation].result == LANE_pred ? mask->in[0] : 0;
 }
 
 // Looks through packing and unpacking, to the float that was narrowed if there is one.
@@ -27,10 +39,13 @@ static IrValueId widen(Lowering *l, IrValueId bits, const PtxType *type, unsigne
     if (takes_upper_half(l, source)) return widen(l, source->in[0], type, 1);
     if (source->operation == OP_cvt_u32_u16) return widen(l, source->in[0], type, 0);
     if (source->operation == (is_f16(type) ? OP_narrow_f16 : OP_narrow_bf16))
-      return COMPUTE(l, is_f16(type) ? OP_round_to_f16 : OP_round_to_bf16, source->in[0]);
+      return ir_compute_once(l, is_f16(type) ? OP_round_to_f16 : OP_round_to_bf16, source->in[0]);
+    IrValueId truth = truth_of(l, bits, ir_half_one(type));
+    if (truth) return COMPUTE(l, OP_and_b32, truth, ir_constant(l, false, bits_of_f32(1)));
   }
-  if (!is_f16(type)) return COMPUTE(l, part ? OP_widen_upper_bf16 : OP_widen_bf16, bits);
-  return COMPUTE(l, OP_widen_f16, part ? ir_upper_half(l, bits, 32) : bits);
+  static const OperationId widenings[2][2] = {{OP_widen_bf16, OP_widen_upper_bf16},
+                                              {OP_widen_f16, OP_widen_upper_f16}};
+  return ir_compute_once(l, widenings[is_f16(type)][part], bits);
 }
 
 IrValueId ir_widen_half(Lowering *l, IrValueId bits, const PtxType *type, unsigned part,
@@ -79,11 +94,13 @@ static bool is_half(const Lowering *l, IrValueId id, unsigned part, u16 half) {
 // Before sm_90, a sum or a product of bf16 has to be written as an fma with 1, -1 or -0.
 static IrValueId fuse(Lowering *l, const PtxType *type, const IrValueId *bits, unsigned part,
                       const IrValueId inputs[MAX_ARITY]) {
-  u16 one = is_f16(type) ? 0x3c00 : 0x3f80, sign = 0x8000;
+  u16 one = ir_half_one(type), sign = 0x8000;
   if (is_half(l, bits[2], part, sign)) return COMPUTE(l, OP_mul_f32, inputs[0], inputs[1]);
   for (unsigned i = 0; i < 2; i++) {
     if (is_half(l, bits[i], part, one)) return COMPUTE(l, OP_add_f32, inputs[2], inputs[!i]);
     if (is_half(l, bits[i], part, one | sign)) return COMPUTE(l, OP_sub_f32, inputs[2], inputs[!i]);
+    // nvcc's h2exp and its kin correct their results so. It is a mere sum too.
+    if (truth_of(l, inputs[i], bits_of_f32(1))) return ir_compute(l, OP_fma_f32, inputs);
   }
   return ir_compute(l, OP_fma_to_odd, inputs);
 }

@@ -8,14 +8,17 @@ static bool writes(const IrOp *op, IrValueId id) {
   return false;
 }
 
-// The last operation before `end` that writes a value, if it is near and in the same segment.
+// The operation before this one, if that is near and in the same segment.
+static const IrOp *previous(const Lowering *l, const IrOp *op) {
+  if (op == l->ops.items || l->ops.items + l->ops.count - op == FURTHEST_LOOK_BACK) return NULL;
+  op--;
+  return op->kind >= IR_LABEL || (op->kind == IR_OBSERVE && l->watch.instructions) ? NULL : op;
+}
+
 static const IrOp *last_writer(const Lowering *l, IrValueId id, const IrOp *end) {
-  const IrOp *emitted = l->ops.items + l->ops.count;
-  for (const IrOp *op = end; op-- > l->ops.items && emitted - op < FURTHEST_LOOK_BACK;) {
-    if (op->kind >= IR_LABEL || (op->kind == IR_OBSERVE && l->watch.instructions)) break;
-    if (writes(op, id)) return op;
-  }
-  return NULL;
+  const IrOp *op = previous(l, end);
+  while (op && !writes(op, id)) op = previous(l, op);
+  return op;
 }
 
 // Follows moves back, and leaves in `*id` the value that they copy.
@@ -35,6 +38,14 @@ const IrOp *ir_source_of(const Lowering *l, IrValueId id) {
     for (unsigned k = 0; k < source->input_count; k++)
       if (writes(later, source->in[k])) return NULL;
   return source;
+}
+
+// A decoder's result is never written again, since a move takes it to its register.
+IrValueId ir_compute_once(Lowering *l, OperationId operation, IrValueId input) {
+  for (const IrOp *op = l->ops.items + l->ops.count; (op = previous(l, op)) && !writes(op, input);)
+    if (op->kind == IR_COMPUTE && op->operation == operation && op->in[0] == input)
+      return op->out[0];
+  return COMPUTE(l, operation, input);
 }
 
 bool ir_is_known(const Lowering *l, IrValueId id, uint64_t *bits) {

@@ -161,6 +161,7 @@ unsigned ir_half_count(Lowering *l, const PtxType *type);
 IrValueId ir_widen_half(Lowering *l, IrValueId bits, const PtxType *type, unsigned part,
                         bool flushes);
 IrValueId ir_narrow_half(Lowering *l, IrValueId value, const PtxType *type, int rounding);
+u16 ir_half_one(const PtxType *type);
 // Applies one of HALF_LIMITS, or NO_LIMIT, to a float.
 IrValueId ir_limit_half(Lowering *l, IrValueId value, int limit);
 // Writes the instruction's result.
@@ -172,6 +173,8 @@ void ir_compute_halves(Lowering *l);
 // pointer is valid until the next operation is emitted.
 const IrOp *ir_source_of(const Lowering *l, IrValueId id);
 bool ir_is_known(const Lowering *l, IrValueId id, uint64_t *bits);
+// Emits an operation of one input, unless its result is at hand already.
+IrValueId ir_compute_once(Lowering *l, OperationId operation, IrValueId input);
 
 // permute.c
 IrValueId ir_permute(Lowering *l, const IrValueId inputs[MAX_ARITY]);

@@ -8,6 +8,11 @@ static bool is_arithmetic(const IrOp *op) {
   return op->kind == IR_COMPUTE && isa_operations[op->operation].result == LANE_f32;
 }
 
+static bool may_make_nan(const IrOp *op) {
+  return is_arithmetic(op) && op->operation != OP_cvt_f32_s32 && op->operation != OP_cvt_f32_u32 &&
+         op->operation != OP_saturate_f32;
+}
+
 // Whether the operation's result is one of its inputs, and this is one of those.
 static bool passes_on(const IrOp *op, unsigned input) {
   return op->kind == IR_COMPUTE &&
@@ -29,7 +34,7 @@ static bool keeps_nans_loose(const IrValue *input) {
 
 // Updates what is known of an operation's results, and returns whether that changed.
 static bool refine(Lowering *l, const IrOp *op) {
-  bool loose = is_arithmetic(op) || passes_on(op, 0), arithmetic = is_arithmetic(op);
+  bool loose = is_arithmetic(op) || passes_on(op, 0), arithmetic = may_make_nan(op);
   for (unsigned k = 0; passes_on(op, k) && k < op->input_count; k++) {
     loose &= keeps_nans_loose(ir_value(l, op->in[k]));
     arithmetic |= ir_value(l, op->in[k])->arithmetic;
@@ -92,7 +97,7 @@ void ir_canonicalise_nans(Lowering *l) {
         op.in[k] = COMPUTE(l, OP_canonical_nan, op.in[k]);
     }
     LIST_ADD(l->zone, l->ops) = op;
-    if (!is_arithmetic(&op) || ir_value(l, op.out[0])->loose_nan) continue;
+    if (!may_make_nan(&op) || ir_value(l, op.out[0])->loose_nan) continue;
     COMPUTE(l, OP_canonical_nan, op.out[0]);
     l->ops.items[l->ops.count - 1].out[0] = op.out[0];
   }

@@ -36,7 +36,7 @@
   PICK((x) != (x), HALF_NAN << 16, BITS_OF(f32, x) + 0x7fff + (BITS_OF(f32, x) >> 16 & 1))
 #define NARROW_bf16(x) (NEAREST_bf16(x) >> 16)
 
-// The bits of x y + z, rounded to odd, for 16-bit numbers. Their product needs no rounding, so the
+// The bits of x y + z, rounded to odd, for numbers whose product needs no rounding. So the
 // usual way to find the error of a sum serves. That gives a NaN if the sum is not finite.
 #define FUSED_TO_ODD(x, y, z)                                                                      \
   STEPS(LET(sum, FUSED(f32, x, y, z)); LET(product, sum - (z));                                    \

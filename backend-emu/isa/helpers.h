@@ -95,6 +95,15 @@ LANE_INLINE u64 divide_u64(u64 a, u64 b) { return b ? a / b : ~0ULL; }
 
 #define STICKY(a, is_long) PICK(is_long, ((a) | (((a)&0x7ff) + 0x7ff)) & ~0x7ffULL, a)
 
+// The bits of the float for a 32-bit integer, rounded away from zero if the predicate for its sign
+// says so, and otherwise towards zero.
+#define DIRECTED_FLOAT(a, if_positive, if_negative)                                                \
+  STEPS(LET(upper, AS(f32, AS(s32, (a) >> 16)) * 65536); LET(lower, AS(f32, AS(s32, (a)&0xffff))); \
+        LET(nearest, BITS_OF(f32, upper + lower)); LET(error, lower - ((upper + lower) - upper));  \
+        LET(outwards, OF_BITS(f32, BITS_OF(f32, error) ^ (nearest & SIGN_f32)));                   \
+        PICK(PICK(upper < 0, if_negative, if_positive) != 0,                                       \
+             PICK(outwards > 0, nearest + 1, nearest), PICK(outwards < 0, nearest - 1, nearest)))
+
 // a + b, rounded towards zero with no change of the CPU's mode. What the nearest sum has beyond the
 // larger term is exact, or infinite if the sum overflowed.
 #define SUM_TOWARDS_ZERO(T, a, b)                                                                  \

@@ -296,9 +296,14 @@ LANE_INLINE f32 math_erff(f32 x) {
 LANE_INLINE s64 math_size_f64(f64 x) { return (s64)bits_of_f64(__builtin_fabs(x)); }
 LANE_INLINE int math_below_f64(f64 x, f64 limit) { return math_size_f64(x) < math_size_f64(limit); }
 
-LANE_INLINE f64 math_exp(f64 x) {
-  bool in_range = math_below_f64(x, 746);
-  f64 safe = math_pick_f64(in_range & !math_below_f64(x, 0x1p-80), x, 0);
+// A number as a sum, of which the second term is much the smaller.
+typedef struct {
+  f64 head, tail;
+} MathSum;
+
+// e^x / 2^k for |x| < 746, where k is left in the low bits of `whole`.
+LANE_INLINE MathSum math_exp_fraction(f64 x, u64 *whole) {
+  f64 safe = math_pick_f64(math_below_f64(x, 0x1p-80), 0, x);
   f64 rounded = __builtin_fma(safe, 1.4426950408889634, MATH_ROUNDER_F64),
       k = rounded - MATH_ROUNDER_F64;
   f64 r = __builtin_fma(k, -0.69314718055994529, safe), lost = k * -2.3190468138462996e-17,
@@ -307,16 +312,26 @@ LANE_INLINE f64 math_exp(f64 x) {
                         0.0083333333334900585, 0.0013888888944657912, 0.0001984126951726839,
                         2.4801492017380304e-05, 2.7557575688664636e-06, 2.7630642068115107e-07,
                         2.5003823490553526e-08);
-  // Adding in two parts rounds correctly nearly always, as the host's exp does.
-  f64 head = 1 + r, value = head + ((1 - head) + r + __builtin_fma(sum * sum, p, lost));
-  u64 whole = bits_of_f64(rounded), half = whole >> 1;
+  *whole = bits_of_f64(rounded);
+  f64 head = 1 + r;
+  return (MathSum){head, (1 - head) + r + __builtin_fma(sum * sum, p, lost)};
+}
+
+// Adding in two parts rounds correctly nearly always, as the host's exp does.
+LANE_INLINE f64 math_exp(f64 x) {
+  bool in_range = math_below_f64(x, 746);
+  u64 whole;
+  MathSum fraction = math_exp_fraction(math_pick_f64(in_range, x, 0), &whole);
+  f64 value = fraction.head + fraction.tail;
+  u64 half = whole >> 1;
   value = value * f64_of_bits((half + 1023) << 52) * f64_of_bits((whole - half + 1023) << 52);
   f64 limit = math_pick_f64((s64)bits_of_f64(x) < 0, 0, __builtin_inf());
   return math_pick_f64(math_below_f64(__builtin_inf(), x), x,
                        math_pick_f64(in_range, value, limit));
 }
 
-LANE_INLINE f64 math_log(f64 x) {
+// For a positive, finite x.
+LANE_INLINE MathSum math_log_sum(f64 x) {
   const u64 root_half = 0x3fe6a09e667f3bcd, fraction_bits = 0xfffffffffffff;
   // AVX2 cannot convert 64-bit integers, but one that is or-ed into 2^52 needs only a subtraction.
   u64 size = (u64)math_size_f64(x), two_52 = bits_of_f64(0x1p52);
@@ -335,11 +350,43 @@ LANE_INLINE f64 math_log(f64 x) {
                         0.14797725396473896);
   f64 rest = __builtin_fma(t, __builtin_fma(square, p, -f), exponent * 2.3190468138462996e-17);
   f64 head = __builtin_fma(exponent, 0.69314718055994529, f);
-  f64 value = head + (__builtin_fma(exponent, 0.69314718055994529, -head) + f + rest);
+  return (MathSum){head, __builtin_fma(exponent, 0.69314718055994529, -head) + f + rest};
+}
 
+// The natural logarithm times a factor.
+LANE_INLINE f64 math_scaled_log(f64 x, MathSum factor) {
+  MathSum log = math_log_sum(x);
+  f64 value = log.head + log.tail;
+  if (factor.head != 1) {
+    f64 rest = __builtin_fma(log.head - value + log.tail, factor.head, value * factor.tail);
+    value = __builtin_fma(value, factor.head, rest);
+  }
   value = math_pick_f64(math_below_f64(x, __builtin_inf()), value, x);
   value = math_pick_f64((s64)bits_of_f64(x) < 0, __builtin_nan(""), value);
-  return math_pick_f64(size == 0, -__builtin_inf(), value);
+  return math_pick_f64(math_size_f64(x) == 0, -__builtin_inf(), value);
+}
+
+LANE_INLINE f64 math_log(f64 x) { return math_scaled_log(x, (MathSum){1, 0}); }
+LANE_INLINE f64 math_log2(f64 x) {
+  return math_scaled_log(x, (MathSum){1.4426950408889634, 2.0355273740931033e-17});
+}
+LANE_INLINE f64 math_log10(f64 x) {
+  return math_scaled_log(x, (MathSum){0.43429448190325182, 1.0983196502167651e-17});
+}
+
+// t / (t + 2) for t = e^2|x| - 1, with each rounding but the last made good.
+LANE_INLINE f64 math_tanh(f64 x) {
+  bool tiny = math_below_f64(x, 0x1p-28) | math_below_f64(__builtin_inf(), x);
+  f64 size = math_pick_f64(tiny | !math_below_f64(x, 20), 20, __builtin_fabs(x));
+  u64 whole;
+  MathSum fraction = math_exp_fraction(2 * size, &whole);
+  f64 power = f64_of_bits((whole + 1023) << 52), head = fraction.head * power - 1,
+      tail = fraction.tail * power;
+  f64 t = head + tail, t_rest = head - t + tail, below = t + 2,
+      below_rest = t - (below - 2) + t_rest;
+  f64 inverse = 1 / below, ratio = t * inverse;
+  f64 rest = __builtin_fma(-ratio, below, t) + __builtin_fma(-ratio, below_rest, t_rest);
+  return math_pick_f64(tiny, x, __builtin_copysign(__builtin_fma(rest, inverse, ratio), x));
 }
 
 // Sines and their kin. These are not left to a vector math library: glibc's are three units off,

@@ -82,9 +82,6 @@ static const Form forms[OPERATION_COUNT] = {
     FROM_SLEEF(erf, unary),
     FROM_SLEEF(exp2, unary),
     FROM_SLEEF(expm1, unary),
-    FROM_SLEEF(log10, unary),
-    FROM_SLEEF(log2, unary),
-    FROM_SLEEF(tanh, unary),
 };
 // clang-format on
 

@@ -82,7 +82,60 @@ typedef struct {
 #undef FUSED
 #undef ROOT
 
-#define CONVERT(T, x) __builtin_convertvector(x, VECTOR_OF(T, LANES_OF(x) * sizeof(T)))
+#define PLAINLY(T, x) __builtin_convertvector(x, VECTOR_OF(T, LANES_OF(x) * sizeof(T)))
+
+// gcc takes four instructions for a conversion that changes the size, where one would do. It does
+// not fold the builtins, so constants go the plain way.
+#if LANES > 4 && !defined __clang__
+#if LANES == 16
+#define X86_WIDENED(name, To, x) __builtin_ia32_##name##512_mask(x, (VECTOR_OF(To, 64)){0}, -1)
+#define X86_DOUBLES(x) __builtin_ia32_cvtps2pd512_mask(x, (Vector_f64){0}, -1, 4)
+#else
+#define X86_WIDENED(name, To, x) __builtin_ia32_##name##256(x)
+#define X86_DOUBLES(x) __builtin_ia32_cvtps2pd256(x)
+#endif
+#define DEFINE_WIDENING(To, From, widened)                                                         \
+  LANE_INLINE WideHalf To##_from_##From(const void *half) {                                        \
+    VECTOR_OF(From, 2 * LANES) x = *(const VECTOR_OF(From, 2 * LANES) *)half;                      \
+    return __builtin_constant_p(x) ? (WideHalf)PLAINLY(To, x) : (WideHalf)widened;                 \
+  }
+DEFINE_WIDENING(s64, s32, X86_WIDENED(pmovsxdq, long long, x))
+DEFINE_WIDENING(s64, u32, X86_WIDENED(pmovzxdq, long long, (VECTOR_OF(int, 2 * LANES)) x))
+DEFINE_WIDENING(f64, s32, X86_WIDENED(cvtdq2pd, f64, x))
+DEFINE_WIDENING(f64, f32, X86_DOUBLES(x))
+
+#define EVEN(x, lane) (2 * (lane))
+LANE_INLINE NarrowHalf truncated(const void *wide) {
+  Narrow x = *(const Narrow *)wide;
+  x = SHUFFLED(x, x, EACH_OF_HALF(EVEN, 0, 0), EACH_OF_HALF(EVEN, 0, 0));
+  return HALF_OF(x, 0);
+}
+
+#define CONVERT(T, x) CONVERT_TO(T, x)
+#define CONVERT_TO(T, x)                                                                           \
+  STEPS(LET(result, _Generic(x[0], SHORT_CUTS_##T(x) default                                       \
+                             : PLAINLY(T, x)));                                                    \
+        REINTERPRET(T, result))
+#define SHORT_CUTS_s64(x)                                                                          \
+  s32:                                                                                             \
+  s64_from_s32(&x), u32 : s64_from_u32(&x),
+#define SHORT_CUTS_s32(x)                                                                          \
+  s64:                                                                                             \
+  truncated(&x), u64 : truncated(&x),
+#define SHORT_CUTS_f64(x)                                                                          \
+  s32:                                                                                             \
+  f64_from_s32(&x), f32 : f64_from_f32(&x),
+#define SHORT_CUTS_f32(x)
+#define SHORT_CUTS_u64 SHORT_CUTS_s64
+#define SHORT_CUTS_u32 SHORT_CUTS_s32
+#define AS_MASK(Mask, x)                                                                           \
+  WITH(truths, x,                                                                                  \
+       __builtin_choose_expr(sizeof((*(Mask *)0)[0]) == 8, CONVERT(s64, truths),                   \
+                             CONVERT(s32, truths)))
+#else
+#define CONVERT PLAINLY
+#define AS_MASK(Mask, x) __builtin_convertvector(x, Mask)
+#endif
 
 #define AS(T, x) WITH(converted, WITH(source, x, CONVERT(HELD_##T, source)), TRIM_##T(converted))
 #define BITS_OF(T, x) WITH(number, x, REINTERPRET(T##_lane, number))
@@ -94,7 +147,7 @@ typedef struct {
   ({                                                                                               \
     typedef __typeof__((x) + (y)) Result;                                                          \
     typedef __typeof__((Result){0} == (Result){0}) Mask;                                           \
-    Mask mask = __builtin_convertvector(condition, Mask);                                          \
+    Mask mask = (Mask)AS_MASK(Mask, condition);                                                    \
     (Result)((mask & (Mask)((x) - (Result){0})) | (~mask & (Mask)((y) - (Result){0})));            \
   })
 #define SPREAD(T, x) ((x) - (Vector_##T){0})
@@ -114,10 +167,11 @@ typedef struct {
 
 // Pairs of lanes serve as 64-bit numbers, first for the even lanes' products and then the odd
 // ones'.
-#define EVEN_LANES_u64(x) ((WideHalf)(x)&0xffffffff)
 #if LANES == 8 && !defined __clang__
+#define EVEN_LANES_u64(x) REINTERPRET(u64, x)
 #define EVEN_LANES_s64(x) REINTERPRET(s64, x)
 #else
+#define EVEN_LANES_u64(x) ((WideHalf)(x)&0xffffffff)
 #define EVEN_LANES_s64(x) (REINTERPRET(s64, (WideHalf)(x) << 32) >> 32)
 #endif
 #define EVEN_PRODUCTS(T, x, y) ((WideHalf)PRODUCT(T, EVEN_LANES_##T(x), EVEN_LANES_##T(y)))

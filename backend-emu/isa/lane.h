@@ -8,7 +8,8 @@
 // simple.h, so that generated code can hold it inline. A SCALAR one runs for active lanes only.
 //
 // SIMPLE_WIDE is for an entry of narrow types that has a 64-bit step. VECTOR_MATH and SCALAR_MATH
-// are for entries that call on math.h, which is too long to compile again for each kernel.
+// are for entries that call on math.h, which is too long to compile again for each kernel. The
+// latter may have a faster way for a whole warp, as math.def explains.
 #ifndef CUEMU_ISA_LANE_H
 #define CUEMU_ISA_LANE_H
 

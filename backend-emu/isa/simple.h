@@ -60,8 +60,8 @@ DEFINE_WHOLE(ceil)
 // These ignore a NaN, and put -0 below +0. LESSER and GREATER give y unless x is beyond it, so with
 // most constants for y the compiler leaves nothing else.
 #define EXTREME(T, x, y, BEYOND, x_zero, y_zero)                                                   \
-  PICK(((y) != (y)) | ((BITS_OF(T, x) == (x_zero)) & (BITS_OF(T, y) == (y_zero))), x,              \
-       BEYOND(T, x, y))
+  STEPS(LET(x_bits, BITS_OF(T, x)); LET(y_bits, BITS_OF(T, y));                                    \
+        PICK(((y) != (y)) | ((x_bits == (x_zero)) & (y_bits == (y_zero))), x, BEYOND(T, x, y)))
 #define LEAST(T, x, y) EXTREME(T, x, y, LESSER, SIGN_##T, 0)
 #define GREATEST(T, x, y) EXTREME(T, x, y, GREATER, 0, SIGN_##T)
 

@@ -111,20 +111,14 @@ LANE_INLINE NarrowHalf truncated(const void *wide) {
   return HALF_OF(x, 0);
 }
 
+// clang-format off
 #define CONVERT(T, x) CONVERT_TO(T, x)
-#define CONVERT_TO(T, x)                                                                           \
-  STEPS(LET(result, _Generic(x[0], SHORT_CUTS_##T(x) default                                       \
-                             : PLAINLY(T, x)));                                                    \
-        REINTERPRET(T, result))
-#define SHORT_CUTS_s64(x)                                                                          \
-  s32:                                                                                             \
-  s64_from_s32(&x), u32 : s64_from_u32(&x),
-#define SHORT_CUTS_s32(x)                                                                          \
-  s64:                                                                                             \
-  truncated(&x), u64 : truncated(&x),
-#define SHORT_CUTS_f64(x)                                                                          \
-  s32:                                                                                             \
-  f64_from_s32(&x), f32 : f64_from_f32(&x),
+#define CONVERT_TO(T, x) \
+  WITH(result, _Generic(x[0], SHORT_CUTS_##T(x) default: PLAINLY(T, x)), REINTERPRET(T, result))
+#define SHORT_CUTS_s64(x) s32: s64_from_s32(&x), u32: s64_from_u32(&x),
+#define SHORT_CUTS_s32(x) s64: truncated(&x), u64: truncated(&x),
+#define SHORT_CUTS_f64(x) s32: f64_from_s32(&x), f32: f64_from_f32(&x),
+// clang-format on
 #define SHORT_CUTS_f32(x)
 #define SHORT_CUTS_u64 SHORT_CUTS_s64
 #define SHORT_CUTS_u32 SHORT_CUTS_s32
@@ -165,8 +159,7 @@ LANE_INLINE NarrowHalf truncated(const void *wide) {
 #define PRODUCT(T, x, y) (AS(T, x) * AS(T, y))
 #endif
 
-// Pairs of lanes serve as 64-bit numbers, first for the even lanes' products and then the odd
-// ones'.
+// Pairs of lanes serve as 64-bit numbers, for the even lanes' products and then for the odd ones'.
 #if LANES == 8 && !defined __clang__
 #define EVEN_LANES_u64(x) REINTERPRET(u64, x)
 #define EVEN_LANES_s64(x) REINTERPRET(s64, x)
@@ -180,13 +173,12 @@ LANE_INLINE NarrowHalf truncated(const void *wide) {
 #define NEON_s64 "s"
 #define NEON_u64 "u"
 #define HIGH_PRODUCT(T, x, y)                                                                      \
-  STEPS(Narrow first, last; __asm__(NEON_##T "mull %0.2d, %1.2s, %2.2s"                            \
-                                    : "=w"(first)                                                  \
-                                    : "w"(x), "w"(y));                                             \
-        __asm__(NEON_##T "mull2 %0.2d, %1.4s, %2.4s"                                               \
-                : "=w"(last)                                                                       \
-                : "w"(x), "w"(y));                                                                 \
-        SHUFFLED(first, last, 1, 3, 5, 7))
+  ({                                                                                               \
+    Narrow first, last;                                                                            \
+    __asm__(NEON_##T "mull %0.2d, %1.2s, %2.2s" : "=w"(first) : "w"(x), "w"(y));                   \
+    __asm__(NEON_##T "mull2 %0.2d, %1.4s, %2.4s" : "=w"(last) : "w"(x), "w"(y));                   \
+    SHUFFLED(first, last, 1, 3, 5, 7);                                                             \
+  })
 #else
 #define HIGH_PRODUCT(T, x, y)                                                                      \
   SHUFFLED((Narrow)EVEN_PRODUCTS(T, x, y),                                                         \

@@ -82,8 +82,8 @@ LANE_INLINE u64 divide_u64(u64 a, u64 b) { return b ? a / b : ~0ULL; }
 #define SWAPPED(a, bits, lower) (((a) & (lower)) << (bits) | ((a) >> (bits) & (lower)))
 #define REVERSED_32(a)                                                                             \
   STEPS(LET(pairs, SWAPPED(a, 1, 0x55555555)); LET(nibbles, SWAPPED(pairs, 2, 0x33333333));        \
-        LET(bytes, SWAPPED(nibbles, 4, 0x0f0f0f0f)); LET(halves, SWAPPED(bytes, 8, 0x00ff00ff));   \
-        halves << 16 | halves >> 16)
+        LET(bytes, SWAPPED(nibbles, 4, 0x0f0f0f0f)); LET(shorts, SWAPPED(bytes, 8, 0x00ff00ff));   \
+        shorts << 16 | shorts >> 16)
 #define REVERSED_64(a)                                                                             \
   (AS(u64, REVERSED_32(AS(u32, a))) << 32 | AS(u64, REVERSED_32(AS(u32, (a) >> 32))))
 

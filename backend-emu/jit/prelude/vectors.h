@@ -309,16 +309,16 @@ DEFINE_FLOAT_WORDS(f64, pd)
 #if LANES > 4 || defined __aarch64__
 typedef VECTOR_OF(short, 2 * LANES) Packed;
 
-LANE_INLINE Vector_f32 unpack_f16(Packed halves) {
+LANE_INLINE Vector_f32 unpack_f16(Packed packed) {
 #if LANES == 16
-  return __builtin_ia32_vcvtph2ps512_mask(halves, (Vector_f32){0}, -1, 4);
+  return __builtin_ia32_vcvtph2ps512_mask(packed, (Vector_f32){0}, -1, 4);
 #elif LANES == 8
   Vector_f32 x; // not every clang has a builtin for this
-  __asm__("vcvtph2ps %1, %0" : "=x"(x) : "x"(halves));
+  __asm__("vcvtph2ps %1, %0" : "=x"(x) : "x"(packed));
   return x;
 #else
   Vector_f32 x;
-  __asm__("fcvtl %0.4s, %1.4h" : "=w"(x) : "w"(halves));
+  __asm__("fcvtl %0.4s, %1.4h" : "=w"(x) : "w"(packed));
   return x;
 #endif
 }
@@ -329,9 +329,9 @@ LANE_INLINE Packed pack_f16(Vector_f32 x) {
 #elif LANES == 8
   return __builtin_ia32_vcvtps2ph256(x, 0);
 #else
-  Packed halves;
-  __asm__("fcvtn %0.4h, %1.4s" : "=w"(halves) : "w"(x));
-  return halves;
+  Packed packed;
+  __asm__("fcvtn %0.4h, %1.4s" : "=w"(packed) : "w"(x));
+  return packed;
 #endif
 }
 
@@ -340,10 +340,10 @@ LANE_INLINE Packed pack_f16(Vector_f32 x) {
 #define LOW_HALVES(x)                                                                              \
   STEPS(VECTOR_OF(int, 32) words = REINTERPRET(int, (x)&0xffff); __builtin_ia32_packusdw128(       \
             __builtin_ia32_si_si256(words), __builtin_ia32_vextractf128_si256(words, 1)))
-#define IN_LANES(halves) ((Narrow)__builtin_ia32_pmovzxwd256(halves))
+#define IN_LANES(packed) ((Narrow)__builtin_ia32_pmovzxwd256(packed))
 #else
 #define LOW_HALVES(x) __builtin_convertvector(x, Packed)
-#define IN_LANES(halves) __builtin_convertvector((VECTOR_OF(u16, 2 * LANES))(halves), Narrow)
+#define IN_LANES(packed) __builtin_convertvector((VECTOR_OF(u16, 2 * LANES))(packed), Narrow)
 #endif
 
 #undef WIDE_f16

@@ -137,6 +137,25 @@ bool warp_read(Warp *w, const Step *step, unsigned lane, uint64_t address, void 
   return true;
 }
 
+bool warp_access(Warp *w, const Step *step, unsigned lane, AccessKind kind, uint64_t address,
+                 unsigned size, unsigned count, u32 *elements) {
+  if (address & (size * count - 1)) {
+    fault_misaligned(w, step->op, lane, kind, address, size * count);
+    return false;
+  }
+  AccessCursor c = {.w = w, .step = step, .kind = kind};
+  for (unsigned k = 0; k < count; k++, address += size) {
+    bool interleaved;
+    unsigned char *at = find_bytes(&c, lane, address, size, &interleaved);
+    if (!at && !survives_bad_address(w, step->op, lane, kind, address, size)) return false;
+    if (kind == ACCESS_LOAD)
+      elements[k] = at ? (u32)load_bits(at, size, interleaved) : 0;
+    else if (at)
+      store_bits(at, size, interleaved, elements[k]);
+  }
+  return true;
+}
+
 static bool replace_if_unchanged(unsigned char *at, unsigned size, u64 expected, u64 bits) {
   switch (size) {
     case 2: return __sync_bool_compare_and_swap((u16 *)at, (u16)expected, (u16)bits);

@@ -50,9 +50,9 @@ static void add_blends(StepBuilder *c) {
     if (needs_blend(c, k)) add_blend(c, k, output_row(c, k));
 }
 
-static void add_rounded(StepBuilder *c, Step step, IrRounding rounding) {
+static void add_rounded(StepBuilder *c, const Step *steps, unsigned count, IrRounding rounding) {
   if (rounding) add(c, (Step){.run = run_set_rounding, .offset = rounding});
-  add(c, step);
+  for (unsigned i = 0; i < count; i++) add(c, steps[i]);
   if (rounding) add(c, (Step){.run = run_set_rounding, .offset = ROUND_NEAREST});
 }
 
@@ -64,7 +64,7 @@ static void add_computation(StepBuilder *c) {
   }
   Step step = {.run = c->simd->compute[op->operation], .row = {output_row(c, 0)}};
   for (unsigned k = 0; k < op->input_count; k++) step.row[k + 1] = input_row(c, k);
-  add_rounded(c, step, op->rounding);
+  add_rounded(c, &step, 1, op->rounding);
   add_blends(c);
 }
 
@@ -161,6 +161,27 @@ static void add_collective(StepBuilder *c) {
   add(c, step);
 }
 
+static void add_product(StepBuilder *c) {
+  const IrOp *op = c->op;
+  Step steps[MATRIX_STEPS] = {{.run = c->simd->matrix}};
+  for (unsigned k = 0; k < MATRIX_C; k++) steps[FACTORS_STEP].row[k] = input_row(c, k);
+  for (unsigned k = 0; k < op->output_count; k++) {
+    steps[SUMS_STEP].row[k] = input_row(c, MATRIX_C + k);
+    steps[RESULTS_STEP].row[k] = row_of(c->kernel, op->out[k]);
+  }
+  add_rounded(c, steps, MATRIX_STEPS, op->matrix.rounding);
+}
+
+// Lists the inputs and then the results, for a handler that writes only the active lanes.
+static void add_with_rows(StepBuilder *c, Handler *handler) {
+  const IrOp *op = c->op;
+  Step step = {.run = handler};
+  for (unsigned k = 0; k < op->input_count; k++) step.row[k] = input_row(c, k);
+  for (unsigned k = 0; k < op->output_count; k++)
+    step.row[op->input_count + k] = row_of(c->kernel, op->out[k]);
+  add(c, step);
+}
+
 static void add_operation(StepBuilder *c, uint32_t position) {
   static Handler *const general[] = {
       [IR_FENCE] = run_fence,
@@ -194,7 +215,10 @@ static void add_operation(StepBuilder *c, uint32_t position) {
                     .row = {input_row(c, 0), input_row(c, 1)}});
       break;
     case IR_COLLECTIVE: add_collective(c); break;
-    case IR_MATRIX: add_rounded(c, (Step){.run = c->simd->matrix}, c->op->matrix.rounding); break;
+    case IR_MATRIX: add_product(c); break;
+    case IR_LOAD_TILES:
+    case IR_STORE_TILES: add_with_rows(c, c->simd->choose_tile_mover(c->op)); break;
+    case IR_ASYNC_COPY: add_with_rows(c, run_copy); break;
     case IR_LABEL:
       if (c->mode != CONVERGED) add(c, (Step){.run = c->simd->lanes->label, .position = position});
       break;

@@ -8,6 +8,9 @@
 #include "backend-emu/exec/state.h"
 #include "backend-emu/isa/sampler.h"
 
+// Kernels may race. That is no bug in the emulator, so ThreadSanitizer is told to look away.
+#define MAY_RACE __attribute__((no_sanitize("thread")))
+
 enum { SIZE_CLASSES = 4, COUNT_CLASSES = 3 }; // elements of 1 to 8 bytes; 1, 2 or 4 of them
 
 // The handlers in simd/, which is compiled once for each vector unit.
@@ -32,12 +35,16 @@ typedef struct {
   Handler *access, *branch, *index;
 } WatchHandlers;
 
+// A matrix product has more rows than a step can list, so it takes three, of which the first runs.
+enum { FACTORS_STEP, SUMS_STEP, RESULTS_STEP, MATRIX_STEPS };
+
 typedef struct {
   Handler *const *compute; // for each operation
   const AccessHandlers *access;
   const LaneHandlers *lanes;
   const WatchHandlers *watch;
   Handler *matrix;
+  Handler *(*choose_tile_mover)(const IrOp *op);
   // Reads the texture of the first active lane where that is easy, and returns the lanes served.
   u32 (*sample_inside)(Warp *w, const IrOp *op, const Texture *texture, const Region *region);
   const Movers *movers;
@@ -93,10 +100,18 @@ void warp_arrive_natively(Warp *w);
 Handler run_access_by_lane, run_atomic, run_poll;
 // Copies one lane's bytes from any memory space. Reports a fault and returns false if it cannot.
 bool warp_read(Warp *w, const Step *step, unsigned lane, uint64_t address, void *to, unsigned size);
+// Loads or stores one lane's elements of up to a word each, as run_access_by_lane does. Reports a
+// fault and returns false if it cannot.
+bool warp_access(Warp *w, const Step *step, unsigned lane, AccessKind kind, uint64_t address,
+                 unsigned size, unsigned count, u32 *elements);
 uint64_t access_address(Warp *w, const Step *step, unsigned lane);
 
+// tiles.c
+Handler run_tiles_by_lane;
+
 // async_copies.c
-Handler run_issue_copy, run_commit_copies, run_wait_for_copies, run_track_copies, run_poll_copies;
+Handler run_copy, run_issue_copy, run_commit_copies, run_wait_for_copies, run_track_copies,
+    run_poll_copies;
 // Drops those that nobody has waited for.
 void async_copies_forget(Block *block);
 void async_copies_free(Block *block);

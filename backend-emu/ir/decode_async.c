@@ -130,9 +130,8 @@ static IrValueId source_length(Lowering *l, unsigned bytes) {
 }
 
 // Nothing past the source's end may be read, so a short one is copied byte by byte over zeros.
-static void emit_padded_copy(Lowering *l, unsigned bytes) {
+static void emit_padded_copy(Lowering *l, unsigned bytes, IrValueId length) {
   uint32_t whole = l->label_count++, done = l->label_count++;
-  IrValueId length = source_length(l, bytes);
   ir_emit_branch(l, COMPUTE(l, OP_setp_ge_u32, length, ir_constant(l, false, bytes)), false, whole);
   emit_copy(l, false, 0, 4, bytes / 4);
   for (unsigned i = 0; i + 1 < bytes; i++) {
@@ -145,6 +144,23 @@ static void emit_padded_copy(Lowering *l, unsigned bytes) {
   ir_emit_label(l, done);
 }
 
+// Emits a copy as one operation, unless a tool must see its loads and stores.
+static bool emit_whole_copy(Lowering *l, unsigned size, IrValueId length, IrProxy proxy) {
+  if (l->watch.under_tool) return false;
+  IrOp load = ir_access(l, IR_LOAD, 1, PTX_GLOBAL), store = ir_access(l, IR_STORE, 0, PTX_SHARED);
+  if (load.access.space != PTX_GLOBAL || store.access.space != PTX_SHARED) return false;
+  IrOp op = {.kind = IR_ASYNC_COPY,
+             .input_count = COPY_INPUTS,
+             .ordering = {.proxy = proxy, .role = ROLE_ASYNC_COPY},
+             .copy = {load.access.offset, (uint32_t)store.access.offset, (uint8_t)size},
+             .origin = l->at};
+  op.in[COPY_TO] = ir_resize(l, store.in[IR_INDEX], false, false);
+  op.in[COPY_FROM] = ir_resize(l, load.in[IR_INDEX], true, false);
+  op.in[COPY_LENGTH] = length;
+  LIST_ADD(l->zone, l->ops) = op;
+  return true;
+}
+
 static void issue_copy(Lowering *l) {
   ir_require_one_of(l, "shared|shared::cta");
   ir_require_one_of(l, "global");
@@ -153,11 +169,15 @@ static void issue_copy(Lowering *l) {
   const PtxOperand *operands = l->at->operands;
   int64_t bytes = operands[2].kind == PTX_INTEGER ? operands[2].value : 0;
   if (bytes != 4 && bytes != 8 && bytes != 16) ir_fail(l, "cp.async copies 4, 8 or 16 bytes");
-  if (l->at->operand_count == fewest ||
-      (operands[3].kind == PTX_INTEGER && operands[3].value == bytes))
-    emit_copy(l, true, 0, 4, (unsigned)bytes / 4);
+  unsigned size = (unsigned)bytes;
+  bool is_whole = l->at->operand_count == fewest ||
+                  (operands[3].kind == PTX_INTEGER && operands[3].value == bytes);
+  IrValueId length = is_whole ? ir_constant(l, false, size) : source_length(l, size);
+  if (emit_whole_copy(l, size, length, PROXY_GENERIC)) return;
+  if (is_whole)
+    emit_copy(l, true, 0, 4, size / 4);
   else
-    emit_padded_copy(l, (unsigned)bytes);
+    emit_padded_copy(l, size, length);
 }
 
 // One unit of a bulk copy, at an offset from the address in an operand.
@@ -198,7 +218,7 @@ static void issue_bulk_copy(Lowering *l) {
   ir_expect_form(l, 0, operands, operands);
   IrValueId bytes = ir_operand(l, 2, LANE_u32);
   ir_emit_service(l, SERVICE_CHECK_BULK_SIZE, &bytes, 1, 0);
-  emit_bulk_loop(l, bytes);
+  if (!emit_whole_copy(l, 0, bytes, PROXY_ASYNC)) emit_bulk_loop(l, bytes);
   IrOp barrier = sized_access(l, IR_ATOMIC, 3, PTX_SHARED, sizeof(u64), 1);
   barrier.ordering = (IrOrdering){ORDER_RELEASE, SCOPE_CLUSTER, PROXY_GENERIC, ROLE_MBARRIER};
   emit_on_mbarrier(l, barrier, IR_ASYNC_TRACK, PROXY_ASYNC);

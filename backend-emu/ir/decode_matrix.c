@@ -1,5 +1,6 @@
-// The matrix instructions. Fragments move by ordinary accesses, which are checked like any other,
-// and products are cut into the steps of matrix.h.
+// The matrix instructions. Products are cut into the steps of matrix.h, and fragments move a few
+// tiles at a time. Under a tool they move by ordinary accesses, which it can watch; exec/tiles.c
+// makes the same accesses when something is amiss.
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,6 +33,24 @@ typedef struct {
 } Fragment;
 
 static IrValueId number(Lowering *l, uint32_t value) { return ir_constant(l, false, value); }
+
+// Whether all lanes have met, with no chance to part since.
+static bool has_just_met(const Lowering *l) {
+  uint32_t count = l->ops.count;
+  for (uint32_t i = count; i-- > 1 && count - i < FURTHEST_LOOK_BACK;) {
+    if (l->ops.items[i].kind < IR_LABEL) continue;
+    const IrOp *before = &l->ops.items[i - 1];
+    if (l->ops.items[i].kind != IR_LABEL || before->kind != IR_COLLECTIVE) return false;
+    const IrValue *mask = ir_value(l, before->in[COLLECTIVE_MASK]);
+    return mask->kind == VALUE_CONSTANT && mask->bits == ALL_LANES;
+  }
+  return false;
+}
+
+// One meeting serves a run of matrix instructions, which can then be optimised as one segment.
+static void meet(Lowering *l) {
+  if (l->watch.under_tool || !has_just_met(l)) ir_sync_warp(l);
+}
 
 static MatrixSizes take_dimensions(Lowering *l, const char *shapes) {
   uint32_t before = l->modifiers_taken;
@@ -124,7 +143,7 @@ static IrValueId quarter_of(Lowering *l, IrValueId lane) {
 
 // A fragment in memory, as runs of neighbouring elements that lie a pitch apart.
 typedef struct {
-  IrOp access;     // whose index is the lane's first element
+  IrOp access;
   IrValueId pitch; // in bytes
   bool by_lines;   // the runs are the fragment's lines, and do not cross them
 } FragmentStorage;
@@ -136,15 +155,21 @@ static FragmentStorage find_storage(Lowering *l, const Fragment *f, bool by_line
   IrValueId stride = l->at->operand_count > 2 ? ir_operand(l, 2, LANE_u32) : number(l, run);
   s.pitch = f->bits < 8 ? COMPUTE(l, OP_shr_b32, stride, number(l, first_lane(8 / f->bits)))
                         : COMPUTE(l, OP_mul_lo_b32, stride, number(l, f->bits / 8));
+  if (!by_lines && f->bits < 8) ir_unsupported(l);
+  return s;
+}
+
+// Moves the index on to each lane's first element.
+static void spread_lanes(Lowering *l, FragmentStorage *s, const Fragment *f) {
+  bool by_lines = s->by_lines;
   IrValueId lane = ir_special(l, SPECIAL_LANE), line = line_of(l, lane);
   IrValueId quarter = quarter_of(l, lane);
   IrValueId runs = by_lines ? line : COMPUTE(l, OP_mul_lo_b32, quarter, number(l, f->per_lane));
   IrValueId within = COMPUTE(l, OP_mul_lo_b32, by_lines ? quarter : line,
                              number(l, (by_lines ? f->per_lane : 1) * f->bits / 8));
-  IrValueId offset = ir_resize(l, COMPUTE(l, OP_mad_lo_b32, runs, s.pitch, within), true, false);
-  IrValueId *index = &s.access.in[IR_INDEX];
+  IrValueId offset = ir_resize(l, COMPUTE(l, OP_mad_lo_b32, runs, s->pitch, within), true, false);
+  IrValueId *index = &s->access.in[IR_INDEX];
   *index = COMPUTE(l, OP_add_b64, ir_resize(l, *index, true, false), offset);
-  return s;
 }
 
 // Loads into `values`, or stores them.
@@ -178,7 +203,6 @@ static void move_tile(Lowering *l, const FragmentStorage *s, Fragment *f, unsign
          values);
     return;
   }
-  if (f->bits < 8) ir_unsupported(l);
   bool packed = f->bits < 32, loads = s->access.kind == IR_LOAD;
   for (unsigned i = 0; i < f->per_lane; i++) {
     if (packed && !loads) parts[i] = COMPUTE(l, OP_shr_b32, *values, number(l, i * f->bits));
@@ -191,6 +215,45 @@ static void move_tile(Lowering *l, const FragmentStorage *s, Fragment *f, unsign
   *values = COMPUTE(l, OP_join_b16, parts[0], parts[1]);
 }
 
+static void move_by_accesses(Lowering *l, FragmentStorage *s, Fragment *f) {
+  spread_lanes(l, s, f);
+  for (unsigned down = 0; down < f->down; down++)
+    for (unsigned along = 0; along < f->along; along++) move_tile(l, s, f, down, along);
+}
+
+// A move of tiles at the address of an access, as yet without registers.
+static IrOp tiles_at(const IrOp *access, IrValueId pitch, TileLayout layout) {
+  return (IrOp){.kind = access->kind == IR_LOAD ? IR_LOAD_TILES : IR_STORE_TILES,
+                .input_count = TILES_DATA,
+                .in = {access->in[IR_INDEX], pitch},
+                .tiles = {access->access.offset, (uint8_t)access->access.space,
+                          access->access.wraps, layout, .tiles_along = 1},
+                .origin = access->origin};
+}
+
+static void add_register(Lowering *l, IrOp *op, IrValueId *value) {
+  if (op->kind == IR_LOAD_TILES)
+    *value = op->out[op->output_count++] = ir_new_value(l, false);
+  else
+    op->in[op->input_count++] = *value;
+}
+
+static void move_by_tiles(Lowering *l, const FragmentStorage *s, Fragment *f) {
+  TileLayout layout = {!s->by_lines, (uint8_t)(s->by_lines ? sizeof(u32) : f->bits / 8),
+                       (uint8_t)f->per_tile};
+  unsigned stacked = smaller(f->down, IR_MAX_OUTPUTS / (f->along * f->per_tile));
+  for (unsigned first = 0; first < f->down; first += stacked) {
+    IrOp op = tiles_at(&s->access, s->pitch, layout);
+    op.tiles.first_down = (uint8_t)first;
+    op.tiles.tiles_down = (uint8_t)stacked;
+    op.tiles.tiles_along = (uint8_t)f->along;
+    for (unsigned tile = 0; tile < stacked * f->along; tile++)
+      for (unsigned k = 0; k < f->per_tile; k++)
+        add_register(l, &op, tile_of(f, first + tile / f->along, tile % f->along) + k);
+    LIST_ADD(l->zone, l->ops) = op;
+  }
+}
+
 static void move_fragment(Lowering *l, MatrixSizes size, IrKind kind) {
   MatrixElement elements[PTX_MAX_TYPES];
   if (take_elements(l, elements) != 1) ir_unsupported(l);
@@ -199,15 +262,18 @@ static void move_fragment(Lowering *l, MatrixSizes size, IrKind kind) {
   bool by_rows = ir_require_one_of(l, "col|row");
   if (size.transposed && use != USE_C) use = use == USE_A ? USE_B : USE_A;
   Fragment f = describe(l, size, use, elements[0]);
-  ir_sync_warp(l);
+  meet(l);
   FragmentStorage storage = find_storage(l, &f, by_rows ^ size.transposed ^ (use == USE_B), kind);
   if (kind == IR_STORE) read_fragment(l, &f, 1);
-  for (unsigned down = 0; down < f.down; down++)
-    for (unsigned along = 0; along < f.along; along++) move_tile(l, &storage, &f, down, along);
+  // A fragment of doubles is a single tile. No shape is too long for a move, but PTX can ask for one.
+  if (l->watch.under_tool || f.bits == 64 || f.along * f.per_tile > IR_MAX_OUTPUTS)
+    move_by_accesses(l, &storage, &f);
+  else
+    move_by_tiles(l, &storage, &f);
   if (kind == IR_LOAD)
     write_fragment(l, &f);
   else
-    ir_sync_warp(l);
+    meet(l);
 }
 
 typedef struct {
@@ -303,7 +369,7 @@ static Product describe_product(Lowering *l, MatrixSizes size) {
 static void multiply(Lowering *l, MatrixSizes size) {
   ir_expect_form(l, l->at->type_count, 4, 4);
   Product p = describe_product(l, size);
-  ir_sync_warp(l);
+  meet(l);
   read_fragment(l, &p.a, size.transposed ? 2 : 1);
   read_fragment(l, &p.b, size.transposed ? 1 : 2);
   read_fragment(l, &p.c, 3);
@@ -343,22 +409,14 @@ static void expect_tile_of_halves(Lowering *l) {
   ir_take(l, "aligned");
 }
 
-// Lanes 8t to 8t + 7 have the addresses of tile t's lines, in shared memory.
-void ir_decode_move_matrix(Lowering *l) {
-  expect_tile_of_halves(l);
-  bool stores = strcmp(l->at->opcode, "stmatrix") == 0;
-  unsigned tiles = 1U << ir_require_one_of(l, "x1|x2|x4"), transposes = ir_take(l, "trans");
-  const PtxOperand *registers = ir_registers_of(l, stores, tiles);
-  ir_take(l, "shared|shared::cta");
-  IrOp op = ir_access(l, stores ? IR_STORE : IR_LOAD, !stores, PTX_SHARED);
-  IrValueId lines = ir_resize(l, op.in[IR_INDEX], false, false), lane = ir_special(l, SPECIAL_LANE);
-  IrValueId line = line_of(l, lane),
-            pair = COMPUTE(l, OP_shl_b32, quarter_of(l, lane), number(l, 1));
-  IrValueId within = COMPUTE(l, OP_shl_b32, transposes ? line : pair, number(l, 1)), words[4];
+static void move_lines_by_accesses(Lowering *l, IrOp op, unsigned tiles, unsigned transposes,
+                                   IrValueId *words) {
+  IrValueId lines = op.in[IR_INDEX], lane = ir_special(l, SPECIAL_LANE), line = line_of(l, lane);
+  IrValueId pair = COMPUTE(l, OP_shl_b32, quarter_of(l, lane), number(l, 1));
+  IrValueId within = COMPUTE(l, OP_shl_b32, transposes ? line : pair, number(l, 1));
   for (unsigned tile = 0; tile < tiles; tile++) {
-    IrValueId parts[2] = {0};
-    if (stores) parts[0] = ir_read(l, &registers[tile], LANE_u32);
-    if (stores) parts[1] = ir_upper_half(l, parts[0], 32);
+    IrValueId parts[2] = {words[tile]};
+    if (op.kind == IR_STORE) parts[1] = ir_upper_half(l, parts[0], 32);
     for (unsigned i = 0; i <= transposes; i++) {
       IrValueId source =
           COMPUTE(l, OP_add_b32, transposes ? pair : line, number(l, tile * TILE_LINES + i));
@@ -367,7 +425,34 @@ void ir_decode_move_matrix(Lowering *l) {
     }
     words[tile] = transposes ? COMPUTE(l, OP_join_b16, parts[0], parts[1]) : parts[0];
   }
-  if (stores) ir_sync_warp(l);
+}
+
+static void move_lines_by_tiles(Lowering *l, const IrOp *access, unsigned tiles, bool transposes,
+                                IrValueId *words) {
+  meet(l);
+  IrOp op = tiles_at(access, 0, (TileLayout){transposes, transposes ? 2 : 4, 1});
+  op.tiles.tiles_down = (uint8_t)tiles;
+  for (unsigned tile = 0; tile < tiles; tile++) add_register(l, &op, &words[tile]);
+  LIST_ADD(l->zone, l->ops) = op;
+}
+
+// Lanes 8t to 8t + 7 have the addresses of tile t's lines, in shared memory.
+void ir_decode_move_matrix(Lowering *l) {
+  expect_tile_of_halves(l);
+  bool stores = strcmp(l->at->opcode, "stmatrix") == 0;
+  unsigned tiles = 1U << ir_require_one_of(l, "x1|x2|x4"), transposes = ir_take(l, "trans");
+  const PtxOperand *registers = ir_registers_of(l, stores, tiles);
+  ir_take(l, "shared|shared::cta");
+  IrOp op = ir_access(l, stores ? IR_STORE : IR_LOAD, !stores, PTX_SHARED);
+  op.in[IR_INDEX] = ir_resize(l, op.in[IR_INDEX], false, false);
+  IrValueId words[4] = {0};
+  for (unsigned tile = 0; stores && tile < tiles; tile++)
+    words[tile] = ir_read(l, &registers[tile], LANE_u32);
+  if (l->watch.under_tool || op.access.space != PTX_SHARED)
+    move_lines_by_accesses(l, op, tiles, transposes, words);
+  else
+    move_lines_by_tiles(l, &op, tiles, transposes, words);
+  if (stores) meet(l);
   for (unsigned tile = 0; !stores && tile < tiles; tile++)
     ir_write(l, &registers[tile], words[tile], LANE_u32);
 }

@@ -29,6 +29,7 @@ static const char *name_of(const IrOp *op) {
     case IR_ATOMIC: return "atomic";
     case IR_FENCE: return "fence";
     case IR_PROXY_FENCE: return "proxy_fence";
+    case IR_ASYNC_COPY: return "async_copy";
     case IR_ASYNC_COMMIT: return "async_commit";
     case IR_ASYNC_WAIT: return "async_wait";
     case IR_ASYNC_TRACK: return "async_track";
@@ -36,6 +37,8 @@ static const char *name_of(const IrOp *op) {
     case IR_SERVICE: return "service";
     case IR_TEXTURE: return "texture";
     case IR_MATRIX: return "matrix";
+    case IR_LOAD_TILES: return "load_tiles";
+    case IR_STORE_TILES: return "store_tiles";
     case IR_OBSERVE: return "observe";
     case IR_ANNOTATION: return "annotation";
     case IR_LABEL: return "label";
@@ -85,9 +88,17 @@ static void add_address(Text *text, const IrProgram *program, const IrOp *op) {
   text_printf(text, "%#" PRIx64 "]", access->offset);
 }
 
+static void add_tiles(Text *text, const IrTiles *tiles) {
+  text_printf(text, " %ux%u%s %s+%#" PRIx64, tiles->tiles_down, tiles->tiles_along,
+              tiles->layout.transposed ? " transposed" : "", spaces[tiles->space], tiles->offset);
+}
+
 static void add_operands(Text *text, const IrProgram *program, const IrOp *op) {
   if (op->kind == IR_ATOMIC) text_printf(text, " %s", isa_operations[op->operation].name);
   if (ir_has_address(op)) add_address(text, program, op);
+  if (op->kind == IR_LOAD_TILES || op->kind == IR_STORE_TILES) add_tiles(text, &op->tiles);
+  if (op->kind == IR_ASYNC_COPY)
+    text_printf(text, " shared+%#x global+%#" PRIx64, op->copy.to_offset, op->copy.from_offset);
   if (op->kind == IR_BRANCH) text_printf(text, " %u", op->label);
   if (ir_is_jump(op) && op->input_count) text_add(text, op->negated ? " unless" : " if");
   if (op->kind == IR_CALL && op->callee != PTX_NONE)

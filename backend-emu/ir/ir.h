@@ -81,13 +81,16 @@ typedef enum {
   IR_ATOMIC,        // out = memory, then memory = operation(memory, in[2]...)
   IR_FENCE,
   IR_PROXY_FENCE,
+  IR_ASYNC_COPY,   // see IrCopy
   IR_ASYNC_COMMIT, // the thread's asynchronous copies that are in no group yet become one
   IR_ASYNC_WAIT,   // completes all but the thread's newest `pending_groups` groups
   IR_ASYNC_TRACK,  // in: index, base of an mbarrier, whose phase waits for the thread's copies
   IR_ASYNC_POLL,   // in: the same. Completes the copies that the mbarrier's past phases waited for
   IR_SERVICE,
   IR_TEXTURE,    // or surface; see texture.h
-  IR_MATRIX,     // see matrix.h
+  IR_MATRIX,     // see matrix.h, for this and the next two
+  IR_LOAD_TILES,
+  IR_STORE_TILES,
   IR_OBSERVE,    // a PTX instruction starts here, and an observer wants to know
   IR_ANNOTATION, // a fact about the source, for an observer that checks; see IrAnnotation
   // The remaining kinds are control flow.
@@ -145,6 +148,16 @@ typedef struct {
   uint64_t offset;
 } IrAccess;
 
+// The inputs of an asynchronous copy: a shared address of 32 bits, a global one, and the number of
+// bytes to read.
+enum { COPY_TO, COPY_FROM, COPY_LENGTH, COPY_INPUTS };
+
+typedef struct {
+  uint64_t from_offset;
+  uint32_t to_offset;
+  uint8_t size; // what it writes, with zeros after a shorter source; 0 for a bulk copy
+} IrCopy;
+
 typedef struct {
   enum {
     ANNOTATION_INDEX,          // in: an index, and the length of the array that it is used on
@@ -171,6 +184,8 @@ typedef struct IrOp {
     IrAnnotation annotation;
     IrTexture texture;
     IrMatrix matrix;
+    IrTiles tiles;
+    IrCopy copy;
     Collective collective;
     bool only_arrives;     // at a barrier
     PtxSpace fenced_space; // of a proxy fence; PTX_GENERIC means all

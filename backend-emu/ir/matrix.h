@@ -1,4 +1,5 @@
-// One step of a warp's matrix product, D = A B + C, to which every wmma and mma shape is reduced.
+// One step of a warp's matrix product, D = A B + C, to which every wmma and mma shape is reduced,
+// and the moves of its tiles from and to memory.
 //
 // A register, across the warp, holds a tile of 8 lines: rows of A and C, or columns of B. Lane
 // 4i + j has the jth quarter of line i. For A and B that is one word of elements; for C it is two
@@ -6,6 +7,7 @@
 #ifndef CUEMU_IR_MATRIX_H
 #define CUEMU_IR_MATRIX_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 // X(name in PTX, bits)
@@ -38,5 +40,48 @@ typedef struct {
   uint8_t tiles_down, tiles_along;
   uint8_t rounding; // an IrRounding
 } IrMatrix;
+
+// In memory a tile is a number of runs of neighbouring elements. The runs are its lines, or if it
+// is transposed they cross them. Whole words move unless it is transposed.
+typedef struct {
+  bool transposed;
+  uint8_t size, registers; // bytes in an element, and registers for a tile
+} TileLayout;
+
+static inline unsigned tile_elements_per_lane(TileLayout layout) {
+  return layout.registers * (unsigned)sizeof(uint32_t) / layout.size;
+}
+
+static inline unsigned tile_runs(TileLayout layout) {
+  return layout.transposed ? LINE_LANES * tile_elements_per_lane(layout) : TILE_LINES;
+}
+
+static inline unsigned tile_run_bytes(TileLayout layout) {
+  return layout.transposed ? TILE_LINES * layout.size : LINE_LANES * layout.size * layout.registers;
+}
+
+// The inputs of a move of tiles. A store's registers follow, in the order of a load's results: tile
+// by tile, along and then down.
+enum { TILES_ADDRESS, TILES_PITCH, TILES_DATA };
+
+// Runs lie a pitch of bytes apart. With no pitch, lane 8t + i has the address of run i of tile t,
+// in shared memory.
+typedef struct {
+  uint64_t offset; // this and the next two are as in an IrAccess
+  uint8_t space;
+  bool wraps;
+  TileLayout layout;
+  uint8_t first_down, tiles_down, tiles_along;
+} IrTiles;
+
+// Where a tile starts, from the start of its fragment.
+typedef struct {
+  unsigned run, byte;
+} TilePlace;
+
+static inline TilePlace tile_place(TileLayout layout, unsigned down, unsigned along) {
+  return (TilePlace){(layout.transposed ? along : down) * tile_runs(layout),
+                     (layout.transposed ? down : along) * tile_run_bytes(layout)};
+}
 
 #endif

@@ -159,6 +159,21 @@ static void propagate(Lowering *l) {
   }
 }
 
+// Which of an operation's results is `from`, if that may go straight to `to`; or else PTX_NONE.
+// Tiles are not made lane by lane, so the only operand that one may overwrite is its own sum.
+static uint32_t output_to_redirect(const IrOp *op, IrValueId from, IrValueId to) {
+  if (op->kind != IR_MATRIX && op->kind != IR_LOAD_TILES)
+    return op->output_count == 1 && op->out[0] == from ? 0 : PTX_NONE;
+  uint32_t output = PTX_NONE;
+  for (unsigned k = 0; k < op->output_count; k++) {
+    if (op->out[k] == to) return PTX_NONE;
+    if (op->out[k] == from) output = k;
+  }
+  for (unsigned k = 0; k < op->input_count; k++)
+    if (op->in[k] == to && k != MATRIX_C + output) return PTX_NONE;
+  return output;
+}
+
 // Turns `t = f(); ...; i = t` into `i = f(); ...; t = i`, after which t is seldom needed. Loops
 // update their variables that way.
 static void coalesce_move(Lowering *l, uint32_t position, uint32_t straight_from) {
@@ -166,10 +181,11 @@ static void coalesce_move(Lowering *l, uint32_t position, uint32_t straight_from
   IrValueId to = ops[position].out[0], from = ops[position].in[0];
   uint32_t made_at = ir_value(l, from)->defined_at;
   if (to == from || ir_value(l, to)->stable || made_at <= straight_from ||
-      position - made_at > FURTHEST_LOOK_BACK || ir_value(l, to)->touched_at > made_at ||
-      ops[made_at].output_count != 1 || ops[made_at].out[0] != from)
+      position - made_at > FURTHEST_LOOK_BACK || ir_value(l, to)->touched_at > made_at)
     return;
-  ops[made_at].out[0] = to;
+  uint32_t output = output_to_redirect(&ops[made_at], from, to);
+  if (output == PTX_NONE) return;
+  ops[made_at].out[output] = to;
   for (uint32_t i = made_at + 1; i < position; i++)
     for (unsigned k = 0; k < ops[i].input_count; k++)
       if (ops[i].in[k] == from) ops[i].in[k] = to;

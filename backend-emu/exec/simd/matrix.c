@@ -5,24 +5,49 @@
 #include "backend-emu/isa/simple.h"
 
 enum { MOST_PER_WORD = 32, ROW_VECTORS = WARP_LANES / NARROW_LANES };
+// With two sums for each, this many vectors keep the CPU's multipliers busy and fit its registers.
+enum { VECTORS_AT_ONCE = ROW_VECTORS < 4 ? ROW_VECTORS : 4 };
+enum { PAIR_VECTORS = NARROW_LANES < 2 * LINE_LANES ? 2 : 1 }; // that hold two lines
 
 typedef f32 Floats __attribute__((vector_size(VECTOR_BYTES)));
 typedef s32 Integers __attribute__((vector_size(VECTOR_BYTES)));
 typedef f64 DoubleLine __attribute__((vector_size(LINE_LANES * sizeof(f64))));
 
-#define UNROLLED _Pragma("GCC unroll 8")
-#define ROLLED _Pragma("GCC unroll 1")
-
-LANE_INLINE void *input(Warp *w, const IrOp *op, unsigned index) {
-  return row_at(w, row_of(w->kernel, op->in[index]));
+LANE_INLINE void *factor(Warp *w, const Step *step, unsigned input) {
+  return row_at(w, step[FACTORS_STEP].row[input]);
 }
 
-LANE_INLINE void *output(Warp *w, const IrOp *op, unsigned index) {
-  return row_at(w, row_of(w->kernel, op->out[index]));
+LANE_INLINE void *addend(Warp *w, const Step *step, unsigned index) {
+  return row_at(w, step[SUMS_STEP].row[index]);
 }
 
-// One element of each word. A half is scaled, which is quicker than WIDE_f16 unless it is
-// subnormal.
+LANE_INLINE void *result(Warp *w, const Step *step, unsigned index) {
+  return row_at(w, step[RESULTS_STEP].row[index]);
+}
+
+// The lower or the upper half of each word.
+LANE_INLINE Floats widened_halves(NarrowVector words, unsigned upper) {
+#if defined __AVX512F__
+  return (Floats)_mm512_cvtph_ps(_mm512_cvtepi32_epi16((__m512i)(words >> 16 * upper)));
+#elif defined __AVX2__
+  const __m128i lower_first = _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
+  __m256i sorted = _mm256_permute4x64_epi64(
+      _mm256_shuffle_epi8((__m256i)words, _mm256_broadcastsi128_si256(lower_first)),
+      _MM_SHUFFLE(3, 1, 2, 0));
+  return (Floats)_mm256_cvtph_ps(upper ? _mm256_extracti128_si256(sorted, 1)
+                                       : _mm256_castsi256_si128(sorted));
+#elif defined __aarch64__
+  return (Floats)vcvt_f32_f16(vreinterpret_f16_u16(vmovn_u32((uint32x4_t)(words >> 16 * upper))));
+#else
+  // Scaling is quicker than WIDE_f16, unless the half is subnormal.
+  NarrowVector top = upper ? words : words << 16;
+  Floats scaled = (Floats)((NarrowVector)((Integers)top >> 3) & 0x8fffe000U) * 0x1p112F;
+  NarrowVector not_finite = (NarrowVector)((top & 0x7c000000U) == 0x7c000000U);
+  return (Floats)((NarrowVector)scaled | (not_finite & 0x7f800000U));
+#endif
+}
+
+// One element of each word.
 LANE_INLINE Floats elements(NarrowVector words, MatrixElement element, unsigned per_word,
                             unsigned place) {
   unsigned below = 32 - 32 / per_word;
@@ -33,10 +58,7 @@ LANE_INLINE Floats elements(NarrowVector words, MatrixElement element, unsigned 
     Integers field = is_signed ? (Integers)top >> below : (Integers)(top >> below);
     return __builtin_convertvector(field, Floats);
   }
-  if (element == MATRIX_bf16) return (Floats)(top & 0xffff0000U);
-  Floats scaled = (Floats)((NarrowVector)((Integers)top >> 3) & 0x8fffe000U) * 0x1p112F;
-  NarrowVector not_finite = (NarrowVector)((top & 0x7c000000U) == 0x7c000000U);
-  return (Floats)((NarrowVector)scaled | (not_finite & 0x7f800000U));
+  return element == MATRIX_bf16 ? (Floats)(top & 0xffff0000U) : widened_halves(words, place);
 }
 
 // One line's four lanes, in each four of a vector.
@@ -50,6 +72,15 @@ LANE_INLINE Floats repeated_line(const Floats *row, size_t line) {
 #endif
 }
 
+// Lines 2i and 2i + 1. A vector that holds only one has the even or the odd.
+LANE_INLINE Floats line_pair(const Floats *row, size_t i, size_t odd) {
+#if defined __AVX512F__
+  return (Floats)_mm512_broadcast_f32x8(((const __m256 *)row)[i + odd]);
+#else
+  return row[i * PAIR_VECTORS + odd];
+#endif
+}
+
 // Within each four lanes: two of x, and then two of y.
 #if defined __AVX512F__
 #define MIX(x, y, i, j, k, l) (Floats) _mm512_shuffle_ps(x, y, _MM_SHUFFLE(l, k, j, i))
@@ -59,34 +90,70 @@ LANE_INLINE Floats repeated_line(const Floats *row, size_t line) {
 #define MIX(x, y, i, j, k, l) ((Floats){(x)[i], (x)[j], (y)[k], (y)[l]})
 #endif
 
-// What each lane needs of B: by the word that holds it, and for its even and its odd column.
-typedef Floats Columns[LINE_LANES][2];
+// One lane of each four, in all of those four.
+LANE_INLINE Floats repeated_word(Floats x, unsigned word) {
+  return word == 0   ? MIX(x, x, 0, 0, 0, 0)
+         : word == 1 ? MIX(x, x, 1, 1, 1, 1)
+         : word == 2 ? MIX(x, x, 2, 2, 2, 2)
+                     : MIX(x, x, 3, 3, 3, 3);
+}
 
-LANE_INLINE void spread_columns(Columns columns, const Floats *b) {
-  UNROLLED for (size_t odd = 0; odd < 2; odd++) {
-    Floats p = repeated_line(b, odd), q = repeated_line(b, 2 + odd);
-    Floats r = repeated_line(b, 4 + odd), s = repeated_line(b, 6 + odd);
+// A product of bf16 or tf32 can leave the range of floats, and must do so on every CPU alike. The
+// others are exact, so fusing changes nothing.
+LANE_INLINE Floats add_product(Floats sum, Floats a, Floats b, MatrixElement element) {
+  if (element == MATRIX_bf16 || element == MATRIX_tf32) return sum + a * b;
+#if defined __AVX512F__
+  return (Floats)_mm512_fmadd_ps(a, b, sum);
+#elif defined __AVX2__
+  return (Floats)_mm256_fmadd_ps(a, b, sum);
+#elif defined __aarch64__
+  return (Floats)vfmaq_f32((float32x4_t)sum, (float32x4_t)a, (float32x4_t)b);
+#else
+  return sum + a * b;
+#endif
+}
+
+// One row of B as two lines: its even columns, and its odd ones.
+typedef Floats Columns[PAIR_VECTORS];
+
+// Transposes a tile of B into its rows, in the order of K.
+LANE_INLINE void spread_columns(Columns *rows, const Floats *tile, MatrixElement element,
+                                unsigned per_word) {
+  UNROLLED for (size_t odd = 0; odd < PAIR_VECTORS; odd++) {
+    Floats p = line_pair(tile, 0, odd), q = line_pair(tile, 1, odd);
+    Floats r = line_pair(tile, 2, odd), s = line_pair(tile, 3, odd);
     Floats early_pq = MIX(p, q, 0, 1, 0, 1), late_pq = MIX(p, q, 2, 3, 2, 3);
     Floats early_rs = MIX(r, s, 0, 1, 0, 1), late_rs = MIX(r, s, 2, 3, 2, 3);
-    columns[0][odd] = MIX(early_pq, early_rs, 0, 2, 0, 2);
-    columns[1][odd] = MIX(early_pq, early_rs, 1, 3, 1, 3);
-    columns[2][odd] = MIX(late_pq, late_rs, 0, 2, 0, 2);
-    columns[3][odd] = MIX(late_pq, late_rs, 1, 3, 1, 3);
+    Floats words[] = {MIX(early_pq, early_rs, 0, 2, 0, 2), MIX(early_pq, early_rs, 1, 3, 1, 3),
+                      MIX(late_pq, late_rs, 0, 2, 0, 2), MIX(late_pq, late_rs, 1, 3, 1, 3)};
+    UNROLLED for (unsigned word = 0; word < LINE_LANES; word++) {
+      for (unsigned place = 0; place < per_word; place++)
+        rows[word * per_word + place][odd] =
+            elements((NarrowVector)words[word], element, per_word, place);
+    }
   }
 }
 
-LANE_INLINE void add_products(Floats sums[2], const Floats *a, Columns *b, unsigned per_word) {
-#define ADD_WORD(word)                                                                             \
-  UNROLLED for (unsigned place = 0; place < per_word; place++) {                                   \
-    Floats factor = MIX(a[place], a[place], word, word, word, word);                               \
-    sums[0] += factor * b[place][word][0];                                                         \
-    sums[1] += factor * b[place][word][1];                                                         \
+typedef Floats Sums[VECTORS_AT_ONCE][2]; // for the even and the odd columns
+
+LANE_INLINE void add_products(Sums sums, const NarrowVector *a, Columns *b, MatrixElement element,
+                              unsigned per_word) {
+  Floats factors[MOST_PER_WORD][VECTORS_AT_ONCE];
+  UNROLLED for (unsigned v = 0; v < VECTORS_AT_ONCE; v++) {
+    for (unsigned place = 0; place < per_word; place++)
+      factors[place][v] = elements(a[v], element, per_word, place);
   }
-  ADD_WORD(0)
-  ADD_WORD(1)
-  ADD_WORD(2)
-  ADD_WORD(3)
-#undef ADD_WORD
+  __asm__("" : "+m"(factors)); // which leaves the registers to the sums
+  UNROLLED for (unsigned word = 0; word < LINE_LANES; word++) {
+    for (unsigned place = 0; place < per_word; place++, b++) {
+      Floats even = repeated_line(*b, 0), odd = repeated_line(*b, 1);
+      UNROLLED for (unsigned v = 0; v < VECTORS_AT_ONCE; v++) {
+        Floats x = repeated_word(factors[place][v], word);
+        sums[v][0] = add_product(sums[v][0], x, even, element);
+        sums[v][1] = add_product(sums[v][1], x, odd, element);
+      }
+    }
+  }
 }
 
 LANE_INLINE NarrowVector with_canonical_nans(Floats x) {
@@ -94,41 +161,32 @@ LANE_INLINE NarrowVector with_canonical_nans(Floats x) {
   return ((NarrowVector)x & ~is_nan) | is_nan >> 1;
 }
 
-// Products of these types are exact as floats, and so are one step's sums of integers.
-LANE_INLINE void multiply(Warp *w, const IrOp *op, MatrixElement of_a, MatrixElement of_b,
+// Integers are multiplied as floats, in which one step's sums are exact.
+LANE_INLINE void multiply(Warp *w, const Step *step, MatrixElement of_a, MatrixElement of_b,
                           unsigned per_word) {
   const bool integers = per_word > 2;
-  const unsigned tiles_along = smaller(op->matrix.tiles_along, MOST_TILES);
-  Columns b[MOST_TILES][MOST_PER_WORD];
-  for (unsigned along = 0; along < tiles_along; along++) {
-    const NarrowVector *words = input(w, op, MATRIX_B + along);
-    for (unsigned place = 0; place < per_word; place++) {
-      Floats row[ROW_VECTORS];
-      UNROLLED for (unsigned v = 0; v < ROW_VECTORS; v++) {
-        row[v] = elements(words[v], of_b, per_word, place);
-      }
-      KEEP_IN_MEMORY(row);
-      spread_columns(b[along][place], row);
+  const unsigned tiles_along = step->op->matrix.tiles_along, depth = LINE_LANES * per_word;
+  const unsigned vectors = step->op->matrix.tiles_down * ROW_VECTORS;
+  Columns b[MOST_TILES * LINE_LANES * MOST_PER_WORD];
+  ROLLED for (unsigned along = 0; along < tiles_along; along++)
+      spread_columns(&b[(size_t)along * depth], factor(w, step, MATRIX_B + along), of_b, per_word);
+  ROLLED for (unsigned done = 0; done < vectors; done += VECTORS_AT_ONCE) {
+    unsigned down = done / ROW_VECTORS, first = done % ROW_VECTORS;
+    const NarrowVector *c[] = {addend(w, step, 2 * down), addend(w, step, 2 * down + 1)};
+    NarrowVector *d[] = {result(w, step, 2 * down), result(w, step, 2 * down + 1)};
+    Sums sums;
+    UNROLLED for (unsigned i = 0; i < 2 * VECTORS_AT_ONCE; i++) {
+      sums[i / 2][i % 2] = integers ? (Floats){0} : (Floats)c[i % 2][first + i / 2];
     }
-  }
-  ROLLED for (unsigned down = 0; down < op->matrix.tiles_down; down++) {
-    const NarrowVector *a[] = {input(w, op, MATRIX_A + down),
-                               input(w, op, MATRIX_A + MOST_TILES + down)};
-    const NarrowVector *c[] = {input(w, op, MATRIX_C + 2 * down),
-                               input(w, op, MATRIX_C + 2 * down + 1)};
-    NarrowVector *d[] = {output(w, op, 2 * down), output(w, op, 2 * down + 1)};
-    ROLLED for (unsigned v = 0; v < ROW_VECTORS; v++) {
-      Floats sums[2] = {0}, factors[MOST_PER_WORD];
-      for (unsigned odd = 0; !integers && odd < 2; odd++) sums[odd] = (Floats)c[odd][v];
-      for (unsigned along = 0; along < tiles_along; along++) {
-        for (unsigned place = 0; place < per_word; place++)
-          factors[place] = elements(a[along][v], of_a, per_word, place);
-        add_products(sums, factors, b[along], per_word);
-      }
-      for (unsigned odd = 0; odd < 2; odd++)
-        d[odd][v] = integers
-                        ? c[odd][v] + (NarrowVector) __builtin_convertvector(sums[odd], Integers)
-                        : with_canonical_nans(sums[odd]);
+    ROLLED for (unsigned along = 0; along < tiles_along; along++) {
+      const NarrowVector *a = factor(w, step, MATRIX_A + along * MOST_TILES + down);
+      add_products(sums, a + first, &b[(size_t)along * depth], of_a, per_word);
+    }
+    UNROLLED for (unsigned i = 0; i < 2 * VECTORS_AT_ONCE; i++) {
+      Floats sum = sums[i / 2][i % 2];
+      d[i % 2][first + i / 2] =
+          integers ? c[i % 2][first + i / 2] + (NarrowVector) __builtin_convertvector(sum, Integers)
+                   : with_canonical_nans(sum);
     }
   }
 }
@@ -142,11 +200,11 @@ LANE_INLINE void add_fused(DoubleLine *sum, f64 a, const DoubleLine *b) {
 }
 
 // Doubles come one tile at a time.
-static void multiply_doubles(Warp *w, const IrOp *op) {
-  const f64(*a)[LINE_LANES] = input(w, op, MATRIX_A), (*b)[LINE_LANES] = input(w, op, MATRIX_B);
+static void multiply_doubles(Warp *w, const Step *step) {
+  const f64(*a)[LINE_LANES] = factor(w, step, MATRIX_A), (*b)[LINE_LANES] = factor(w, step, MATRIX_B);
   for (unsigned odd = 0; odd < 2; odd++) {
-    const DoubleLine *c = input(w, op, MATRIX_C + odd);
-    DoubleLine *d = output(w, op, odd), rows[LINE_LANES];
+    const DoubleLine *c = addend(w, step, odd);
+    DoubleLine *d = result(w, step, odd), rows[LINE_LANES];
     UNROLLED for (unsigned k = 0; k < LINE_LANES; k++) {
       rows[k] = (DoubleLine){b[odd][k], b[2 + odd][k], b[4 + odd][k], b[6 + odd][k]};
     }
@@ -166,13 +224,13 @@ const Step *SIMD_NAME(run_matrix)(Warp *w, const Step *step) {
                  lane_count(w->active));
   MatrixElement a = op->matrix.a, b = op->matrix.b;
   switch (a) {
-    case MATRIX_f64: multiply_doubles(w, op); break;
-    case MATRIX_tf32: multiply(w, op, MATRIX_tf32, MATRIX_tf32, 1); break;
-    case MATRIX_f16: multiply(w, op, MATRIX_f16, MATRIX_f16, 2); break;
-    case MATRIX_bf16: multiply(w, op, MATRIX_bf16, MATRIX_bf16, 2); break;
+    case MATRIX_f64: multiply_doubles(w, step); break;
+    case MATRIX_tf32: multiply(w, step, MATRIX_tf32, MATRIX_tf32, 1); break;
+    case MATRIX_f16: multiply(w, step, MATRIX_f16, MATRIX_f16, 2); break;
+    case MATRIX_bf16: multiply(w, step, MATRIX_bf16, MATRIX_bf16, 2); break;
     case MATRIX_s8:
-    case MATRIX_u8: multiply(w, op, a, b, 4); break;
-    default: multiply(w, op, a, b, 32 / matrix_element_bits(a)); break;
+    case MATRIX_u8: multiply(w, step, a, b, 4); break;
+    default: multiply(w, step, a, b, 32 / matrix_element_bits(a)); break;
   }
-  return step + 1;
+  return step + MATRIX_STEPS;
 }

@@ -24,12 +24,16 @@ extern const LaneHandlers SIMD_NAME(lane_handlers);
 extern const WatchHandlers SIMD_NAME(watch_handlers);
 extern const Movers SIMD_NAME(movers);
 Handler SIMD_NAME(run_matrix);
+Handler *SIMD_NAME(choose_tile_mover)(const IrOp *op);
 u32 SIMD_NAME(sample_inside)(Warp *w, const IrOp *op, const Texture *texture, const Region *region);
 extern const SimdHandlers SIMD_NAME(simd_handlers);
 
 // Handlers jump straight to one another. The compiler may make that a call, so code.c bounds how
 // many follow each other before one returns.
 #define GO_ON(w, step) return (step)[1].run(w, (step) + 1)
+
+#define UNROLLED _Pragma("GCC unroll 8")
+#define ROLLED _Pragma("GCC unroll 1")
 
 // A result may share its row with an operand, but no lane reads another's, so loops can vectorise.
 #ifdef __clang__

@@ -281,30 +281,37 @@ static const Region *shared_array_at(const Warp *w, uint64_t address) {
   return region && region->kind == REGION_SHARED ? region : NULL;
 }
 
-// Queues the lanes that write to the same array as the first and are in bounds, and returns them.
-LANE_INLINE uint32_t copy_together(Warp *w, const IrOp *op, AsyncQueue *queue,
-                                            const Copy copy, unsigned size) {
-  uint32_t served = w->active;
-  const Region *array = shared_array_at(w, destination_of(&copy, first_lane(served), 0));
-  Reach target = reach_in(array, size), source = {0};
+// Queues the lanes that are in bounds of the same two objects as the first, and returns them.
+LANE_INLINE uint32_t copy_together(Warp *w, const Step *step, AsyncQueue *queue, const Copy copy,
+                                   uint32_t lanes, unsigned size) {
+  unsigned reader = first_lane(lanes);
+  while (reader < last_lane(lanes) && !(lanes >> reader & 1 && copy.lengths[reader])) reader++;
+  const Region *array = shared_array_at(w, destination_of(&copy, first_lane(lanes), 0));
+  Reach target = reach_in(array, size);
+  Reach source = reach_in(region_for(w, source_of(&copy, reader)), size);
+  if ((target.base | source.base) % size) return 0;
+  uint64_t from_start = source.base - copy.form.from_offset;
+  uint32_t to_start = (uint32_t)target.base - copy.form.to_offset, served = lanes;
+  uint64_t ahead = distance_moved(w, step, copy.from[reader]);
   Piece *piece = &queue->pieces[queue->piece_count];
-  FOR_EACH_LANE (lane, w->active) {
-    uint64_t from = source_of(&copy, lane), to = destination_of(&copy, lane, 0);
-    uint32_t length = copy.lengths[lane];
-    if (length && !is_within(source, from, size)) source = reach_in(region_for(w, from), size);
-    if (!is_within(target, to, size) || (length && !is_within(source, from, size))) {
+  FOR_EACH_LANE (lane, lanes) {
+    uint64_t from = copy.from[lane] - from_start;
+    uint32_t to = copy.to[lane] - to_start, length = copy.lengths[lane];
+    bool can_write = to < target.starts && to % size == 0;
+    bool can_read = from < source.starts && from % size == 0;
+    if (__builtin_expect(can_write && can_read && length >= size, true)) {
+      __builtin_prefetch((const void *)((uintptr_t)source.host + from + ahead));
+      memcpy(piece->data, source.host + from, size);
+    } else if (can_write && (can_read || !length)) {
+      memset(piece->data, 0, size);
+      for (unsigned i = 0; i < length; i++) piece->data[i] = source.host[from + i];
+    } else {
       served &= ~(1U << lane);
       continue;
     }
-    if (length >= size) {
-      memcpy(piece->data, source.host + (from - source.base), size);
-    } else {
-      memset(piece->data, 0, size);
-      if (length) memcpy(piece->data, source.host + (from - source.base), length);
-    }
-    piece++->offset = (uint32_t)(to - target.base);
+    piece++->offset = to;
   }
-  if (served) add_copy(queue, op, array, served, size, lane_count(served));
+  if (served) add_copy(queue, step->op, array, served, size, lane_count(served));
   return served;
 }
 
@@ -337,13 +344,12 @@ MAY_RACE const Step *run_copy(Warp *w, const Step *step) {
   AsyncQueue *queue = queue_with_room(w, step, WARP_LANES);
   if (!queue) return NULL;
   uint32_t left = w->active;
-  switch (op->copy.size) {
-    case 4: left &= ~copy_together(w, op, queue, copy, 4); break;
-    case 8: left &= ~copy_together(w, op, queue, copy, 8); break;
-    case 16: left &= ~copy_together(w, op, queue, copy, 16); break;
-    default:
-      if (!copy_in_bulk(w, step, &copy, &left)) return NULL;
-  }
+  unsigned size = op->copy.size;
+  if (!size && !copy_in_bulk(w, step, &copy, &left)) return NULL;
+  for (uint32_t served = size; served && left; left &= ~served)
+    served = size == 16  ? copy_together(w, step, queue, copy, left, 16)
+             : size == 8 ? copy_together(w, step, queue, copy, left, 8)
+                         : copy_together(w, step, queue, copy, left, 4);
   return !left || copy_by_parts(w, step, &copy, left) ? step + 1 : NULL;
 }
 

@@ -100,6 +100,10 @@ static Handler *access_handler(const StepBuilder *c) {
   return op->access.count == 1 ? handlers->frame[stores][size] : handlers->frame_vector;
 }
 
+static uint32_t new_cache(StepBuilder *c) {
+  return c->kernel->code.caches + c->cache_count++ * (uint32_t)sizeof(InlineCache);
+}
+
 static void add_access(StepBuilder *c) {
   const IrOp *op = c->op;
   const IrAccess *access = &op->access;
@@ -108,7 +112,7 @@ static void add_access(StepBuilder *c) {
                .scale = access->scale,
                .index_sign = access->signed_index ? -1 : 0};
   if (access->place == PLACE_GENERIC) {
-    step.cache = c->kernel->code.caches + c->cache_count++ * (uint32_t)sizeof(InlineCache);
+    step.cache = new_cache(c);
     step.has_lines = bytes % access->scale == 0;
     step.shift = step.has_lines ? (uint8_t)first_lane(bytes / access->scale) : 0;
   }
@@ -175,7 +179,7 @@ static void add_product(StepBuilder *c) {
 // Lists the inputs and then the results, for a handler that writes only the active lanes.
 static void add_with_rows(StepBuilder *c, Handler *handler) {
   const IrOp *op = c->op;
-  Step step = {.run = handler};
+  Step step = {.run = handler, .cache = new_cache(c)};
   for (unsigned k = 0; k < op->input_count; k++) step.row[k] = input_row(c, k);
   for (unsigned k = 0; k < op->output_count; k++)
     step.row[op->input_count + k] = row_of(c->kernel, op->out[k]);

@@ -156,6 +156,15 @@ LANE_INLINE const Region *region_for(const Warp *w, uint64_t address) {
   return slot < w->slot_count ? &w->slots[slot] : NULL;
 }
 
+// How far a step's address has moved since this warp last ran it. A loop over tiles will move it as
+// far again, which is too far for the CPU's own prefetcher to notice.
+LANE_INLINE uint64_t distance_moved(Warp *w, const Step *step, uint64_t address) {
+  InlineCache *cache = (InlineCache *)((char *)w + step->cache);
+  uint64_t distance = address - cache->origin;
+  cache->origin = address;
+  return distance;
+}
+
 // How much of the stack a lane may reach through a pointer.
 LANE_INLINE uint32_t stack_in_use(const Warp *w) {
   return w->frame->base + w->frame->function->visible_bytes;

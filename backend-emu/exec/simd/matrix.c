@@ -157,8 +157,13 @@ LANE_INLINE void add_products(Sums sums, const NarrowVector *a, Columns *b, Matr
 }
 
 LANE_INLINE NarrowVector with_canonical_nans(Floats x) {
+#if defined __AVX2__ && !defined __AVX512F__
+  return (NarrowVector)_mm256_blendv_ps(x, (Floats)((NarrowVector){0} + CANONICAL_NAN),
+                                        _mm256_cmp_ps(x, x, _CMP_UNORD_Q));
+#else
   NarrowVector is_nan = (NarrowVector)(((Integers)x & INT32_MAX) > 0x7f800000);
   return ((NarrowVector)x & ~is_nan) | is_nan >> 1;
+#endif
 }
 
 // Integers are multiplied as floats, in which one step's sums are exact.

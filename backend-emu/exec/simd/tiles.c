@@ -179,6 +179,13 @@ LANE_INLINE bool move_fragment(Warp *w, const Step *step, TileLayout layout, boo
   if (offset > limit || (end.run - 1) * pitch + end.byte > limit - offset) return false;
   const uint32_t *rows = &step->row[TILES_DATA];
   unsigned char *host = region->host + offset;
+  if (!stores && region->kind != REGION_SHARED) {
+    TilePlace start = tile_place(layout, tiles.first_down, 0);
+    uintptr_t next = (uintptr_t)host + start.byte + distance_moved(w, step, address);
+    ROLLED for (unsigned run = start.run; run < end.run; run++) {
+      __builtin_prefetch((const void *)(next + run * pitch));
+    }
+  }
   ROLLED for (unsigned down = tiles.first_down; down < end_down; down++) {
     ROLLED for (unsigned along = 0; along < tiles.tiles_along; along++) {
       TilePlace place = tile_place(layout, down, along);

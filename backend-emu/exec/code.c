@@ -1,9 +1,12 @@
 // Turns a program's operations into the steps that warps run.
 #include <stdlib.h>
+#include <string.h>
 
 #include "backend-emu/exec/engine.h"
 #include "backend-emu/exec/handlers.h"
+#include "backend-emu/exec/matrix_steps.h"
 #include "backend-emu/exec/run_ahead.h"
+#include "support/align.h"
 
 enum { LONGEST_CHAIN = 256, WIDE_ROW_BYTES = WARP_LANES * sizeof(u64) };
 
@@ -16,6 +19,7 @@ typedef struct {
   Step *steps;
   uint32_t *step_at;
   uint32_t count, cache_count;
+  uint32_t factors, factor_bytes; // the place among the caches that matrix products share
   const IrOp *op;
 } StepBuilder;
 
@@ -165,9 +169,35 @@ static void add_collective(StepBuilder *c) {
   add(c, step);
 }
 
+static uint32_t room_for_factors(StepBuilder *c) {
+  uint32_t bytes = 2 * matrix_factor_bytes(32 / matrix_element_bits(c->op->matrix.a));
+  if (bytes <= c->factor_bytes) return c->factors;
+  c->factors = (uint32_t)align_up(new_cache(c), ROW_ALIGNMENT);
+  c->factor_bytes = bytes;
+  c->cache_count += (bytes + ROW_ALIGNMENT) / sizeof(InlineCache);
+  return c->factors;
+}
+
+// Whether the operation before is a product of the same kind, which had these inputs too. Under an
+// observer, registers can change between the two.
+static bool shares_inputs(const StepBuilder *c, unsigned first, unsigned end) {
+  const IrOp *op = c->op, *before = op - 1;
+  if (c->kernel->observer || before->kind != IR_MATRIX ||
+      memcmp(&op->matrix, &before->matrix, sizeof op->matrix) != 0)
+    return false;
+  for (unsigned k = first; k < end; k++) {
+    if (op->in[k] != before->in[k]) return false;
+    for (unsigned i = 0; i < before->output_count; i++)
+      if (op->in[k] == before->out[i]) return false;
+  }
+  return true;
+}
+
 static void add_product(StepBuilder *c) {
   const IrOp *op = c->op;
-  Step steps[MATRIX_STEPS] = {{.run = c->simd->matrix}};
+  Step steps[MATRIX_STEPS] = {{.run = c->simd->matrix, .cache = room_for_factors(c)}};
+  if (shares_inputs(c, MATRIX_A, MATRIX_B)) steps[FACTORS_STEP].offset |= KEEPS_A;
+  if (shares_inputs(c, MATRIX_B, MATRIX_C)) steps[FACTORS_STEP].offset |= KEEPS_B;
   for (unsigned k = 0; k < MATRIX_C; k++) steps[FACTORS_STEP].row[k] = input_row(c, k);
   for (unsigned k = 0; k < op->output_count; k++) {
     steps[SUMS_STEP].row[k] = input_row(c, MATRIX_C + k);
@@ -232,7 +262,7 @@ static void add_operation(StepBuilder *c, uint32_t position) {
 
 static void add_all(StepBuilder *c) {
   const IrOps *ops = &c->kernel->program.ops;
-  c->count = c->cache_count = 0;
+  c->count = c->cache_count = c->factor_bytes = 0;
   for (uint32_t position = 0; position < ops->count; position++) {
     c->op = &ops->items[position];
     if (position % LONGEST_CHAIN == LONGEST_CHAIN - 1)
@@ -270,7 +300,7 @@ static const Step *end_of_steps(Warp *w, const Step *step) {
 
 static void add_all_apart(StepBuilder *c, BlendsAt *blends, const void *user, const Step **at) {
   const IrOps *ops = &c->kernel->program.ops;
-  c->count = c->cache_count = 0;
+  c->count = c->cache_count = c->factor_bytes = 0;
   for (uint32_t position = 0; position < ops->count; position++) {
     c->op = &ops->items[position];
     if (c->op->kind >= IR_LABEL && c->op->kind != IR_COLLECTIVE) continue;

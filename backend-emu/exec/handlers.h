@@ -35,9 +35,6 @@ typedef struct {
   Handler *access, *branch, *index;
 } WatchHandlers;
 
-// A matrix product has more rows than a step can list, so it takes three, of which the first runs.
-enum { FACTORS_STEP, SUMS_STEP, RESULTS_STEP, MATRIX_STEPS };
-
 typedef struct {
   Handler *const *compute; // for each operation
   const AccessHandlers *access;

@@ -1,10 +1,12 @@
 // A warp's matrix product; ir/matrix.h has the layout. Terms are added in the order of K. The sums
 // stay in their lanes, and the factors are brought to them by shuffles within a line's four lanes.
+// Factors are first turned into floats, once for a run of products that have the same.
 #include "backend-emu/exec/fault.h"
+#include "backend-emu/exec/matrix_steps.h"
 #include "backend-emu/exec/simd/simd.h"
 #include "backend-emu/isa/simple.h"
 
-enum { MOST_PER_WORD = 32, ROW_VECTORS = WARP_LANES / NARROW_LANES };
+enum { ROW_VECTORS = WARP_LANES / NARROW_LANES };
 // With two sums for each, this many vectors keep the CPU's multipliers busy and fit its registers.
 enum { VECTORS_AT_ONCE = ROW_VECTORS < 4 ? ROW_VECTORS : 4 };
 enum { PAIR_VECTORS = NARROW_LANES < 2 * LINE_LANES ? 2 : 1 }; // that hold two lines
@@ -98,10 +100,9 @@ LANE_INLINE Floats repeated_word(Floats x, unsigned word) {
                      : MIX(x, x, 3, 3, 3, 3);
 }
 
-// A product of bf16 or tf32 can leave the range of floats, and must do so on every CPU alike. The
-// others are exact, so fusing changes nothing.
-LANE_INLINE Floats add_product(Floats sum, Floats a, Floats b, MatrixElement element) {
-  if (element == MATRIX_bf16 || element == MATRIX_tf32) return sum + a * b;
+// Fusing changes nothing if the product is exact.
+LANE_INLINE Floats add_product(Floats sum, Floats a, Floats b, bool is_exact) {
+  if (!is_exact) return sum + a * b;
 #if defined __AVX512F__
   return (Floats)_mm512_fmadd_ps(a, b, sum);
 #elif defined __AVX2__
@@ -134,24 +135,106 @@ LANE_INLINE void spread_columns(Columns *rows, const Floats *tile, MatrixElement
   }
 }
 
+// F16C converts neighbouring halves, so there a line's four lanes get four neighbours along K.
+// Otherwise they get one element of each word.
+LANE_INLINE bool widens_neighbours(MatrixElement element) {
+  return NARROW_LANES == 2 * LINE_LANES && element == MATRIX_f16;
+}
+
+typedef Floats FloatRow[ROW_VECTORS];
+
+LANE_INLINE void widen_tile(FloatRow *rows, const NarrowVector *tile, MatrixElement element,
+                            unsigned per_word) {
+  UNROLLED for (unsigned v = 0; v < ROW_VECTORS; v++) {
+#if defined __AVX2__ && !defined __AVX512F__
+    if (widens_neighbours(element)) {
+      const __m128i *lines = (const __m128i *)&tile[v];
+      rows[0][v] = _mm256_cvtph_ps(_mm_unpacklo_epi64(lines[0], lines[1]));
+      rows[1][v] = _mm256_cvtph_ps(_mm_unpackhi_epi64(lines[0], lines[1]));
+      continue;
+    }
+#endif
+    for (unsigned place = 0; place < per_word; place++)
+      rows[place][v] = elements(tile[v], element, per_word, place);
+  }
+}
+
+LANE_INLINE bool has_range_of_floats(MatrixElement element) {
+  return element == MATRIX_bf16 || element == MATRIX_tf32;
+}
+
+// Sets sign bits for the elements of bf16 or tf32 that are neither zero nor from 2^-64 up to 2^64.
+// Only their products can overflow or lose bits.
+LANE_INLINE NarrowVector extremes(const NarrowVector *tile, MatrixElement element) {
+  typedef u16 Halves __attribute__((vector_size(VECTOR_BYTES)));
+  enum { LOWEST_EXPONENT = 127 - 64 };
+  NarrowVector found = {0};
+  UNROLLED for (unsigned v = 0; v < ROW_VECTORS; v++) {
+    Halves halves = (Halves)tile[v] + (Halves)tile[v];
+    NarrowVector words = tile[v] + tile[v];
+    found |= element == MATRIX_bf16
+                 ? (NarrowVector)((halves - (LOWEST_EXPONENT << 8)) & ~(Halves)(halves == 0))
+                 : (words - (LOWEST_EXPONENT << 24)) & ~(NarrowVector)(words == 0);
+  }
+  return element == MATRIX_bf16 ? found | found << 16 : found;
+}
+
+// A factor as floats: for A a FloatRow for each tile and element of a word, and for B its Columns.
+typedef struct {
+  bool has_extremes;
+  _Alignas(ROW_ALIGNMENT) Floats floats[];
+} Widened;
+
+LANE_INLINE void widen_a(Widened *a, Warp *w, const Step *step, MatrixElement element,
+                         unsigned per_word) {
+  const IrMatrix form = step->op->matrix;
+  NarrowVector found = {0};
+  FloatRow *rows = (FloatRow *)a->floats;
+  ROLLED for (unsigned down = 0; down < form.tiles_down; down++) {
+    ROLLED for (unsigned along = 0; along < form.tiles_along; along++, rows += per_word) {
+      const NarrowVector *tile = factor(w, step, MATRIX_A + along * MOST_TILES + down);
+      if (has_range_of_floats(element)) found |= extremes(tile, element);
+      widen_tile(rows, tile, element, per_word);
+    }
+  }
+  a->has_extremes = has_range_of_floats(element) && lanes_of(narrow_signs(found, 0));
+}
+
+LANE_INLINE void widen_b(Widened *b, Warp *w, const Step *step, MatrixElement element,
+                         unsigned per_word) {
+  const size_t tiles_along = step->op->matrix.tiles_along;
+  NarrowVector found = {0};
+  ROLLED for (size_t along = 0; along < tiles_along; along++) {
+    const void *tile = factor(w, step, MATRIX_B + along);
+    if (has_range_of_floats(element)) found |= extremes(tile, element);
+    spread_columns((Columns *)b->floats + along * LINE_LANES * per_word, tile, element, per_word);
+  }
+  b->has_extremes = has_range_of_floats(element) && lanes_of(narrow_signs(found, 0));
+}
+
 typedef Floats Sums[VECTORS_AT_ONCE][2]; // for the even and the odd columns
 
-LANE_INLINE void add_products(Sums sums, const NarrowVector *a, Columns *b, MatrixElement element,
-                              unsigned per_word) {
-  Floats factors[MOST_PER_WORD][VECTORS_AT_ONCE];
+LANE_INLINE void add_terms(Sums sums, const Floats *a, unsigned word, const Floats *b,
+                           bool is_exact) {
+  Floats even = repeated_line(b, 0), odd = repeated_line(b, 1);
   UNROLLED for (unsigned v = 0; v < VECTORS_AT_ONCE; v++) {
-    for (unsigned place = 0; place < per_word; place++)
-      factors[place][v] = elements(a[v], element, per_word, place);
+    Floats x = repeated_word(a[v], word);
+    sums[v][0] = add_product(sums[v][0], x, even, is_exact);
+    sums[v][1] = add_product(sums[v][1], x, odd, is_exact);
   }
-  __asm__("" : "+m"(factors)); // which leaves the registers to the sums
+}
+
+// The terms of one tile along K.
+LANE_INLINE void add_tile(Sums sums, const Floats *a, const Floats *b, MatrixElement element,
+                          unsigned per_word, bool is_exact) {
   UNROLLED for (unsigned word = 0; word < LINE_LANES; word++) {
-    for (unsigned place = 0; place < per_word; place++, b++) {
-      Floats even = repeated_line(*b, 0), odd = repeated_line(*b, 1);
-      UNROLLED for (unsigned v = 0; v < VECTORS_AT_ONCE; v++) {
-        Floats x = repeated_word(factors[place][v], word);
-        sums[v][0] = add_product(sums[v][0], x, even, element);
-        sums[v][1] = add_product(sums[v][1], x, odd, element);
-      }
+    for (size_t place = 0; place < per_word; place++) {
+      size_t k = word * per_word + place;
+      if (widens_neighbours(element))
+        add_terms(sums, a + k / LINE_LANES * ROW_VECTORS, k % LINE_LANES, b + k * PAIR_VECTORS,
+                  is_exact);
+      else
+        add_terms(sums, a + place * ROW_VECTORS, word, b + k * PAIR_VECTORS, is_exact);
     }
   }
 }
@@ -167,14 +250,11 @@ LANE_INLINE NarrowVector with_canonical_nans(Floats x) {
 }
 
 // Integers are multiplied as floats, in which one step's sums are exact.
-LANE_INLINE void multiply(Warp *w, const Step *step, MatrixElement of_a, MatrixElement of_b,
-                          unsigned per_word) {
+LANE_INLINE void accumulate(Warp *w, const Step *step, const Floats *a, const Floats *b,
+                            MatrixElement element, unsigned per_word, bool is_exact) {
   const bool integers = per_word > 2;
-  const unsigned tiles_along = step->op->matrix.tiles_along, depth = LINE_LANES * per_word;
+  const size_t tiles_along = step->op->matrix.tiles_along;
   const unsigned vectors = step->op->matrix.tiles_down * ROW_VECTORS;
-  Columns b[MOST_TILES * LINE_LANES * MOST_PER_WORD];
-  ROLLED for (unsigned along = 0; along < tiles_along; along++)
-      spread_columns(&b[(size_t)along * depth], factor(w, step, MATRIX_B + along), of_b, per_word);
   ROLLED for (unsigned done = 0; done < vectors; done += VECTORS_AT_ONCE) {
     unsigned down = done / ROW_VECTORS, first = done % ROW_VECTORS;
     const NarrowVector *c[] = {addend(w, step, 2 * down), addend(w, step, 2 * down + 1)};
@@ -183,9 +263,9 @@ LANE_INLINE void multiply(Warp *w, const Step *step, MatrixElement of_a, MatrixE
     UNROLLED for (unsigned i = 0; i < 2 * VECTORS_AT_ONCE; i++) {
       sums[i / 2][i % 2] = integers ? (Floats){0} : (Floats)c[i % 2][first + i / 2];
     }
-    ROLLED for (unsigned along = 0; along < tiles_along; along++) {
-      const NarrowVector *a = factor(w, step, MATRIX_A + along * MOST_TILES + down);
-      add_products(sums, a + first, &b[(size_t)along * depth], of_a, per_word);
+    ROLLED for (size_t along = 0; along < tiles_along; along++) {
+      add_tile(sums, a + (down * tiles_along + along) * per_word * ROW_VECTORS + first,
+               b + along * LINE_LANES * per_word * PAIR_VECTORS, element, per_word, is_exact);
     }
     UNROLLED for (unsigned i = 0; i < 2 * VECTORS_AT_ONCE; i++) {
       Floats sum = sums[i / 2][i % 2];
@@ -194,6 +274,17 @@ LANE_INLINE void multiply(Warp *w, const Step *step, MatrixElement of_a, MatrixE
                    : with_canonical_nans(sum);
     }
   }
+}
+
+LANE_INLINE void multiply(Warp *w, const Step *step, MatrixElement of_a, MatrixElement of_b,
+                          unsigned per_word) {
+  Widened *a = row_at(w, step->cache), *b = row_at(w, step->cache + matrix_factor_bytes(per_word));
+  if (!(step->offset & KEEPS_A)) widen_a(a, w, step, of_a, per_word);
+  if (!(step->offset & KEEPS_B)) widen_b(b, w, step, of_b, per_word);
+  if (has_range_of_floats(of_a) && (a->has_extremes || b->has_extremes))
+    accumulate(w, step, a->floats, b->floats, of_a, per_word, false);
+  else
+    accumulate(w, step, a->floats, b->floats, of_a, per_word, true);
 }
 
 LANE_INLINE void add_fused(DoubleLine *sum, f64 a, const DoubleLine *b) {

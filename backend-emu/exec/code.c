@@ -199,10 +199,10 @@ static void add_product(StepBuilder *c) {
   if (shares_inputs(c, MATRIX_A, MATRIX_B)) steps[FACTORS_STEP].offset |= KEEPS_A;
   if (shares_inputs(c, MATRIX_B, MATRIX_C)) steps[FACTORS_STEP].offset |= KEEPS_B;
   for (unsigned k = 0; k < MATRIX_C; k++) steps[FACTORS_STEP].row[k] = input_row(c, k);
-  for (unsigned k = 0; k < op->output_count; k++) {
-    steps[SUMS_STEP].row[k] = input_row(c, MATRIX_C + k);
+  for (unsigned k = MATRIX_C; k < MATRIX_INPUTS; k++)
+    steps[SUMS_STEP].row[k - MATRIX_C] = input_row(c, k);
+  for (unsigned k = 0; k < op->output_count; k++)
     steps[RESULTS_STEP].row[k] = row_of(c->kernel, op->out[k]);
-  }
   add_rounded(c, steps, MATRIX_STEPS, op->matrix.rounding);
 }
 

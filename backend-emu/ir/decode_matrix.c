@@ -265,7 +265,7 @@ static void move_fragment(Lowering *l, MatrixSizes size, IrKind kind) {
   meet(l);
   FragmentStorage storage = find_storage(l, &f, by_rows ^ size.transposed ^ (use == USE_B), kind);
   if (kind == IR_STORE) read_fragment(l, &f, 1);
-  // A fragment of doubles is a single tile. No shape is too long for a move, but PTX can ask for one.
+  // A fragment of doubles is a single tile, and only an invalid one is too long for a move.
   if (l->watch.under_tool || f.bits == 64 || f.along * f.per_tile > IR_MAX_OUTPUTS)
     move_by_accesses(l, &storage, &f);
   else
@@ -282,7 +282,8 @@ typedef struct {
   bool saturates, counts_differences;
 } Product;
 
-// Adds to the sums, which are those of the tiles from `down` in one column of tiles.
+// Adds to the sums, which are those of the tiles from `down` in one column of tiles. A product
+// of halves takes one step along K, so its sums are rounded once.
 static void emit_steps(Lowering *l, Product *p, unsigned down, unsigned column, IrValueId *sums) {
   for (unsigned first = 0; first < p->a.along; first += p->step.tiles_along) {
     IrOp op = {.kind = IR_MATRIX, .matrix = p->step, .input_count = MATRIX_INPUTS, .origin = l->at};
@@ -292,10 +293,9 @@ static void emit_steps(Lowering *l, Product *p, unsigned down, unsigned column, 
       for (unsigned i = 0; i < p->step.tiles_down; i++)
         op.in[MATRIX_A + along * MOST_TILES + i] = *tile_of(&p->a, down + i, first + along);
     }
-    for (unsigned i = 0; i < 2U * p->step.tiles_down; i++) {
-      op.in[MATRIX_C + i] = sums[i];
+    for (unsigned i = 0; i < p->c.per_tile * p->step.tiles_down; i++) op.in[MATRIX_C + i] = sums[i];
+    for (unsigned i = 0; i < p->d.per_tile * p->step.tiles_down; i++)
       sums[i] = op.out[op.output_count++] = ir_new_value(l, p->a.bits == 64);
-    }
     LIST_ADD(l->zone, l->ops) = op;
   }
 }
@@ -308,12 +308,9 @@ static void complement_factors(Lowering *l, Product *p, bool also_b) {
 }
 
 static void multiply_tiles(Lowering *l, Product *p, unsigned down, unsigned column) {
-  const PtxType *half = ptx_type("f16", 3);
   IrValueId c[2 * MOST_TILES] = {0}, sums[2 * MOST_TILES] = {0};
-  unsigned count = 2U * p->step.tiles_down;
-  for (unsigned i = 0; i < count; i++) {
-    const IrValueId *tile = tile_of(&p->c, down + i / 2, column);
-    c[i] = p->c.per_tile == 2 ? tile[i % 2] : ir_widen_half(l, *tile, half, i % 2, false);
+  for (unsigned i = 0; i < p->c.per_tile * p->step.tiles_down; i++) {
+    c[i] = tile_of(&p->c, down + i / p->c.per_tile, column)[i % p->c.per_tile];
     sums[i] = p->saturates ? number(l, 0) : c[i];
   }
   // A count of differing bits takes two passes: the bits set only in A, and those set only in B.
@@ -321,16 +318,9 @@ static void multiply_tiles(Lowering *l, Product *p, unsigned down, unsigned colu
     if (p->counts_differences) complement_factors(l, p, pass);
     emit_steps(l, p, down, column, sums);
   }
-  for (unsigned i = 0; i < count; i++) {
-    IrValueId *tile = tile_of(&p->d, down + i / 2, column);
-    if (p->saturates) sums[i] = COMPUTE(l, OP_add_sat_s32, sums[i], c[i]);
-    if (p->d.per_tile == 2) {
-      tile[i % 2] = sums[i];
-    } else {
-      IrValueId narrow = ir_narrow_half(l, sums[i], half, ROUND_NEAREST);
-      *tile = i % 2 ? COMPUTE(l, OP_join_b16, *tile, narrow) : narrow;
-    }
-  }
+  for (unsigned i = 0; i < p->d.per_tile * p->step.tiles_down; i++)
+    tile_of(&p->d, down + i / p->d.per_tile, column)[i % p->d.per_tile] =
+        p->saturates ? COMPUTE(l, OP_add_sat_s32, sums[i], c[i]) : sums[i];
 }
 
 static bool accumulates(MatrixElement sum, MatrixElement factor) {
@@ -361,8 +351,15 @@ static Product describe_product(Lowering *l, MatrixSizes size) {
   if (types[A] == MATRIX_b1) ir_require_one_of(l, "popc");
   int rounding = doubles ? ir_take_one_of(l, "rn|rz|rm|rp") : -1;
   unsigned most = doubles ? 1 : MOST_TILES;
-  p.step = (IrMatrix){(uint8_t)p.a.element, (uint8_t)p.b.element, (uint8_t)smaller(p.a.down, most),
-                      (uint8_t)smaller(p.a.along, most), (uint8_t)(rounding < 0 ? 0 : rounding)};
+  p.step = (IrMatrix){(uint8_t)p.a.element,
+                      (uint8_t)p.b.element,
+                      (uint8_t)smaller(p.a.down, most),
+                      (uint8_t)smaller(p.a.along, most),
+                      (uint8_t)(rounding < 0 ? 0 : rounding),
+                      types[C] == MATRIX_f16,
+                      types[D] == MATRIX_f16};
+  bool has_halves = p.step.c_is_halves || p.step.d_is_halves;
+  if (has_halves && p.a.along > MOST_TILES) ir_unsupported(l);
   return p;
 }
 

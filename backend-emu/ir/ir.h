@@ -87,8 +87,8 @@ typedef enum {
   IR_ASYNC_TRACK,  // in: index, base of an mbarrier, whose phase waits for the thread's copies
   IR_ASYNC_POLL,   // in: the same. Completes the copies that the mbarrier's past phases waited for
   IR_SERVICE,
-  IR_TEXTURE,    // or surface; see texture.h
-  IR_MATRIX,     // see matrix.h, for this and the next two
+  IR_TEXTURE, // or surface; see texture.h
+  IR_MATRIX,  // see matrix.h, for this and the next two
   IR_LOAD_TILES,
   IR_STORE_TILES,
   IR_OBSERVE,    // a PTX instruction starts here, and an observer wants to know

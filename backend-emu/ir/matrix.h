@@ -3,7 +3,8 @@
 //
 // A register, across the warp, holds a tile of 8 lines: rows of A and C, or columns of B. Lane
 // 4i + j has the jth quarter of line i. For A and B that is one word of elements; for C it is two
-// elements, in two registers. A step takes 8 columns, and one or two tiles down and along K.
+// elements, in two registers unless they are halves. A step takes 8 columns, and one or two tiles
+// down and along K.
 #ifndef CUEMU_IR_MATRIX_H
 #define CUEMU_IR_MATRIX_H
 
@@ -38,7 +39,8 @@ enum { MATRIX_A = 0, MATRIX_B = 4, MATRIX_C = 6, MATRIX_INPUTS = 10 };
 typedef struct {
   uint8_t a, b; // each a MatrixElement; sums are s32 for integers, f64 for f64, and otherwise f32
   uint8_t tiles_down, tiles_along;
-  uint8_t rounding; // an IrRounding
+  uint8_t rounding;              // an IrRounding
+  bool c_is_halves, d_is_halves; // which are widened before the step, and rounded after it
 } IrMatrix;
 
 // In memory a tile is a number of runs of neighbouring elements. The runs are its lines, or if it

@@ -169,8 +169,9 @@ static uint32_t output_to_redirect(const IrOp *op, IrValueId from, IrValueId to)
     if (op->out[k] == to) return PTX_NONE;
     if (op->out[k] == from) output = k;
   }
+  bool has_own_sum = op->kind == IR_MATRIX && op->matrix.c_is_halves == op->matrix.d_is_halves;
   for (unsigned k = 0; k < op->input_count; k++)
-    if (op->in[k] == to && k != MATRIX_C + output) return PTX_NONE;
+    if (op->in[k] == to && !(has_own_sum && k == MATRIX_C + output)) return PTX_NONE;
   return output;
 }
 

@@ -1,10 +1,11 @@
 // What PTX's memory model says of an access, an atomic or a fence. Defaults are filled in, so two
 // spellings with one meaning get one IrOrdering. All zeros is an ordinary weak access.
 //
-// An asynchronous copy is issued by a load and a store whose role is ROLE_ASYNC_COPY. Its data
-// lands only at an IR_ASYNC_WAIT for its group, or after the end of an mbarrier's phase that an
-// IR_ASYNC_TRACK has tied it to. A bulk copy is a loop of such pairs with PROXY_ASYNC. It is in no
-// group, and the IR_ASYNC_TRACK after the loop, which has that proxy too, ties only it.
+// An asynchronous copy is issued by an IR_ASYNC_COPY, or under a tool by a load and a store whose
+// role is ROLE_ASYNC_COPY. Its data lands only at an IR_ASYNC_WAIT for its group, or after the end
+// of an mbarrier's phase that an IR_ASYNC_TRACK has tied it to. A bulk copy has PROXY_ASYNC, and
+// under a tool is a loop of such pairs. It is in no group, and the IR_ASYNC_TRACK after it, which
+// has that proxy too, ties only it.
 #ifndef CUEMU_IR_ORDERING_H
 #define CUEMU_IR_ORDERING_H
 

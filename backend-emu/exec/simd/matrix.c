@@ -4,7 +4,7 @@
 #include "backend-emu/exec/fault.h"
 #include "backend-emu/exec/matrix_steps.h"
 #include "backend-emu/exec/simd/simd.h"
-#include "backend-emu/isa/simple.h"
+#include "backend-emu/isa/half.h"
 
 enum { ROW_VECTORS = WARP_LANES / NARROW_LANES };
 // With two sums for each, this many vectors keep the CPU's multipliers busy and fit its registers.
@@ -46,6 +46,29 @@ LANE_INLINE Floats widened_halves(NarrowVector words, unsigned upper) {
   Floats scaled = (Floats)((NarrowVector)((Integers)top >> 3) & 0x8fffe000U) * 0x1p112F;
   NarrowVector not_finite = (NarrowVector)((top & 0x7c000000U) == 0x7c000000U);
   return (Floats)((NarrowVector)scaled | (not_finite & 0x7f800000U));
+#endif
+}
+
+// A word of two halves from each pair of floats, whose NaNs are canonical.
+LANE_INLINE NarrowVector narrowed_pairs(Floats lower, Floats upper) {
+#if defined __AVX512F__
+#define NARROWED(x)                                                                                \
+  (NarrowVector) _mm512_cvtepu16_epi32(_mm512_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT))
+#elif defined __AVX2__
+#define NARROWED(x)                                                                                \
+  (NarrowVector) _mm256_cvtepu16_epi32(_mm256_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT))
+#elif defined __aarch64__
+#define NARROWED(x) (NarrowVector) vmovl_u16(vreinterpret_u16_f16(vcvt_f16_f32((float32x4_t)(x))))
+#endif
+#ifdef NARROWED
+  return NARROWED(lower) | NARROWED(upper) << 16;
+#else
+  NarrowVector words = {0};
+  for (unsigned i = 0; i < NARROW_LANES; i++) {
+    f32 x = lower[i], y = upper[i];
+    words[i] = NARROW_f16(x) | NARROW_f16(y) << 16;
+  }
+  return words;
 #endif
 }
 
@@ -249,30 +272,62 @@ LANE_INLINE NarrowVector with_canonical_nans(Floats x) {
 #endif
 }
 
+LANE_INLINE void read_sums(Sums sums, Warp *w, const Step *step, unsigned down, unsigned first,
+                           bool halves) {
+  const NarrowVector *even = addend(w, step, halves ? down : 2 * down);
+  const NarrowVector *odd = addend(w, step, halves ? down : 2 * down + 1);
+  UNROLLED for (unsigned v = 0; v < VECTORS_AT_ONCE; v++) {
+    sums[v][0] = halves ? widened_halves(even[first + v], 0) : (Floats)even[first + v];
+    sums[v][1] = halves ? widened_halves(odd[first + v], 1) : (Floats)odd[first + v];
+  }
+}
+
+LANE_INLINE void write_sums(Sums sums, Warp *w, const Step *step, unsigned down, unsigned first,
+                            bool halves) {
+  NarrowVector *even = result(w, step, halves ? down : 2 * down);
+  NarrowVector *odd = result(w, step, halves ? down : 2 * down + 1);
+  UNROLLED for (unsigned v = 0; v < VECTORS_AT_ONCE; v++) {
+    NarrowVector x = with_canonical_nans(sums[v][0]), y = with_canonical_nans(sums[v][1]);
+    even[first + v] = halves ? narrowed_pairs((Floats)x, (Floats)y) : x;
+    if (!halves) odd[first + v] = y;
+  }
+}
+
+LANE_INLINE void add_to_integers(Sums sums, Warp *w, const Step *step, unsigned down,
+                                 unsigned first) {
+  UNROLLED for (unsigned odd = 0; odd < 2; odd++) {
+    const NarrowVector *c = addend(w, step, 2 * down + odd);
+    NarrowVector *d = result(w, step, 2 * down + odd);
+    UNROLLED for (unsigned v = 0; v < VECTORS_AT_ONCE; v++) {
+      d[first + v] = c[first + v] + (NarrowVector) __builtin_convertvector(sums[v][odd], Integers);
+    }
+  }
+}
+
 // Integers are multiplied as floats, in which one step's sums are exact.
 LANE_INLINE void accumulate(Warp *w, const Step *step, const Floats *a, const Floats *b,
                             MatrixElement element, unsigned per_word, bool is_exact) {
-  const bool integers = per_word > 2;
-  const size_t tiles_along = step->op->matrix.tiles_along;
-  const unsigned vectors = step->op->matrix.tiles_down * ROW_VECTORS;
+  const IrMatrix form = step->op->matrix;
+  const bool integers = per_word > 2, of_halves = !integers && element == MATRIX_f16;
+  const size_t tiles_along = form.tiles_along;
+  const unsigned vectors = form.tiles_down * ROW_VECTORS;
   ROLLED for (unsigned done = 0; done < vectors; done += VECTORS_AT_ONCE) {
     unsigned down = done / ROW_VECTORS, first = done % ROW_VECTORS;
-    const NarrowVector *c[] = {addend(w, step, 2 * down), addend(w, step, 2 * down + 1)};
-    NarrowVector *d[] = {result(w, step, 2 * down), result(w, step, 2 * down + 1)};
-    Sums sums;
-    UNROLLED for (unsigned i = 0; i < 2 * VECTORS_AT_ONCE; i++) {
-      sums[i / 2][i % 2] = integers ? (Floats){0} : (Floats)c[i % 2][first + i / 2];
-    }
+    Sums sums = {{{0}}};
+    if (of_halves && form.c_is_halves)
+      read_sums(sums, w, step, down, first, true);
+    else if (!integers)
+      read_sums(sums, w, step, down, first, false);
     ROLLED for (size_t along = 0; along < tiles_along; along++) {
       add_tile(sums, a + (down * tiles_along + along) * per_word * ROW_VECTORS + first,
                b + along * LINE_LANES * per_word * PAIR_VECTORS, element, per_word, is_exact);
     }
-    UNROLLED for (unsigned i = 0; i < 2 * VECTORS_AT_ONCE; i++) {
-      Floats sum = sums[i / 2][i % 2];
-      d[i % 2][first + i / 2] =
-          integers ? c[i % 2][first + i / 2] + (NarrowVector) __builtin_convertvector(sum, Integers)
-                   : with_canonical_nans(sum);
-    }
+    if (integers)
+      add_to_integers(sums, w, step, down, first);
+    else if (of_halves && form.d_is_halves)
+      write_sums(sums, w, step, down, first, true);
+    else
+      write_sums(sums, w, step, down, first, false);
   }
 }
 
@@ -297,7 +352,8 @@ LANE_INLINE void add_fused(DoubleLine *sum, f64 a, const DoubleLine *b) {
 
 // Doubles come one tile at a time.
 static void multiply_doubles(Warp *w, const Step *step) {
-  const f64(*a)[LINE_LANES] = factor(w, step, MATRIX_A), (*b)[LINE_LANES] = factor(w, step, MATRIX_B);
+  const f64(*a)[LINE_LANES] = factor(w, step, MATRIX_A),
+        (*b)[LINE_LANES] = factor(w, step, MATRIX_B);
   for (unsigned odd = 0; odd < 2; odd++) {
     const DoubleLine *c = addend(w, step, odd);
     DoubleLine *d = result(w, step, odd), rows[LINE_LANES];

@@ -105,8 +105,8 @@ LANE_INLINE void load_register(NarrowVector *row, Runs runs, TileLayout layout, 
       Line x = read_line(run_at(runs, i)), y = read_line(run_at(runs, i) + LINE_BYTES);
       lines[i] = k ? SHUFFLE(Line, x, y, 1, 3, 5, 7) : SHUFFLE(Line, x, y, 0, 2, 4, 6);
     } else {
-      lines[i] = layout.size == 1 ? two_short_runs(runs, 2 * i)
-                                  : read_line(line_at(runs, layout, k, i));
+      lines[i] =
+          layout.size == 1 ? two_short_runs(runs, 2 * i) : read_line(line_at(runs, layout, k, i));
     }
   }
   if (layout.transposed) transpose(lines, layout.size, tile_runs(layout) / layout.registers);
@@ -189,7 +189,8 @@ LANE_INLINE bool move_fragment(Warp *w, const Step *step, TileLayout layout, boo
   ROLLED for (unsigned down = tiles.first_down; down < end_down; down++) {
     ROLLED for (unsigned along = 0; along < tiles.tiles_along; along++) {
       TilePlace place = tile_place(layout, down, along);
-      move_tile(w, rows, (Runs){host + place.run * pitch + place.byte, NULL, pitch}, layout, stores);
+      move_tile(w, rows, (Runs){host + place.run * pitch + place.byte, NULL, pitch}, layout,
+                stores);
       rows += layout.registers;
     }
   }

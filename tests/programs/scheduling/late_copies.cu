@@ -20,6 +20,24 @@ __global__ void by_groups() {
   printf("none pending: %d %d\n", stages[0], stages[1]);
 }
 
+// Lanes that issue a copy together each have their own groups, and wait on their own.
+__global__ void by_lanes() {
+  __shared__ volatile int cells[2][4];
+  unsigned lane = threadIdx.x;
+  for (int stage = 0; stage < 2; stage++) {
+    cells[stage][lane] = 0;
+    __pipeline_memcpy_async((int *)&cells[stage][lane], &fresh[stage], 4);
+    if (stage || lane % 2) __pipeline_commit();
+    __syncwarp(0xf);
+  }
+  for (int round = 0; round < 2; round++) {
+    if (!round) __pipeline_wait_prior(1);
+    if (round && lane < 2) __pipeline_wait_prior(0);
+    __syncwarp(0xf);
+    printf("round %d, lane %u: %d %d\n", round, lane, cells[0][lane], cells[1][lane]);
+  }
+}
+
 __global__ void by_mbarrier() {
   __shared__ volatile int cell;
   __shared__ __mbarrier_t landed;
@@ -35,6 +53,7 @@ __global__ void by_mbarrier() {
 
 int main() {
   by_groups<<<1, 1>>>();
+  by_lanes<<<1, 4>>>();
   by_mbarrier<<<1, 1>>>();
   return cudaDeviceSynchronize();
 }

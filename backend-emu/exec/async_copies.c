@@ -115,6 +115,15 @@ static void drop_spent_pieces(AsyncQueue *queue) {
   }
 }
 
+static void shorten(Block *block, unsigned warp) {
+  AsyncQueue *queue = &block->async_queues[warp];
+  drop_spent_pieces(queue);
+  if (queue->count < LONGEST_QUEUE && queue->piece_count < LONGEST_QUEUE) return;
+  for (uint32_t i = 0; i < queue->count; i++) queue->entries[i].due = queue->entries[i].lanes;
+  settle(block, warp);
+  queue->piece_count = 0;
+}
+
 // Leaves an array at most half full with `needed` items. Returns null if there is no memory.
 static void *with_room(void *items, uint32_t *capacity, uint32_t needed, size_t size) {
   if (items && 2 * needed <= *capacity) return items;
@@ -127,12 +136,7 @@ static bool make_room(Block *block, unsigned warp, uint32_t piece_count) {
   if (!block->async_queues) block->async_queues = calloc(MAX_WARPS, sizeof(AsyncQueue));
   if (!block->async_queues) return false;
   AsyncQueue *queue = &block->async_queues[warp];
-  if (queue->entries) drop_spent_pieces(queue);
-  if (queue->count >= LONGEST_QUEUE || queue->piece_count >= LONGEST_QUEUE) {
-    for (uint32_t i = 0; i < queue->count; i++) queue->entries[i].due = queue->entries[i].lanes;
-    settle(block, warp);
-    queue->piece_count = 0;
-  }
+  if (queue->entries) shorten(block, warp);
   AsyncEntry *entries =
       with_room(queue->entries, &queue->capacity, queue->count + WARP_LANES, sizeof *entries);
   if (!entries) return false;

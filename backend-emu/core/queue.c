@@ -9,6 +9,7 @@
 
 #include "backend-emu/core/graph/hooks.h"
 #include "backend-emu/core/report.h"
+#include "backend-emu/exec/recycler.h"
 #include "support/launch_blocking.h"
 #include "support/os.h"
 
@@ -26,10 +27,24 @@ static ServiceThread callback_service = {.has_job = PTHREAD_COND_INITIALIZER};
 static pthread_cond_t progress = PTHREAD_COND_INITIALIZER;
 static uint64_t last_task_id;
 static bool launches_block;
+static unsigned waiting_threads; // of the program's
+static Recycler recycler;        // of tasks and operations
 
 void queues_start(void) { launches_block = launch_blocking_is_set(); }
 
 bool queues_were_used(void) { return last_task_id; }
+
+void *stream_op_create(const StreamOpType *type, Runner runner, size_t size) {
+  StreamOp *operation = recycler_take_zeroed(&recycler, size);
+  if (operation)
+    *operation = (StreamOp){.type = type, .runner = runner, .references = 1, .size = size};
+  return operation;
+}
+
+void stream_op_release(StreamOp *operation) {
+  if (operation && --operation->references == 0)
+    recycler_give(&recycler, operation, operation->size);
+}
 
 Task *task_retain(Task *task) {
   task->references++;
@@ -37,7 +52,7 @@ Task *task_retain(Task *task) {
 }
 
 void task_release(Task *task) {
-  if (task && --task->references == 0) free(task);
+  if (task && --task->references == 0) recycler_give(&recycler, task, sizeof *task);
 }
 
 static void set_state(Task *task, TaskState state) {
@@ -62,14 +77,18 @@ static void run_to_end(Task *task) {
   sched_host_work_end(id);
 }
 
+static void run_first_job(ServiceThread *service) {
+  Task *task = service->first;
+  service->first = task->next_job;
+  run_to_end(task);
+}
+
 static void *serve(void *argument) {
   ServiceThread *service = argument;
   core_lock();
   for (;;) {
     while (!service->first) core_sleep(&service->has_job);
-    Task *task = service->first;
-    service->first = task->next_job;
-    run_to_end(task);
+    run_first_job(service);
   }
   return NULL;
 }
@@ -105,6 +124,7 @@ static bool start(Task *task) {
     set_state(task, TASK_CALLERS_TURN);
     return false;
   }
+  if (task->operation->is_brief && waiting_threads) task->runner = RUN_AT_ONCE;
   if (service_for(task->runner)) {
     hand_over(service_for(task->runner), task);
     return false;
@@ -207,8 +227,11 @@ static bool is_reached(const SchedWait *header) {
 }
 
 static void wait_for(Task *task, TaskState state) {
+  while (task->state < state && copy_service.first && copy_service.first->operation->is_brief)
+    run_first_job(&copy_service);
   if (task->state >= state) return;
   TaskWait wait = {{.is_over = is_reached}, task, state};
+  waiting_threads++;
   core_unlock();
   sched_wait_begin(&wait.header);
   core_lock();
@@ -216,6 +239,7 @@ static void wait_for(Task *task, TaskState state) {
     task->has_sleeper = true;
     core_sleep(&progress);
   }
+  waiting_threads--;
   sched_wait_end(&wait.header);
 }
 
@@ -303,7 +327,7 @@ void stream_hold(Stream *stream) {
 
 // The task may be done, and so freed, on return, unless `kept` asks for a reference.
 static Status append(Stream *stream, Task contents, Task **kept) {
-  Task *task = malloc(sizeof *task);
+  Task *task = recycler_take(&recycler, sizeof *task);
   if (!task) return STATUS_OUT_OF_MEMORY;
   *task = contents;
   task->stream = stream;

@@ -37,22 +37,19 @@ struct StreamOp {
   const StreamOpType *type;
   Runner runner;
   unsigned references;
+  size_t size;
+  bool is_brief; // it is for the copy thread, but any thread may run it once the host waits
 };
 
 // Zeroed but for its header, with one reference; null when out of memory.
-static inline void *stream_op_create(const StreamOpType *type, Runner runner, size_t size) {
-  StreamOp *operation = calloc(1, size);
-  if (operation) *operation = (StreamOp){type, runner, 1};
-  return operation;
-}
+void *stream_op_create(const StreamOpType *type, Runner runner, size_t size);
 
 static inline StreamOp *stream_op_retain(StreamOp *operation) {
   operation->references++;
   return operation;
 }
 
-static inline void stream_op_release(StreamOp *operation) {
-  if (operation && --operation->references == 0) free(operation);
-}
+// Takes null.
+void stream_op_release(StreamOp *operation);
 
 #endif

@@ -126,7 +126,7 @@ static Status run_transfer(const StreamOp *operation, Task *task) {
   if (target && is_fill && !transfer->value && region_is_blank(target)) return STATUS_OK;
   if (target) region_note_written(target);
 
-  bool is_long = task->runner != RUN_AT_ONCE;
+  bool is_long = task->runner != RUN_AT_ONCE && !operation->is_brief;
   unsigned ticket = is_long ? address_space_enter() : 0;
   if (is_long) core_unlock();
   move_rows(transfer, to, from);
@@ -181,12 +181,15 @@ static StreamOp *create(const Transfer *checked) {
   bool hidden =
       checked->to.kind == SIDE_DEVICE && (checked->from.kind == SIDE_DEVICE || checked->is_staged);
   Runner runner = hidden && checked->to.span <= SMALL_BYTES ? RUN_AT_ONCE : RUN_ON_COPY_THREAD;
+  // An observer may take its time over the host's memory, and so needs the lock released.
+  bool is_brief = checked->to.span <= SMALL_BYTES && !exec_observer;
   size_t staged_bytes = checked->is_staged ? checked->from.span : 0;
   Transfer *transfer = stream_op_create(&transfer_type, runner, sizeof *transfer + staged_bytes);
   if (!transfer) return NULL;
   StreamOp header = transfer->header;
   *transfer = *checked;
   transfer->header = header;
+  transfer->header.is_brief = is_brief;
   if (staged_bytes)
     memcpy(transfer->staged, (void *)(uintptr_t)checked->from.place.address, staged_bytes);
   return &transfer->header;

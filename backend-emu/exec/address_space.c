@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend-emu/exec/locking.h"
 #include "backend-emu/exec/observer.h"
 #include "support/align.h"
 #include "support/os.h"
@@ -238,7 +239,7 @@ static bool find_room(Region *region) {
 }
 
 unsigned address_space_enter(void) {
-  pthread_mutex_lock(&lock);
+  lock_soon(&lock);
   unsigned ticket = newer;
   generations[ticket].users++;
   pthread_mutex_unlock(&lock);
@@ -246,7 +247,7 @@ unsigned address_space_enter(void) {
 }
 
 void address_space_leave(unsigned ticket) {
-  pthread_mutex_lock(&lock);
+  lock_soon(&lock);
   generations[ticket].users--;
   collect_garbage();
   pthread_mutex_unlock(&lock);

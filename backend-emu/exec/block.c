@@ -8,15 +8,19 @@
 #include "backend-emu/exec/engine.h"
 #include "backend-emu/exec/fault.h"
 #include "backend-emu/exec/handlers.h"
+#include "backend-emu/exec/recycler.h"
 #include "backend-emu/exec/run_ahead.h"
 #include "support/os.h"
 
 enum { MAPPED_STACK_FROM = 64 << 10, SPINS_PER_WARP = 4, POISON_BYTE = 0xff };
 
-static void *allocate_zeroed_rows(size_t size) {
-  void *rows;
-  return posix_memalign(&rows, ROW_ALIGNMENT, size) == 0 ? memset(rows, 0, size) : NULL;
-}
+_Static_assert(RECYCLER_ALIGNMENT % ROW_ALIGNMENT == 0, "rows must be aligned");
+
+// Each worker reuses its own memory, which is still in its cache. Workers never end.
+static _Thread_local Recycler recycler;
+
+static void *allocate_zeroed_rows(size_t size) { return recycler_take_zeroed(&recycler, size); }
+static void free_rows(void *rows, size_t size) { recycler_give(&recycler, rows, size); }
 
 static size_t stack_size(const Launch *launch) { return launch->stack_bytes * WARP_LANES; }
 
@@ -25,10 +29,18 @@ static size_t shared_size(const Launch *launch) {
          (size_t)launch->spec.dynamic_shared_bytes;
 }
 
+static size_t block_size(const Launch *launch) {
+  return sizeof(Block) + launch->spec.kernel->program.slots.count * sizeof(Region);
+}
+
+static size_t native_size(const Launch *launch, const Native *native) {
+  return native->block_bytes + native->warp_words * sizeof(u64) * launch->warp_count;
+}
+
 static void destroy_warp(Warp *w) {
   size_t size = stack_size(w->block->launch);
   if (size < MAPPED_STACK_FROM)
-    free(w->stack);
+    free_rows(w->stack, size);
   else if (w->stack)
     os_unmap(w->stack, size);
   while (w->made_frames) {
@@ -36,7 +48,7 @@ static void destroy_warp(Warp *w) {
     w->made_frames = frame->next_made;
     free(frame);
   }
-  free(w);
+  free_rows(w, w->kernel->code.warp_bytes);
 }
 
 static uint64_t invariant_bits(Warp *w, const Launch *launch, const IrValue *value) {
@@ -120,13 +132,13 @@ static void retire_warp(Block *block, Warp *w) {
 
 Block *block_create(Launch *launch) {
   const IrProgram *program = &launch->spec.kernel->program;
-  Block *block = calloc(1, sizeof *block + program->slots.count * sizeof *block->slots);
+  Block *block = allocate_zeroed_rows(block_size(launch));
   if (!block) return NULL;
   block->launch = launch;
   block->kernel = launch->spec.kernel;
   block->shared = allocate_zeroed_rows(shared_size(launch) + 2 * SHARED_SLACK);
   if (!block->shared) {
-    free(block);
+    free_rows(block, block_size(launch));
     return NULL;
   }
   block->shared += SHARED_SLACK;
@@ -148,8 +160,7 @@ Block *block_create(Launch *launch) {
 }
 
 void block_adopt(Block *block, const Native *native) {
-  size_t scalar_bytes = native->warp_words * sizeof(u64) * block->launch->warp_count;
-  if (!(block->native_block = allocate_zeroed_rows(native->block_bytes + scalar_bytes))) return;
+  if (!(block->native_block = allocate_zeroed_rows(native_size(block->launch, native)))) return;
   block->native_scalars = (u64 *)((char *)block->native_block + native->block_bytes);
   block->native = native;
   native->prepare_block(native, block->native_block);
@@ -175,7 +186,7 @@ static void destroy_spare_warps(Block *block) {
 
 void block_abandon(Block *block) {
   if (block->started) end_block(block);
-  for (unsigned i = 0; i < MAX_WARPS; i++)
+  for (unsigned i = 0; i < block->launch->warp_count; i++)
     if (block->warps[i]) retire_warp(block, block->warps[i]);
 }
 
@@ -183,9 +194,10 @@ void block_destroy(Block *block) {
   block_abandon(block);
   destroy_spare_warps(block);
   async_copies_free(block);
-  free(block->native_block);
-  free(block->shared - SHARED_SLACK);
-  free(block);
+  const Launch *launch = block->launch;
+  if (block->native) free_rows(block->native_block, native_size(launch, block->native));
+  free_rows(block->shared - SHARED_SLACK, shared_size(launch) + 2 * SHARED_SLACK);
+  free_rows(block, block_size(launch));
 }
 
 // A kernel and its instrumented copy lay out their registers differently, so they cannot share

@@ -1,29 +1,85 @@
 #include "backend-emu/exec/launch.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "backend-emu/exec/context.h"
 #include "backend-emu/exec/handlers.h"
+#include "backend-emu/exec/locking.h"
+#include "backend-emu/exec/recycler.h"
 #include "support/align.h"
-#include "support/settings.h"
 
 // Our frames are larger than a GPU's, most of all in unoptimised code.
 enum { STACK_MARGIN = 8, LEAST_RECURSION_STACK = 64 << 10, GRID_WORKSPACE_BYTES = 64 };
 
-static void number_threads(Launch *launch) {
+enum { MOST_SHARED_TABLES = 64 };
+
+// Each thread's index, for one size of block. It does not change once made.
+typedef struct ThreadTable {
+  _Alignas(ROW_ALIGNMENT) uint32_t index[3][MAX_THREADS];
+} ThreadTable;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Recycler recycler;
+static struct {
+  uint32_t block[3];
+  const ThreadTable *table;
+} shared_tables[MOST_SHARED_TABLES];
+
+static void number_threads(ThreadTable *table, const Launch *launch) {
   const uint32_t *size = launch->spec.block;
   uint32_t x = 0, y = 0, z = 0;
   for (uint32_t thread = 0; thread < launch->warp_count * WARP_LANES; thread++) {
-    launch->thread_index[0][thread] = x;
-    launch->thread_index[1][thread] = y;
-    launch->thread_index[2][thread] = z;
+    table->index[0][thread] = x;
+    table->index[1][thread] = y;
+    table->index[2][thread] = z;
     if (++x < size[0]) continue;
     x = 0;
     if (++y < size[1]) continue;
     y = 0;
     z++;
   }
+}
+
+// The first sizes of block that a program uses keep their tables for good. Null when out of memory.
+static const ThreadTable *table_for(Launch *launch) {
+  const uint32_t *block = launch->spec.block;
+  unsigned i = 0;
+  for (; i < MOST_SHARED_TABLES && shared_tables[i].table; i++)
+    if (memcmp(shared_tables[i].block, block, sizeof launch->spec.block) == 0)
+      return shared_tables[i].table;
+  ThreadTable *table = recycler_take(&recycler, sizeof *table);
+  if (!table) return NULL;
+  number_threads(table, launch);
+  if (i == MOST_SHARED_TABLES) return launch->own_table = table;
+  memcpy(shared_tables[i].block, block, sizeof launch->spec.block);
+  return shared_tables[i].table = table;
+}
+
+// A parameter may be read in whole words.
+static size_t launch_size(const ExecLaunch *spec) {
+  return sizeof(Launch) + spec->kernel->info.parameter_bytes + sizeof(u64);
+}
+
+// A record that has only its spec and its threads filled in. Null when out of memory.
+static Launch *create_launch(const ExecLaunch *spec) {
+  lock_soon(&lock);
+  Launch *launch = recycler_take_zeroed(&recycler, launch_size(spec));
+  if (launch) {
+    launch->spec = *spec;
+    launch->thread_count = spec->block[0] * spec->block[1] * spec->block[2];
+    launch->warp_count = (launch->thread_count + WARP_LANES - 1) / WARP_LANES;
+    const ThreadTable *table = table_for(launch);
+    if (table) {
+      launch->thread_index = table->index;
+    } else {
+      recycler_give(&recycler, launch, launch_size(spec));
+      launch = NULL;
+    }
+  }
+  pthread_mutex_unlock(&lock);
+  return launch;
 }
 
 static uint64_t room_for_frames(const ExecLaunch *spec) {
@@ -40,7 +96,10 @@ static uint64_t room_for_frames(const ExecLaunch *spec) {
 static void free_launch(Launch *launch) {
   address_space_leave(launch->ticket);
   if (launch->grid_workspace) region_destroy(launch->grid_workspace, NULL);
-  free(launch);
+  lock_soon(&lock);
+  if (launch->own_table) recycler_give(&recycler, launch->own_table, sizeof(ThreadTable));
+  recycler_give(&recycler, launch, launch_size(&launch->spec));
+  pthread_mutex_unlock(&lock);
 }
 
 static void offer_to_observer(Launch *launch) {
@@ -71,15 +130,10 @@ void launch_discard(Launch *launch) {
 Launch *launch_prepare(const ExecLaunch *spec) {
   static _Atomic uint64_t launches;
   const ExecKernel *kernel = spec->kernel;
-  void *memory;
-  // A parameter may be read in whole words.
-  size_t parameter_room = kernel->info.parameter_bytes + sizeof(u64);
-  if (posix_memalign(&memory, ROW_ALIGNMENT, sizeof(Launch) + parameter_room) != 0) return NULL;
-  Launch *launch = memset(memory, 0, offsetof(Launch, thread_index));
-  memset(launch->parameters, 0, parameter_room);
+  Launch *launch = create_launch(spec);
+  if (!launch) return NULL;
   if (kernel->info.parameter_bytes)
     memcpy(launch->parameters, spec->parameters, kernel->info.parameter_bytes);
-  launch->spec = *spec;
   launch->spec.parameters = launch->parameters;
   launch->id = ++launches;
   launch->ticket = address_space_enter();
@@ -87,13 +141,9 @@ Launch *launch_prepare(const ExecLaunch *spec) {
   launch->group_blocks = spec->cooperative    ? launch->block_count
                          : spec->group_blocks ? spec->group_blocks
                                               : 1;
-  launch->thread_count = spec->block[0] * spec->block[1] * spec->block[2];
-  launch->warp_count = (launch->thread_count + WARP_LANES - 1) / WARP_LANES;
   launch->alloca_start = align_up(room_for_frames(spec), sizeof(u64));
   launch->stack_bytes = launch->alloca_start;
   if (kernel->program.uses_alloca) launch->stack_bytes += align_up(spec->stack_bytes, sizeof(u64));
-  launch->poisons = setting_number(SETTING_STRICT);
-  number_threads(launch);
 
   if (spec->cooperative) // a grid's barrier counts its arrivals there
     launch->grid_workspace = region_create(REGION_VARIABLE, GRID_WORKSPACE_BYTES,
@@ -106,9 +156,10 @@ Launch *launch_prepare(const ExecLaunch *spec) {
 
 void launch_finish(Launch *launch) {
   context_collect_launch(launch);
-  ExecLaunch spec = launch->spec;
+  void (*finished)(void *user, ExecStatus status) = launch->spec.finished;
+  void *user = launch->spec.user;
   ExecStatus status = launch->status;
   tell_observer_of_end(launch, status);
   free_launch(launch);
-  spec.finished(spec.user, status);
+  finished(user, status);
 }

@@ -96,6 +96,7 @@ struct ExecKernel {
   ExecKernel *instrumented; // a copy whose steps report, if there is an observer
   const Observer *observer; // set only in that copy
   EngineRecord *_Atomic engine_record;
+  _Atomic float warp_time; // the scheduler's forecast, in nanoseconds; 0 before the first launch
 };
 
 // One call of a function, shared by the lanes that made it together.
@@ -256,7 +257,6 @@ struct Launch {
   unsigned ticket; // from address_space_enter
   // A lane's stack holds frames, and from `alloca_start` what alloca gives.
   uint64_t stack_bytes, alloca_start;
-  bool poisons;
   Region *grid_workspace;
   _Atomic ExecStatus status;
   atomic_bool polls_host_memory;
@@ -267,12 +267,14 @@ struct Launch {
   // Set by the scheduler.
   const RunOrder *order; // null for index order
   uint64_t seed;         // for that order
+  bool poisons;          // shared memory, under CUEMU_STRICT
   bool marks_printf;     // as support/printf_mark.h describes
   // Optional. Before a block starts, returns whether it has run ahead, and so is finished already.
   bool (*has_run)(Block *block);
   VirtualClock *clock; // null for real time; a launch that has one must run repeatably
 
-  _Alignas(ROW_ALIGNMENT) uint32_t thread_index[3][MAX_THREADS];
+  const uint32_t (*thread_index)[MAX_THREADS]; // x, y and z
+  struct ThreadTable *own_table;               // that holds them, unless launches share it
   _Alignas(ROW_ALIGNMENT) unsigned char parameters[];
 };
 

@@ -76,12 +76,12 @@ static void enlist(SchedJob *job) {
 
 bool sched_admit(SchedJob *job) {
   if (!sched_is_repeatable() || job->is_admitted) return true;
-  pthread_mutex_lock(&scheduler.lock);
+  scheduler_lock();
   bool is_idle = !scheduler.unfinished && !admission.first && !admission.is_starting_job &&
                  !admission.host_work;
   bool starts_now = is_idle || !workers_summon();
   (starts_now ? admit : enlist)(job);
-  pthread_mutex_unlock(&scheduler.lock);
+  scheduler_unlock();
   return starts_now;
 }
 
@@ -90,28 +90,28 @@ static void start_first_job(void) {
   admission.first = job->next;
   admit(job);
   admission.is_starting_job = true;
-  pthread_mutex_unlock(&scheduler.lock);
+  scheduler_unlock();
   job->start(job);
-  pthread_mutex_lock(&scheduler.lock);
+  scheduler_lock();
   admission.is_starting_job = false;
 }
 
 void sched_host_work_begin(uint64_t order, SchedHostWork kind) {
   scheduler.host_work++;
   if (!sched_is_repeatable()) return;
-  pthread_mutex_lock(&scheduler.lock);
+  scheduler_lock();
   admission.host_work = order;
   admission.host_work_kind = kind;
-  pthread_mutex_unlock(&scheduler.lock);
+  scheduler_unlock();
 }
 
 void sched_host_work_end(uint64_t order) {
   scheduler.host_work--;
   if (!scheduler.is_repeatable) return;
-  pthread_mutex_lock(&scheduler.lock);
+  scheduler_lock();
   if (admission.host_work == order) admission.host_work = admission.this_hold = 0;
   if (admission.first || scheduler.launches) workers_summon();
-  pthread_mutex_unlock(&scheduler.lock);
+  scheduler_unlock();
 }
 
 // Returns whether a whole millisecond has passed. That does not count towards a launch's timeout.

@@ -9,6 +9,15 @@
 #include "support/printf_mark.h"
 #include "support/settings.h"
 
+static bool is_seeded, may_mark_output;
+static uint64_t program_seed;
+
+void choices_configure(void) {
+  is_seeded = setting_text(SETTING_SEED);
+  program_seed = setting_number(SETTING_SEED);
+  may_mark_output = getenv(PRINTF_MARK_VARIABLE);
+}
+
 // A permutation of 0 to count - 1: a bijection on the enclosing power of two, repeated until it
 // lands in range.
 static uint64_t shuffled(uint64_t number, uint64_t count, uint64_t seed) {
@@ -47,8 +56,8 @@ static bool output_is_marked(void) {
 
 void choices_prepare(Launch *launch) {
   static const RunOrder seeded = {choose_block, choose_warps};
-  launch->marks_printf = output_is_marked();
-  if (!setting_text(SETTING_SEED)) return;
+  launch->marks_printf = may_mark_output && output_is_marked();
+  if (!is_seeded) return;
   launch->order = &seeded;
-  launch->seed = mix_bits(setting_number(SETTING_SEED), launch->id << 32);
+  launch->seed = mix_bits(program_seed, launch->id << 32);
 }

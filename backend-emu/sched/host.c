@@ -4,8 +4,7 @@
 #include "backend-emu/sched/scheduler.h"
 #include "support/os.h"
 
-// Most waits are for a small kernel, and are over before a sleeping thread could be woken.
-#define SPIN_TIME (100 * MICROSECOND)
+#define SHORT_SLEEP (100 * MICROSECOND)
 
 enum { YIELDS_BEFORE_SLEEPING = 200, SHORT_SLEEPS = 200 };
 
@@ -18,16 +17,20 @@ bool host_is_waiting(void) {
   return wait;
 }
 
+static bool should_stop_spinning(const void *subject) {
+  const SchedWait *wait = subject;
+  return wait->is_over(wait) || scheduler.core_filling_launches;
+}
+
 void sched_wait_begin(SchedWait *wait) {
   if (sched_is_repeatable()) {
-    pthread_mutex_lock(&scheduler.lock);
+    scheduler_lock();
     wait->next = waits;
     waits = wait;
     if (scheduler.launches) workers_summon();
-    pthread_mutex_unlock(&scheduler.lock);
+    scheduler_unlock();
   }
-  uint64_t deadline = os_nanoseconds() + SPIN_TIME;
-  while (!wait->is_over(wait) && os_nanoseconds() < deadline) sched_yield();
+  spin_until(should_stop_spinning, wait, HOST_SPIN_TIME);
   wait->is_counted = !wait->is_over(wait);
   if (wait->is_counted) scheduler.waiting_hosts++;
 }
@@ -35,32 +38,32 @@ void sched_wait_begin(SchedWait *wait) {
 void sched_wait_end(SchedWait *wait) {
   if (wait->is_counted) scheduler.waiting_hosts--;
   if (!scheduler.is_repeatable) return;
-  pthread_mutex_lock(&scheduler.lock);
+  scheduler_lock();
   SchedWait **link = &waits;
   while (*link != wait) link = &(*link)->next;
   *link = wait->next;
-  pthread_mutex_unlock(&scheduler.lock);
+  scheduler_unlock();
 }
 
 // The device gets back the time for which it was held, so that the answer is true to real time.
 void sched_host_polls(void) {
   if (!sched_is_repeatable()) return;
-  pthread_mutex_lock(&scheduler.lock);
+  scheduler_lock();
   for (unsigned left = admission_note_poll();
        left && (scheduler.unfinished || admission_is_busy()) && clock_is_behind(); left--) {
-    pthread_mutex_unlock(&scheduler.lock);
+    scheduler_unlock();
     sleep_for(MILLISECOND);
-    pthread_mutex_lock(&scheduler.lock);
+    scheduler_lock();
   }
-  pthread_mutex_unlock(&scheduler.lock);
+  scheduler_unlock();
 }
 
 bool sched_host_is_ahead(void) {
   scheduler_configure();
   if (!scheduler.keeps_host_in_step) return false;
-  pthread_mutex_lock(&scheduler.lock);
+  scheduler_lock();
   bool is_busy = admission_is_busy();
-  pthread_mutex_unlock(&scheduler.lock);
+  scheduler_unlock();
   return is_busy;
 }
 
@@ -69,5 +72,5 @@ void sched_keep_host_in_step(void) {
     if (round < YIELDS_BEFORE_SLEEPING)
       sched_yield();
     else
-      sleep_for(round < YIELDS_BEFORE_SLEEPING + SHORT_SLEEPS ? SPIN_TIME : MILLISECOND);
+      sleep_for(round < YIELDS_BEFORE_SLEEPING + SHORT_SLEEPS ? SHORT_SLEEP : MILLISECOND);
 }

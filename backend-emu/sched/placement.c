@@ -12,11 +12,18 @@
 
 // What a batch should take, times the number of workers, since they all take theirs under one lock.
 #define BATCH_TIME (100 * MICROSECOND)
+#define LEAST_BATCH_TIME (4 * MICROSECOND) // or taking it would cost more than the balance is worth
 
 enum {
   LARGEST_BATCH = 1024,
+  SAMPLE_FRACTION = 8, // of a small launch, which runs first to test the forecast
   TURNS_BEFORE_YIELDING = 1024, // for a block that may be waiting in a way that nothing shows
 };
+
+void placement_begin(ScheduledLaunch *scheduled) {
+  uint64_t blocks = scheduled->block_time ? BATCH_TIME / scheduled->block_time : 0;
+  scheduled->batch = blocks < 1 ? 1 : blocks < LARGEST_BATCH ? blocks : LARGEST_BATCH;
+}
 
 static bool can_place_group(const ScheduledLaunch *scheduled) {
   const Launch *launch = scheduled->launch;
@@ -26,7 +33,7 @@ static bool can_place_group(const ScheduledLaunch *scheduled) {
 }
 
 bool placement_has_work(const ScheduledLaunch *scheduled) {
-  return scheduled->launch->status == EXEC_OK &&
+  return scheduled->launch->status == EXEC_OK && !(scheduled->is_small && scheduled->workers) &&
          (scheduled->suspended || can_place_group(scheduled));
 }
 
@@ -69,13 +76,21 @@ static bool place_group(ScheduledLaunch *scheduled) {
 }
 
 // Batches shrink towards the end of the launch, so that the workers finish together.
+static uint64_t batch_size(const ScheduledLaunch *scheduled, uint64_t left) {
+  if (scheduled->is_small) return scheduled->next_block ? left : left / SAMPLE_FRACTION + 1;
+  uint64_t size = left / (4ULL * scheduler.worker_limit) + 1;
+  if (scheduled->finished_blocks && size * scheduled->block_time < LEAST_BATCH_TIME)
+    size = LEAST_BATCH_TIME / scheduled->block_time;
+  return size < scheduled->batch ? size : scheduled->batch;
+}
+
 static bool place_batch(ScheduledLaunch *scheduled) {
   uint64_t first = scheduled->next_block, left = scheduled->launch->block_count - first;
-  uint64_t size = left / (4ULL * scheduler.worker_limit) + 1;
-  if (size > scheduled->batch) size = scheduled->batch;
+  uint64_t size = batch_size(scheduled, left);
   if (scheduler.is_repeatable) size = admission_batch_size(scheduled, size);
-  scheduled->next_block += size < left ? size : left;
-  return place_range(scheduled, first, scheduled->next_block);
+  uint64_t end = first + (size < left ? size : left);
+  atomic_store_explicit(&scheduled->next_block, end, memory_order_relaxed);
+  return place_range(scheduled, first, end);
 }
 
 Block *placement_take(ScheduledLaunch *scheduled) {
@@ -92,9 +107,21 @@ Block *placement_take(ScheduledLaunch *scheduled) {
   return block;
 }
 
+// The block's memory then stays with the worker that used it, and not with the last to finish.
+void placement_drop_if_spent(TurnReport *turn) {
+  const ScheduledLaunch *scheduled = turn->scheduled;
+  if (turn->outcome != BLOCK_FINISHED || exec_observer ||
+      scheduled->next_block < scheduled->launch->block_count)
+    return;
+  block_destroy(turn->block);
+  turn->block = NULL;
+}
+
 static void retire(ScheduledLaunch *scheduled, const TurnReport *turn) {
-  turn->block->next = scheduled->spare_blocks;
-  scheduled->spare_blocks = turn->block;
+  if (turn->block) {
+    turn->block->next = scheduled->spare_blocks;
+    scheduled->spare_blocks = turn->block;
+  }
   scheduled->resident--;
   uint64_t time = (turn->ended - turn->began) / scheduler.worker_limit;
   if (time < BATCH_TIME && scheduled->batch < LARGEST_BATCH && !scheduled->suspended)
@@ -119,9 +146,12 @@ void placement_give_back(const TurnReport *turn) {
     retire(scheduled, turn);
     return;
   }
-  // A batch's size depends on real time, so a repeatable run takes back the rest of the batch.
-  if (scheduler.is_repeatable && block->end > block->number + 1)
+  // A batch was meant to be quick, so the rest of a slow one is taken back where that is possible.
+  // In a repeatable run it always is, and must be, since a batch's size depends on real time.
+  if (block->end > block->number + 1 && block->end == scheduled->next_block) {
     scheduled->next_block = block->end = block->number + 1;
+    scheduled->batch = 1;
+  }
   if (turn->waits || ++block->long_turns % TURNS_BEFORE_YIELDING == 0)
     yield(scheduled, block);
   else

@@ -6,6 +6,7 @@
 #include <pthread.h>
 
 #include "backend-emu/exec/block.h"
+#include "backend-emu/exec/locking.h"
 #include "backend-emu/sched/sched.h"
 #include "support/os.h"
 
@@ -16,8 +17,15 @@ typedef struct ScheduledLaunch {
   struct ScheduledLaunch *next, **link; // `link` points to the pointer to this launch
   uint32_t workers;                     // that are running a turn of it
 
+  // forecast.c
+  uint64_t busy_time;  // of all its turns
+  uint64_t block_time; // what a block is expected to take; 0 if that is unknown
+  bool is_small;       // a second worker would cost more than it saves
+  bool fills_cores;    // for longer than the host would spin
+
   // placement.c
-  uint64_t next_block, finished_blocks;
+  _Atomic uint64_t next_block; // a worker may read it without the lock
+  uint64_t finished_blocks;
   uint64_t batch;    // how many blocks to hand to a worker at once
   uint32_t resident; // Block records in use; each takes one place on the emulated device
   Block *suspended, *last_suspended, *spare_blocks;
@@ -27,7 +35,7 @@ typedef struct ScheduledLaunch {
 // What happened when a worker ran a block, or a batch of them.
 typedef struct {
   ScheduledLaunch *scheduled;
-  Block *block;
+  Block *block; // null if the worker has destroyed it
   BlockOutcome outcome;
   uint64_t started_blocks, finished_blocks;
   uint64_t began, ended, launch_age; // in real time
@@ -39,24 +47,41 @@ static inline bool turn_only_waited(const TurnReport *turn) {
   return turn->waits && !turn->started_blocks;
 }
 
+// What one thread polls or only reads is kept apart from what another writes.
+enum { CACHE_LINE = 64 };
+
 typedef struct {
   pthread_mutex_t lock;
   ScheduledLaunch *launches, **last_link; // the first is served next
   unsigned unfinished;                    // those, and any whose `finished` has yet to return
 
   // Set by scheduler_configure, and read without the lock.
-  unsigned worker_limit;
+  _Alignas(CACHE_LINE) unsigned worker_limit;
+  unsigned cores;
   unsigned spare_threads; // that may run blocks ahead for the one worker
-  bool is_repeatable, keeps_host_in_step;
+  bool is_repeatable, keeps_host_in_step, poisons;
   uint64_t timeout;
 
   // Used without the lock.
+  _Alignas(CACHE_LINE) atomic_uint core_filling_launches;
   atomic_uint waiting_hosts;    // threads that sleep until the device has done something
   atomic_uint host_work;        // copies and host functions under way
   atomic_uint waiting_for_code; // workers that wait for a compiler
 } Scheduler;
 
 extern Scheduler scheduler;
+
+static inline void scheduler_lock(void) { lock_soon(&scheduler.lock); }
+static inline void scheduler_unlock(void) { pthread_mutex_unlock(&scheduler.lock); }
+
+// spin.c; without the lock
+// Returns when the wait is over, or when the thread had better sleep.
+void spin_until(bool (*is_over)(const void *subject), const void *subject, uint64_t longest);
+
+// forecast.c
+void forecast_begin(ScheduledLaunch *scheduled);
+void forecast_note_turn(const TurnReport *turn);
+void forecast_end(const ScheduledLaunch *scheduled);
 
 // workers.c
 // Reads the settings on the first call. It needs no lock.
@@ -76,9 +101,12 @@ void lookahead_prepare(Launch *launch);
 void lookahead_finish(Launch *launch);
 
 // placement.c
+void placement_begin(ScheduledLaunch *scheduled);
 bool placement_has_work(const ScheduledLaunch *scheduled);
 // The block or batch to run next. Null if the launch has failed.
 Block *placement_take(ScheduledLaunch *scheduled);
+// Without the lock, after a turn. Destroys the block if the launch has no further use for it.
+void placement_drop_if_spent(TurnReport *turn);
 void placement_give_back(const TurnReport *turn);
 // Without the lock, once no worker can reach the launch.
 void placement_free(ScheduledLaunch *scheduled);
@@ -87,6 +115,7 @@ void placement_free(ScheduledLaunch *scheduled);
 TurnReport turn_run(ScheduledLaunch *scheduled, Block *block);
 
 // choices.c; without the lock
+void choices_configure(void);
 void choices_prepare(Launch *launch);
 
 // clock.c; the last two are for the one worker, without the lock
@@ -111,6 +140,8 @@ bool admission_is_busy(void);
 unsigned admission_note_poll(void);
 
 // host.c
+// Most waits are for small kernels, and are over before a sleeping thread could be woken.
+#define HOST_SPIN_TIME (200 * MICROSECOND)
 bool host_is_waiting(void);
 
 // The scheduler's clients, which hear of each turn. Those that may sleep do so without the lock.

@@ -2,12 +2,11 @@
 // and runs one turn of it.
 #include <errno.h>
 #include <fenv.h>
-#include <sched.h>
-#include <stdlib.h>
 #include <time.h>
 
 #include "backend-emu/exec/handlers.h"
 #include "backend-emu/exec/launch.h"
+#include "backend-emu/exec/recycler.h"
 #include "backend-emu/sched/scheduler.h"
 #include "support/c_locale.h"
 #include "support/os.h"
@@ -23,17 +22,20 @@ static struct {
   pthread_cond_t summoned;
   unsigned started, sleeping;
   unsigned watching; // those that will look for work without being woken
-  atomic_uint summonses;
+  Recycler records;  // of launches
+  _Alignas(CACHE_LINE) atomic_uint summonses;
 } workers = {.summoned = PTHREAD_COND_INITIALIZER};
+
+static _Thread_local bool is_finishing; // this thread is a worker, in a launch's `finished`
 
 static void lock_for_fork(void) {
   if (!observer_is_forking()) return;
-  pthread_mutex_lock(&scheduler.lock);
+  scheduler_lock();
   observer_enter();
 }
 
 static void unlock_after_fork(void) {
-  if (observer_is_forking()) pthread_mutex_unlock(&scheduler.lock);
+  if (observer_is_forking()) scheduler_unlock();
 }
 
 // The handler that is registered first runs last, which puts this one after the core's.
@@ -43,7 +45,8 @@ __attribute__((constructor)) static void watch_forks(void) {
 
 static void read_settings(void) {
   uint64_t asked = setting_number(SETTING_THREADS);
-  if (!asked) asked = os_usable_cpus();
+  scheduler.cores = os_usable_cpus();
+  if (!asked) asked = scheduler.cores;
   scheduler.keeps_host_in_step = exec_observer && !exec_observer->thread_safe;
   if (scheduler.keeps_host_in_step && exec_observer->keeper)
     scheduler.spare_threads = smaller(asked, MOST_WORKERS) - 1;
@@ -51,6 +54,8 @@ static void read_settings(void) {
   scheduler.worker_limit = asked < MOST_WORKERS ? (unsigned)asked : MOST_WORKERS;
   scheduler.is_repeatable = asked == 1;
   scheduler.timeout = setting_number(SETTING_TIMEOUT);
+  scheduler.poisons = setting_number(SETTING_STRICT);
+  choices_configure();
 }
 
 void scheduler_configure(void) {
@@ -103,15 +108,24 @@ static void remove_launch(const ScheduledLaunch *scheduled) {
   *(scheduled->next ? &scheduled->next->link : &scheduler.last_link) = scheduled->link;
 }
 
-static bool submit(ScheduledLaunch *scheduled) {
-  pthread_mutex_lock(&scheduler.lock);
-  bool accepted = workers_summon();
+// A worker that starts a launch as it finishes another takes the new one itself, since the data are
+// in its cache.
+static bool submit(Launch *launch) {
+  uint64_t now = os_nanoseconds();
+  scheduler_lock();
+  ScheduledLaunch *scheduled = recycler_take(&workers.records, sizeof *scheduled);
+  bool accepted = scheduled && (is_finishing || workers_summon());
   if (accepted) {
-    if (scheduler.is_repeatable) scheduled->launch->clock = clock_for_launch();
+    *scheduled = (ScheduledLaunch){.launch = launch, .started_at = now};
+    if (scheduler.is_repeatable) launch->clock = clock_for_launch();
+    forecast_begin(scheduled);
+    placement_begin(scheduled);
     scheduler.unfinished++;
     append_launch(scheduled);
+  } else {
+    recycler_give(&workers.records, scheduled, sizeof *scheduled);
   }
-  pthread_mutex_unlock(&scheduler.lock);
+  scheduler_unlock();
   return accepted;
 }
 
@@ -119,14 +133,10 @@ ExecStatus sched_launch(const ExecLaunch *spec) {
   scheduler_configure();
   Launch *launch = launch_prepare(spec);
   if (!launch) return EXEC_OUT_OF_MEMORY;
+  launch->poisons = scheduler.poisons;
   choices_prepare(launch);
   lookahead_prepare(launch);
-  ScheduledLaunch *scheduled = malloc(sizeof *scheduled);
-  if (scheduled) {
-    *scheduled = (ScheduledLaunch){.launch = launch, .started_at = os_nanoseconds(), .batch = 1};
-    if (submit(scheduled)) return EXEC_OK;
-  }
-  free(scheduled);
+  if (submit(launch)) return EXEC_OK;
   launch_discard(launch);
   return EXEC_OUT_OF_MEMORY;
 }
@@ -138,14 +148,16 @@ static ScheduledLaunch *launch_with_work(void) {
 }
 
 static void take_turn(ScheduledLaunch *scheduled, Block *block) {
-  if (launch_with_work()) workers_summon();
   scheduled->workers++;
-  pthread_mutex_unlock(&scheduler.lock);
+  if (launch_with_work()) workers_summon();
+  scheduler_unlock();
   TurnReport turn = turn_run(scheduled, block);
-  pthread_mutex_lock(&scheduler.lock);
+  placement_drop_if_spent(&turn);
+  scheduler_lock();
   scheduled->workers--;
   deadlock_note_turn(&turn);
   placement_give_back(&turn);
+  forecast_note_turn(&turn);
   progress_note_turn(&turn);
   if (scheduler.is_repeatable) admission_note_turn(&turn);
 }
@@ -158,18 +170,21 @@ static bool is_over(const ScheduledLaunch *scheduled) {
 
 static void finish(ScheduledLaunch *scheduled) {
   remove_launch(scheduled);
+  forecast_end(scheduled);
   progress_note_launch_end(scheduled);
   // This worker will look for more work, so a launch that the callback starts needs no other.
   workers.watching++;
-  pthread_mutex_unlock(&scheduler.lock);
+  scheduler_unlock();
   if (scheduler.is_repeatable) clock_wait_for_real_time();
   // The callback may wake the program, which should then find nothing of the launch left.
   Launch *launch = scheduled->launch;
   lookahead_finish(launch);
   placement_free(scheduled);
-  free(scheduled);
+  is_finishing = true;
   launch_finish(launch);
-  pthread_mutex_lock(&scheduler.lock);
+  is_finishing = false;
+  scheduler_lock();
+  recycler_give(&workers.records, scheduled, sizeof *scheduled);
   workers.watching--;
   scheduler.unfinished--;
   if (scheduler.is_repeatable) admission_note_launch_end();
@@ -183,16 +198,17 @@ static void serve(ScheduledLaunch *scheduled) {
   if (is_over(scheduled)) finish(scheduled);
 }
 
-// One idle worker watches for a while before it sleeps.
-static void wait_for_work(void) {
-  if (!workers.watching) {
+static bool is_summoned(const void *seen) { return workers.summonses != *(const unsigned *)seen; }
+
+// A worker watches for a while before it sleeps, if it got some of the last work or if no other is
+// awake. So a run of launches keeps as many workers awake as it can use.
+static void wait_for_work(bool has_worked) {
+  if (has_worked || workers.sleeping + 1 == workers.started) {
     unsigned seen = workers.summonses;
     workers.watching++;
-    pthread_mutex_unlock(&scheduler.lock);
-    uint64_t deadline = os_nanoseconds() + IDLE_SPIN_TIME;
-    while (workers.summonses == seen && os_nanoseconds() < deadline) sched_yield();
-    // The submitter still holds the lock. To block on it would cost the wake-up that this avoids.
-    while (pthread_mutex_trylock(&scheduler.lock) != 0) sched_yield();
+    scheduler_unlock();
+    spin_until(is_summoned, &seen, IDLE_SPIN_TIME);
+    scheduler_lock();
     workers.watching--;
     if (workers.summonses != seen || launch_with_work()) return;
   }
@@ -208,14 +224,15 @@ void worker_prepare_thread(void) {
 
 static void *work(void *unused) {
   worker_prepare_thread();
-  pthread_mutex_lock(&scheduler.lock);
-  for (;;) {
+  scheduler_lock();
+  for (bool has_worked = false;;) {
     if (scheduler.is_repeatable && !admission_allows_turn()) continue;
     ScheduledLaunch *scheduled = launch_with_work();
     if (scheduled)
       serve(scheduled);
     else
-      wait_for_work();
+      wait_for_work(has_worked);
+    has_worked = scheduled;
   }
   return unused;
 }

@@ -1,9 +1,9 @@
-// Memory one lane at a time: atomics, and the accesses that the vector handlers cannot prove safe.
+// Memory one lane at a time: the accesses and atomics that the vector handlers cannot prove safe.
 #include <sched.h>
 
+#include "backend-emu/exec/atomics.h"
 #include "backend-emu/exec/fault.h"
 #include "backend-emu/exec/handlers.h"
-#include "backend-emu/isa/evaluators.h"
 
 // The active lanes of one access, and the object that the last of them touched.
 typedef struct {
@@ -137,106 +137,39 @@ bool warp_read(Warp *w, const Step *step, unsigned lane, uint64_t address, void 
   return true;
 }
 
-static bool replace_if_unchanged(unsigned char *at, unsigned size, u64 expected, u64 bits) {
-  switch (size) {
-    case 2: return __sync_bool_compare_and_swap((u16 *)at, (u16)expected, (u16)bits);
-    case 4: return __sync_bool_compare_and_swap((u32 *)at, (u32)expected, (u32)bits);
-    default: return __sync_bool_compare_and_swap((u64 *)at, expected, bits);
-  }
-}
-
-// What an atomic is to do. For the usual atomics, `operation` and `size` are compile-time
-// constants.
-typedef struct {
-  OperationId operation;
-  unsigned size;
-  Warp *w;
-  const Step *step;
-  u64 *olds; // what each lane found
-} Update;
-
-// These get code of their own, with the operation inline.
-#define EACH_USUAL_ATOMIC(X)                                                                       \
-  X(add_b32, 4) X(add_b64, 8) X(atom_add_f32, 4) X(add_f64, 8) X(min_s32, 4) X(max_s32, 4)
-
-LANE_INLINE u64 apply_lane(const Update *update, unsigned lane, bool is_own, u64 bits) {
-  const Step *step = update->step;
-  bool wide = update->size == 8;
-  u64 operands[MAX_ARITY] = {bits, get_lane(update->w, step->row[IR_DATA], wide, lane)};
-  // Shared memory keeps subnormal numbers.
-  if (is_own && update->operation == OP_atom_add_f32) return evaluate_add_f32(operands);
-#define EVALUATE(name, size)                                                                       \
-  if (update->operation == OP_##name) return evaluate_##name(operands);
-  EACH_USUAL_ATOMIC(EVALUATE)
-#undef EVALUATE
-  if (step->op->input_count > IR_DATA + 1)
-    operands[2] = get_lane(update->w, step->row[IR_DATA + 1], wide, lane);
-  return isa_evaluate(update->operation, operands);
-}
-
-// Applies the lanes' updates to one value, in order. NaNs are made canonical in a copy of the
-// running sum, which keeps that step off the critical path.
-LANE_INLINE u64 apply_lanes(const Update *update, uint32_t lanes, bool is_own, u64 bits) {
-  u64 seen = bits;
-  FOR_EACH_LANE (lane, lanes) {
-    update->olds[lane] = seen;
-    seen = bits = apply_lane(update, lane, is_own, bits);
-    if (update->operation == OP_atom_add_f32) seen = evaluate_canonical_nan((u64[MAX_ARITY]){bits});
-  }
-  return seen;
-}
-
-LANE_INLINE void update_global(const Update *update, uint32_t lanes, unsigned char *at) {
-  if (update->operation == OP_add_b32) {
-    u32 old =
-        __atomic_fetch_add((u32 *)at, (u32)apply_lanes(update, lanes, false, 0), __ATOMIC_SEQ_CST);
-    if (update->step->op->access.polls)
-      FOR_EACH_LANE (lane, lanes) update->olds[lane] = (u32)(update->olds[lane] + old);
-    return;
-  }
-  u64 old;
-  do old = load_bits(at, update->size, false);
-  while (!replace_if_unchanged(at, update->size, old, apply_lanes(update, lanes, false, old)));
-}
-
-// Only this worker can reach shared and local memory, so they need no host atomics. In global
-// memory, neighbouring lanes with one address share one compare-and-swap.
-LANE_INLINE const Step *update_all(Warp *w, const Step *step, OperationId operation,
-                                   unsigned size) {
-  u64 olds[WARP_LANES];
-  const Update update = {operation, size, w, step, olds};
+// Neighbouring lanes that have one address go together.
+const Step *run_atomic_by_lane(Warp *w, const Step *step) {
+  static const u32 no_offsets[WARP_LANES];
+  unsigned size = step->op->access.size;
   AccessCursor c = cursor_for(w, step, ACCESS_ATOMIC);
   for (uint32_t waiting = w->active; waiting;) {
     unsigned lane = first_lane(waiting);
-    uint32_t lanes = 1U << lane;
     waiting &= waiting - 1;
     uint64_t address = address_at(&c, lane);
     if (address & (size - 1)) return fault_misaligned(w, step->op, lane, c.kind, address, size);
     bool interleaved;
     unsigned char *at = find_bytes(&c, lane, address, size, &interleaved);
+    AtomicLanes atomic = atomic_lanes_of(w, step, 1U << lane, at, no_offsets);
     if (!at) {
       if (!survives_bad_address(w, step->op, lane, c.kind, address, size)) return NULL;
-      olds[lane] = 0;
-      continue;
+      if (atomic.olds) set_lane(w, step->row[ATOMIC_RESULT], size == 8, lane, 0);
+    } else if (interleaved) {
+      _Alignas(u64) unsigned char whole[sizeof(u64)];
+      write_sized(atomic.host = whole, size, load_bits(at, size, true));
+      atomics_apply(&atomic, AUDIENCE_BLOCK);
+      store_bits(at, size, true, read_sized(whole, size));
+    } else {
+      for (; waiting && unwrapped_address_at(&c, first_lane(waiting)) == address;
+           waiting &= waiting - 1)
+        atomic.lanes |= 1U << first_lane(waiting);
+      atomics_apply(&atomic, audience_of(c.region, w->block->launch));
     }
-    while (!interleaved && waiting && unwrapped_address_at(&c, first_lane(waiting)) == address) {
-      lanes |= 1U << first_lane(waiting);
-      waiting &= waiting - 1;
-    }
-    if (interleaved || c.region->kind == REGION_SHARED)
-      store_bits(at, size, interleaved,
-                 apply_lanes(&update, lanes, true, load_bits(at, size, interleaved)));
-    else
-      update_global(&update, lanes, at);
   }
-  uint32_t result = row_of(w->kernel, step->op->out[0]);
-  if (step->op->access.polls)
-    FOR_EACH_LANE (lane, w->active) set_lane(w, result, size == 8, lane, olds[lane]);
   return step + 1;
 }
 
 // An exchange of 128 bits, or with two more operands a compare-and-swap.
-static const Step *exchange_pairs(Warp *w, const Step *step) {
+const Step *run_wide_atomic(Warp *w, const Step *step) {
   enum { SIZE = sizeof(u64), BYTES = 2 * SIZE };
   const IrOp *op = step->op;
   AccessCursor c = cursor_for(w, step, ACCESS_ATOMIC);
@@ -261,17 +194,6 @@ static const Step *exchange_pairs(Warp *w, const Step *step) {
     for (unsigned k = 0; k < 2; k++) set_value(w, op->out[k], lane, olds[k]);
   }
   return step + 1;
-}
-
-const Step *run_atomic(Warp *w, const Step *step) {
-  if (step->op->access.count == 2) return exchange_pairs(w, step);
-  switch (step->op->operation) {
-#define UPDATE(name, size)                                                                         \
-  case OP_##name: return update_all(w, step, OP_##name, size);
-    EACH_USUAL_ATOMIC(UPDATE)
-#undef UPDATE
-    default: return update_all(w, step, step->op->operation, step->op->access.size);
-  }
 }
 
 const Step *run_poll(Warp *w, const Step *step) {

@@ -9,6 +9,7 @@
 #include "backend-emu/exec/fault.h"
 #include "backend-emu/exec/handlers.h"
 #include "backend-emu/exec/recycler.h"
+#include "backend-emu/exec/reductions.h"
 #include "backend-emu/exec/run_ahead.h"
 #include "support/os.h"
 
@@ -20,7 +21,8 @@ _Static_assert(RECYCLER_ALIGNMENT % ROW_ALIGNMENT == 0, "rows must be aligned");
 static _Thread_local Recycler recycler;
 
 static void *allocate_zeroed_rows(size_t size) { return recycler_take_zeroed(&recycler, size); }
-static void free_rows(void *rows, size_t size) { recycler_give(&recycler, rows, size); }
+void *block_allocate_rows(size_t size) { return recycler_take(&recycler, size); }
+void block_free_rows(void *rows, size_t size) { recycler_give(&recycler, rows, size); }
 
 static size_t stack_size(const Launch *launch) { return launch->stack_bytes * WARP_LANES; }
 
@@ -40,7 +42,7 @@ static size_t native_size(const Launch *launch, const Native *native) {
 static void destroy_warp(Warp *w) {
   size_t size = stack_size(w->block->launch);
   if (size < MAPPED_STACK_FROM)
-    free_rows(w->stack, size);
+    block_free_rows(w->stack, size);
   else if (w->stack)
     os_unmap(w->stack, size);
   while (w->made_frames) {
@@ -48,7 +50,7 @@ static void destroy_warp(Warp *w) {
     w->made_frames = frame->next_made;
     free(frame);
   }
-  free_rows(w, w->kernel->code.warp_bytes);
+  block_free_rows(w, w->kernel->code.warp_bytes);
 }
 
 static uint64_t invariant_bits(Warp *w, const Launch *launch, const IrValue *value) {
@@ -66,20 +68,26 @@ static uint64_t invariant_bits(Warp *w, const Launch *launch, const IrValue *val
   }
 }
 
-static void fill_invariants(Warp *w, const Launch *launch) {
+// They are copied from another warp of the block, if one is given. The rows start as zeros.
+static void fill_invariants(Warp *w, const Launch *launch, Warp *sibling) {
+  typedef u64 Pair __attribute__((vector_size(2 * sizeof(u64)), may_alias));
   const IrProgram *program = &w->kernel->program;
   for (uint32_t i = 0; i < program->invariants.count; i++) {
     const IrValue *value = &program->values.items[program->invariants.items[i]];
-    uint64_t bits = invariant_bits(w, launch, value);
-    uint32_t row = row_of(w->kernel, program->invariants.items[i]);
-    if (value->wide)
-      FOR_ALL_LANES (lane) set_lane(w, row, true, lane, bits);
-    else
-      FOR_ALL_LANES (lane) set_lane(w, row, false, lane, bits);
+    uint32_t row = (uint32_t)offsetof(Warp, registers) + value->row;
+    u64 bits = sibling ? get_lane(sibling, row, value->wide, 0) : invariant_bits(w, launch, value);
+    if (!bits) continue;
+    if (!value->wide) bits = (u32)bits | bits << 32;
+    Pair pair = {bits, bits}, *pairs = row_at(w, row);
+#pragma GCC unroll 8
+    for (unsigned k = 0; k < WARP_LANES / 4; k++) pairs[k] = pair;
+    if (!value->wide) continue;
+#pragma GCC unroll 8
+    for (unsigned k = WARP_LANES / 4; k < WARP_LANES / 2; k++) pairs[k] = pair;
   }
 }
 
-static Warp *create_warp(Block *block) {
+static Warp *create_warp(Block *block, unsigned index) {
   const Launch *launch = block->launch;
   const ExecKernel *kernel = block->kernel;
   const Arena *arena = address_space_arena();
@@ -98,7 +106,7 @@ static Warp *create_warp(Block *block) {
     destroy_warp(w);
     return NULL;
   }
-  fill_invariants(w, launch);
+  fill_invariants(w, launch, index ? block->warps[index - 1] : NULL);
   return w;
 }
 
@@ -114,7 +122,7 @@ static Warp *start_warp(Block *block, unsigned index) {
   Warp *w = block->spare_warps;
   if (w)
     block->spare_warps = w->next_spare;
-  else if (!(w = create_warp(block)))
+  else if (!(w = create_warp(block, index)))
     return NULL;
   const Launch *launch = block->launch;
   w->index = index;
@@ -138,7 +146,7 @@ Block *block_create(Launch *launch) {
   block->kernel = launch->spec.kernel;
   block->shared = allocate_zeroed_rows(shared_size(launch) + 2 * SHARED_SLACK);
   if (!block->shared) {
-    free_rows(block, block_size(launch));
+    block_free_rows(block, block_size(launch));
     return NULL;
   }
   block->shared += SHARED_SLACK;
@@ -156,6 +164,7 @@ Block *block_create(Launch *launch) {
     region->device_mask = UINT32_MAX;
     region->name = slot->variable ? (char *)slot->variable->name : NULL;
   }
+  if (block->kernel->code.defers_reductions) reductions_create(block);
   return block;
 }
 
@@ -194,10 +203,11 @@ void block_destroy(Block *block) {
   block_abandon(block);
   destroy_spare_warps(block);
   async_copies_free(block);
+  if (block->reductions) reductions_free(block);
   const Launch *launch = block->launch;
-  if (block->native) free_rows(block->native_block, native_size(launch, block->native));
-  free_rows(block->shared - SHARED_SLACK, shared_size(launch) + 2 * SHARED_SLACK);
-  free_rows(block, block_size(launch));
+  if (block->native) block_free_rows(block->native_block, native_size(launch, block->native));
+  block_free_rows(block->shared - SHARED_SLACK, shared_size(launch) + 2 * SHARED_SLACK);
+  block_free_rows(block, block_size(launch));
 }
 
 // A kernel and its instrumented copy lay out their registers differently, so they cannot share
@@ -410,6 +420,7 @@ BlockOutcome block_run(Block *block) {
   bool is_timed = block->native && block->native->note_running && !block->launch->is_watched;
   if (is_timed) block->native->note_running(block, true);
   BlockOutcome outcome = run_range(block);
+  if (block->reductions) reductions_apply(block);
   if (is_timed) block->native->note_running(block, false);
   return outcome;
 }

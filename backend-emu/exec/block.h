@@ -23,4 +23,8 @@ bool block_is_unchanged(Block *block);
 // Has each paused loop give way to the other lanes of its warp, for which it may be waiting.
 void block_make_loops_yield(Block *block);
 
+// Memory for the parts of a Block, aligned for rows and with any contents. Null when out of memory.
+void *block_allocate_rows(size_t size);
+void block_free_rows(void *rows, size_t size);
+
 #endif

@@ -3,6 +3,7 @@
 
 #include "backend-emu/exec/engine.h"
 #include "backend-emu/exec/handlers.h"
+#include "backend-emu/exec/reductions.h"
 #include "backend-emu/exec/run_ahead.h"
 
 enum { LONGEST_CHAIN = 256, WIDE_ROW_BYTES = WARP_LANES * sizeof(u64) };
@@ -90,8 +91,7 @@ static Handler *access_handler(const StepBuilder *c) {
   unsigned size = first_lane(op->access.size), count = first_lane(op->access.count);
   bool wide_index = is_wide(c->kernel, op->in[IR_INDEX]);
   if (op->kind == IR_ATOMIC)
-    return op->operation == OP_add_b32 && !op->access.polls ? handlers->count[wide_index]
-                                                            : run_atomic;
+    return op->access.count == 1 ? handlers->atomic[wide_index][size] : run_wide_atomic;
   if (op->kind == IR_ASYNC_TRACK) return run_track_copies;
   if (op->kind == IR_ASYNC_POLL) return run_poll_copies;
   if (ir_issues_copy(op)) return run_issue_copy;
@@ -115,6 +115,8 @@ static void add_access(StepBuilder *c) {
   for (unsigned k = 0; k < op->input_count; k++) step.row[k] = input_row(c, k);
   for (unsigned k = 0; op->kind == IR_LOAD && k < op->output_count; k++)
     step.row[IR_DATA + k] = output_row(c, k);
+  if (op->kind == IR_ATOMIC && op->access.count == 1)
+    step.row[ATOMIC_RESULT] = row_of(c->kernel, op->out[0]);
   const Observer *observer = c->kernel->observer;
   if (observer && observer->access && ir_is_access(op) && access->place == PLACE_GENERIC &&
       !(observer->skips_access && op->origin && observer->skips_access(op->origin))) {
@@ -219,6 +221,7 @@ bool code_build(ExecKernel *kernel) {
   KernelSteps *code = &kernel->code;
   code->spare_rows = (uint32_t)sizeof(Warp) + kernel->program.register_bytes;
   code->caches = code->spare_rows + IR_MAX_OUTPUTS * WIDE_ROW_BYTES;
+  code->defers_reductions = !exec_observer && reductions_can_wait(&kernel->program);
   StepMode last = kernel->observer && kernel->observer->operation ? FOLLOWED : DIVERGED;
   for (StepMode mode = CONVERGED; mode <= last; mode++) {
     StepBuilder c = {.kernel = kernel, .simd = vector_unit()->handlers, .mode = mode};

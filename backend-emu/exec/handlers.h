@@ -15,7 +15,7 @@ typedef struct {
   Handler *generic[2][2][SIZE_CLASSES][COUNT_CLASSES]; // [stores][has a wide index]
   Handler *frame[2][SIZE_CLASSES];                     // [stores], one element
   Handler *frame_vector;
-  Handler *count[2]; // [has a wide index]: a 32-bit atomic addition whose result is not used
+  Handler *atomic[2][SIZE_CLASSES]; // [has a wide index], on one element
 } AccessHandlers;
 
 typedef struct {
@@ -90,10 +90,13 @@ void warp_leave_barrier(Warp *w);
 void warp_arrive_natively(Warp *w);
 
 // access.c
-Handler run_access_by_lane, run_atomic, run_poll;
+Handler run_access_by_lane, run_atomic_by_lane, run_wide_atomic, run_poll;
 // Copies one lane's bytes from any memory space. Reports a fault and returns false if it cannot.
 bool warp_read(Warp *w, const Step *step, unsigned lane, uint64_t address, void *to, unsigned size);
 uint64_t access_address(Warp *w, const Step *step, unsigned lane);
+
+// reductions.c: the block is about to use a region, other than by an atomic that may be deferred
+void reductions_note_access(Block *block, const Region *region);
 
 // async_copies.c
 Handler run_issue_copy, run_commit_copies, run_wait_for_copies, run_track_copies, run_poll_copies;
@@ -131,7 +134,7 @@ LANE_INLINE WarpEvent warp_event(Warp *w, const IrOp *op, uint32_t lanes) {
 }
 
 // The region that an address falls in or lies near; null if finding it would take longer.
-LANE_INLINE const Region *region_for(const Warp *w, uint64_t address) {
+LANE_INLINE const Region *peek_at_region(const Warp *w, uint64_t address) {
   uint64_t granule = (address - w->arena.base) >> ARENA_GRANULE_BITS;
   if (granule < w->arena.granule_count) {
     const Region *region = atomic_load_explicit(&w->arena.granules[granule], memory_order_acquire);
@@ -139,6 +142,14 @@ LANE_INLINE const Region *region_for(const Warp *w, uint64_t address) {
   }
   uint64_t slot = (address - SHARED_WINDOW) >> SHARED_SLOT_BITS;
   return slot < w->slot_count ? &w->slots[slot] : NULL;
+}
+
+// The same, for an access. Every access to global memory must find its region here at least once
+// for each Block, since reductions that the Block has deferred must take effect first.
+LANE_INLINE const Region *region_for(const Warp *w, uint64_t address) {
+  const Region *region = peek_at_region(w, address);
+  if (region && w->block->reductions) reductions_note_access(w->block, region);
+  return region;
 }
 
 // How much of the stack a lane may reach through a pointer.

@@ -28,7 +28,8 @@ typedef const Step *Handler(Warp *w, const Step *step);
 
 // One pre-decoded operation. A row is a register's 32 lanes, given as a byte offset from the start
 // of the warp. A computation lists its result and then its operands. An access lists IR_INDEX,
-// IR_BASE and, from IR_DATA on, its elements.
+// IR_BASE and, from IR_DATA on, its elements. An atomic lists its result at ATOMIC_RESULT.
+enum { ATOMIC_RESULT = IR_DATA + IR_MAX_OUTPUTS - 1 };
 struct Step {
   Handler *run;
   uint32_t row[IR_DATA + IR_MAX_OUTPUTS];
@@ -59,6 +60,13 @@ typedef enum {
   PATTERN_SCATTERED,
 } AccessPattern;
 
+// Who can use the memory of an atomic while it runs.
+typedef enum {
+  AUDIENCE_BLOCK,  // it is shared or local memory
+  AUDIENCE_WORKER, // it is global memory, but no other thread of the host's can reach it
+  AUDIENCE_THREADS,
+} AtomicAudience;
+
 // The object and the pattern of addresses that an access had when this warp last ran it. The next
 // run tries those first; see simd/memory.c.
 typedef struct {
@@ -66,6 +74,7 @@ typedef struct {
   uint64_t limit;  // the object's size
   unsigned char *host;
   AccessPattern pattern;
+  uint8_t audience, log_number; // of an atomic; see reductions.h for the second
 
   // For PATTERN_SCATTERED: indices from `lowest` to `lowest + reach` are in bounds, and `host`
   // points to the first of them.
@@ -84,6 +93,7 @@ typedef struct {
   Step *steps[MODE_COUNT];
   uint32_t *step_at[MODE_COUNT];           // for each operation of the program
   uint32_t spare_rows, caches, warp_bytes; // in a warp, these follow the registers
+  bool defers_reductions;
 } KernelSteps;
 
 struct ExecKernel {
@@ -223,6 +233,8 @@ struct Block {
   struct AsyncQueue *async_queues; // for each warp; null until a copy is issued
   uint32_t tied_warps;             // those whose queue waits for an mbarrier
 
+  struct Reductions *reductions; // null unless it may defer them; see reductions.h
+
   struct RunAhead *ahead; // null unless it runs ahead of its turn; see run_ahead.h
 
   uint64_t fingerprint;
@@ -267,6 +279,7 @@ struct Launch {
   // Set by the scheduler.
   const RunOrder *order; // null for index order
   uint64_t seed;         // for that order
+  bool has_one_worker;   // no other thread runs any launch
   bool poisons;          // shared memory, under CUEMU_STRICT
   bool marks_printf;     // as support/printf_mark.h describes
   // Optional. Before a block starts, returns whether it has run ahead, and so is finished already.
@@ -277,6 +290,9 @@ struct Launch {
   struct ThreadTable *own_table;               // that holds them, unless launches share it
   _Alignas(ROW_ALIGNMENT) unsigned char parameters[];
 };
+
+// Kernels may race. That is no bug in the emulator, so ThreadSanitizer is told to look away.
+#define MAY_RACE __attribute__((no_sanitize("thread")))
 
 LANE_INLINE void *row_at(Warp *w, uint32_t row) {
   return __builtin_assume_aligned((char *)w + row, ROW_ALIGNMENT);

@@ -32,7 +32,8 @@ void forecast_note_turn(const TurnReport *turn) {
   if (finished) scheduled->block_time = scheduled->busy_time / finished + 1;
   // The first turn has also made the warps, and so overstates the rest.
   if (turn->outcome != BLOCK_FINISHED ||
-      time_of(scheduled, scheduled->launch->block_count - finished) > (float)(4 * SMALL_LAUNCH_TIME))
+      time_of(scheduled, scheduled->launch->block_count - finished) >
+          (float)(4 * SMALL_LAUNCH_TIME))
     scheduled->is_small = false;
 }
 

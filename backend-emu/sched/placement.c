@@ -16,7 +16,7 @@
 
 enum {
   LARGEST_BATCH = 1024,
-  SAMPLE_FRACTION = 8, // of a small launch, which runs first to test the forecast
+  SAMPLE_FRACTION = 8,          // of a small launch, which runs first to test the forecast
   TURNS_BEFORE_YIELDING = 1024, // for a block that may be waiting in a way that nothing shows
 };
 

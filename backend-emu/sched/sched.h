@@ -4,7 +4,8 @@
 // sched_launch queues a launch. Worker threads (workers.c) serve the launches round-robin, one turn
 // at a time. A turn (turn.c) runs a block until it ends, has run for long, or spins. A block that
 // spins is suspended, and others are placed beside it (placement.c), so blocks and kernels that
-// wait for each other make progress with any number of workers.
+// wait for each other make progress with any number of workers. A launch that is expected to be
+// small (forecast.c) is left to one worker until it proves otherwise.
 //
 // With one worker a run is repeatable. Kernels then read a virtual clock (clock.c), and the work of
 // streams starts at points that do not depend on the host's speed (admission.c). For that the layer

@@ -134,6 +134,7 @@ ExecStatus sched_launch(const ExecLaunch *spec) {
   Launch *launch = launch_prepare(spec);
   if (!launch) return EXEC_OUT_OF_MEMORY;
   launch->poisons = scheduler.poisons;
+  launch->has_one_worker = scheduler.worker_limit == 1;
   choices_prepare(launch);
   lookahead_prepare(launch);
   if (submit(launch)) return EXEC_OK;

@@ -1,10 +1,11 @@
-// Loads and stores whose lanes all stay within one object. Neighbouring or equal addresses, in the
+// Accesses whose lanes all stay within one object. Neighbouring or equal addresses, in the
 // whole warp or in each group of its lanes, need one bounds check and move as vectors. Nothing
 // moves until every check has passed, so any other case can start afresh in access.c.
 //
 // An access usually has the same object and pattern as last time. So each warp has an InlineCache
 // for it, which is tried first, with no search for the object and no test for other patterns.
 #include "backend-emu/exec/index_room.h"
+#include "backend-emu/exec/reductions.h"
 #include "backend-emu/exec/simd/simd.h"
 
 // A group is at least one vector: two halves stored separately would stall a later load of the
@@ -355,18 +356,20 @@ LANE_INLINE void stop_at_highest_index(const WarpAccess *access, AccessForm form
   if (end < (s64)cache->limit) cache->limit = end < 0 ? 0 : (u64)end;
 }
 
-// Points the cache at the first active lane's object. It refuses a misaligned object, as registered
+LANE_INLINE u64 first_active_address(const WarpAccess *access, AccessForm form) {
+  return address_of_index_zero(access) + scaled_index(access, form, first_lane(access->w->active));
+}
+
+// Points the cache at an object, if there is one. It refuses a misaligned object, as registered
 // host memory can be, since an aligned offset in it would not be an aligned address.
-LANE_INLINE const Region *locate(const WarpAccess *access, AccessForm form) {
+LANE_INLINE bool locate(const WarpAccess *access, AccessForm form, const Region *region) {
   u64 origin = address_of_index_zero(access);
-  const Region *region =
-      region_for(access->w, origin + scaled_index(access, form, first_lane(access->w->active)));
-  if (!region || region->base % ((u64)form.size * form.count)) return NULL;
+  if (!region || region->base % ((u64)form.size * form.count)) return false;
   *access->cache = (InlineCache){.origin = origin - region->base,
                                  .limit = form.stores ? region->writable : region->readable,
                                  .host = region->host};
   if (!form.wide_index) stop_at_highest_index(access, form);
-  return region;
+  return true;
 }
 
 // Guesses the pattern from the indices of a few lanes. The guess is tested before it is used.
@@ -394,7 +397,7 @@ LANE_INLINE bool try_cache(const WarpAccess *access, AccessForm form) {
 LANE_INLINE const Step *learn(Warp *w, const Step *step, AccessForm form) {
   WarpAccess access = access_of(w, step);
   InlineCache *cache = access.cache, failed = *cache;
-  if (!locate(&access, form))
+  if (!locate(&access, form, region_for(w, first_active_address(&access, form))))
     return try_stack(&access, form, w->active) ? step + 1 : run_access_by_lane(w, step);
   cache->pattern = guess_pattern(&access, form, w->active);
   if (cache->pattern != PATTERN_NONE &&
@@ -405,34 +408,39 @@ LANE_INLINE const Step *learn(Warp *w, const Step *step, AccessForm form) {
   return find_near_offsets(&access, form, w->active, offsets) ? step : run_access_by_lane(w, step);
 }
 
-// Counting in shared memory, as histograms do, needs no atomic instruction of the host's.
-LANE_INLINE const Step *add_atomically(Warp *w, const Step *step, bool wide_index) {
-  const AccessForm form = {true, wide_index, sizeof(u32), 1};
-  WarpAccess access = access_of(w, step);
-  _Alignas(ROW_ALIGNMENT) u32 offsets[WARP_LANES];
-  u32 active = w->active;
-  if (access.cache->pattern != PATTERN_SCATTERED ||
-      !find_near_offsets(&access, form, active, offsets)) {
-    const Region *region = locate(&access, form);
-    if (!region || region->kind != REGION_SHARED || !expect_scattered(&access, form, active) ||
-        !find_near_offsets(&access, form, active, offsets))
-      return run_atomic(w, step);
-  }
-  const u32 *amounts = row_at(w, step->row[IR_DATA]);
-  unsigned char *host = access.cache->host;
-  if (active == ALL_LANES) {
-#pragma GCC unroll 8
-    FOR_ALL_LANES (lane) *(u32 *)(host + offsets[lane]) += amounts[lane];
-  } else {
-    FOR_EACH_LANE (lane, active) *(u32 *)(host + offsets[lane]) += amounts[lane];
-  }
-  return step + 1;
+// An atomic's addresses are always taken as scattered.
+LANE_INLINE bool learn_atomic(const WarpAccess *access, AccessForm form) {
+  Warp *w = access->w;
+  const Region *region = peek_at_region(w, first_active_address(access, form));
+  if (!locate(access, form, region) || !expect_scattered(access, form, w->active)) return false;
+  access->cache->audience = (uint8_t)audience_of(region, w->block->launch);
+  if (w->block->reductions)
+    access->cache->log_number = (uint8_t)reductions_find_log(w, access->step->op, region);
+  return true;
 }
 
-static const Step *count_narrow(Warp *w, const Step *step) {
-  return add_atomically(w, step, false);
+LANE_INLINE const Step *update_atomically(Warp *w, const Step *step, AccessForm form) {
+  WarpAccess access = access_of(w, step);
+  const InlineCache *cache = access.cache;
+  _Alignas(ROW_ALIGNMENT) u32 offsets[WARP_LANES];
+  for (bool has_learnt = false;
+       cache->pattern != PATTERN_SCATTERED || !find_near_offsets(&access, form, w->active, offsets);
+       has_learnt = true)
+    if (has_learnt || !learn_atomic(&access, form)) return run_atomic_by_lane(w, step);
+  // A histogram's counting is so quick that a call would show.
+  if (form.size == sizeof(u32) && cache->audience == AUDIENCE_BLOCK && w->active == ALL_LANES &&
+      step->op->operation == OP_add_b32 && !step->op->access.polls) {
+    const u32 *amounts = row_at(w, step->row[IR_DATA]);
+    unsigned char *host = cache->host;
+#pragma GCC unroll 8
+    FOR_ALL_LANES (lane) *(u32 *)(host + offsets[lane]) += amounts[lane];
+    return step + 1;
+  }
+  AtomicLanes atomic = atomic_lanes_of(w, step, w->active, cache->host, offsets);
+  if (!cache->log_number || !reductions_defer(w->block, cache->log_number, &atomic))
+    atomics_apply(&atomic, (AtomicAudience)cache->audience);
+  return step + 1;
 }
-static const Step *count_wide(Warp *w, const Step *step) { return add_atomically(w, step, true); }
 
 // Misses and scattered accesses have functions of their own, so that the usual case needs no stack
 // frame.
@@ -468,14 +476,22 @@ static const Step *count_wide(Warp *w, const Step *step) { return add_atomically
   }
 #define LIST_FRAME_ACCESS(stores, size) [stores][SIZE_CLASS(size)] = frame_##stores##size,
 
+#define DEFINE_ATOMIC(wide_index, size)                                                            \
+  static const Step *atomic_##wide_index##size(Warp *w, const Step *step) {                        \
+    return update_atomically(w, step, (AccessForm){true, wide_index, size, 1});                    \
+  }
+#define LIST_ATOMIC(wide_index, size) [wide_index][SIZE_CLASS(size)] = atomic_##wide_index##size,
+
 #define EACH_SIZE(X, ...) X(__VA_ARGS__, 1) X(__VA_ARGS__, 2) X(__VA_ARGS__, 4) X(__VA_ARGS__, 8)
 #define EACH_COUNT(X, ...) X(__VA_ARGS__, 1) X(__VA_ARGS__, 2) X(__VA_ARGS__, 4)
 #define EACH_FORM(X)                                                                               \
   EACH_SIZE(EACH_COUNT, X, 0, 0)                                                                   \
   EACH_SIZE(EACH_COUNT, X, 0, 1) EACH_SIZE(EACH_COUNT, X, 1, 0) EACH_SIZE(EACH_COUNT, X, 1, 1)
 #define EACH_FRAME_FORM(X) EACH_SIZE(X, 0) EACH_SIZE(X, 1)
+#define EACH_ATOMIC_FORM(X) X(0, 2) X(0, 4) X(0, 8) X(1, 2) X(1, 4) X(1, 8)
 
 EACH_FORM(DEFINE_ACCESS)
+EACH_ATOMIC_FORM(DEFINE_ATOMIC)
 EACH_FRAME_FORM(DEFINE_FRAME_ACCESS)
 
 static const Step *frame_vector(Warp *w, const Step *step) {
@@ -487,5 +503,5 @@ const AccessHandlers SIMD_NAME(access_handlers) = {
     .generic = {EACH_FORM(LIST_ACCESS)},
     .frame = {EACH_FRAME_FORM(LIST_FRAME_ACCESS)},
     .frame_vector = frame_vector,
-    .count = {count_narrow, count_wide},
+    .atomic = {EACH_ATOMIC_FORM(LIST_ATOMIC)},
 };

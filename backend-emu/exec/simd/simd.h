@@ -38,9 +38,6 @@ extern const SimdHandlers SIMD_NAME(simd_handlers);
 #define LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
-// Kernels may race. That is no bug in the emulator, so ThreadSanitizer is told to look away.
-#define MAY_RACE __attribute__((no_sanitize("thread")))
-
 // The logarithm of a size or a count, as a constant.
 #define SIZE_CLASS(n) ((n) == 8 ? 3 : (n) / 2)
 

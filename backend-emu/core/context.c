@@ -95,6 +95,7 @@ void context_reset(Context *context) {
     FOR_EACH_CONTEXT (other) other->peers &= ~device_bit(context->device);
   }
   set_defaults(context);
+  queues_release_memory();
 }
 
 Status context_set_limit(Context *context, ContextLimit limit, size_t value) {

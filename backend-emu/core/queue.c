@@ -34,6 +34,11 @@ void queues_start(void) { launches_block = launch_blocking_is_set(); }
 
 bool queues_were_used(void) { return last_task_id; }
 
+void queues_release_memory(void) {
+  recycler_empty(&recycler);
+  sched_release_memory();
+}
+
 void *stream_op_create(const StreamOpType *type, Runner runner, size_t size) {
   StreamOp *operation = recycler_take_zeroed(&recycler, size);
   if (operation)

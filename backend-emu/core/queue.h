@@ -101,6 +101,9 @@ static inline bool task_is_done(const Task *task) { return task->state == TASK_D
 Task *task_retain(Task *task);
 void task_release(Task *task);
 
+// Frees the memory that is kept for later work.
+void queues_release_memory(void);
+
 // Whether anything was ever queued, and so whether the process may have threads of ours.
 bool queues_were_used(void);
 

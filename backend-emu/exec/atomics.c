@@ -53,14 +53,12 @@ LANE_INLINE bool adds_floats(AtomicForm form) {
 // What one lane makes of the value in memory.
 LANE_INLINE u64 updated(const AtomicLanes *atomic, AtomicForm form, unsigned lane, u64 bits) {
   u64 first = lane_of(atomic->operands[0], form, lane);
-  u64 second = lane_of(atomic->operands[1], form, lane);
-  if (adds_floats(form)) {
-    u64 sum = evaluate_add_f32((u64[MAX_ARITY]){bits, first});
-    if (__builtin_expect(is_ordinary_sum((u32)sum), true)) return sum;
-    return evaluate_canonical_nan((u64[MAX_ARITY]){form.evaluate((u64[MAX_ARITY]){bits, first})});
-  }
-  u64 operands[MAX_ARITY] = {bits, first, second};
-  return form.evaluate ? form.evaluate(operands) : isa_evaluate(form.operation, operands);
+  u64 operands[MAX_ARITY] = {bits, first, lane_of(atomic->operands[1], form, lane)};
+  if (!form.evaluate) return isa_evaluate(form.operation, operands);
+  if (!adds_floats(form)) return form.evaluate(operands);
+  u64 sum = evaluate_add_f32(operands);
+  if (__builtin_expect(is_ordinary_sum((u32)sum), true)) return sum;
+  return evaluate_canonical_nan((u64[MAX_ARITY]){form.evaluate(operands)});
 }
 
 // Adds a whole warp's floats with no test between one addition and the next. It changes nothing

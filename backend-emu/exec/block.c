@@ -17,12 +17,11 @@ enum { MAPPED_STACK_FROM = 64 << 10, SPINS_PER_WARP = 4, POISON_BYTE = 0xff };
 
 _Static_assert(RECYCLER_ALIGNMENT % ROW_ALIGNMENT == 0, "rows must be aligned");
 
-// Each worker reuses its own memory, which is still in its cache. Workers never end.
-static _Thread_local Recycler recycler;
-
-static void *allocate_zeroed_rows(size_t size) { return recycler_take_zeroed(&recycler, size); }
-void *block_allocate_rows(size_t size) { return recycler_take(&recycler, size); }
-void block_free_rows(void *rows, size_t size) { recycler_give(&recycler, rows, size); }
+static void *allocate_zeroed_rows(size_t size) {
+  return recycler_take_zeroed(recycler_of_thread(), size);
+}
+void *block_allocate_rows(size_t size) { return recycler_take(recycler_of_thread(), size); }
+void block_free_rows(void *rows, size_t size) { recycler_give(recycler_of_thread(), rows, size); }
 
 static size_t stack_size(const Launch *launch) { return launch->stack_bytes * WARP_LANES; }
 

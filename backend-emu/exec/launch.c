@@ -22,9 +22,10 @@ typedef struct ThreadTable {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Recycler recycler;
+static unsigned live_launches;
 static struct {
   uint32_t block[3];
-  const ThreadTable *table;
+  ThreadTable *table;
 } shared_tables[MOST_SHARED_TABLES];
 
 static void number_threads(ThreadTable *table, const Launch *launch) {
@@ -42,7 +43,7 @@ static void number_threads(ThreadTable *table, const Launch *launch) {
   }
 }
 
-// The first sizes of block that a program uses keep their tables for good. Null when out of memory.
+// The first sizes of block that a program uses keep their tables. Null when out of memory.
 static const ThreadTable *table_for(Launch *launch) {
   const uint32_t *block = launch->spec.block;
   unsigned i = 0;
@@ -73,6 +74,7 @@ static Launch *create_launch(const ExecLaunch *spec) {
     const ThreadTable *table = table_for(launch);
     if (table) {
       launch->thread_index = table->index;
+      live_launches++;
     } else {
       recycler_give(&recycler, launch, launch_size(spec));
       launch = NULL;
@@ -99,6 +101,21 @@ static void free_launch(Launch *launch) {
   lock_soon(&lock);
   if (launch->own_table) recycler_give(&recycler, launch->own_table, sizeof(ThreadTable));
   recycler_give(&recycler, launch, launch_size(&launch->spec));
+  live_launches--;
+  pthread_mutex_unlock(&lock);
+}
+
+// Threads use their recyclers only for Blocks, and so only while there is a launch.
+void launches_release_memory(void) {
+  lock_soon(&lock);
+  if (!live_launches) {
+    for (unsigned i = 0; i < MOST_SHARED_TABLES; i++) {
+      recycler_give(&recycler, shared_tables[i].table, sizeof(ThreadTable));
+      shared_tables[i].table = NULL;
+    }
+    recycler_empty(&recycler);
+    recyclers_of_threads_empty();
+  }
   pthread_mutex_unlock(&lock);
 }
 

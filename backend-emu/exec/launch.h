@@ -10,5 +10,7 @@ Launch *launch_prepare(const ExecLaunch *spec);
 void launch_discard(Launch *launch);
 // Frees a launch whose blocks have all been destroyed, and then calls `finished`.
 void launch_finish(Launch *launch);
+// Frees the memory that is kept for later launches, unless a launch is under way.
+void launches_release_memory(void);
 
 #endif

@@ -1,5 +1,6 @@
 #include "backend-emu/exec/recycler.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +15,7 @@ enum { LARGEST_KEPT = 0 };
 enum { LARGEST_KEPT = RECYCLER_ALIGNMENT << (RECYCLER_CLASSES - 1) };
 #endif
 
-enum { MOST_KEPT_BYTES = 4 << 20 };
+enum { MOST_KEPT_BYTES = 4 << 20, MOST_THREADS = 1024 };
 
 struct Recycled {
   struct Recycled *next;
@@ -47,8 +48,7 @@ void *recycler_take_zeroed(Recycler *recycler, size_t size) {
   return memory ? memset(memory, 0, size) : NULL;
 }
 
-// A recycler that is full starts afresh, or it would keep sizes that are no longer asked for.
-static void empty(Recycler *recycler) {
+void recycler_empty(Recycler *recycler) {
   for (unsigned size_class = 0; size_class < RECYCLER_CLASSES; size_class++)
     for (struct Recycled *kept; (kept = recycler->kept[size_class]); free(kept))
       recycler->kept[size_class] = kept->next;
@@ -61,9 +61,24 @@ void recycler_give(Recycler *recycler, void *memory, size_t size) {
     return;
   }
   unsigned size_class = class_of(size);
-  if (recycler->kept_bytes + size_of(size_class) > MOST_KEPT_BYTES) empty(recycler);
+  // One that is full starts afresh, or it would keep sizes that are no longer asked for.
+  if (recycler->kept_bytes + size_of(size_class) > MOST_KEPT_BYTES) recycler_empty(recycler);
   struct Recycled *kept = memory;
   kept->next = recycler->kept[size_class];
   recycler->kept[size_class] = kept;
   recycler->kept_bytes += size_of(size_class);
+}
+
+static Recycler of_threads[MOST_THREADS];
+static atomic_uint thread_count;
+
+Recycler *recycler_of_thread(void) {
+  static _Thread_local Recycler *own, unlisted;
+  if (own) return own;
+  unsigned number = thread_count++;
+  return own = number < MOST_THREADS ? &of_threads[number] : &unlisted;
+}
+
+void recyclers_of_threads_empty(void) {
+  for (unsigned i = 0; i < thread_count && i < MOST_THREADS; i++) recycler_empty(&of_threads[i]);
 }

@@ -9,7 +9,7 @@ enum { RECYCLER_ALIGNMENT = 64, RECYCLER_CLASSES = 12 }; // the sizes are powers
 
 // It starts as zeros. It has no lock, so it belongs to one thread or to one lock of its user's.
 typedef struct {
-  struct Recycled *kept[RECYCLER_CLASSES];
+  _Alignas(RECYCLER_ALIGNMENT) struct Recycled *kept[RECYCLER_CLASSES];
   size_t kept_bytes;
 } Recycler;
 
@@ -18,5 +18,12 @@ void *recycler_take(Recycler *recycler, size_t size);
 void *recycler_take_zeroed(Recycler *recycler, size_t size);
 // Takes null, or memory from any recycler with the size that was asked for there.
 void recycler_give(Recycler *recycler, void *memory, size_t size);
+// Frees all that it keeps.
+void recycler_empty(Recycler *recycler);
+
+// For threads that never end. Each reuses its own memory, which is still in its cache.
+Recycler *recycler_of_thread(void);
+// No thread may be using its own meanwhile.
+void recyclers_of_threads_empty(void);
 
 #endif

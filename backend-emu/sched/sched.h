@@ -66,6 +66,9 @@ void sched_host_polls(void);
 bool sched_host_is_ahead(void);
 void sched_keep_host_in_step(void);
 
+// Frees the memory that is kept for later launches. It does not block.
+void sched_release_memory(void);
+
 // Whether there is one worker. It does not block.
 bool sched_is_repeatable(void);
 

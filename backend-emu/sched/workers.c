@@ -142,6 +142,13 @@ ExecStatus sched_launch(const ExecLaunch *spec) {
   return EXEC_OUT_OF_MEMORY;
 }
 
+void sched_release_memory(void) {
+  scheduler_lock();
+  recycler_empty(&workers.records);
+  scheduler_unlock();
+  launches_release_memory();
+}
+
 static ScheduledLaunch *launch_with_work(void) {
   ScheduledLaunch *scheduled = scheduler.launches;
   while (scheduled && !placement_has_work(scheduled)) scheduled = scheduled->next;
@@ -175,17 +182,17 @@ static void finish(ScheduledLaunch *scheduled) {
   progress_note_launch_end(scheduled);
   // This worker will look for more work, so a launch that the callback starts needs no other.
   workers.watching++;
+  ScheduledLaunch ended = *scheduled;
+  recycler_give(&workers.records, scheduled, sizeof *scheduled);
   scheduler_unlock();
   if (scheduler.is_repeatable) clock_wait_for_real_time();
   // The callback may wake the program, which should then find nothing of the launch left.
-  Launch *launch = scheduled->launch;
-  lookahead_finish(launch);
-  placement_free(scheduled);
+  lookahead_finish(ended.launch);
+  placement_free(&ended);
   is_finishing = true;
-  launch_finish(launch);
+  launch_finish(ended.launch);
   is_finishing = false;
   scheduler_lock();
-  recycler_give(&workers.records, scheduled, sizeof *scheduled);
   workers.watching--;
   scheduler.unfinished--;
   if (scheduler.is_repeatable) admission_note_launch_end();

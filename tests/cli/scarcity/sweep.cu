@@ -56,19 +56,27 @@ static bool sweep(const Scenario &scenario, bool and_all_after) {
   }
 }
 
-// A stream holds 4096 entries, each of two blocks.
-static void launch_many(long count) {
-  enum { QUEUE_BLOCKS = 2 * 4096, SPARE = 100 };
+// Returns how many blocks were held after the first launch.
+static long count_by_launches(long count) {
   int *n;
   EXPECT(!cudaMallocManaged(&n, 4));
   add<<<1, 1>>>(n, 0);
   EXPECT(!cudaDeviceSynchronize());
-  long before = shim_live();
+  long held = shim_live();
   for (long i = 0; i < count; i++) add<<<1, 1>>>(n, 1);
   EXPECT(!cudaDeviceSynchronize() && *n == count);
+  return held;
+}
+
+// A stream holds 4096 entries, each of two blocks. They are kept for reuse until a reset.
+static void launch_many(long count) {
+  enum { QUEUE_BLOCKS = 2 * 4096, SPARE = 100 };
+  count_by_launches(1);
+  long before = held_at_rest(), running = count_by_launches(count), peak = shim_peak();
+  long after = held_at_rest();
   fprintf(stderr, "swept %ld launches: %ld blocks before, %ld at most, %ld after\n", count, before,
-          shim_peak(), shim_live());
-  EXPECT(shim_live() == before && shim_peak() <= before + QUEUE_BLOCKS + SPARE);
+          peak, after);
+  EXPECT(after == before && peak <= running + QUEUE_BLOCKS + SPARE);
 }
 
 int main(int count, char **words) {

@@ -6,6 +6,7 @@
 #include "backend-emu/sched/scheduler.h"
 
 #define SMALL_LAUNCH_TIME (20 * MICROSECOND)
+#define OUTLIER_TIME (3 * SMALL_LAUNCH_TIME)
 #define DECAY 0.75F
 
 static float time_of(const ScheduledLaunch *scheduled, uint64_t blocks) {
@@ -43,6 +44,11 @@ void forecast_end(const ScheduledLaunch *scheduled) {
   if (scheduled->fills_cores) scheduler.core_filling_launches--;
   float expected = launch->spec.kernel->warp_time;
   float seen = (float)scheduled->block_time / (float)launch->warp_count;
+  // One slow launch among small ones may only have lost its core, so it is soon forgotten.
+  float warps = (float)launch->block_count * (float)launch->warp_count;
+  if (expected > 0 && expected * warps < (float)SMALL_LAUNCH_TIME &&
+      seen * warps > (float)OUTLIER_TIME)
+    seen = (float)OUTLIER_TIME / warps;
   if (seen * DECAY > expected)
     launch->spec.kernel->warp_time = seen;
   else if (seen < expected * DECAY)

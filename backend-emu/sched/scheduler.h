@@ -75,7 +75,7 @@ static inline void scheduler_lock(void) { lock_soon(&scheduler.lock); }
 static inline void scheduler_unlock(void) { pthread_mutex_unlock(&scheduler.lock); }
 
 // spin.c; without the lock
-// Returns when the wait is over, or when the thread had better sleep.
+// Returns when the wait is over, or after `longest` nanoseconds.
 void spin_until(bool (*is_over)(const void *subject), const void *subject, uint64_t longest);
 
 // forecast.c

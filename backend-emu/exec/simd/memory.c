@@ -467,7 +467,8 @@ LANE_INLINE const Step *update_atomically(Warp *w, const Step *step, AccessForm 
 #define DEFINE_ACCESS(stores, wide_index, size, count)                                             \
   DEFINE_FORM(stores##wide_index##size##count, stores, wide_index, size, count)
 #define LIST_ACCESS(stores, wide_index, size, count)                                               \
-  [stores][wide_index][SIZE_CLASS(size)][SIZE_CLASS(count)] = access_##stores##wide_index##size##count,
+  [stores][wide_index][SIZE_CLASS(size)][SIZE_CLASS(count)] =                                      \
+      access_##stores##wide_index##size##count,
 
 #define DEFINE_FRAME_ACCESS(stores, size)                                                          \
   static const Step *frame_##stores##size(Warp *w, const Step *step) {                             \

@@ -8,15 +8,20 @@
 #include "backend-emu/exec/engine.h"
 #include "backend-emu/exec/fault.h"
 #include "backend-emu/exec/handlers.h"
+#include "backend-emu/exec/recycler.h"
+#include "backend-emu/exec/reductions.h"
 #include "backend-emu/exec/run_ahead.h"
 #include "support/os.h"
 
 enum { MAPPED_STACK_FROM = 64 << 10, SPINS_PER_WARP = 4, POISON_BYTE = 0xff };
 
+_Static_assert(RECYCLER_ALIGNMENT % ROW_ALIGNMENT == 0, "rows must be aligned");
+
 static void *allocate_zeroed_rows(size_t size) {
-  void *rows;
-  return posix_memalign(&rows, ROW_ALIGNMENT, size) == 0 ? memset(rows, 0, size) : NULL;
+  return recycler_take_zeroed(recycler_of_thread(), size);
 }
+void *block_allocate_rows(size_t size) { return recycler_take(recycler_of_thread(), size); }
+void block_free_rows(void *rows, size_t size) { recycler_give(recycler_of_thread(), rows, size); }
 
 static size_t stack_size(const Launch *launch) { return launch->stack_bytes * WARP_LANES; }
 
@@ -25,10 +30,18 @@ static size_t shared_size(const Launch *launch) {
          (size_t)launch->spec.dynamic_shared_bytes;
 }
 
+static size_t block_size(const Launch *launch) {
+  return sizeof(Block) + launch->spec.kernel->program.slots.count * sizeof(Region);
+}
+
+static size_t native_size(const Launch *launch, const Native *native) {
+  return native->block_bytes + native->warp_words * sizeof(u64) * launch->warp_count;
+}
+
 static void destroy_warp(Warp *w) {
   size_t size = stack_size(w->block->launch);
   if (size < MAPPED_STACK_FROM)
-    free(w->stack);
+    block_free_rows(w->stack, size);
   else if (w->stack)
     os_unmap(w->stack, size);
   while (w->made_frames) {
@@ -36,7 +49,7 @@ static void destroy_warp(Warp *w) {
     w->made_frames = frame->next_made;
     free(frame);
   }
-  free(w);
+  block_free_rows(w, w->kernel->code.warp_bytes);
 }
 
 static uint64_t invariant_bits(Warp *w, const Launch *launch, const IrValue *value) {
@@ -54,20 +67,26 @@ static uint64_t invariant_bits(Warp *w, const Launch *launch, const IrValue *val
   }
 }
 
-static void fill_invariants(Warp *w, const Launch *launch) {
+// They are copied from another warp of the block, if one is given. The rows start as zeros.
+static void fill_invariants(Warp *w, const Launch *launch, Warp *sibling) {
+  typedef u64 Pair __attribute__((vector_size(2 * sizeof(u64)), may_alias));
   const IrProgram *program = &w->kernel->program;
   for (uint32_t i = 0; i < program->invariants.count; i++) {
     const IrValue *value = &program->values.items[program->invariants.items[i]];
-    uint64_t bits = invariant_bits(w, launch, value);
-    uint32_t row = row_of(w->kernel, program->invariants.items[i]);
-    if (value->wide)
-      FOR_ALL_LANES (lane) set_lane(w, row, true, lane, bits);
-    else
-      FOR_ALL_LANES (lane) set_lane(w, row, false, lane, bits);
+    uint32_t row = (uint32_t)offsetof(Warp, registers) + value->row;
+    u64 bits = sibling ? get_lane(sibling, row, value->wide, 0) : invariant_bits(w, launch, value);
+    if (!bits) continue;
+    if (!value->wide) bits = (u32)bits | bits << 32;
+    Pair pair = {bits, bits}, *pairs = row_at(w, row);
+#pragma GCC unroll 8
+    for (unsigned k = 0; k < WARP_LANES / 4; k++) pairs[k] = pair;
+    if (!value->wide) continue;
+#pragma GCC unroll 8
+    for (unsigned k = WARP_LANES / 4; k < WARP_LANES / 2; k++) pairs[k] = pair;
   }
 }
 
-static Warp *create_warp(Block *block) {
+static Warp *create_warp(Block *block, unsigned index) {
   const Launch *launch = block->launch;
   const ExecKernel *kernel = block->kernel;
   const Arena *arena = address_space_arena();
@@ -86,7 +105,7 @@ static Warp *create_warp(Block *block) {
     destroy_warp(w);
     return NULL;
   }
-  fill_invariants(w, launch);
+  fill_invariants(w, launch, index ? block->warps[index - 1] : NULL);
   return w;
 }
 
@@ -102,7 +121,7 @@ static Warp *start_warp(Block *block, unsigned index) {
   Warp *w = block->spare_warps;
   if (w)
     block->spare_warps = w->next_spare;
-  else if (!(w = create_warp(block)))
+  else if (!(w = create_warp(block, index)))
     return NULL;
   const Launch *launch = block->launch;
   w->index = index;
@@ -120,13 +139,13 @@ static void retire_warp(Block *block, Warp *w) {
 
 Block *block_create(Launch *launch) {
   const IrProgram *program = &launch->spec.kernel->program;
-  Block *block = calloc(1, sizeof *block + program->slots.count * sizeof *block->slots);
+  Block *block = allocate_zeroed_rows(block_size(launch));
   if (!block) return NULL;
   block->launch = launch;
   block->kernel = launch->spec.kernel;
   block->shared = allocate_zeroed_rows(shared_size(launch) + 2 * SHARED_SLACK);
   if (!block->shared) {
-    free(block);
+    block_free_rows(block, block_size(launch));
     return NULL;
   }
   block->shared += SHARED_SLACK;
@@ -144,12 +163,12 @@ Block *block_create(Launch *launch) {
     region->device_mask = UINT32_MAX;
     region->name = slot->variable ? (char *)slot->variable->name : NULL;
   }
+  if (block->kernel->code.defers_reductions) reductions_create(block);
   return block;
 }
 
 void block_adopt(Block *block, const Native *native) {
-  size_t scalar_bytes = native->warp_words * sizeof(u64) * block->launch->warp_count;
-  if (!(block->native_block = allocate_zeroed_rows(native->block_bytes + scalar_bytes))) return;
+  if (!(block->native_block = allocate_zeroed_rows(native_size(block->launch, native)))) return;
   block->native_scalars = (u64 *)((char *)block->native_block + native->block_bytes);
   block->native = native;
   native->prepare_block(native, block->native_block);
@@ -175,7 +194,7 @@ static void destroy_spare_warps(Block *block) {
 
 void block_abandon(Block *block) {
   if (block->started) end_block(block);
-  for (unsigned i = 0; i < MAX_WARPS; i++)
+  for (unsigned i = 0; i < block->launch->warp_count; i++)
     if (block->warps[i]) retire_warp(block, block->warps[i]);
 }
 
@@ -183,9 +202,11 @@ void block_destroy(Block *block) {
   block_abandon(block);
   destroy_spare_warps(block);
   async_copies_free(block);
-  free(block->native_block);
-  free(block->shared - SHARED_SLACK);
-  free(block);
+  if (block->reductions) reductions_free(block);
+  const Launch *launch = block->launch;
+  if (block->native) block_free_rows(block->native_block, native_size(launch, block->native));
+  block_free_rows(block->shared - SHARED_SLACK, shared_size(launch) + 2 * SHARED_SLACK);
+  block_free_rows(block, block_size(launch));
 }
 
 // A kernel and its instrumented copy lay out their registers differently, so they cannot share
@@ -398,6 +419,7 @@ BlockOutcome block_run(Block *block) {
   bool is_timed = block->native && block->native->note_running && !block->launch->is_watched;
   if (is_timed) block->native->note_running(block, true);
   BlockOutcome outcome = run_range(block);
+  if (block->reductions) reductions_apply(block);
   if (is_timed) block->native->note_running(block, false);
   return outcome;
 }

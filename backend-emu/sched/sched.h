@@ -4,7 +4,8 @@
 // sched_launch queues a launch. Worker threads (workers.c) serve the launches round-robin, one turn
 // at a time. A turn (turn.c) runs a block until it ends, has run for long, or spins. A block that
 // spins is suspended, and others are placed beside it (placement.c), so blocks and kernels that
-// wait for each other make progress with any number of workers.
+// wait for each other make progress with any number of workers. A launch that is expected to be
+// small (forecast.c) is left to one worker until it proves otherwise.
 //
 // With one worker a run is repeatable. Kernels then read a virtual clock (clock.c), and the work of
 // streams starts at points that do not depend on the host's speed (admission.c). For that the layer
@@ -64,6 +65,9 @@ void sched_host_polls(void);
 // has finished or spins. The first says whether there is any to wait for, and does not block.
 bool sched_host_is_ahead(void);
 void sched_keep_host_in_step(void);
+
+// Frees the memory that is kept for later launches. It does not block.
+void sched_release_memory(void);
 
 // Whether there is one worker. It does not block.
 bool sched_is_repeatable(void);

@@ -8,9 +8,6 @@
 #include "backend-emu/exec/state.h"
 #include "backend-emu/isa/sampler.h"
 
-// Kernels may race. That is no bug in the emulator, so ThreadSanitizer is told to look away.
-#define MAY_RACE __attribute__((no_sanitize("thread")))
-
 enum { SIZE_CLASSES = 4, COUNT_CLASSES = 3 }; // elements of 1 to 8 bytes; 1, 2 or 4 of them
 
 // The handlers in simd/, which is compiled once for each vector unit.

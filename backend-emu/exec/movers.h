@@ -22,8 +22,8 @@ typedef struct {
 } BoundsCheck;
 
 // Moves each active lane's elements between `at + offsets[lane]` and rows, which has one row for
-// each element. A lane that is not among the `starts` follows on from the lane before it. Idle lanes'
-// addresses may be read, and in a block's own memory written back.
+// each element. A lane that is not among the `starts` follows on from the lane before it. Idle
+// lanes' addresses may be read, and in a block's own memory written back.
 typedef void Mover(char *at, const s32 *offsets, u32 starts, void *rows, u32 active);
 
 // These work out a Mover's offsets from indices, and return its `starts`. The result is

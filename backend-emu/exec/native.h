@@ -12,7 +12,7 @@ typedef enum {
   NATIVE_DONE,       // every lane has exited, or returned from the function
   NATIVE_AT_BARRIER, // the whole warp is at a __syncthreads, and its native_barrier says which
   NATIVE_AT_OTHER_BARRIER, // likewise at a barrier of another kind, whose operands are in rows
-  NATIVE_LEFT,       // the engine must carry on
+  NATIVE_LEFT,             // the engine must carry on
   NATIVE_FAILED,
   NATIVE_NOT_RUN, // the interpreter has the warp, or there is no clean one to start
 } NativeOutcome;

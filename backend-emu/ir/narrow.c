@@ -51,7 +51,8 @@ static bool takes_low_half(const Lowering *l, const IrOp *op, unsigned input) {
 static bool find_narrowed(Lowering *l) {
   for (uint32_t i = 0; i < l->ops.count; i++) {
     const IrOp *op = &l->ops.items[i];
-    if (op->kind == IR_COMPUTE) ir_value(l, op->out[0])->is_narrowed = ir_value(l, op->out[0])->wide;
+    if (op->kind == IR_COMPUTE)
+      ir_value(l, op->out[0])->is_narrowed = ir_value(l, op->out[0])->wide;
   }
   for (unsigned round = 0; round < FURTHEST_LOOK_BACK; round++) {
     bool changed = false;
@@ -79,7 +80,8 @@ static void rewrite(Lowering *l, IrOp op) {
     op.in[k] = ir_resize(l, op.in[k], false, false);
   if (op.kind == IR_COMPUTE && op.operation == OP_cvt_u32_u64 && ir_value(l, op.in[0])->is_narrowed)
     op.operation = OP_mov_b32;
-  if (has_short_index(&op) && ir_value(l, op.in[IR_INDEX])->is_narrowed) op.access.signed_index = true;
+  if (has_short_index(&op) && ir_value(l, op.in[IR_INDEX])->is_narrowed)
+    op.access.signed_index = true;
   LIST_ADD(l->zone, l->ops) = op;
 }
 

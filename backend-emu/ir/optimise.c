@@ -242,7 +242,8 @@ static void split_thread_indices(Lowering *l) {
   ir_analyse(l);
   const uint32_t *loop_starts = find_loop_starts(l);
   IrOps ops = l->ops;
-  // From here `touched_at` is where a second definition can first be seen, and `defined_at` the name.
+  // From here `touched_at` is where a second definition can first be seen, and `defined_at` the
+  // name.
   for (uint32_t i = 0; i < ops.count; i++) {
     for (unsigned k = 0; k < ops.items[i].output_count; k++) {
       IrValue *value = ir_value(l, ops.items[i].out[k]);
@@ -257,7 +258,8 @@ static void split_thread_indices(Lowering *l) {
       if (value->defined_at && i + 1 < value->touched_at) op.in[k] = value->defined_at;
     }
     IrValueId variable = op.out[0];
-    bool splits = op.kind == IR_SPECIAL && ir_value(l, variable)->first == i && i + 1 < ir_value(l, variable)->touched_at;
+    bool splits = op.kind == IR_SPECIAL && ir_value(l, variable)->first == i &&
+                  i + 1 < ir_value(l, variable)->touched_at;
     if (splits) op.out[0] = ir_new_value(l, ir_value(l, variable)->wide);
     LIST_ADD(l->zone, l->ops) = op;
     if (!splits) continue;

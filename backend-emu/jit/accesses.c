@@ -30,7 +30,8 @@ static bool has_affine_addresses(const Plan *plan, uint32_t position) {
   VectorShape shape = index_shape(plan, op);
   if (is_local_access(plan, op)) return false;
   if (shape.kind == SHAPE_FLIPPED)
-    return bytes_of(&op->access) == sizeof(u32) && table_at(shape.table, 1) * op->access.scale == sizeof(u32);
+    return bytes_of(&op->access) == sizeof(u32) &&
+           table_at(shape.table, 1) * op->access.scale == sizeof(u32);
   if (shape.kind != SHAPE_AFFINE) return false;
   int64_t widest = WIDEST_PATTERN / op->access.scale;
   const ThreadTable *pattern = shape.table->pattern;
@@ -66,8 +67,7 @@ Strategy strategy_of_access(const Plan *plan, uint32_t position) {
 
 bool has_check(const Plan *plan, uint32_t position) {
   const IrOp *op = op_at(plan, position);
-  return (op->kind == IR_LOAD || op->kind == IR_STORE) &&
-         plan->ops[position].strategy < AS_STEPS &&
+  return (op->kind == IR_LOAD || op->kind == IR_STORE) && plan->ops[position].strategy < AS_STEPS &&
          !(is_local_access(plan, op) && is_uniform(index_shape(plan, op)));
 }
 
@@ -97,7 +97,8 @@ static uint32_t check_for(Plan *plan, CheckUse use, uint32_t start, uint32_t pos
   for (uint32_t earlier = position; earlier-- > start;) {
     const IrOp *other = op_at(plan, earlier);
     if (writes(other, op->in[IR_INDEX])) break;
-    bool is_checked = use == FOR_LANE ? other->kind == IR_LOAD && !is_local_access(plan, other) : has_check(plan, earlier);
+    bool is_checked = use == FOR_LANE ? other->kind == IR_LOAD && !is_local_access(plan, other)
+                                      : has_check(plan, earlier);
     if (is_checked && differ_only_in_offset(op, other)) return plan->ops[earlier].checks[use];
   }
   LIST_ADD(&plan->zone, plan->checks) =
@@ -147,7 +148,8 @@ static void try_proving(Plan *plan, PlannedCheck *check) {
       !table_within(index.table, op->access.signed_index ? INT32_MIN : 0, INT32_MAX))
     return;
   uint64_t origin = (uint64_t)base.table->least + op->access.offset - SHARED_WINDOW;
-  uint64_t slot = (origin + (uint64_t)index.table->entries[0] * op->access.scale) >> SHARED_SLOT_BITS;
+  uint64_t slot =
+      (origin + (uint64_t)index.table->entries[0] * op->access.scale) >> SHARED_SLOT_BITS;
   if (slot <= DYNAMIC_SHARED_SLOT || slot >= program->slots.count) return;
   origin -= ir_slot_address(program, (uint32_t)slot);
   check->origin = (int64_t)(origin + program->slots.items[slot].offset);

@@ -26,7 +26,8 @@ static int64_t most_of(int64_t a, int64_t b) { return a > b ? a : b; }
 static Range slack_of(const Region *region, int64_t size) {
   if (region->kind == REGION_SHARED) return (Range){SHARED_SLACK, SHARED_SLACK};
   uintptr_t start = (uintptr_t)region->host;
-  return (Range){(int64_t)(start % SMALLEST_PAGE), (int64_t)(-(start + (uintptr_t)size) % SMALLEST_PAGE)};
+  return (Range){(int64_t)(start % SMALLEST_PAGE),
+                 (int64_t)(-(start + (uintptr_t)size) % SMALLEST_PAGE)};
 }
 
 static int64_t whole_indices(int64_t bytes, int64_t scale) {
@@ -57,7 +58,8 @@ static bool find_place(Warp *w, const PlannedCheck *planned, uint64_t index, Pla
 }
 
 // The lowest index is an aligned one, so that alignment can be tested from there.
-static void allow(BoundsCheck *check, const IrAccess *access, uint64_t index, char *host, Range moves) {
+static void allow(BoundsCheck *check, const IrAccess *access, uint64_t index, char *host,
+                  Range moves) {
   while (moves.least * access->scale % bytes_of(access)) moves.least++;
   check->lowest = index + (uint64_t)moves.least;
   check->count = (uint64_t)(moves.most - moves.least + 1);
@@ -69,7 +71,8 @@ static Range offsets_of_all(VectorShape shape, int64_t factor) {
   Range range = {shape.table->pattern->least, shape.table->pattern->most};
   if (!shape.scaled) return range;
   int64_t one_end = factor * shape.scaled->least, other_end = factor * shape.scaled->most;
-  return (Range){range.least + least_of(one_end, other_end), range.most + most_of(one_end, other_end)};
+  return (Range){range.least + least_of(one_end, other_end),
+                 range.most + most_of(one_end, other_end)};
 }
 
 static int64_t offset_of_lane(const Warp *w, VectorShape shape, int64_t factor, unsigned lane) {
@@ -105,18 +108,21 @@ static bool renew_affine(Warp *w, const PlannedCheck *planned, uint64_t base, u3
   if (shape.kind == SHAPE_FLIPPED) active = ALL_LANES;
   int64_t first = offset_of_lane(w, shape, factor, first_lane(active));
   Place place;
-  if (all.least < -furthest || all.most > furthest || !find_place(w, planned, base + (uint64_t)first, &place))
+  if (all.least < -furthest || all.most > furthest ||
+      !find_place(w, planned, base + (uint64_t)first, &place))
     return false;
   if (all.least - first < place.indices.least || all.most - first > place.indices.most)
     used = bar_idle_lanes(w, check, shape, active);
-  Range moves = {first + most_of(place.indices.least - used.least, place.readable.least - all.least),
+  Range moves = {first +
+                     most_of(place.indices.least - used.least, place.readable.least - all.least),
                  first + least_of(place.indices.most - used.most, place.readable.most - all.most)};
   if (moves.least > 0 || moves.most < 0) return false;
   allow(check, &op->access, base, place.host - first * scale, moves);
   return true;
 }
 
-static bool renew_varying(Warp *w, const PlannedCheck *planned, uint64_t index, BoundsCheck *check) {
+static bool renew_varying(Warp *w, const PlannedCheck *planned, uint64_t index,
+                          BoundsCheck *check) {
   const IrAccess *access = &op_at(plan_of(w), planned->position)->access;
   Place place;
   if (!find_place(w, planned, index, &place)) return false;
@@ -134,7 +140,8 @@ bool renew_check(Warp *w, NativeBlock *b, u32 number, u64 index, s64 factor, u32
   const PlannedCheck *planned = &plan_of(w)->checks.items[number];
   BoundsCheck *cached = &b->checks[number], check = {.factor = factor, .last = cached->last};
   bool is_affine = planned->kind == CHECK_AFFINE;
-  if (is_affine ? !renew_affine(w, planned, index, active, &check) : !renew_varying(w, planned, index, &check))
+  if (is_affine ? !renew_affine(w, planned, index, active, &check)
+                : !renew_varying(w, planned, index, &check))
     return false;
   // Only the first lane of a varying index has been tried, so another may be what fails.
   if (!is_affine && check.lowest == cached->lowest && check.count == cached->count) return false;

@@ -1,5 +1,5 @@
-// Finds the bundles: scattered accesses to neighbouring elements, such as a structure's fields, that
-// one Mover can do together. clang also splits a float4 so, if it lies in an array of floats.
+// Finds the bundles: scattered accesses to neighbouring elements, such as a structure's fields,
+// that one Mover can do together. clang also splits a float4 so, if it lies in an array of floats.
 #include "backend-emu/exec/movers.h"
 #include "backend-emu/jit/plan.h"
 
@@ -33,8 +33,10 @@ static bool can_overlap(const Plan *plan, const PlannedCheck *check, int64_t byt
   VectorShape shape = index_shape(plan, op);
   for (uint32_t thread = 0; thread < period_of(plan, op); thread++) {
     for (uint32_t other = thread - thread % WARP_LANES; other < thread; other++) {
-      int64_t gap = (int64_t)(thread_offset(shape, thread, 0) - thread_offset(shape, other, 0)) * op->access.scale;
-      if (scaled_at(shape, thread) == scaled_at(shape, other) && gap && gap > -bytes && gap < bytes) return true;
+      int64_t gap = (int64_t)(thread_offset(shape, thread, 0) - thread_offset(shape, other, 0)) *
+                    op->access.scale;
+      if (scaled_at(shape, thread) == scaled_at(shape, other) && gap && gap > -bytes && gap < bytes)
+        return true;
     }
   }
   return false;
@@ -42,7 +44,8 @@ static bool can_overlap(const Plan *plan, const PlannedCheck *check, int64_t byt
 
 static void bundle_around(const Members *m, uint32_t position) {
   Plan *plan = m->plan;
-  int64_t size = op_at(plan, position)->access.size, own = offset_in_check(plan, FOR_WARP, position);
+  int64_t size = op_at(plan, position)->access.size,
+          own = offset_in_check(plan, FOR_WARP, position);
   int64_t start = own, bytes = 0;
   unsigned most_alike = m->kind == IR_LOAD ? UINT32_MAX : 1;
   while (count_at(m, start - size)) start -= size;
@@ -55,7 +58,8 @@ static void bundle_around(const Members *m, uint32_t position) {
   Bundle *bundle = ZONE_NEW(&plan->zone, Bundle, 1);
   *bundle = (Bundle){.first = m->end, .distance = start, .words = (unsigned)bytes / WORD};
   for (uint32_t other = m->start; other < m->end; other++) {
-    if (!is_member(m, other) || (uint64_t)(offset_in_check(plan, FOR_WARP, other) - start) >= (uint64_t)bytes)
+    if (!is_member(m, other) ||
+        (uint64_t)(offset_in_check(plan, FOR_WARP, other) - start) >= (uint64_t)bytes)
       continue;
     plan->ops[other].bundle = bundle;
     bundle->first = smaller(bundle->first, other);
@@ -69,15 +73,18 @@ static bool can_be_bundled(const Plan *plan, uint32_t position) {
   const IrAccess *access = &op_at(plan, position)->access;
   bool is_line = check->spread == SPREAD_LINES && check->pieces == 1;
   return access->count == 1 && access->size <= WORD && check->kind != CHECK_STACK &&
-         (op_at(plan, position)->kind == IR_LOAD ? check->spread == SPREAD_SCATTERED && !check->walk
-                                                 : !is_line && check->spread != SPREAD_FLIPPED && !is_uniform(index_shape(plan, op_at(plan, position))));
+         (op_at(plan, position)->kind == IR_LOAD
+              ? check->spread == SPREAD_SCATTERED && !check->walk
+              : !is_line && check->spread != SPREAD_FLIPPED &&
+                    !is_uniform(index_shape(plan, op_at(plan, position))));
 }
 
 void find_bundles(Plan *plan) {
   for (uint32_t position = 0, fusion = 0; position < plan->program->ops.count; position++) {
     if (plan->ops[position].fusion) fusion = position;
     if (!can_be_bundled(plan, position)) continue;
-    Members m = {plan, position, position, plan->ops[position].checks[FOR_WARP], op_at(plan, position)->kind};
+    Members m = {plan, position, position, plan->ops[position].checks[FOR_WARP],
+                 op_at(plan, position)->kind};
     // No store may pass another that has a different check.
     while (m.end < plan->ops[fusion].fusion->end &&
            (m.kind == IR_LOAD || op_at(plan, m.end)->kind != IR_STORE || is_member(&m, m.end)))

@@ -41,7 +41,8 @@ bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel, const Export
                       const Text *tables);
 void compiled_free(Compiled *compiled);
 
-// scalars.c: between the two forms of affine values and masks. Each touches only the given lanes of rows.
+// scalars.c: between the two forms of affine values and masks. Each touches only the given lanes of
+// rows.
 void scalars_to_rows(Warp *w, const Scalars *s, const ValueIds *values, uint32_t lanes);
 // Fails if the lanes do not have the value's shape.
 bool scalar_from_row(Warp *w, Scalars *s, IrValueId id, uint32_t lanes);

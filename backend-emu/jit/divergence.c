@@ -77,10 +77,9 @@ static bool visit(Analysis *a, uint32_t position) {
   for (unsigned k = 0; k < op->output_count; k++) {
     IrValueId id = op->out[k];
     if (!id || a->is_spoilt[id]) continue;
-    changed |= set_shape(a, id,
-                         value_of(plan, id)->stable
-                             ? result
-                             : shape_merge(&plan->tables, plan->shapes[id], result));
+    changed |= set_shape(
+        a, id,
+        value_of(plan, id)->stable ? result : shape_merge(&plan->tables, plan->shapes[id], result));
   }
   return changed;
 }
@@ -88,7 +87,8 @@ static bool visit(Analysis *a, uint32_t position) {
 static bool spoil_overwritten(Analysis *a, uint32_t label) {
   const Plan *plan = a->plan;
   bool changed = false;
-  for (uint32_t position = plan->ops[label].awaited_from; position && position < label; position++) {
+  for (uint32_t position = plan->ops[label].awaited_from; position && position < label;
+       position++) {
     const IrOp *op = op_at(plan, position);
     for (unsigned k = 0; k < op->output_count; k++)
       if (set_has(node_at(plan, label)->live, op->out[k])) changed |= spoil(a, op->out[k]);

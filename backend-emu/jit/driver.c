@@ -263,9 +263,9 @@ static void run_from(Warp *w, const Step *step) {
     if (function) memset(s, 0, compiled->plan.functions[function].words * sizeof *s);
     if (entry == PTX_NONE || !take_over(w, s, entry)) break;
     if (!function) w->native_entry = entry ? entry : NATIVE_START;
-    step = follow_up(
-        w, function ? compiled->exports->callees[function](w, s, w->block->native_block, entry, w->active, false)
-                    : warp_run_natively(w));
+    step = follow_up(w, function ? compiled->exports->callees[function](
+                                       w, s, w->block->native_block, entry, w->active, false)
+                                 : warp_run_natively(w));
   }
   interpret_from(w, step);
 }
@@ -307,7 +307,8 @@ bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel, const Export
   compiled->exports = exports;
   compiled->losses = calloc(1, sizeof(Losses) + count * sizeof *compiled->losses->by_fusion);
   compiled->scores = calloc(plan->scalar_loops + 1, sizeof *compiled->scores);
-  if (!compiled->losses || !compiled->scores || posix_memalign(&compiled->tables, ROW_ALIGNMENT, tables->length + 1) != 0)
+  if (!compiled->losses || !compiled->scores ||
+      posix_memalign(&compiled->tables, ROW_ALIGNMENT, tables->length + 1) != 0)
     return false;
   memcpy(compiled->tables, text_string(tables), tables->length);
   if (setting_number(SETTING_EXPLAIN)) {
@@ -315,7 +316,8 @@ bool compiled_prepare(Compiled *compiled, const ExecKernel *kernel, const Export
     compiled->profile = profile_of(kernel);
   }
   compiled->native = (Native){.rounds = exports->rounds,
-                              .block_bytes = side_exit_offset(plan) + sizeof(SideExit) + plan->scalar_loops * sizeof(Trial),
+                              .block_bytes = side_exit_offset(plan) + sizeof(SideExit) +
+                                             plan->scalar_loops * sizeof(Trial),
                               .warp_words = plan->warp_words,
                               .prepare_block = prepare_block,
                               .run_from = run_from,

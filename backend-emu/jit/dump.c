@@ -19,7 +19,7 @@ static const char *const checks[] = {[CHECK_PROVEN] = "proven",
 static const char *const spreads[] = {[SPREAD_POINTS] = "points",
                                       [SPREAD_LINES] = "lines",
                                       [SPREAD_WINDOWS] = "windows",
-[SPREAD_FLIPPED] = "flipped",
+                                      [SPREAD_FLIPPED] = "flipped",
                                       [SPREAD_SCATTERED] = "scattered"};
 
 static void add_pattern(Text *line, const char *name, const ThreadTable *pattern) {
@@ -32,7 +32,9 @@ static void add_pattern(Text *line, const char *name, const ThreadTable *pattern
 
 static void add_shape(Text *line, VectorShape shape) {
   if (shape.kind != SHAPE_AFFINE) {
-    text_add(line, shape.kind == SHAPE_MASK ? ", mask" : shape.kind == SHAPE_FLIPPED ? ", flipped" : ", varying");
+    text_add(line, shape.kind == SHAPE_MASK      ? ", mask"
+                   : shape.kind == SHAPE_FLIPPED ? ", flipped"
+                                                 : ", varying");
     return;
   }
   if (shape.is_exact) text_add(line, ", exact");

@@ -38,7 +38,8 @@ typedef enum {
 typedef struct Variant {
   struct Variant *next;
   BlockLayout layout;
-  const struct Variant *replaced; // which needed the interpreter too often; it serves until this is ready
+  const struct Variant
+      *replaced; // which needed the interpreter too often; it serves until this is ready
   unsigned replans;
   _Atomic Stage stage;
   _Atomic uint64_t interpreted_time;
@@ -165,9 +166,9 @@ static bool make_plan(Variant *variant, const Launch *launch) {
   Plan *plan = &variant->compiled.plan;
   Advice *advice = calloc(kernel->program.ops.count, sizeof *advice);
   if (advice && variant->replaced) give_advice(&variant->replaced->compiled, advice);
-  bool planned = advice && plan_kernel(plan, (PlanRequest){&kernel->program, variant->layout,
-                                                               vector_unit()->lanes,
-                                                               launch->parameters, advice});
+  bool planned =
+      advice && plan_kernel(plan, (PlanRequest){&kernel->program, variant->layout,
+                                                vector_unit()->lanes, launch->parameters, advice});
   free(advice);
   if (!planned) return false;
   if (!setting_is(SETTING_DUMP, "plan")) return true;

@@ -32,7 +32,7 @@ static uint32_t errand_count(const ExecKernel *kernel) {
 }
 
 // Generated code sets an errand with a plain store. One that is read late may be another kernel's.
-__attribute__((no_sanitize("thread"))) static void sample(const Whereabouts *worker) {
+MAY_RACE static void sample(const Whereabouts *worker) {
   TimeProfile *profile = worker->profile;
   uint32_t errand = worker->errand;
   if (!profile || errand >= errand_count(profile->kernel)) return;
@@ -59,9 +59,11 @@ static const char *cause_of(const ExecKernel *kernel, uint32_t errand) {
   if (errand >= errand_of_interpreter(&kernel->program, 0)) return "the interpreter, from here on";
   switch (op->kind) {
     case IR_LOAD: return op->access.polls ? "volatile or atomic reads" : "scattered reads";
-    case IR_STORE: return ir_issues_copy(op) ? "asynchronous copies" : "scattered or partial writes";
+    case IR_STORE:
+      return ir_issues_copy(op) ? "asynchronous copies" : "scattered or partial writes";
     case IR_ATOMIC: return "atomics";
-    case IR_COMPUTE: return isa_operations[op->operation].calls_math ? "math functions" : "rare instructions";
+    case IR_COMPUTE:
+      return isa_operations[op->operation].calls_math ? "math functions" : "rare instructions";
     case IR_COLLECTIVE: return "warp operations";
     case IR_TEXTURE: return "textures";
     case IR_MATRIX: return "matrix products";
@@ -70,7 +72,8 @@ static const char *cause_of(const ExecKernel *kernel, uint32_t errand) {
 }
 
 static UserLine line_of(const ExecKernel *kernel, uint32_t errand) {
-  const IrOp *op = op_of(kernel, errand), *end = kernel->program.ops.items + kernel->program.ops.count;
+  const IrOp *op = op_of(kernel, errand),
+             *end = kernel->program.ops.items + kernel->program.ops.count;
   while (!op->origin && op + 1 < end) op++;
   return user_line_of(kernel, &(Frame){0}, op);
 }
@@ -79,7 +82,8 @@ static UserLine line_of(const ExecKernel *kernel, uint32_t errand) {
 static void merge_errands(TimeProfile *profile) {
   const ExecKernel *kernel = profile->kernel;
   for (uint32_t first = 1; first < errand_count(kernel); first++) {
-    for (uint32_t other = first + 1; profile->samples[first] && other < errand_count(kernel); other++) {
+    for (uint32_t other = first + 1; profile->samples[first] && other < errand_count(kernel);
+         other++) {
       if (!profile->samples[other] || cause_of(kernel, first) != cause_of(kernel, other)) continue;
       UserLine a = line_of(kernel, first), b = line_of(kernel, other);
       if (a.line != b.line || strcmp(a.file, b.file) != 0) continue;
@@ -134,7 +138,8 @@ TimeProfile *profile_of(const ExecKernel *kernel) {
   pthread_once(&once, start_sampling);
   pthread_mutex_lock(&lock);
   TimeProfile **link = link_to(kernel);
-  if (!*link && (*link = calloc(1, sizeof **link + errand_count(kernel) * sizeof *(*link)->samples)))
+  if (!*link &&
+      (*link = calloc(1, sizeof **link + errand_count(kernel) * sizeof *(*link)->samples)))
     (*link)->kernel = kernel;
   TimeProfile *profile = *link;
   pthread_mutex_unlock(&lock);

@@ -22,7 +22,8 @@ static bool joins_fusion(Strategy strategy) {
 static bool are_apart(const Plan *plan, const IrOp *a, const IrOp *b) {
   bool is_shared[] = {a->access.space == PTX_SHARED, b->access.space == PTX_SHARED};
   return is_local_access(plan, a) != is_local_access(plan, b) ||
-         (is_shared[0] != is_shared[1] && a->access.space != PTX_GENERIC && b->access.space != PTX_GENERIC);
+         (is_shared[0] != is_shared[1] && a->access.space != PTX_GENERIC &&
+          b->access.space != PTX_GENERIC);
 }
 
 // Accesses happen before, in or after the loop over slices. One may join a fusion only if that does
@@ -138,7 +139,8 @@ void form_fusions(Plan *plan) {
   }
   connect_fusions(plan, ending_at);
   for (uint32_t f = 0; f < plan->program->functions.count; f++) {
-    uint32_t words = count_deep_words(plan, &plan->functions[f]) + (f ? plan->functions[0].words : 0);
+    uint32_t words =
+        count_deep_words(plan, &plan->functions[f]) + (f ? plan->functions[0].words : 0);
     if (words > plan->warp_words) plan->warp_words = words;
   }
 }

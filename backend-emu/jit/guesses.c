@@ -43,12 +43,12 @@ static bool counts_down(VectorShape shape) { return shape.table->pattern->most =
 
 static bool seldom_straddles(VectorShape shape, uint64_t divisor) {
   uint64_t span = (uint64_t)(shape.table->pattern->most - shape.table->pattern->least);
-  bool splits_at_warps =
-      has_no_carry(shape) && divisor % WARP_LANES == 0 && span < WARP_LANES &&
-      shape.zeros >= first_lane(WARP_LANES) && shape.table->pattern->least == 0 &&
-      table_at(shape.table, 0) % WARP_LANES == 0;
-  return divisor &&
-         (splits_at_warps || divisor / (counts_down(shape) ? LEAST_SPANS_OF_STEP : LEAST_SPANS) > span);
+  bool splits_at_warps = has_no_carry(shape) && divisor % WARP_LANES == 0 && span < WARP_LANES &&
+                         shape.zeros >= first_lane(WARP_LANES) &&
+                         shape.table->pattern->least == 0 &&
+                         table_at(shape.table, 0) % WARP_LANES == 0;
+  return divisor && (splits_at_warps ||
+                     divisor / (counts_down(shape) ? LEAST_SPANS_OF_STEP : LEAST_SPANS) > span);
 }
 
 // The first operand differs between lanes, and the second does not.
@@ -65,7 +65,8 @@ static Guess guess_for(const Plan *plan, const IrOp *op, VectorShape shape, IrVa
                  ? GUESS_UNIFORM
                  : GUESS_NONE;
     case RULE_AND:
-      return is_useful && is_fixed && !(operand & (operand + 1)) && seldom_straddles(shape, operand + 1)
+      return is_useful && is_fixed && !(operand & (operand + 1)) &&
+                     seldom_straddles(shape, operand + 1)
                  ? GUESS_SAME_PATTERN
                  : GUESS_NONE;
     case RULE_QUOTIENT: {

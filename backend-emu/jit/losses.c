@@ -1,5 +1,5 @@
-// A check that fails costs a trip through the interpreter, and so does a stretch. Where those take a
-// good part of a kernel's time, it is planned again without them.
+// A check that fails costs a trip through the interpreter, and so does a stretch. Where those take
+// a good part of a kernel's time, it is planned again without them.
 #include "backend-emu/jit/compiled.h"
 #include "backend-emu/jit/hotness.h"
 #include "support/os.h"
@@ -24,9 +24,11 @@ void give_advice(const Compiled *compiled, Advice *advice) {
   const Losses *losses = compiled->losses;
   for (uint32_t position = 0, blamed_to = 0; position < plan->program->ops.count; position++) {
     const PlannedOp *planned = &plan->ops[position];
-    if (losses->by_fusion[position] * BLAMED_SHARE >= losses->total) blamed_to = planned->fusion->end;
+    if (losses->by_fusion[position] * BLAMED_SHARE >= losses->total)
+      blamed_to = planned->fusion->end;
     advice[position] = planned->advice;
     if (position < blamed_to)
-      *(planned->strategy == AS_STRETCH ? &advice[position].is_hot : &advice[position].is_distrusted) = true;
+      *(planned->strategy == AS_STRETCH ? &advice[position].is_hot
+                                        : &advice[position].is_distrusted) = true;
   }
 }

@@ -51,7 +51,7 @@ typedef enum {
   AS_SCALAR,
   AS_VECTOR,
   AS_STORE,
-  AS_STEPS, // by the interpreter's handlers, on rows
+  AS_STEPS,   // by the interpreter's handlers, on rows
   AS_STRETCH, // by the interpreter, with the rest of its fusion; see stretches.c
   AS_NOTHING,
 } Strategy;
@@ -60,8 +60,8 @@ typedef LIST(IrValueId) ValueIds;
 
 typedef struct {
   uint32_t end;
-  ValueIds inputs;     // scalars from before it
-  ValueIds outputs;    // all that it leaves for later
+  ValueIds inputs;  // scalars from before it
+  ValueIds outputs; // all that it leaves for later
   bool has_guess;
   bool condition_dies; // the branch that follows is the last to need its condition
 } Fusion;
@@ -100,8 +100,8 @@ typedef struct {
   bool may_wait; // some lanes may be elsewhere while it runs
   uint32_t checks[2]; // by CheckUse: of an access in a fusion, and of one in a ScalarLoop
   const Bundle *bundle;
-  Fusion *fusion;     // that starts here
-  ValueIds live;      // scalars that are needed from here on; not set within a fusion
+  Fusion *fusion; // that starts here
+  ValueIds live;  // scalars that are needed from here on; not set within a fusion
 
   // Of a label
   ScalarLoop *scalar_loop;
@@ -132,7 +132,7 @@ typedef struct {
   CheckKind kind;
   uint32_t position;   // of the first
   int64_t least, most; // their offsets from the first's
-  unsigned loads; // elements
+  unsigned loads;      // elements
   bool stores, is_shared;
   Spread spread;
   unsigned pieces;
@@ -177,8 +177,8 @@ typedef struct {
 
   // While planning
   const unsigned char *parameters;
-  uint64_t *samples;  // for each invariant: its value under those parameters, or 0
-  bool *feeds_index;  // for each value
+  uint64_t *samples;    // for each invariant: its value under those parameters, or 0
+  bool *feeds_index;    // for each value
   bool points_to_stack; // a generic address may be that of a local variable
 } Plan;
 

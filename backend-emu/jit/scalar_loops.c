@@ -1,9 +1,9 @@
 // Finds the scalar loops: those that lanes may run one after the other, without vectors.
 //
 // Where each lane walks through memory of its own, as in a sparse matrix product or the search of a
-// tree, vectors gain little and pay for idle lanes. If such a loop writes only to the stack, the order
-// in which its lanes run cannot show. Like a fusion it changes nothing unless it succeeds, and the
-// vector code for the loop is its fallback. Which of the two is quicker is found by trial.
+// tree, vectors gain little and pay for idle lanes. If such a loop writes only to the stack, the
+// order in which its lanes run cannot show. Like a fusion it changes nothing unless it succeeds,
+// and the vector code for the loop is its fallback. Which of the two is quicker is found by trial.
 #include "backend-emu/jit/plan.h"
 
 enum {
@@ -21,8 +21,7 @@ static bool is_harmless(const Plan *plan, const IrOp *op, uint32_t head) {
     case IR_BRANCH: return op->label >= head;
     case IR_COMPUTE: return !op->rounding && !isa_operations[op->operation].calls_math;
     case IR_LOAD: return !op->access.polls && is_in_stack(op) == is_local_access(plan, op);
-    case IR_STORE:
-      return is_in_stack(op) && frame_bytes_at(plan, head) <= LARGEST_SAVED_FRAME;
+    case IR_STORE: return is_in_stack(op) && frame_bytes_at(plan, head) <= LARGEST_SAVED_FRAME;
     default: return false;
   }
 }

@@ -20,7 +20,8 @@ static void expand(const Warp *w, const Scalars *s, IrValueId id, uint64_t lanes
     return;
   }
   if (shape->kind == SHAPE_FLIPPED) {
-    FOR_ALL_LANES (lane) lanes[lane] = base + thread_offset(*shape, lane ^ (u32)s[factor_word(plan, id)], 0);
+    FOR_ALL_LANES (lane)
+      lanes[lane] = base + thread_offset(*shape, lane ^ (u32)s[factor_word(plan, id)], 0);
     return;
   }
   FOR_ALL_LANES (lane) lanes[lane] = base;
@@ -61,7 +62,8 @@ static bool take_affine(Warp *w, Scalars *s, IrValueId id, uint32_t lanes) {
   VectorShape shape = plan->shapes[id];
   uint64_t factor = shape.scaled ? s[factor_word(plan, id)] = measure_factor(w, id, lanes) : 0;
   uint64_t base = s[base_word(plan, id)] =
-      get_value(w, id, first_lane(lanes)) - thread_offset(shape, thread_of(w, first_lane(lanes)), factor);
+      get_value(w, id, first_lane(lanes)) -
+      thread_offset(shape, thread_of(w, first_lane(lanes)), factor);
   uint64_t wrong = base - (uint64_t)table_at(shape.table, thread_of(w, 0));
   if (shape.scaled) wrong |= factor << shape.scaled->zeros;
   return !(wrong & ((1U << shape.zeros) - 1));
@@ -83,7 +85,8 @@ static bool take_flipped(Warp *w, Scalars *s, IrValueId id, uint32_t lanes) {
   unsigned first = first_lane(lanes);
   FOR_ALL_LANES (distance) {
     s[factor_word(plan, id)] = distance;
-    s[base_word(plan, id)] = get_value(w, id, first) - thread_offset(plan->shapes[id], first ^ distance, 0);
+    s[base_word(plan, id)] =
+        get_value(w, id, first) - thread_offset(plan->shapes[id], first ^ distance, 0);
     if (matches_row(w, s, id, lanes)) return true;
   }
   return false;

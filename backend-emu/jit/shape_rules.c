@@ -53,7 +53,8 @@ typedef struct {
   VectorShape in[MAX_ARITY];
 } Computation;
 
-static const ThreadTable *apply(const Computation *c, OperationId operation, const VectorShape *in) {
+static const ThreadTable *apply(const Computation *c, OperationId operation,
+                                const VectorShape *in) {
   const ThreadTable *operands[MAX_ARITY] = {0};
   for (unsigned k = 0; k < isa_operations[operation].arity; k++) operands[k] = in[k].table;
   return table_apply(c->tables, operation, operands);
@@ -73,7 +74,8 @@ static VectorShape sum(const Computation *c, OperationId operation, const Vector
   VectorShape shape = {0};
   unsigned zeros = MOST_ZEROS;
   for (unsigned k = 0; k < isa_operations[operation].arity; k++) {
-    if (in[k].kind != SHAPE_AFFINE || (shape.scaled && in[k].scaled && shape.scaled != in[k].scaled))
+    if (in[k].kind != SHAPE_AFFINE ||
+        (shape.scaled && in[k].scaled && shape.scaled != in[k].scaled))
       return VARYING_SHAPE;
     if (in[k].scaled) shape.scaled = in[k].scaled;
     zeros = smaller(zeros, in[k].zeros);
@@ -128,7 +130,8 @@ static VectorShape flipped(const Computation *c) {
   VectorShape line = shape_with(c->tables, c->in[moving], c->in[moving].table, bits);
   bool is_line = c->in[moving].zeros >= bits && !line.scaled && table_is_regular(line.table);
   FOR_ALL_LANES (lane) is_line &= table_at(line.table, lane) == lane;
-  if (!is_line || !is_uniform(c->in[!moving]) || (c->operation != OP_xor_b32 && c->operation != OP_xor_b64))
+  if (!is_line || !is_uniform(c->in[!moving]) ||
+      (c->operation != OP_xor_b32 && c->operation != OP_xor_b64))
     return VARYING_SHAPE;
   return (VectorShape){.kind = SHAPE_FLIPPED, .table = line.table};
 }
@@ -298,12 +301,11 @@ static VectorShape shape_of_collective(Plan *plan, const IrOp *op) {
   VectorShape answer = shape_uniform(&plan->tables, false, 0);
   VectorShape bounds = plan->shapes[op->in[COLLECTIVE_C]];
   answer.is_truth = kind > COLLECTIVE_VOTE_BALLOT;
-  bool gives_one_answer =
-      kind == COLLECTIVE_SHUFFLE_INDEX
-          ? is_uniform(plan->shapes[op->in[COLLECTIVE_B]]) && bounds.is_exact &&
-                table_is(bounds.table, WARP_LANES - 1)
-          : kind >= COLLECTIVE_VOTE_BALLOT && kind <= COLLECTIVE_VOTE_UNIFORM &&
-                is_uniform(plan->shapes[op->in[COLLECTIVE_MASK]]);
+  bool gives_one_answer = kind == COLLECTIVE_SHUFFLE_INDEX
+                              ? is_uniform(plan->shapes[op->in[COLLECTIVE_B]]) && bounds.is_exact &&
+                                    table_is(bounds.table, WARP_LANES - 1)
+                              : kind >= COLLECTIVE_VOTE_BALLOT && kind <= COLLECTIVE_VOTE_UNIFORM &&
+                                    is_uniform(plan->shapes[op->in[COLLECTIVE_MASK]]);
   return gives_one_answer && !op->out[1] ? answer : VARYING_SHAPE;
 }
 
@@ -313,7 +315,8 @@ static VectorShape guarded_computation(Plan *plan, uint32_t position) {
   planned->guess = GUESS_NONE;
   if (op->rounding) return VARYING_SHAPE;
   VectorShape shape = shape_of_computation(plan, op->operation, op->in);
-  if (!planned->advice.is_distrusted) return shape.kind == SHAPE_VARYING ? guess_shape(plan, position) : shape;
+  if (!planned->advice.is_distrusted)
+    return shape.kind == SHAPE_VARYING ? guess_shape(plan, position) : shape;
   for (unsigned k = 0; shape.kind != SHAPE_VARYING && k < op->input_count; k++)
     if (may_wrap(plan, op, k)) return VARYING_SHAPE;
   return shape;
@@ -331,7 +334,8 @@ VectorShape shape_of_result(Plan *plan, uint32_t position) {
       shape.local = true;
       return shape;
     case IR_LOAD:
-      return loads_one_value(plan, op) ? shape_uniform(&plan->tables, op->access.size == 8, 0) : shape;
+      return loads_one_value(plan, op) ? shape_uniform(&plan->tables, op->access.size == 8, 0)
+                                       : shape;
     default: return shape;
   }
 }

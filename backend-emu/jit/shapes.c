@@ -41,9 +41,8 @@ VectorShape shape_merge(ThreadTables *tables, VectorShape a, VectorShape b) {
   bool truths = a.is_truth && b.is_truth;
   if (truths && !(is_uniform(a) && is_uniform(b))) return MASK_SHAPE;
   if (!have_one_pattern(a, b)) return VARYING_SHAPE;
-  const ThreadTable *difference =
-      table_apply(tables, a.table->wide ? OP_sub_b64 : OP_sub_b32,
-                  (const ThreadTable *[MAX_ARITY]){a.table, b.table});
+  const ThreadTable *difference = table_apply(tables, a.table->wide ? OP_sub_b64 : OP_sub_b32,
+                                              (const ThreadTable *[MAX_ARITY]){a.table, b.table});
   VectorShape both = {.scaled = a.scaled ? a.scaled : b.scaled, .local = a.local || b.local};
   both = shape_with(tables, both, a.table, smaller(difference->zeros, smaller(a.zeros, b.zeros)));
   both.is_truth = truths;

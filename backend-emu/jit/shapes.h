@@ -12,8 +12,8 @@
 typedef enum {
   SHAPE_UNSEEN,
   SHAPE_AFFINE,
-  // An affine value whose lanes have changed places, as after `thread ^ distance`. The factor is that
-  // distance, and the base is the value of the lane with that number.
+  // An affine value whose lanes have changed places, as after `thread ^ distance`. The factor is
+  // that distance, and the base is the value of the lane with that number.
   SHAPE_FLIPPED,
   SHAPE_MASK, // a predicate that compiled code keeps as a bit for each lane
   SHAPE_VARYING,
@@ -57,7 +57,8 @@ static inline bool is_constant(VectorShape shape) {
 
 // Whether all warps have the same pattern.
 static inline bool is_regular(VectorShape shape) {
-  return table_is_regular(shape.table->pattern) && (!shape.scaled || table_is_regular(shape.scaled));
+  return table_is_regular(shape.table->pattern) &&
+         (!shape.scaled || table_is_regular(shape.scaled));
 }
 
 // The low bits that are zero in every lane.

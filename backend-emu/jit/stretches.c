@@ -17,7 +17,8 @@ static bool is_work(const Plan *plan, uint32_t position) {
 
 static bool can_be_in_stretch(const Plan *plan, uint32_t position) {
   const PlannedOp *planned = &plan->ops[position];
-  return planned->strategy != AS_CONTROL && !planned->advice.is_hot && !node_at(plan, position)->in_loop;
+  return planned->strategy != AS_CONTROL && !planned->advice.is_hot &&
+         !node_at(plan, position)->in_loop;
 }
 
 void find_stretches(Plan *plan) {
@@ -32,7 +33,8 @@ void find_stretches(Plan *plan) {
       length += is_work(plan, position) && !ir_is_move(op_at(plan, position));
       continue;
     }
-    for (; length >= SHORTEST_STRETCH && start < position; start++) plan->ops[start].strategy = AS_STRETCH;
+    for (; length >= SHORTEST_STRETCH && start < position; start++)
+      plan->ops[start].strategy = AS_STRETCH;
     start = position + 1;
     length = 0;
   }

@@ -6,7 +6,7 @@
 #include "support/os.h"
 
 enum {
-  FIRST_TRIES = 64, // of each way
+  FIRST_TRIES = 64,  // of each way
   JOBS_PER_TRY = 64, // after those
   MOST_REMEMBERED = 1024,
 };
@@ -24,7 +24,8 @@ static void record(TrialScore *score, bool is_second, uint64_t nanoseconds) {
     score->nanoseconds[is_second] = score->nanoseconds[is_second] / 2;
     score->jobs[is_second] = MOST_REMEMBERED / 2;
   }
-  score->second_wins = score->nanoseconds[1] * score->jobs[0] < score->nanoseconds[0] * score->jobs[1];
+  score->second_wins =
+      score->nanoseconds[1] * score->jobs[0] < score->nanoseconds[0] * score->jobs[1];
 }
 
 // The choice of a try is pseudo-random, since the jobs may themselves alternate.

@@ -21,25 +21,32 @@ const char *unit_type(const Access *a) { return a->unit > WORD ? "Wide" : "Narro
 
 void declare_rows(const Access *a) {
   if (a->bundle && a->bundle->first != a->position) return;
-  text_printf(&a->w->body, "%s %s[%u][SLICES];\n", unit_type(a), a->rows, a->bundle ? a->bundle->words : a->units);
+  text_printf(&a->w->body, "%s %s[%u][SLICES];\n", unit_type(a), a->rows,
+              a->bundle ? a->bundle->words : a->units);
 }
 
 const char *move_rows(const Access *a, MoveKind kind) {
   Writer *w = a->w;
-  if (a->bundle) return move_call(w, a->number, kind, a->bundle->distance, WORD, a->bundle->words, a->rows);
-  if (a->check->kind != CHECK_STACK) return move_call(w, a->number, kind, a->distance, a->unit, a->units, a->rows);
+  if (a->bundle)
+    return move_call(w, a->number, kind, a->bundle->distance, WORD, a->bundle->words, a->rows);
+  if (a->check->kind != CHECK_STACK)
+    return move_call(w, a->number, kind, a->distance, a->unit, a->units, a->rows);
   const char *calls = "";
   for (unsigned k = 0; k < a->units; k++)
     calls = phrase(w, "%s%s", calls,
-                   move_call(w, a->number, kind, (a->distance + (int64_t)k * WORD) * WARP_LANES, a->unit, 1, phrase(w, "%s[%u]", a->rows, k)));
+                   move_call(w, a->number, kind, (a->distance + (int64_t)k * WORD) * WARP_LANES,
+                             a->unit, 1, phrase(w, "%s[%u]", a->rows, k)));
   return calls;
 }
 
 const char *word_in_bundle(const Access *a) {
-  return phrase(a->w, "%s[%u][slice]", a->rows, (unsigned)(a->distance - a->bundle->distance) / WORD);
+  return phrase(a->w, "%s[%u][slice]", a->rows,
+                (unsigned)(a->distance - a->bundle->distance) / WORD);
 }
 
-unsigned shift_in_bundle(const Access *a) { return (unsigned)(a->distance - a->bundle->distance) % WORD * 8; }
+unsigned shift_in_bundle(const Access *a) {
+  return (unsigned)(a->distance - a->bundle->distance) % WORD * 8;
+}
 
 void write_access(Writer *w, uint32_t position) {
   if (!has_check(w->plan, position)) {

@@ -27,15 +27,17 @@ static int64_t fixed_offset(const Check *c, uint32_t thread) {
 }
 
 static void write_miss(const Check *c, const char *failure, const char *index, const char *factor) {
-  text_printf(&c->w->body, "if (UNLIKELY(%s)) {\nmiss = (CheckMiss){%u, %s, %s};\ngoto miss%u;\n}\n",
-              failure, c->number, index, factor, c->w->start);
+  text_printf(&c->w->body,
+              "if (UNLIKELY(%s)) {\nmiss = (CheckMiss){%u, %s, %s};\ngoto miss%u;\n}\n", failure,
+              c->number, index, factor, c->w->start);
   c->w->can_miss = c->w->can_fail = true;
 }
 
 static void write_proven_check(const Check *c) {
   Writer *w = c->w;
-  text_printf(&w->body, "char *at%u = SHARED_MEMORY + (%" PRId64 " + (s64)(s32)%s * %u);\n", c->number,
-              c->planned->origin, first_entry_of(w, c->shape.table), c->op->access.scale);
+  text_printf(&w->body, "char *at%u = SHARED_MEMORY + (%" PRId64 " + (s64)(s32)%s * %u);\n",
+              c->number, c->planned->origin, first_entry_of(w, c->shape.table),
+              c->op->access.scale);
 }
 
 static void write_affine_check(const Check *c) {
@@ -44,9 +46,12 @@ static void write_affine_check(const Check *c) {
   uint32_t n = c->number, scale = c->op->access.scale;
   const char *base = terms_of(w, index).base, *cache = phrase(w, "b->checks[%u]", n);
   text_printf(&w->body, "u64 d%u = (%s)(%s - %s.lowest);\n", n, scalar_type(w, index), base, cache);
-  const char *failure = phrase(w, "d%u >= %s.count", n, cache), *factor = c->shape.scaled ? signed_factor(w, index) : "0";
-  if (c->planned->spread != SPREAD_FLIPPED && !is_uniform(c->shape)) failure = phrase(w, "%s || active & %s.barred_lanes", failure, cache);
-  if (!is_regular(c->shape)) failure = phrase(w, "%s || %s.barred_warps >> WARP & 1", failure, cache);
+  const char *failure = phrase(w, "d%u >= %s.count", n, cache),
+             *factor = c->shape.scaled ? signed_factor(w, index) : "0";
+  if (c->planned->spread != SPREAD_FLIPPED && !is_uniform(c->shape))
+    failure = phrase(w, "%s || active & %s.barred_lanes", failure, cache);
+  if (!is_regular(c->shape))
+    failure = phrase(w, "%s || %s.barred_warps >> WARP & 1", failure, cache);
   if (scale % c->bytes) failure = phrase(w, "%s || d%u * %u %% %u", failure, n, scale, c->bytes);
   if (c->shape.scaled) failure = phrase(w, "%s || %s != %s.factor", failure, factor, cache);
   write_miss(c, failure, base, factor);
@@ -80,8 +85,8 @@ static void write_varying_check(const Check *c) {
   Writer *w = c->w;
   const char *indices = write_indices(c);
   write_locating(c, "locate", indices, phrase(w, "&b->checks[%u]", c->number));
-  write_miss(c, phrase(w, "starts%u < 0", c->number),
-             phrase(w, "%s[first_lane(active)]", indices), "0");
+  write_miss(c, phrase(w, "starts%u < 0", c->number), phrase(w, "%s[first_lane(active)]", indices),
+             "0");
   text_printf(&w->body, "char *at%u = b->checks[%u].host;\n", c->number, c->number);
 }
 
@@ -96,7 +101,8 @@ static void write_stack_check(const Check *c) {
                  phrase(w, "(StackAccess){(u32)%s + %s, %u, FRAME_BASE + %s, %u}",
                         terms_of(w, c->op->in[IR_BASE]).base,
                         literal(w, false, c->op->access.offset + (u64)planned->least - STACK_BASE),
-                        c->op->access.scale, literal(w, false, (u64)(in_frame - extent)), c->bytes));
+                        c->op->access.scale, literal(w, false, (u64)(in_frame - extent)),
+                        c->bytes));
   write_guard(w, phrase(w, "starts%u < 0", c->number));
   text_printf(&w->body, "char *at%u = IN_WARP(char *, AT_STACK) - %" PRId64 ";\n", c->number,
               planned->least * WARP_LANES);
@@ -134,7 +140,8 @@ static void write_prefetch(const Check *c) {
   FOR_EACH_LANE (lane, starts) {
     int64_t scaled = scaled_at(c->shape, lane);
     text_printf(&w->body, "PREFETCH(at%u, ahead%u + %" PRId64 "%s);\n", c->number, c->number,
-                fixed_offset(c, lane), scaled ? phrase(w, " + pitch%u * %" PRId64, c->number, scaled) : "");
+                fixed_offset(c, lane),
+                scaled ? phrase(w, " + pitch%u * %" PRId64, c->number, scaled) : "");
   }
 }
 
@@ -144,11 +151,18 @@ static void write_walk(const Check *c) {
   uint32_t n = c->number;
   const char *start = phrase(w, "(uintptr_t)(at%u + %" PRId64 ")", n, c->planned->least);
   const char *pitch = c->shape.scaled ? phrase(w, "pitch%u", n) : "0";
-  text_printf(&w->body, "if (%s - words_at%u > %" PRId64 " || %s != words_pitch%u) {\nu32 active = ALL_LANES;\n",
-              start, n, (MOST_MOVED - 1) * (int64_t)sizeof(u32) - (c->planned->most - c->planned->least), pitch, n);
-  text_add(&w->body, move_call(w, n, MOVE_LOAD, c->planned->least, WORD, MOST_MOVED, phrase(w, "words%u", n)));
+  text_printf(
+      &w->body,
+      "if (%s - words_at%u > %" PRId64 " || %s != words_pitch%u) {\nu32 active = ALL_LANES;\n",
+      start, n, (MOST_MOVED - 1) * (int64_t)sizeof(u32) - (c->planned->most - c->planned->least),
+      pitch, n);
+  text_add(&w->body, move_call(w, n, MOVE_LOAD, c->planned->least, WORD, MOST_MOVED,
+                               phrase(w, "words%u", n)));
   text_printf(&w->body, "words_at%u = %s;\nwords_pitch%u = %s;\n}\n", n, start, n, pitch);
-  text_printf(&w->body, "const Narrow *walk%u = (Narrow *)((char *)words%u + (%s - words_at%u) * WARP_LANES);\n", n, n, start, n);
+  text_printf(
+      &w->body,
+      "const Narrow *walk%u = (Narrow *)((char *)words%u + (%s - words_at%u) * WARP_LANES);\n", n,
+      n, start, n);
 }
 
 void write_check(Writer *w, uint32_t number) {
@@ -175,14 +189,19 @@ void guard_strays(Writer *w) {
     for (uint32_t warp = 0; warp < plan->tables.threads / WARP_LANES; warp++)
       any |= masks[warp] |= table_lanes(check->strays, warp);
   }
-  if (any) write_guard(w, phrase(w, "active & %s", mask_among(w, masks, plan->tables.threads / WARP_LANES)));
+  if (any)
+    write_guard(w,
+                phrase(w, "active & %s", mask_among(w, masks, plan->tables.threads / WARP_LANES)));
 }
 
 void declare_walks(Writer *w, uint32_t function) {
   for (uint32_t n = 0; n < w->plan->checks.count; n++) {
     uint32_t head = w->plan->checks.items[n].walk;
     if (head && node_at(w->plan, head)->function == function)
-      text_printf(&w->body, "Narrow words%u[%d * SLICES];\nuintptr_t words_at%u = 0;\ns64 words_pitch%u = 0;\n", n, MOST_MOVED, n, n);
+      text_printf(
+          &w->body,
+          "Narrow words%u[%d * SLICES];\nuintptr_t words_at%u = 0;\ns64 words_pitch%u = 0;\n", n,
+          MOST_MOVED, n, n);
   }
 }
 
@@ -221,13 +240,19 @@ const char *move_call(Writer *w, uint32_t number, MoveKind kind, int64_t distanc
   } else if (c.planned->kind <= CHECK_AFFINE) {
     starts = run_starts(&c);
     if (c.shape.scaled)
-      of_slice = phrase(w, "%s[slice] + %s[slice] * (u32)pitch%u", table_of_offsets(&c, false), table_of_offsets(&c, true), number);
+      of_slice = phrase(w, "%s[slice] + %s[slice] * (u32)pitch%u", table_of_offsets(&c, false),
+                        table_of_offsets(&c, true), number);
     else
       offsets = table_of_offsets(&c, false);
   }
-  return phrase(w, "{\n%sERRAND(%u, b->movers->move[%d][%u][%u](at%u + %" PRId64 ", (const s32 *)%s, %s, %s, active));\n}\n",
-                of_slice ? phrase(w, "Narrow %s[SLICES];\nUNROLLED EACH_SLICE %s[slice] = %s;\n", offsets, offsets, of_slice) : "",
-                c.planned->position, kind, first_lane(size), count - 1, number, distance, offsets, starts, rows);
+  return phrase(w,
+                "{\n%sERRAND(%u, b->movers->move[%d][%u][%u](at%u + %" PRId64
+                ", (const s32 *)%s, %s, %s, active));\n}\n",
+                of_slice ? phrase(w, "Narrow %s[SLICES];\nUNROLLED EACH_SLICE %s[slice] = %s;\n",
+                                  offsets, offsets, of_slice)
+                         : "",
+                c.planned->position, kind, first_lane(size), count - 1, number, distance, offsets,
+                starts, rows);
 }
 
 // The thread at which a piece of a slice starts. A slice that has too few repeats its last.
@@ -250,7 +275,8 @@ static const char *for_slice(const Check *c, const int64_t *numbers) {
   s32 entries[MAX_THREADS];
   uint32_t count = period_of(w->plan, c->op) / w->plan->slice_lanes;
   for (uint32_t i = 0; i < count; i++) entries[i] = (s32)numbers[i];
-  return phrase(w, "TABLE(s32, %u)[WARP * SLICES + slice]", place_bytes(w, entries, count * sizeof *entries));
+  return phrase(w, "TABLE(s32, %u)[WARP * SLICES + slice]",
+                place_bytes(w, entries, count * sizeof *entries));
 }
 
 const char *piece_address(Writer *w, uint32_t number, unsigned piece) {
@@ -274,7 +300,8 @@ const char *piece_mask(Writer *w, uint32_t number, unsigned piece) {
   uint32_t period = period_of(w->plan, c.op);
   u32 masks[MAX_THREADS];
   for (uint32_t thread = 0; thread < period; thread++)
-    masks[thread] = write_pred(thread >= piece_start(&c, thread - thread % w->plan->slice_lanes, piece));
+    masks[thread] =
+        write_pred(thread >= piece_start(&c, thread - thread % w->plan->slice_lanes, piece));
   return phrase(w, "TABLE(Narrow, %u)[%sslice]", place_bytes(w, masks, period * sizeof *masks),
                 period > WARP_LANES ? "WARP * SLICES + " : "");
 }

@@ -8,8 +8,10 @@ static bool is_known(const Plan *plan, IrValueId id) {
 
 static void write_permutation(Writer *w, const IrOp *op, const u32 amounts[WARP_LANES]) {
   u32 bounds[WARP_LANES], sources[WARP_LANES];
-  FOR_ALL_LANES (lane) bounds[lane] = (u32)table_at(w->plan->shapes[op->in[COLLECTIVE_C]].table, lane);
-  isa_shuffle_sources(op->collective.kind, (const u32 *const[]){NULL, NULL, amounts, bounds}, sources);
+  FOR_ALL_LANES (lane)
+    bounds[lane] = (u32)table_at(w->plan->shapes[op->in[COLLECTIVE_C]].table, lane);
+  isa_shuffle_sources(op->collective.kind, (const u32 *const[]){NULL, NULL, amounts, bounds},
+                      sources);
   unsigned lanes = w->plan->slice_lanes;
   text_add(&w->body, "{\n");
   for (unsigned slice = 0; slice < WARP_LANES / lanes; slice++)
@@ -43,7 +45,8 @@ static void write_permutations(Writer *w, uint32_t position) {
   if (!is_uniform(plan->shapes[amount]) || !node_at(plan, position)->in_loop) return;
   for (u32 distance = 1; distance < WARP_LANES; distance *= 2) {
     FOR_ALL_LANES (lane) amounts[lane] = distance;
-    text_printf(&w->body, "if (%s == %u && active == ALL_LANES) ", terms_of(w, amount).base, distance);
+    text_printf(&w->body, "if (%s == %u && active == ALL_LANES) ", terms_of(w, amount).base,
+                distance);
     write_permutation(w, op, amounts);
   }
 }
@@ -65,17 +68,21 @@ static const char *vote(Writer *w, const IrOp *op) {
 // A source that takes no part gives zero.
 static const char *broadcast(Writer *w, const IrOp *op) {
   text_printf(&w->body, "taken = %s %% WARP_LANES;\n", terms_of(w, op->in[COLLECTIVE_B]).base);
-  return phrase(w, "ROW(u32, %u)[taken] & -(active >> taken & 1)", row_offset(w, op->in[COLLECTIVE_A]));
+  return phrase(w, "ROW(u32, %u)[taken] & -(active >> taken & 1)",
+                row_offset(w, op->in[COLLECTIVE_A]));
 }
 
 static void write_answer(Writer *w, uint32_t position) {
   const IrOp *op = op_at(w->plan, position);
   IrValueId result = op->out[0];
-  text_printf(&w->body, "votes = %s;\n", (collective_is_shuffle(op->collective.kind) ? broadcast : vote)(w, op));
+  text_printf(&w->body, "votes = %s;\n",
+              (collective_is_shuffle(op->collective.kind) ? broadcast : vote)(w, op));
   if (is_scalar(w->plan, result))
     keep_scalar(w, result, (Terms){w->plan->ops[position].result, "votes", "0"});
   else if (result)
-    text_printf(&w->body, "EACH_SLICE ROW(Narrow, %u)[slice] = merge_Narrow(active, slice, same_Narrow(votes), ROW(Narrow, %u)[slice]);\n",
+    text_printf(&w->body,
+                "EACH_SLICE ROW(Narrow, %u)[slice] = merge_Narrow(active, slice, "
+                "same_Narrow(votes), ROW(Narrow, %u)[slice]);\n",
                 row_offset(w, result), row_offset(w, result));
 }
 
@@ -84,8 +91,9 @@ static void leave_if_incomplete(Writer *w, uint32_t position) {
   IrValueId mask = op_at(w->plan, position)->in[COLLECTIVE_MASK];
   bool is_one_mask = is_uniform(w->plan->shapes[mask]);
   if (!is_one_mask) write_scalar_to_row(w, position, mask);
-  const char *named = is_one_mask ? terms_of(w, mask).base
-                                  : phrase(w, "lanes_named(ROW(u32, %u), active)", row_offset(w, mask));
+  const char *named = is_one_mask
+                          ? terms_of(w, mask).base
+                          : phrase(w, "lanes_named(ROW(u32, %u), active)", row_offset(w, mask));
   text_printf(&w->body, "if (UNLIKELY(active != ALIVE && %s & ALIVE & ~active)) %s\n", named,
               leaving_at(w, position, "AT_OPERATION"));
 }

@@ -26,7 +26,8 @@ typedef struct {
 } Comparison;
 
 static const char *lane_by_lane(Writer *w, const Comparison *c, const char *relation) {
-  const char *bias = literal(w, c->pattern->wide, (u64)c->is_signed << (c->pattern->wide ? 63 : 31));
+  const char *bias =
+      literal(w, c->pattern->wide, (u64)c->is_signed << (c->pattern->wide ? 63 : 31));
   return phrase(w, "lanes_%s_u%d(%s, %s + %s, %s + %s)", relation, c->pattern->wide ? 64 : 32,
                 entries_of(w, c->pattern), c->base, bias, c->bound, bias);
 }
@@ -40,9 +41,11 @@ static const char *equal_lanes(Writer *w, const Comparison *c) {
 // Whether the lanes at one end of the range have not wrapped round.
 static const char *stays_within(Writer *w, const Comparison *c, const char *base, int64_t end) {
   int bits = c->pattern->wide ? 64 : 32;
-  if (end > 0) return phrase(w, "%s <= %sINT%d_MAX - %" PRId64, base, c->is_signed ? "" : "U", bits, end);
+  if (end > 0)
+    return phrase(w, "%s <= %sINT%d_MAX - %" PRId64, base, c->is_signed ? "" : "U", bits, end);
   if (end == 0) return "true";
-  return phrase(w, "%s >= %s + %" PRId64, base, c->is_signed ? phrase(w, "INT%d_MIN", bits) : "0", -end);
+  return phrase(w, "%s >= %s + %" PRId64, base, c->is_signed ? phrase(w, "INT%d_MIN", bits) : "0",
+                -end);
 }
 
 // The gap is worked out in a wider type, in which it cannot overflow.
@@ -50,11 +53,13 @@ static const char *unequal_lanes(Writer *w, const Comparison *c, bool below) {
   const ThreadTable *pattern = c->pattern;
   const char *type = phrase(w, "%c%d", c->is_signed ? 's' : 'u', pattern->wide ? 64 : 32);
   const char *base = phrase(w, "(%s)%s", type, c->base);
-  const char *gap = phrase(w, "(%s)(%s)%s - %s", pattern->wide ? "__int128" : "s64", type, c->bound, base);
+  const char *gap =
+      phrase(w, "(%s)(%s)%s - %s", pattern->wide ? "__int128" : "s64", type, c->bound, base);
   return phrase(w, "(%s > %" PRId64 " && %s ? %s : %s < %" PRId64 " && %s ? %s : %s)", gap,
-                pattern->most - !below, stays_within(w, c, base, pattern->least), below ? "~0U" : "0U",
-                gap, pattern->least + below, stays_within(w, c, base, pattern->most),
-                below ? "0U" : "~0U", lane_by_lane(w, c, below ? "below" : "above"));
+                pattern->most - !below, stays_within(w, c, base, pattern->least),
+                below ? "~0U" : "0U", gap, pattern->least + below,
+                stays_within(w, c, base, pattern->most), below ? "0U" : "~0U",
+                lane_by_lane(w, c, below ? "below" : "above"));
 }
 
 static const char *compare(Writer *w, const IrOp *op) {
@@ -64,8 +69,9 @@ static const char *compare(Writer *w, const IrOp *op) {
   bool negates = lane_count(wanted) > 1;
   if (negates) wanted ^= ANY_OUTCOME;
   LaneType type = isa_operations[op->operation].operands[0];
-  Comparison c = {w->plan->shapes[op->in[moving]].table->pattern, type == LANE_s32 || type == LANE_s64,
-                  terms_of(w, op->in[moving]).base, terms_of(w, op->in[!moving]).base};
+  Comparison c = {w->plan->shapes[op->in[moving]].table->pattern,
+                  type == LANE_s32 || type == LANE_s64, terms_of(w, op->in[moving]).base,
+                  terms_of(w, op->in[!moving]).base};
   return phrase(w, "%s%s", negates ? "~" : "",
                 wanted == EQUAL ? equal_lanes(w, &c) : unequal_lanes(w, &c, wanted == BELOW));
 }

@@ -126,15 +126,16 @@ static void write_barrier(Writer *w, uint32_t position) {
 }
 
 static bool is_resumable_call(const Writer *w, uint32_t position) {
-  return function_at(w, position)->can_suspend && calls_suspending(w->plan, op_at(w->plan, position));
+  return function_at(w, position)->can_suspend &&
+         calls_suspending(w->plan, op_at(w->plan, position));
 }
 
 // A suspended callee's entry is kept by its caller, whose own entry is then the call.
 static void write_resumable_call(Writer *w, uint32_t position) {
   const PlannedFunction *caller = function_at(w, position);
   uint32_t callee = op_at(w->plan, position)->callee, entry = resume_word(caller);
-  text_printf(&w->body, "__builtin_memset(s + %u, 0, %u * sizeof(u32));\ns[%u] = 0;\n", caller->words,
-              w->plan->functions[callee].awaited.count, entry);
+  text_printf(&w->body, "__builtin_memset(s + %u, 0, %u * sizeof(u32));\ns[%u] = 0;\n",
+              caller->words, w->plan->functions[callee].awaited.count, entry);
   text_printf(&w->body, "loop%u: outcome = function%u(w, s + %u, b, s[%u], active, can_suspend);\n",
               position, callee, caller->words, entry);
   text_printf(&w->body,
@@ -151,7 +152,9 @@ static void write_call(Writer *w, uint32_t position) {
   } else {
     write_inputs_to_rows(w, position);
     text_printf(&w->body, "if (UNLIKELY(!(callee = b->find_callee(w, %u, %s)))) %s\n", position,
-                direct ? "0" : phrase(w, "common_address(ROW(u64, %u), active)", row_offset(w, op_at(w->plan, position)->in[0])),
+                direct ? "0"
+                       : phrase(w, "common_address(ROW(u64, %u), active)",
+                                row_offset(w, op_at(w->plan, position)->in[0])),
                 leaving_at(w, position, "AT_OPERATION"));
   }
   text_printf(&w->body,

@@ -14,7 +14,8 @@ static IrValueId condition_after(const Writer *w) {
   const IrOp *next = op_at(w->plan, w->fusion->end);
   IrValueId id =
       (next->kind == IR_BRANCH || next->kind == IR_EXIT) && next->input_count ? next->in[0] : 0;
-  return id && w->plan->shapes[id].kind == SHAPE_VARYING && w->held[id].fusion == w->fusion ? id : 0;
+  return id && w->plan->shapes[id].kind == SHAPE_VARYING && w->held[id].fusion == w->fusion ? id
+                                                                                            : 0;
 }
 
 // Everything is read before any row is written, since rows are shared.
@@ -59,7 +60,8 @@ static void write_fallback(Writer *w, IrValueId condition) {
 
 void write_fusion(Writer *w, uint32_t start) {
   if (w->plan->ops[start].strategy == AS_STRETCH) {
-    text_printf(&w->body, "if ((outcome = b->interpret(w, s, %u, active))) return outcome;\n", start);
+    text_printf(&w->body, "if ((outcome = b->interpret(w, s, %u, active))) return outcome;\n",
+                start);
     w->has_votes = false;
     return;
   }
@@ -107,7 +109,6 @@ void write_inputs_to_rows(Writer *w, uint32_t position) {
 }
 
 void write_steps(Writer *w, uint32_t position) {
-  text_printf(&w->body,
-              "if (UNLIKELY(!run_steps(w, b, %u, active))) return NATIVE_FAILED;\n",
+  text_printf(&w->body, "if (UNLIKELY(!run_steps(w, b, %u, active))) return NATIVE_FAILED;\n",
               position);
 }

@@ -36,7 +36,8 @@ static void guard_widening(Writer *w, const IrOp *op, unsigned input) {
   IrValueId id = op->in[input];
   VectorShape shape = w->plan->shapes[id];
   bool is_signed = isa_operations[op->operation].operands[input] == LANE_s32;
-  const char *base = phrase(w, "(s64)(u32)(%s%s)", terms_of(w, id).base, is_signed ? " ^ 1U << 31" : "");
+  const char *base =
+      phrase(w, "(s64)(u32)(%s%s)", terms_of(w, id).base, is_signed ? " ^ 1U << 31" : "");
   const char *least = phrase(w, "%s + %" PRId64, base, shape.table->pattern->least);
   const char *most = phrase(w, "%s + %" PRId64, base, shape.table->pattern->most);
   if (shape.scaled) {
@@ -94,10 +95,12 @@ static const char *factor_of_result(Writer *w, const IrOp *op, const char *const
                     factors[2] ? factors[2] : "0");
     }
     case RULE_SHIFT_LEFT:
-      return scalar_call(w, op->operation,
-                         (const char *[MAX_ARITY]){multiplied_factor(w, op->in[0], op->in[1]), bases[1]});
+      return scalar_call(
+          w, op->operation,
+          (const char *[MAX_ARITY]){multiplied_factor(w, op->in[0], op->in[1]), bases[1]});
     case RULE_SELECT:
-      return scalar_call(w, op->operation, (const char *[MAX_ARITY]){factors[0], factors[1], bases[2]});
+      return scalar_call(w, op->operation,
+                         (const char *[MAX_ARITY]){factors[0], factors[1], bases[2]});
     case RULE_SUM:
       return phrase(w, "%s - %s", scalar_call(w, op->operation, factors),
                     scalar_call(w, op->operation, (const char *[MAX_ARITY]){"0", "0"}));
@@ -188,7 +191,9 @@ void define_scalar_operations(const Writer *w, Text *source) {
     text_printf(source, "return write_%s(", type);
     // Only equal numbers and NaNs need the care that these two entries take.
     if (id == OP_min_f32 || id == OP_max_f32)
-      text_printf(source, "__builtin_expect(__builtin_islessgreater(a, b), 1) ? (a %c b ? a : b) : ", id == OP_min_f32 ? '<' : '>');
+      text_printf(source,
+                  "__builtin_expect(__builtin_islessgreater(a, b), 1) ? (a %c b ? a : b) : ",
+                  id == OP_min_f32 ? '<' : '>');
     text_printf(source, "(%s)(%s));\n}\n", type, entry->expression);
   }
 }

@@ -10,7 +10,8 @@ static const char *variable_type(const Writer *w, IrValueId id) {
 }
 
 static const char *lane_value(Writer *w, IrValueId id) {
-  return is_variable(w->plan, id) ? phrase(w, "write_%s(x%u)", variable_type(w, id), id) : terms_of(w, id).base;
+  return is_variable(w->plan, id) ? phrase(w, "write_%s(x%u)", variable_type(w, id), id)
+                                  : terms_of(w, id).base;
 }
 
 static void assign(Writer *w, IrValueId id, const char *bits) {
@@ -24,8 +25,9 @@ static const char *value_on_entry(Writer *w, uint32_t head, IrValueId id) {
   Terms terms = terms_of(w, id);
   if (terms.shape.kind == SHAPE_MASK) return phrase(w, "-(%s >> lane & 1)", terms.base);
   if (is_uniform(terms.shape)) return terms.base;
-  const char *value = phrase(w, "%s + %s[lane ^ %s]", terms.base, entries_of(w, terms.shape.table->pattern),
-                             terms.shape.kind == SHAPE_FLIPPED ? terms.factor : "0");
+  const char *value =
+      phrase(w, "%s + %s[lane ^ %s]", terms.base, entries_of(w, terms.shape.table->pattern),
+             terms.shape.kind == SHAPE_FLIPPED ? terms.factor : "0");
   if (!terms.shape.scaled) return value;
   return phrase(w, "%s + %s * %s[lane]", value, terms.factor, entries_of(w, terms.shape.scaled));
 }
@@ -34,7 +36,9 @@ static const char *value_on_entry(Writer *w, uint32_t head, IrValueId id) {
 static uint32_t source_of_index(const Plan *plan, uint32_t position) {
   for (uint32_t earlier = position - 1; op_at(plan, earlier)->kind < IR_LABEL; earlier--)
     if (op_at(plan, earlier)->out[0] == op_at(plan, position)->in[IR_INDEX])
-      return op_at(plan, earlier)->kind == IR_LOAD && !is_local_access(plan, op_at(plan, earlier)) ? earlier : 0;
+      return op_at(plan, earlier)->kind == IR_LOAD && !is_local_access(plan, op_at(plan, earlier))
+                 ? earlier
+                 : 0;
   return 0;
 }
 
@@ -76,7 +80,8 @@ static void write_lane_load(Writer *w, uint32_t head, uint32_t position) {
   }
   int64_t offset = offset_in_check(w->plan, FOR_LANE, position);
   for (unsigned k = 0; k < op->output_count; k++)
-    assign(w, op->out[k], phrase(w, "((u%u *)(at%u + %" PRId64 "))[%u]", op->access.size * 8, check, offset, k));
+    assign(w, op->out[k],
+           phrase(w, "((u%u *)(at%u + %" PRId64 "))[%u]", op->access.size * 8, check, offset, k));
 }
 
 // Only the function's own frame has been saved, so a lane that reaches beyond it gives up.
@@ -87,10 +92,13 @@ static void write_stack_access(Writer *w, uint32_t head, uint32_t position) {
   if (access->place == PLACE_GENERIC)
     offset = phrase(w, "(u32)(%s + %s * %u) + %s - frame_start", lane_value(w, op->in[IR_BASE]),
                     lane_value(w, op->in[IR_INDEX]), access->scale, offset);
-  text_printf(&w->body, "u32 offset%u = %s;\nif (UNLIKELY(!fits_stack(offset%u, %u, %u))) goto give_up%u;\n",
-              position, offset, position, bytes_of(access), frame_bytes_at(w->plan, position), head);
+  text_printf(&w->body,
+              "u32 offset%u = %s;\nif (UNLIKELY(!fits_stack(offset%u, %u, %u))) goto give_up%u;\n",
+              position, offset, position, bytes_of(access), frame_bytes_at(w->plan, position),
+              head);
   for (unsigned k = 0; k < access->count; k++) {
-    const char *place = phrase(w, "%u(own, offset%u + %u", access->size, position, k * access->size);
+    const char *place =
+        phrase(w, "%u(own, offset%u + %u", access->size, position, k * access->size);
     if (op->kind == IR_LOAD)
       assign(w, op->out[k], phrase(w, "GET_OWN_%s)", place));
     else
@@ -127,7 +135,8 @@ static void write_operation(Writer *w, uint32_t head, uint32_t position) {
 }
 
 static void write_lanes(Writer *w, uint32_t head, const ScalarLoop *loop) {
-  text_add(&w->body, "FOR_EACH_LANE (lane, active) {\nu32 left = limit;\nchar *own = IN_WARP(char *, AT_FRAME_MEMORY) + lane * sizeof(u32);\n");
+  text_add(&w->body, "FOR_EACH_LANE (lane, active) {\nu32 left = limit;\nchar *own = IN_WARP(char "
+                     "*, AT_FRAME_MEMORY) + lane * sizeof(u32);\n");
   for (uint32_t i = 0; i < loop->variables.count; i++) {
     IrValueId id = loop->variables.items[i];
     text_printf(&w->body, "%s ", variable_type(w, id));
@@ -139,7 +148,8 @@ static void write_lanes(Writer *w, uint32_t head, const ScalarLoop *loop) {
   text_printf(&w->body, "finished%u: least_left = smaller(least_left, left);\n", head);
   for (uint32_t i = 0; i < loop->outputs.count; i++) {
     IrValueId id = loop->outputs.items[i];
-    text_printf(&w->body, "((%s *)result%u)[lane] = %s;\n", scalar_type(w, id), id, lane_value(w, id));
+    text_printf(&w->body, "((%s *)result%u)[lane] = %s;\n", scalar_type(w, id), id,
+                lane_value(w, id));
   }
   text_add(&w->body, "}\n");
 }
@@ -160,10 +170,15 @@ static void write_results(Writer *w, const ScalarLoop *loop) {
 
 void write_scalar_loop(Writer *w, uint32_t head) {
   const ScalarLoop *loop = w->plan->ops[head].scalar_loop;
-  uint32_t saved = loop->stores ? (uint32_t)align_up(frame_bytes_at(w->plan, head), sizeof(u32)) : 0;
+  uint32_t saved =
+      loop->stores ? (uint32_t)align_up(frame_bytes_at(w->plan, head), sizeof(u32)) : 0;
   text_printf(&w->body, "if ((limit = b->scalar_loop_limit(w, b, %u))) {\nmisses = 0;\n", head);
-  if (saved) text_printf(&w->body, "copy_rows(saved_frame, IN_WARP(Narrow *, AT_FRAME_MEMORY), %u);\n", saved);
-  text_printf(&w->body, "scalar_loop%u:;\nu32 least_left = limit, frame_start = STACK_BASE + FRAME_BASE;\n", head);
+  if (saved)
+    text_printf(&w->body, "copy_rows(saved_frame, IN_WARP(Narrow *, AT_FRAME_MEMORY), %u);\n",
+                saved);
+  text_printf(&w->body,
+              "scalar_loop%u:;\nu32 least_left = limit, frame_start = STACK_BASE + FRAME_BASE;\n",
+              head);
   for (uint32_t i = 0; i < loop->exits.count; i++)
     text_printf(&w->body, "u32 to%u = 0;\n", loop->exits.items[i]);
   for (uint32_t i = 0; i < loop->outputs.count; i++)
@@ -172,8 +187,11 @@ void write_scalar_loop(Writer *w, uint32_t head) {
   write_lanes(w, head, loop);
   write_results(w, loop);
   text_add(&w->body, "}\n");
-  const char *restore = saved ? phrase(w, "copy_rows(IN_WARP(Narrow *, AT_FRAME_MEMORY), saved_frame, %u);\n", saved) : "";
-  text_printf(&w->cold, "miss%u: if (misses++ < %u && RENEW(miss)) {\n%sgoto scalar_loop%u;\n}\n", head, loop->end - head, restore, head);
+  const char *restore =
+      saved ? phrase(w, "copy_rows(IN_WARP(Narrow *, AT_FRAME_MEMORY), saved_frame, %u);\n", saved)
+            : "";
+  text_printf(&w->cold, "miss%u: if (misses++ < %u && RENEW(miss)) {\n%sgoto scalar_loop%u;\n}\n",
+              head, loop->end - head, restore, head);
   text_printf(&w->cold, "give_up%u: %sgoto loop%u;\n", head, restore, head);
 }
 
@@ -181,5 +199,7 @@ void declare_saved_frame(Writer *w, const PlannedFunction *function) {
   bool is_needed = false;
   for (uint32_t position = function->entry; position < function->end; position++)
     is_needed |= w->plan->ops[position].scalar_loop && w->plan->ops[position].scalar_loop->stores;
-  if (is_needed) text_printf(&w->body, "Narrow saved_frame[%u * SLICES];\n", frame_bytes_at(w->plan, function->entry) / 4 + 1);
+  if (is_needed)
+    text_printf(&w->body, "Narrow saved_frame[%u * SLICES];\n",
+                frame_bytes_at(w->plan, function->entry) / 4 + 1);
 }

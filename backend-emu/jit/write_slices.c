@@ -47,8 +47,8 @@ void write_loop(Writer *w) {
   w->body.failed |= w->slice.failed;
   w->is_rolled = is_large(w->plan->program) || w->slice_cost * slices > MOST_UNROLLED;
   if (!w->slice.length) return;
-  if (w->slice_depth > LONGEST_OVERLAPPED && w->slice_depth * OPERATIONS_PER_LINK > 2 * w->slice_cost &&
-      slices <= OPERATIONS_PER_LINK) {
+  if (w->slice_depth > LONGEST_OVERLAPPED &&
+      w->slice_depth * OPERATIONS_PER_LINK > 2 * w->slice_cost && slices <= OPERATIONS_PER_LINK) {
     write_interleaved(w, slices);
   } else if (!w->is_rolled && has_form_for_whole_warp(w)) {
     text_add(&w->body, "if (LIKELY(active == ALL_LANES)) ");
@@ -57,7 +57,8 @@ void write_loop(Writer *w) {
     write_pass(w, true, "");
   } else {
     bool skips = w->fusion && w->plan->ops[w->start].may_wait && w->slice_cost >= LEAST_SKIPPED;
-    write_pass(w, w->is_rolled, skips ? "if (!(active >> slice * LANES & ((1U << LANES) - 1))) continue;\n" : "");
+    write_pass(w, w->is_rolled,
+               skips ? "if (!(active >> slice * LANES & ((1U << LANES) - 1))) continue;\n" : "");
   }
   w->slice.length = w->slice_cost = w->slice_depth = w->slice_merges = 0;
 }

@@ -34,7 +34,8 @@ const char *entries_of(Writer *w, const ThreadTable *table) {
 }
 
 const char *first_entry_of(Writer *w, const ThreadTable *table) {
-  uint64_t first = (uint64_t)table->entries[0], step = (uint64_t)table_at(table, WARP_LANES) - first;
+  uint64_t first = (uint64_t)table->entries[0],
+           step = (uint64_t)table_at(table, WARP_LANES) - first;
   for (uint32_t warp = 2; warp < table->period / WARP_LANES; warp++)
     if ((uint64_t)table_at(table, warp * WARP_LANES) != first + warp * step)
       return phrase(w, "%s[0]", entries_of(w, table));

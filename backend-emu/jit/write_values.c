@@ -113,11 +113,13 @@ void hold_vector(Writer *w, uint32_t position, unsigned output, const char *expr
   text_printf(&w->slice, "%s %s = %s;\n", vector_type(w, id), name, expression);
   unsigned depth = 0;
   for (unsigned k = 0; k < op->input_count; k++)
-    if (held_now(w, op->in[k]) && w->held[op->in[k]].depth > depth) depth = w->held[op->in[k]].depth;
+    if (held_now(w, op->in[k]) && w->held[op->in[k]].depth > depth)
+      depth = w->held[op->in[k]].depth;
   depth += op->kind == IR_COMPUTE && lane_is_float(isa_operations[op->operation].result);
   if (depth > w->slice_depth) w->slice_depth = depth;
   w->slice_cost += 1U + value_of(w->plan, id)->wide;
-  w->held[id] = (Held){.fusion = w->fusion, .vector = name, .terms.shape = VARYING_SHAPE, .depth = depth};
+  w->held[id] =
+      (Held){.fusion = w->fusion, .vector = name, .terms.shape = VARYING_SHAPE, .depth = depth};
 }
 
 static const char *lanes_in(Writer *w, Terms terms) {

@@ -39,7 +39,7 @@ typedef struct {
   const Fusion *fusion;
   uint32_t start;
   Held *held;
-  Text slice, stores; // the body of its loop, and what follows that
+  Text slice, stores;               // the body of its loop, and what follows that
   unsigned slice_cost, slice_depth; // its vector instructions, and their longest chain
   unsigned slice_merges;
   bool is_rolled;
@@ -151,8 +151,8 @@ void write_load(const Access *a);
 void write_store(const Access *a);
 
 // write_slices.c
-// Writes out the loop over slices, if it has a body. In that body, each name that differs from slice
-// to slice ends in a `$`.
+// Writes out the loop over slices, if it has a body. In that body, each name that differs from
+// slice to slice ends in a `$`.
 void write_loop(Writer *w);
 
 // write_fusion.c

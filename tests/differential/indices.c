@@ -15,7 +15,8 @@ static const Statement statements[] = {
 const unsigned *index_block_shape(Random *random) {
   static const unsigned shapes[][3] = {{1, 1, 1},  {19, 1, 1}, {77, 1, 1}, {96, 1, 1}, {64, 2, 1},
                                        {32, 1, 3}, {16, 5, 1}, {16, 2, 3}, {8, 9, 1},  {8, 4, 2},
-                                       {4, 19, 1}, {4, 8, 2},  {16, 3, 2}, {7, 9, 1}, {18, 5, 1}, {10, 3, 3}, {34, 2, 1}};
+                                       {4, 19, 1}, {4, 8, 2},  {16, 3, 2}, {7, 9, 1},  {18, 5, 1},
+                                       {10, 3, 3}, {34, 2, 1}};
   return shapes[random_below(random, COUNT_OF(shapes))];
 }
 
@@ -56,19 +57,18 @@ typedef struct {
   int64_t bytes;
 } Element;
 
-static const Element elements[] = {
-    {"u8", "$2", "<$r|%trace>", 1},
-    {"s16", "$2", "<$r|%trace>", 2},
-    {"b32", "$2", "<$r|%trace>", 4},
-    {"b32", "$2", "%trace", 4},
-    {"b32", "$2", "<%u3|%trace>", 4},
-    {"b64", "$5", "$d", 8},
-    {"v2.u8", "{$1, $2}", "{$r, %trace}", 2},
-    {"v4.u8", "{$3, $1, %index, $2}", "{%trace, $r, %u1, $r}", 4},
-    {"v4.u16", "{$3, $2, %index, $1}", "{%trace, $r, %u1, $r}", 8},
-    {"v2.b32", "{$3, $2}", "{$r, %trace}", 8},
-    {"v2.b64", "{$4, $5}", "{$d, $d}", 16},
-    {"v4.b32", "{$3, $1, %index, $2}", "{%trace, $r, %u1, $r}", 16}};
+static const Element elements[] = {{"u8", "$2", "<$r|%trace>", 1},
+                                   {"s16", "$2", "<$r|%trace>", 2},
+                                   {"b32", "$2", "<$r|%trace>", 4},
+                                   {"b32", "$2", "%trace", 4},
+                                   {"b32", "$2", "<%u3|%trace>", 4},
+                                   {"b64", "$5", "$d", 8},
+                                   {"v2.u8", "{$1, $2}", "{$r, %trace}", 2},
+                                   {"v4.u8", "{$3, $1, %index, $2}", "{%trace, $r, %u1, $r}", 4},
+                                   {"v4.u16", "{$3, $2, %index, $1}", "{%trace, $r, %u1, $r}", 8},
+                                   {"v2.b32", "{$3, $2}", "{$r, %trace}", 8},
+                                   {"v2.b64", "{$4, $5}", "{$d, $d}", 16},
+                                   {"v4.b32", "{$3, $1, %index, $2}", "{%trace, $r, %u1, $r}", 16}};
 
 // At the address in $6.
 static void add_access(Text *pattern, const char *space, const Element *element, int64_t offset,
@@ -148,15 +148,20 @@ static void emit_tile_accesses(Writer *w) {
   if (is_local) text_printf(&pattern, "and.b32 $1, $1, %" PRId64 ";", 32 / element->bytes - 1);
   text_printf(&pattern, "mad.wide.s32 $6, $1, %" PRId64 ", $4;\n", element->bytes);
   if (one_in(w->random, 2))
-    text_printf(&pattern, "setp.<lt|ge|ne>.s32 $7, <%%x|%%y|%%lane|%%trace>, <1|2|15|%%u3>; @$7 bra L%u;\n", end);
-  text_printf(&pattern, "mov.b64 $5, 0; mov.b32 $2, 0; mov.b32 %%r%u, <6|%%u1>; L%u:\n", count, head);
+    text_printf(&pattern,
+                "setp.<lt|ge|ne>.s32 $7, <%%x|%%y|%%lane|%%trace>, <1|2|15|%%u3>; @$7 bra L%u;\n",
+                end);
+  text_printf(&pattern, "mov.b64 $5, 0; mov.b32 $2, 0; mov.b32 %%r%u, <6|%%u1>; L%u:\n", count,
+              head);
   for (int64_t k = 0; k < accesses; k++) {
-    if (may_store && one_in(w->random, 3)) add_access(&pattern, place[0], element, k * element->bytes, true);
+    if (may_store && one_in(w->random, 3))
+      add_access(&pattern, place[0], element, k * element->bytes, true);
     add_access(&pattern, place[0], element, k * element->bytes, false);
   }
   if (loops)
     text_printf(&pattern,
-                "add.s64 $6, $6, %" PRId64 "; sub.s32 %%r%u, %%r%u, 1; setp.gt.s32 $7, %%r%u, 0; @$7 bra L%u;\n",
+                "add.s64 $6, $6, %" PRId64
+                "; sub.s32 %%r%u, %%r%u, 1; setp.gt.s32 $7, %%r%u, 0; @$7 bra L%u;\n",
                 accesses * element->bytes, count, count, count, head);
   emit(w, "%sL%u:", text_string(&pattern), end);
   text_free(&pattern);
@@ -171,7 +176,8 @@ static void emit_gathering_loop(Writer *w) {
        "mad.wide.u32 $5, $3, 4, %%middle; ld.global.b32 $3, [$5+<0|0|97284|97288>];\n"
        "add.s32 %%trace, %%trace, $3; setp.gt.s32 $7, $3, <0x60000000|0x7fffffff>; @$7 bra L%u;\n"
        "and.b32 $3, $3, 7; mad.wide.u32 $4, $3, 4, %%array;\n"
-       "<st.local.b32 [$4], $1|st.local.b8 [$4+1], $2|ld.local.b32 $3, [$4]>; xor.b32 %%trace, %%trace, $3;\n"
+       "<st.local.b32 [$4], $1|st.local.b8 [$4+1], $2|ld.local.b32 $3, [$4]>; xor.b32 %%trace, "
+       "%%trace, $3;\n"
        "add.s32 $1, $1, 1; add.s32 $2, $2, -1; setp.gt.s32 $7, $2, 0; @$7 bra L%u;\n"
        "xor.b32 %%trace, %%trace, <$1|$2|$r>; bra L%u;\n"
        "L%u: add.s32 %%trace, %%trace, <$1|$r>; L%u:",

@@ -122,4 +122,5 @@ const LaneHandlers SIMD_NAME(lane_handlers) = {
 
 const SimdHandlers SIMD_NAME(simd_handlers) = {
     SIMD_NAME(compute_handlers), &SIMD_NAME(access_handlers), &SIMD_NAME(lane_handlers),
-    &SIMD_NAME(watch_handlers),  SIMD_NAME(run_matrix), SIMD_NAME(choose_tile_mover),     SIMD_NAME(sample_inside), &SIMD_NAME(movers)};
+    &SIMD_NAME(watch_handlers),  SIMD_NAME(run_matrix),       SIMD_NAME(choose_tile_mover),
+    SIMD_NAME(sample_inside),    &SIMD_NAME(movers)};

@@ -3,7 +3,6 @@
 // loads into lanes, and on some CPUs are far slower.
 #include "backend-emu/exec/simd/simd.h"
 
-#define UNROLLED _Pragma("GCC unroll 16")
 #define FOR_EACH_VECTOR(first)                                                                     \
   UNROLLED for (unsigned first = 0; (first) < WARP_LANES; (first) += NARROW_LANES)
 
@@ -29,7 +28,9 @@ LANE_INLINE Words words_at(const void *row, unsigned first) {
   return *(const Words *)((const u32 *)row + first);
 }
 LANE_INLINE Words lane_numbers(void) { return words_at(narrow_numbers, 0); }
-LANE_INLINE u32 unequal_lanes(Words a, Words b) { return lanes_of(narrow_equal(a, b, 0)) ^ VECTOR_MASK; }
+LANE_INLINE u32 unequal_lanes(Words a, Words b) {
+  return lanes_of(narrow_equal(a, b, 0)) ^ VECTOR_MASK;
+}
 
 LANE_INLINE Words mask_of(u32 lanes) {
   Words bits = words_at(narrow_bits, 0);
@@ -86,7 +87,9 @@ typedef struct {
 
 LANE_INLINE char *address_of(const Move *m, unsigned lane) { return m->at + m->offsets[lane]; }
 
-LANE_INLINE bool is_line(const Move *m, unsigned first) { return vector_lanes(m->starts, first) <= 1; }
+LANE_INLINE bool is_line(const Move *m, unsigned first) {
+  return vector_lanes(m->starts, first) <= 1;
+}
 
 LANE_INLINE void *in_row(const Move *m, unsigned element, unsigned lane) {
   size_t width = m->size == sizeof(u64) ? sizeof(u64) : sizeof(u32);
@@ -111,7 +114,8 @@ LANE_INLINE Words *flipped_line(const Move *m, unsigned first) {
 
 LANE_INLINE Words load_line(const char *at, unsigned size) {
   if (size == sizeof(u32)) return *(const Words *)at;
-  Shorts shorts = size == 1 ? __builtin_convertvector(*(const Bytes *)at, Shorts) : *(const Shorts *)at;
+  Shorts shorts =
+      size == 1 ? __builtin_convertvector(*(const Bytes *)at, Shorts) : *(const Shorts *)at;
   return __builtin_convertvector(shorts, Words);
 }
 
@@ -154,7 +158,8 @@ LANE_INLINE void load_longs(const Move *m, unsigned first) {
       if (is_whole)
         v = *(const Longs *)address_of(m, lane);
       else
-        UNROLLED for (unsigned i = 0; i < WIDE_LANES; i++) v[i] = ((const u64 *)address_of(m, lane + i))[k];
+        UNROLLED for (unsigned i = 0; i < WIDE_LANES; i++) v[i] =
+            ((const u64 *)address_of(m, lane + i))[k];
       *(Longs *)in_row(m, k, lane) = v;
     }
   }
@@ -244,10 +249,13 @@ LANE_INLINE void store_whole_vector(const Move *m, unsigned first) {
 // A run's ends are copied in pieces that overlap, so that its length decides few branches.
 LANE_INLINE void copy_run(char *to, const char *from, size_t bytes) {
 #define COPY_ENDS(size)                                                                            \
-  __builtin_memcpy(to, from, size), __builtin_memcpy(to + bytes - (size), from + bytes - (size), size)
-  for (; bytes > 64; bytes -= 32, to += 32, from += 32) *(EightWords *)to = *(const EightWords *)from;
+  __builtin_memcpy(to, from, size),                                                                \
+      __builtin_memcpy(to + bytes - (size), from + bytes - (size), size)
+  for (; bytes > 64; bytes -= 32, to += 32, from += 32)
+    *(EightWords *)to = *(const EightWords *)from;
   if (bytes >= 32)
-    *(EightWords *)to = *(const EightWords *)from, *(EightWords *)(to + bytes - 32) = *(const EightWords *)(from + bytes - 32);
+    *(EightWords *)to = *(const EightWords *)from,
+                 *(EightWords *)(to + bytes - 32) = *(const EightWords *)(from + bytes - 32);
   else if (bytes >= 16)
     COPY_ENDS(16);
   else if (bytes >= 8)
@@ -262,9 +270,11 @@ LANE_INLINE bool try_storing_runs(const Move *m) {
   u32 active = m->active, starts = active & (m->starts | ~(active << 1));
   if (m->count > 1 || m->size < sizeof(u32) || lane_count(starts) * FEW_LANES > lane_count(active))
     return false;
-  for (u32 ends = active & ~((active & ~starts) >> 1); starts; starts &= starts - 1, ends &= ends - 1) {
+  for (u32 ends = active & ~((active & ~starts) >> 1); starts;
+       starts &= starts - 1, ends &= ends - 1) {
     unsigned first = first_lane(starts);
-    copy_run(address_of(m, first), in_row(m, 0, first), (size_t)(first_lane(ends) + 1 - first) * m->size);
+    copy_run(address_of(m, first), in_row(m, 0, first),
+             (size_t)(first_lane(ends) + 1 - first) * m->size);
   }
   return true;
 }
@@ -320,7 +330,8 @@ LANE_INLINE u32 starts_of(LaneFlags in_line) {
 }
 
 // Idle lanes keep their own offsets where those are in bounds, since they often complete a line.
-LANE_INLINE s64 locate(const void *indices, s32 *offsets, u32 active, BoundsCheck *check, bool wide) {
+LANE_INLINE s64 locate(const void *indices, s32 *offsets, u32 active, BoundsCheck *check,
+                       bool wide) {
   if (!check->count) return -1;
   u32 scale = check->scale, misaligned = check->bytes - 1;
   Words highest = (Words){0} + (u32)(check->count - 1), line = lane_numbers() * check->bytes;
@@ -353,7 +364,9 @@ LANE_INLINE s64 locate_in_stack(const void *indices, s32 *offsets, u32 active, S
     *(Words *)(offsets + first) =
         (within & ~3U) * WARP_LANES + (within & 3) + words_at(narrow_numbers, first) * sizeof(u32);
   }
-  return active & ~lanes_of(good) ? -1 : (s64)(access.bytes < sizeof(u32) ? ALL_LANES : starts_of(in_line));
+  return active & ~lanes_of(good)
+             ? -1
+             : (s64)(access.bytes < sizeof(u32) ? ALL_LANES : starts_of(in_line));
 }
 
 #define DEFINE_LOCATORS(name, wide)                                                                \
@@ -370,7 +383,7 @@ DEFINE_LOCATORS(wide, true)
 #define DEFINE_MOVER(kind, size, count)                                                            \
   MAY_RACE static void kind##_##size##x##count(char *at, const s32 *offsets, u32 starts,           \
                                                void *rows, u32 active) {                           \
-    const Move move = {at, offsets, starts, active, rows, kind, size, count};                   \
+    const Move move = {at, offsets, starts, active, rows, kind, size, count};                      \
     if ((kind) == MOVE_LOAD)                                                                       \
       load(&move);                                                                                 \
     else                                                                                           \
@@ -380,7 +393,9 @@ DEFINE_LOCATORS(wide, true)
 
 // Only single words gain from being the block's own.
 #define EACH_STORED_FORM(X, kind)                                                                  \
-  X(kind, 1, 1) X(kind, 2, 1) X(kind, 4, 1) X(kind, 4, 2) X(kind, 4, 3) X(kind, 4, 4) X(kind, 8, 1) X(kind, 8, 2) X(kind, 8, 4)
+  X(kind, 1, 1)                                                                                    \
+  X(kind, 2, 1) X(kind, 4, 1) X(kind, 4, 2) X(kind, 4, 3) X(kind, 4, 4) X(kind, 8, 1)              \
+      X(kind, 8, 2) X(kind, 8, 4)
 #define EACH_MOVER(X)                                                                              \
   EACH_STORED_FORM(X, MOVE_LOAD) EACH_STORED_FORM(X, MOVE_STORE) X(MOVE_STORE_OWN, 4, 1)
 

@@ -32,7 +32,7 @@ extern const SimdHandlers SIMD_NAME(simd_handlers);
 // many follow each other before one returns.
 #define GO_ON(w, step) return (step)[1].run(w, (step) + 1)
 
-#define UNROLLED _Pragma("GCC unroll 8")
+#define UNROLLED _Pragma("GCC unroll 16")
 #define ROLLED _Pragma("GCC unroll 1")
 
 // A result may share its row with an operand, but no lane reads another's, so loops can vectorise.

@@ -41,7 +41,8 @@ struct NativeBlock {
   NativeOutcome (*interpret)(struct Warp *w, Scalars *s, u32 position, u32 active);
   // Puts the function's state in the interpreter's form.
   NativeOutcome (*leave)(struct Warp *w, Scalars *s, u32 position, u32 active, LeaveReason reason);
-  // The function to call, or 0 if the interpreter must make the call. An indirect call has an address.
+  // The function to call, or 0 if the interpreter must make the call. An indirect call has an
+  // address.
   u32 (*find_callee)(struct Warp *w, u32 position, u64 address);
   bool (*enter_callee)(struct Warp *w, u32 position, u32 callee, u32 active);
   void (*leave_callee)(struct Warp *w);

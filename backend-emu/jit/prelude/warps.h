@@ -132,7 +132,8 @@ LANE_INLINE Wide interleaved(Narrow low_words, Narrow high_words) {
 }
 
 // Each lane's number with some bits flipped.
-#define flipped_Narrow(bits, slice) (((Narrow){EACH_OF_SLICE(NUMBER, 0)} + slice * LANES) ^ (u32)(bits))
+#define flipped_Narrow(bits, slice)                                                                \
+  (((Narrow){EACH_OF_SLICE(NUMBER, 0)} + slice * LANES) ^ (u32)(bits))
 #define flipped_Wide(bits, slice) interleaved(flipped_Narrow(bits, slice), same_Narrow(0))
 
 // Changes the places of a slice's lanes as those bits do.
@@ -182,7 +183,8 @@ LANE_INLINE WideHalf merge_half(u32 lanes, unsigned first, WideHalf x, WideHalf 
 #if LANES == 16
   return (WideHalf)X86_MERGE(pd, (u8)(lanes >> first), (Vector_f64)x, (Vector_f64)y);
 #elif LANES == 8
-  WideHalf signs = (WideHalf)same_Narrow(lanes) << ((WideHalf){EACH_OF_HALF(TO_SIGN, 64, 0)} - first);
+  WideHalf signs = (WideHalf)same_Narrow(lanes)
+                   << ((WideHalf){EACH_OF_HALF(TO_SIGN, 64, 0)} - first);
   return (WideHalf)__builtin_ia32_blendvpd256((Vector_f64)y, (Vector_f64)x, (Vector_f64)signs);
 #else
   Narrow bits = (Narrow){1, 1, 2, 2} << first;
@@ -230,7 +232,8 @@ APART u64 common_address(const u64 *row, u32 active) {
   UNROLLED EACH_SLICE {
     Wide difference = ((const Wide *)row)[slice];
     difference = (Wide){difference.low ^ address, difference.high ^ address};
-    same |= signs((Narrow)((WORDS_OF(difference, EVEN) | WORDS_OF(difference, ODD)) == 0)) << slice * LANES;
+    same |= signs((Narrow)((WORDS_OF(difference, EVEN) | WORDS_OF(difference, ODD)) == 0))
+            << slice * LANES;
   }
   return active & ~same ? 0 : address;
 }
@@ -261,19 +264,23 @@ typedef VECTOR_OF(u16, 2 * LANES) LineOfShorts __attribute__((aligned(1)));
 
 // It also takes four instructions to widen a line, where one would do.
 #if LANES == 16 && !defined __clang__
-#define X86_LINE(kind, x) ((Narrow)__builtin_ia32_pmovzx##kind##d512_mask(x, (VECTOR_OF(int, 64)){0}, -1))
+#define X86_LINE(kind, x)                                                                          \
+  ((Narrow)__builtin_ia32_pmovzx##kind##d512_mask(x, (VECTOR_OF(int, 64)){0}, -1))
 #define line_u8(at) X86_LINE(b, REINTERPRET(char, *(const LineOfBytes *)(at)))
 #define line_u16(at) X86_LINE(w, REINTERPRET(short, *(const LineOfShorts *)(at)))
 #elif LANES == 8 && !defined __clang__
 #define line_u8(at)                                                                                \
-  ((Narrow)__builtin_ia32_pmovzxbd256((VECTOR_OF(char, 16))(VECTOR_OF(u64, 16)){(u64) * (const LineOfBytes *)(at)}))
-#define line_u16(at) ((Narrow)__builtin_ia32_pmovzxwd256(REINTERPRET(short, *(const LineOfShorts *)(at))))
+  ((Narrow)__builtin_ia32_pmovzxbd256(                                                             \
+      (VECTOR_OF(char, 16))(VECTOR_OF(u64, 16)){(u64) * (const LineOfBytes *)(at)}))
+#define line_u16(at)                                                                               \
+  ((Narrow)__builtin_ia32_pmovzxwd256(REINTERPRET(short, *(const LineOfShorts *)(at))))
 #else
 #define line_u8(at) BY_WAY_OF_SHORTS(*(const LineOfBytes *)(at), Narrow)
 #define line_u16(at) __builtin_convertvector(*(const LineOfShorts *)(at), Narrow)
 #endif
 #define line_u32(at) (*(const UnalignedNarrow *)(at))
-#define line_u64(at) ((Wide){((const UnalignedWideHalf *)(at))[0], ((const UnalignedWideHalf *)(at))[1]})
+#define line_u64(at)                                                                               \
+  ((Wide){((const UnalignedWideHalf *)(at))[0], ((const UnalignedWideHalf *)(at))[1]})
 
 #define point_u8(at) same_Narrow(*(const u8 *)(at))
 #define point_u16(at) same_Narrow(*(const u16 *)(at))
@@ -284,20 +291,22 @@ typedef VECTOR_OF(u16, 2 * LANES) LineOfShorts __attribute__((aligned(1)));
 #define UNHOISTED(at)                                                                              \
   ({                                                                                               \
     char *hidden = at;                                                                             \
-    if (!__builtin_constant_p(slice)) __asm__ volatile("" : "+r"(hidden));                                                     \
+    if (!__builtin_constant_p(slice)) __asm__ volatile("" : "+r"(hidden));                         \
     hidden;                                                                                        \
   })
 
 #define put_u8(at, x) *(LineOfBytes *)(at) = BY_WAY_OF_SHORTS(x, LineOfBytes)
 #define put_u16(at, x) *(LineOfShorts *)(at) = __builtin_convertvector(x, LineOfShorts)
 #define put_u32(at, x) *(UnalignedNarrow *)(at) = x
-#define put_u64(at, x) ((UnalignedWideHalf *)(at))[0] = x.low, ((UnalignedWideHalf *)(at))[1] = x.high
+#define put_u64(at, x)                                                                             \
+  ((UnalignedWideHalf *)(at))[0] = x.low, ((UnalignedWideHalf *)(at))[1] = x.high
 
-// Some lanes of a line of words. Without AVX-512 the others are written back, which is harmless only
-// in a block's own memory.
+// Some lanes of a line of words. Without AVX-512 the others are written back, which is harmless
+// only in a block's own memory.
 #if LANES == 16
 #define put_active(at, x)                                                                          \
-  __builtin_ia32_storedqusi512_mask((void *)(at), REINTERPRET(int, x), (u16)(active >> slice * LANES))
+  __builtin_ia32_storedqusi512_mask((void *)(at), REINTERPRET(int, x),                             \
+                                    (u16)(active >> slice * LANES))
 #else
 #define put_active(at, x) put_u32(at, merge_Narrow(active, slice, x, line_u32(at)))
 #endif
@@ -344,12 +353,15 @@ LANE_INLINE u32 shift_of(u64 offset) { return 8 * (offset & 3); }
   }
 #define STORE_FIELD(stack, offset, x, lanes, size)                                                 \
   STORE_LOCAL_4(stack, offset,                                                                     \
-                blend_Narrow(field_of(size) << shift_of(offset), (x) << shift_of(offset), WORDS_AT(stack, offset)), lanes)
+                blend_Narrow(field_of(size) << shift_of(offset), (x) << shift_of(offset),          \
+                             WORDS_AT(stack, offset)),                                             \
+                lanes)
 #define STORE_LOCAL_1(stack, offset, x, lanes) STORE_FIELD(stack, offset, x, lanes, 1)
 #define STORE_LOCAL_2(stack, offset, x, lanes) STORE_FIELD(stack, offset, x, lanes, 2)
 
 // One lane's part, in a scalar loop. `own` is its word of the frame's first row.
-#define OWN(T, own, offset) (*(T *)(own + ((offset) & ~3U) * WARP_LANES + (sizeof(T) < 4 ? (offset) & 3 : 0)))
+#define OWN(T, own, offset)                                                                        \
+  (*(T *)(own + ((offset) & ~3U) * WARP_LANES + (sizeof(T) < 4 ? (offset)&3 : 0)))
 #define GET_OWN_1(own, offset) OWN(u8, own, offset)
 #define GET_OWN_2(own, offset) OWN(u16, own, offset)
 #define GET_OWN_4(own, offset) OWN(u32, own, offset)
@@ -357,7 +369,8 @@ LANE_INLINE u32 shift_of(u64 offset) { return 8 * (offset & 3); }
 #define SET_OWN_1(own, offset, x) OWN(u8, own, offset) = x
 #define SET_OWN_2(own, offset, x) OWN(u16, own, offset) = x
 #define SET_OWN_4(own, offset, x) OWN(u32, own, offset) = x
-#define SET_OWN_8(own, offset, x) OWN(u32, own, offset) = x, OWN(u32, own, offset + 4) = (u64)x >> 32
+#define SET_OWN_8(own, offset, x)                                                                  \
+  OWN(u32, own, offset) = x, OWN(u32, own, offset + 4) = (u64)x >> 32
 
 // `bytes` are those of one lane.
 APART void copy_rows(Narrow *to, const Narrow *from, u32 bytes) {

@@ -1,5 +1,5 @@
-// Kinds of kernel that compiled code must run with no help from the interpreter. The host checks the
-// results.
+// Kinds of kernel that compiled code must run with no help from the interpreter. The host checks
+// the results.
 #include <cstdio>
 
 const int SIDE = 28, CELLS = SIDE * SIDE;

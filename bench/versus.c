@@ -92,15 +92,19 @@ static void measure(const char *name, long launches) {
 
   const Times none = {INFINITY, INFINITY};
   Times ours = none, theirs = none;
+  // Threads that have just been woken often share a core, so each side runs three times in a row.
+  const int runs = launches > 1 ? 3 : 1;
   for (long launch = 0; launch <= launches; launch++) {
     // The first launch compiles and touches pages, so its times are forgotten.
     if (launch == 1) ours = theirs = none;
     wait_for_idle_threads();
-    launch_and_keep_best(&loaded, &ours);
+    for (int run = 0; run < runs; run++) launch_and_keep_best(&loaded, &ours);
     wait_for_idle_threads();
-    Times start = now();
-    twin_launch(twin);
-    keep_best(&theirs, start);
+    for (int run = 0; run < runs; run++) {
+      Times start = now();
+      twin_launch(twin);
+      keep_best(&theirs, start);
+    }
   }
   require_agreement(&loaded.benchmark, loaded.buffers, twin);
 

@@ -1,13 +1,16 @@
-// A large kernel takes long to compile, and spends its time in its loops. So a long run of
-// operations outside them, such as the one that stores a tile of results, is left to the
-// interpreter as a stretch. If that proves a mistake, the next plan is advised of it.
+// A kernel such as a matrix product takes long to compile, and spends its time on the arithmetic in
+// its loops. So a long run of operations outside them, such as the one that stores a tile of results,
+// is left to the interpreter as a stretch. If that proves a mistake, the next plan is advised of it.
 #include "backend-emu/jit/plan.h"
 
 enum {
   SHORTEST_STRETCH = 32,
-  LEAST_WORK = 256,   // a kernel with less is compiled whole
-  LEAST_IN_LOOPS = 3, // one part in so many of its work
+  LEAST_ARITHMETIC = 128, // operations in loops; a kernel with fewer is compiled whole
 };
+
+static bool is_arithmetic(const IrOp *op) {
+  return op->kind == IR_COMPUTE && lane_is_float(isa_operations[op->operation].result);
+}
 
 // Scalars take little time to compile.
 static bool is_work(const Plan *plan, uint32_t position) {
@@ -22,12 +25,10 @@ static bool can_be_in_stretch(const Plan *plan, uint32_t position) {
 }
 
 void find_stretches(Plan *plan) {
-  uint32_t end = plan->functions[0].end, work = 0, in_loops = 0;
-  for (uint32_t position = 0; position < end; position++) {
-    work += is_work(plan, position);
-    in_loops += is_work(plan, position) && node_at(plan, position)->in_loop;
-  }
-  if (work < LEAST_WORK || in_loops * LEAST_IN_LOOPS < work) return;
+  uint32_t end = plan->functions[0].end, inside = 0, outside = 0;
+  for (uint32_t position = 0; position < end; position++)
+    *(node_at(plan, position)->in_loop ? &inside : &outside) += is_arithmetic(op_at(plan, position));
+  if (inside < LEAST_ARITHMETIC || inside < outside) return;
   for (uint32_t start = 0, position = 0, length = 0; position < end; position++) {
     if (can_be_in_stretch(plan, position)) {
       length += is_work(plan, position) && !ir_is_move(op_at(plan, position));

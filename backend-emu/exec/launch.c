@@ -16,19 +16,19 @@ enum { STACK_MARGIN = 8, LEAST_RECURSION_STACK = 64 << 10, GRID_WORKSPACE_BYTES 
 enum { MOST_SHARED_TABLES = 64 };
 
 // Each thread's index, for one size of block. It does not change once made.
-typedef struct ThreadTable {
+typedef struct ThreadIndices {
   _Alignas(ROW_ALIGNMENT) uint32_t index[3][MAX_THREADS];
-} ThreadTable;
+} ThreadIndices;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Recycler recycler;
 static unsigned live_launches;
 static struct {
   uint32_t block[3];
-  ThreadTable *table;
+  ThreadIndices *table;
 } shared_tables[MOST_SHARED_TABLES];
 
-static void number_threads(ThreadTable *table, const Launch *launch) {
+static void number_threads(ThreadIndices *table, const Launch *launch) {
   const uint32_t *size = launch->spec.block;
   uint32_t x = 0, y = 0, z = 0;
   for (uint32_t thread = 0; thread < launch->warp_count * WARP_LANES; thread++) {
@@ -44,13 +44,13 @@ static void number_threads(ThreadTable *table, const Launch *launch) {
 }
 
 // The first sizes of block that a program uses keep their tables. Null when out of memory.
-static const ThreadTable *table_for(Launch *launch) {
+static const ThreadIndices *table_for(Launch *launch) {
   const uint32_t *block = launch->spec.block;
   unsigned i = 0;
   for (; i < MOST_SHARED_TABLES && shared_tables[i].table; i++)
     if (memcmp(shared_tables[i].block, block, sizeof launch->spec.block) == 0)
       return shared_tables[i].table;
-  ThreadTable *table = recycler_take(&recycler, sizeof *table);
+  ThreadIndices *table = recycler_take(&recycler, sizeof *table);
   if (!table) return NULL;
   number_threads(table, launch);
   if (i == MOST_SHARED_TABLES) return launch->own_table = table;
@@ -71,7 +71,7 @@ static Launch *create_launch(const ExecLaunch *spec) {
     launch->spec = *spec;
     launch->thread_count = spec->block[0] * spec->block[1] * spec->block[2];
     launch->warp_count = (launch->thread_count + WARP_LANES - 1) / WARP_LANES;
-    const ThreadTable *table = table_for(launch);
+    const ThreadIndices *table = table_for(launch);
     if (table) {
       launch->thread_index = table->index;
       live_launches++;
@@ -99,7 +99,7 @@ static void free_launch(Launch *launch) {
   address_space_leave(launch->ticket);
   if (launch->grid_workspace) region_destroy(launch->grid_workspace, NULL);
   lock_soon(&lock);
-  if (launch->own_table) recycler_give(&recycler, launch->own_table, sizeof(ThreadTable));
+  if (launch->own_table) recycler_give(&recycler, launch->own_table, sizeof(ThreadIndices));
   recycler_give(&recycler, launch, launch_size(&launch->spec));
   live_launches--;
   pthread_mutex_unlock(&lock);
@@ -110,7 +110,7 @@ void launches_release_memory(void) {
   lock_soon(&lock);
   if (!live_launches) {
     for (unsigned i = 0; i < MOST_SHARED_TABLES; i++) {
-      recycler_give(&recycler, shared_tables[i].table, sizeof(ThreadTable));
+      recycler_give(&recycler, shared_tables[i].table, sizeof(ThreadIndices));
       shared_tables[i].table = NULL;
     }
     recycler_empty(&recycler);

@@ -287,7 +287,7 @@ struct Launch {
   VirtualClock *clock; // null for real time; a launch that has one must run repeatably
 
   const uint32_t (*thread_index)[MAX_THREADS]; // x, y and z
-  struct ThreadTable *own_table;               // that holds them, unless launches share it
+  struct ThreadIndices *own_table;             // that holds them, unless launches share it
   _Alignas(ROW_ALIGNMENT) unsigned char parameters[];
 };
 

@@ -40,10 +40,10 @@ AVX2 static void normal_distribution(void *erfc_of, Doubles *a, const Doubles *b
   for (unsigned i = 0; i < count; i++) a[i] = ((Unary *)erfc_of)(a[i] * -M_SQRT1_2) / 2;
 }
 
-typedef enum { LIBMVEC, SLEEF, LIBRARY_COUNT } Library;
+typedef enum { LIBMVEC, SLEEF, LIBRARY_COUNT } MathLibrary;
 
 typedef struct {
-  Library library;
+  MathLibrary library;
   const char *symbol;
   Method *method;
   bool is_float;
@@ -91,7 +91,7 @@ static void *functions[OPERATION_COUNT];
 static void load(void) {
   static const char *const files[] = {[LIBMVEC] = "libmvec.so.1", [SLEEF] = "libsleef.so.3"};
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return;
-  for (Library library = 0; library < LIBRARY_COUNT; library++) {
+  for (MathLibrary library = 0; library < LIBRARY_COUNT; library++) {
     void *handle = dlopen(files[library], RTLD_NOW | RTLD_LOCAL);
     for (OperationId id = 0; handle && id < OPERATION_COUNT; id++)
       if (forms[id].symbol && forms[id].library == library)

@@ -10,24 +10,24 @@ enum {
 
 typedef struct {
   int64_t least, most;
-} Range;
+} IndexRange;
 
 // Where one lane's index points.
 typedef struct {
   char *host;
-  Range indices;  // what may be added to the index, for the access to stay in its object
-  Range readable; // the same, for it to stay in memory that an idle lane may harmlessly read
+  IndexRange indices;  // what may be added to the index, for the access to stay in its object
+  IndexRange readable; // the same, for it to stay in memory that an idle lane may harmlessly read
 } Place;
 
 static int64_t least_of(int64_t a, int64_t b) { return a < b ? a : b; }
 static int64_t most_of(int64_t a, int64_t b) { return a > b ? a : b; }
 
 // Bytes before the start of a region and after its end.
-static Range slack_of(const Region *region, int64_t size) {
-  if (region->kind == REGION_SHARED) return (Range){SHARED_SLACK, SHARED_SLACK};
+static IndexRange slack_of(const Region *region, int64_t size) {
+  if (region->kind == REGION_SHARED) return (IndexRange){SHARED_SLACK, SHARED_SLACK};
   uintptr_t start = (uintptr_t)region->host;
-  return (Range){(int64_t)(start % SMALLEST_PAGE),
-                 (int64_t)(-(start + (uintptr_t)size) % SMALLEST_PAGE)};
+  return (IndexRange){(int64_t)(start % SMALLEST_PAGE),
+                      (int64_t)(-(start + (uintptr_t)size) % SMALLEST_PAGE)};
 }
 
 static int64_t whole_indices(int64_t bytes, int64_t scale) {
@@ -48,7 +48,7 @@ static bool find_place(Warp *w, const PlannedCheck *planned, uint64_t index, Pla
   int64_t before = offset + planned->least, after = size - offset - planned->most - bytes;
   if (before < 0 || after < 0 || address % (uint64_t)bytes) return false;
   IndexRoom room = room_for_index(access, wide, index, (uint64_t)before, (uint64_t)after);
-  Range slack = slack_of(region, size);
+  IndexRange slack = slack_of(region, size);
   int64_t overreach = overreach_of(plan_of(w), planned);
   *place = (Place){(char *)region->host + offset,
                    {-(int64_t)room.below, (int64_t)room.above},
@@ -59,7 +59,7 @@ static bool find_place(Warp *w, const PlannedCheck *planned, uint64_t index, Pla
 
 // The lowest index is an aligned one, so that alignment can be tested from there.
 static void allow(BoundsCheck *check, const IrAccess *access, uint64_t index, char *host,
-                  Range moves) {
+                  IndexRange moves) {
   while (moves.least * access->scale % bytes_of(access)) moves.least++;
   check->lowest = index + (uint64_t)moves.least;
   check->count = (uint64_t)(moves.most - moves.least + 1);
@@ -67,12 +67,12 @@ static void allow(BoundsCheck *check, const IrAccess *access, uint64_t index, ch
 }
 
 // What the threads of all warps add to their base.
-static Range offsets_of_all(VectorShape shape, int64_t factor) {
-  Range range = {shape.table->pattern->least, shape.table->pattern->most};
+static IndexRange offsets_of_all(VectorShape shape, int64_t factor) {
+  IndexRange range = {shape.table->pattern->least, shape.table->pattern->most};
   if (!shape.scaled) return range;
   int64_t one_end = factor * shape.scaled->least, other_end = factor * shape.scaled->most;
-  return (Range){range.least + least_of(one_end, other_end),
-                 range.most + most_of(one_end, other_end)};
+  return (IndexRange){range.least + least_of(one_end, other_end),
+                      range.most + most_of(one_end, other_end)};
 }
 
 static int64_t offset_of_lane(const Warp *w, VectorShape shape, int64_t factor, unsigned lane) {
@@ -81,11 +81,11 @@ static int64_t offset_of_lane(const Warp *w, VectorShape shape, int64_t factor, 
 
 // For a warp that overhangs its object: the offsets of its active lanes. It bars the lanes outside
 // them.
-static Range bar_idle_lanes(const Warp *w, BoundsCheck *check, VectorShape shape, u32 active) {
-  Range used = {INT64_MAX, INT64_MIN};
+static IndexRange bar_idle_lanes(const Warp *w, BoundsCheck *check, VectorShape shape, u32 active) {
+  IndexRange used = {INT64_MAX, INT64_MIN};
   FOR_EACH_LANE (lane, active) {
     int64_t offset = offset_of_lane(w, shape, check->factor, lane);
-    used = (Range){least_of(used.least, offset), most_of(used.most, offset)};
+    used = (IndexRange){least_of(used.least, offset), most_of(used.most, offset)};
   }
   FOR_EACH_LANE (lane, ~active) {
     int64_t offset = offset_of_lane(w, shape, check->factor, lane);
@@ -103,7 +103,7 @@ static bool renew_affine(Warp *w, const PlannedCheck *planned, uint64_t base, u3
   if (factor < -furthest || factor > furthest ||
       (shape.scaled && ((uint64_t)(factor * scale) << shape.scaled->zeros) % bytes_of(&op->access)))
     return false;
-  Range all = offsets_of_all(shape, factor), used = all;
+  IndexRange all = offsets_of_all(shape, factor), used = all;
   // A flipped index passes for all lanes or for none.
   if (shape.kind == SHAPE_FLIPPED) active = ALL_LANES;
   int64_t first = offset_of_lane(w, shape, factor, first_lane(active));
@@ -113,9 +113,9 @@ static bool renew_affine(Warp *w, const PlannedCheck *planned, uint64_t base, u3
     return false;
   if (all.least - first < place.indices.least || all.most - first > place.indices.most)
     used = bar_idle_lanes(w, check, shape, active);
-  Range moves = {first +
-                     most_of(place.indices.least - used.least, place.readable.least - all.least),
-                 first + least_of(place.indices.most - used.most, place.readable.most - all.most)};
+  IndexRange moves = {
+      first + most_of(place.indices.least - used.least, place.readable.least - all.least),
+      first + least_of(place.indices.most - used.most, place.readable.most - all.most)};
   if (moves.least > 0 || moves.most < 0) return false;
   allow(check, &op->access, base, place.host - first * scale, moves);
   return true;
@@ -126,10 +126,10 @@ static bool renew_varying(Warp *w, const PlannedCheck *planned, uint64_t index,
   const IrAccess *access = &op_at(plan_of(w), planned->position)->access;
   Place place;
   if (!find_place(w, planned, index, &place)) return false;
-  Range moves = place.indices;
+  IndexRange moves = place.indices;
   int64_t widest = 2LL * FURTHEST_OFFSET / access->scale;
   if (planned->kind == CHECK_VARYING && moves.most - moves.least > widest)
-    moves = (Range){most_of(moves.least, -widest / 2), least_of(moves.most, widest / 2)};
+    moves = (IndexRange){most_of(moves.least, -widest / 2), least_of(moves.most, widest / 2)};
   allow(check, access, index, place.host, moves);
   check->scale = access->scale;
   check->bytes = bytes_of(access);

@@ -51,26 +51,26 @@ typedef struct {
   const Operation *entry;
   bool wide;
   VectorShape in[MAX_ARITY];
-} Computation;
+} ShapedOperation;
 
-static const ThreadTable *apply(const Computation *c, OperationId operation,
+static const ThreadTable *apply(const ShapedOperation *c, OperationId operation,
                                 const VectorShape *in) {
   const ThreadTable *operands[MAX_ARITY] = {0};
   for (unsigned k = 0; k < isa_operations[operation].arity; k++) operands[k] = in[k].table;
   return table_apply(c->tables, operation, operands);
 }
 
-static const ThreadTable *apply_to_pair(const Computation *c, OperationId operation, VectorShape a,
-                                        VectorShape b) {
+static const ThreadTable *apply_to_pair(const ShapedOperation *c, OperationId operation,
+                                        VectorShape a, VectorShape b) {
   return apply(c, operation, (VectorShape[MAX_ARITY]){a, b});
 }
 
-static const ThreadTable *resize(const Computation *c, OperationId conversion,
+static const ThreadTable *resize(const ShapedOperation *c, OperationId conversion,
                                  const ThreadTable *table) {
   return table ? table_apply(c->tables, conversion, (const ThreadTable *[MAX_ARITY]){table}) : NULL;
 }
 
-static VectorShape sum(const Computation *c, OperationId operation, const VectorShape *in) {
+static VectorShape sum(const ShapedOperation *c, OperationId operation, const VectorShape *in) {
   VectorShape shape = {0};
   unsigned zeros = MOST_ZEROS;
   for (unsigned k = 0; k < isa_operations[operation].arity; k++) {
@@ -85,7 +85,7 @@ static VectorShape sum(const Computation *c, OperationId operation, const Vector
 }
 
 // Unless the value is exact, this supposes that no lane wraps round; see may_wrap.
-static VectorShape widened(const Computation *c, unsigned input) {
+static VectorShape widened(const ShapedOperation *c, unsigned input) {
   VectorShape shape = c->in[input];
   if (!c->wide || shape.table->wide) return shape;
   bool is_signed = c->entry->operands[input] == LANE_s32;
@@ -97,7 +97,7 @@ static VectorShape widened(const Computation *c, unsigned input) {
 }
 
 // The second is uniform. Unless it is exact too, it becomes the factor of the first's pattern.
-static VectorShape product(const Computation *c, VectorShape a, VectorShape b) {
+static VectorShape product(const ShapedOperation *c, VectorShape a, VectorShape b) {
   if (a.kind != SHAPE_AFFINE || !is_uniform(b)) return VARYING_SHAPE;
   const ThreadTable *table = apply_to_pair(c, c->wide ? OP_mul_lo_b64 : OP_mul_lo_b32, a, b);
   if (b.is_exact && a.is_exact) return shape_exact(table);
@@ -111,13 +111,13 @@ static VectorShape product(const Computation *c, VectorShape a, VectorShape b) {
   return shape;
 }
 
-static VectorShape product_and_sum(const Computation *c) {
+static VectorShape product_and_sum(const ShapedOperation *c) {
   unsigned by = multiplier_of(c->in[1]);
   VectorShape terms[MAX_ARITY] = {product(c, widened(c, !by), widened(c, by)), c->in[2]};
   return c->entry->arity == 2 ? terms[0] : sum(c, c->wide ? OP_add_b64 : OP_add_b32, terms);
 }
 
-static VectorShape shifted_left(const Computation *c) {
+static VectorShape shifted_left(const ShapedOperation *c) {
   if (!is_uniform(c->in[1])) return VARYING_SHAPE;
   VectorShape one = shape_exact(table_of_constant(c->tables, c->wide, 1));
   return product(c, c->in[0],
@@ -125,7 +125,7 @@ static VectorShape shifted_left(const Computation *c) {
                                    : shape_uniform(c->tables, c->wide, 0));
 }
 
-static VectorShape flipped(const Computation *c) {
+static VectorShape flipped(const ShapedOperation *c) {
   unsigned moving = is_uniform(c->in[0]), bits = first_lane(WARP_LANES);
   VectorShape line = shape_with(c->tables, c->in[moving], c->in[moving].table, bits);
   bool is_line = c->in[moving].zeros >= bits && !line.scaled && table_is_regular(line.table);
@@ -136,7 +136,7 @@ static VectorShape flipped(const Computation *c) {
   return (VectorShape){.kind = SHAPE_FLIPPED, .table = line.table};
 }
 
-static VectorShape bitwise(const Computation *c) {
+static VectorShape bitwise(const ShapedOperation *c) {
   bool is_and = shape_rules[c->operation] == RULE_AND;
   // An exact operand may touch only those bits of the other that are known.
   for (unsigned k = 0; k < 2; k++) {
@@ -158,21 +158,21 @@ static VectorShape bitwise(const Computation *c) {
   return shape_with(c->tables, in[0], apply(c, c->operation, in), zeros);
 }
 
-static VectorShape shifted_right(const Computation *c) {
+static VectorShape shifted_right(const ShapedOperation *c) {
   VectorShape value = c->in[0], amount = c->in[1];
   if (!is_constant(amount) || !has_no_carry(value)) return VARYING_SHAPE;
   unsigned shift = smaller((u32)amount.table->least, value.zeros);
   return shape_with(c->tables, value, apply(c, c->operation, c->in), value.zeros - shift);
 }
 
-static VectorShape compared(const Computation *c) {
+static VectorShape compared(const ShapedOperation *c) {
   unsigned moving = is_uniform(c->in[0]);
   bool is_simple = is_uniform(c->in[!moving]) && !c->in[moving].scaled &&
                    table_within(c->in[moving].table->pattern, -WIDEST_WIDENED, WIDEST_WIDENED);
   return is_simple ? MASK_SHAPE : VARYING_SHAPE;
 }
 
-static VectorShape by_rule(const Computation *c) {
+static VectorShape by_rule(const ShapedOperation *c) {
   switch (shape_rules[c->operation]) {
     case RULE_SUM: return sum(c, c->operation, c->in);
     case RULE_WIDEN: return widened(c, 0);
@@ -190,7 +190,7 @@ static VectorShape by_rule(const Computation *c) {
 }
 
 // A linear operation with uniform operands acts on a flipped value as it does on the affine one.
-static VectorShape from_flipped(Computation *c) {
+static VectorShape from_flipped(ShapedOperation *c) {
   ShapeRule rule = shape_rules[c->operation];
   unsigned flips = 0;
   for (unsigned k = 0; k < c->entry->arity; k++) {
@@ -210,7 +210,7 @@ bool is_logic(OperationId operation) {
 
 static VectorShape shape_of_computation(Plan *plan, OperationId operation, const IrValueId *in) {
   const Operation *entry = &isa_operations[operation];
-  Computation c = {&plan->tables, operation, entry, .wide = lane_is_wide(entry->result)};
+  ShapedOperation c = {&plan->tables, operation, entry, .wide = lane_is_wide(entry->result)};
   bool affine = true, uniform = true, truths = is_logic(operation), local = false;
   bool exact = !entry->calls_math && !lane_is_float(entry->result);
   for (unsigned k = 0; k < entry->arity; k++) {

@@ -23,23 +23,24 @@ typedef struct {
   const ThreadTable *pattern;
   bool is_signed;
   const char *base, *bound;
-} Comparison;
+} AffineComparison;
 
-static const char *lane_by_lane(Writer *w, const Comparison *c, const char *relation) {
+static const char *lane_by_lane(Writer *w, const AffineComparison *c, const char *relation) {
   const char *bias =
       literal(w, c->pattern->wide, (u64)c->is_signed << (c->pattern->wide ? 63 : 31));
   return phrase(w, "lanes_%s_u%d(%s, %s + %s, %s + %s)", relation, c->pattern->wide ? 64 : 32,
                 entries_of(w, c->pattern), c->base, bias, c->bound, bias);
 }
 
-static const char *equal_lanes(Writer *w, const Comparison *c) {
+static const char *equal_lanes(Writer *w, const AffineComparison *c) {
   return phrase(w, "(%s - %s - %s > %" PRId64 " ? 0 : %s)", c->bound, c->base,
                 literal(w, c->pattern->wide, (u64)c->pattern->least),
                 c->pattern->most - c->pattern->least, lane_by_lane(w, c, "at"));
 }
 
 // Whether the lanes at one end of the range have not wrapped round.
-static const char *stays_within(Writer *w, const Comparison *c, const char *base, int64_t end) {
+static const char *stays_within(Writer *w, const AffineComparison *c, const char *base,
+                                int64_t end) {
   int bits = c->pattern->wide ? 64 : 32;
   if (end > 0)
     return phrase(w, "%s <= %sINT%d_MAX - %" PRId64, base, c->is_signed ? "" : "U", bits, end);
@@ -49,7 +50,7 @@ static const char *stays_within(Writer *w, const Comparison *c, const char *base
 }
 
 // The gap is worked out in a wider type, in which it cannot overflow.
-static const char *unequal_lanes(Writer *w, const Comparison *c, bool below) {
+static const char *unequal_lanes(Writer *w, const AffineComparison *c, bool below) {
   const ThreadTable *pattern = c->pattern;
   const char *type = phrase(w, "%c%d", c->is_signed ? 's' : 'u', pattern->wide ? 64 : 32);
   const char *base = phrase(w, "(%s)%s", type, c->base);
@@ -69,9 +70,9 @@ static const char *compare(Writer *w, const IrOp *op) {
   bool negates = lane_count(wanted) > 1;
   if (negates) wanted ^= ANY_OUTCOME;
   LaneType type = isa_operations[op->operation].operands[0];
-  Comparison c = {w->plan->shapes[op->in[moving]].table->pattern,
-                  type == LANE_s32 || type == LANE_s64, terms_of(w, op->in[moving]).base,
-                  terms_of(w, op->in[!moving]).base};
+  AffineComparison c = {w->plan->shapes[op->in[moving]].table->pattern,
+                        type == LANE_s32 || type == LANE_s64, terms_of(w, op->in[moving]).base,
+                        terms_of(w, op->in[!moving]).base};
   return phrase(w, "%s%s", negates ? "~" : "",
                 wanted == EQUAL ? equal_lanes(w, &c) : unequal_lanes(w, &c, wanted == BELOW));
 }

@@ -14,7 +14,7 @@ enum {
   QUADS = NARROW_LANES / QUAD_LANES
 };
 
-typedef u32 Words __attribute__((vector_size(VECTOR_BYTES), aligned(1)));
+typedef u32 WordVector __attribute__((vector_size(VECTOR_BYTES), aligned(1)));
 typedef u64 Longs __attribute__((vector_size(VECTOR_BYTES), aligned(1)));
 typedef u16 Shorts __attribute__((vector_size(2 * NARROW_LANES), aligned(1)));
 typedef u8 Bytes __attribute__((vector_size(NARROW_LANES), aligned(1)));
@@ -24,51 +24,55 @@ typedef u32 EightWords __attribute__((vector_size(32), aligned(1)));
 typedef u64 UnalignedLong __attribute__((aligned(1)));
 
 LANE_INLINE u32 vector_lanes(u32 lanes, unsigned first) { return lanes >> first & VECTOR_MASK; }
-LANE_INLINE Words words_at(const void *row, unsigned first) {
-  return *(const Words *)((const u32 *)row + first);
+LANE_INLINE WordVector words_at(const void *row, unsigned first) {
+  return *(const WordVector *)((const u32 *)row + first);
 }
-LANE_INLINE Words lane_numbers(void) { return words_at(narrow_numbers, 0); }
-LANE_INLINE u32 unequal_lanes(Words a, Words b) {
+LANE_INLINE WordVector lane_numbers(void) { return words_at(narrow_numbers, 0); }
+LANE_INLINE u32 unequal_lanes(WordVector a, WordVector b) {
   return lanes_of(narrow_equal(a, b, 0)) ^ VECTOR_MASK;
 }
 
-LANE_INLINE Words mask_of(u32 lanes) {
-  Words bits = words_at(narrow_bits, 0);
-  return (Words)((lanes & bits) == bits);
+LANE_INLINE WordVector mask_of(u32 lanes) {
+  WordVector bits = words_at(narrow_bits, 0);
+  return (WordVector)((lanes & bits) == bits);
 }
 
-LANE_INLINE Words blend(Words mask, Words x, Words y) { return (x & mask) | (y & ~mask); }
+LANE_INLINE WordVector blend(WordVector mask, WordVector x, WordVector y) {
+  return (x & mask) | (y & ~mask);
+}
 
 // Shuffles within each four lanes, and the making of a vector from such fours.
 #if defined __AVX512F__
-#define UNPACK(half, type, x, y) (Words) _mm512_unpack##half##_##type((__m512i)(x), (__m512i)(y))
-#define PERMUTED(x, lanes) (Words) _mm512_permutexvar_epi32((__m512i)(lanes), (__m512i)(x))
-LANE_INLINE Words joined(const Quad *quads) {
+#define UNPACK(half, type, x, y)                                                                   \
+  (WordVector) _mm512_unpack##half##_##type((__m512i)(x), (__m512i)(y))
+#define PERMUTED(x, lanes) (WordVector) _mm512_permutexvar_epi32((__m512i)(lanes), (__m512i)(x))
+LANE_INLINE WordVector joined(const Quad *quads) {
   __m512i all = _mm512_castsi128_si512((__m128i)quads[0]);
   all = _mm512_inserti32x4(all, (__m128i)quads[1], 1);
   all = _mm512_inserti32x4(all, (__m128i)quads[2], 2);
-  return (Words)_mm512_inserti32x4(all, (__m128i)quads[3], 3);
+  return (WordVector)_mm512_inserti32x4(all, (__m128i)quads[3], 3);
 }
 #elif defined __AVX2__
-#define UNPACK(half, type, x, y) (Words) _mm256_unpack##half##_##type((__m256i)(x), (__m256i)(y))
-#define PERMUTED(x, lanes) (Words) _mm256_permutevar8x32_epi32((__m256i)(x), (__m256i)(lanes))
-LANE_INLINE Words joined(const Quad *quads) {
-  return (Words)_mm256_set_m128i((__m128i)quads[1], (__m128i)quads[0]);
+#define UNPACK(half, type, x, y)                                                                   \
+  (WordVector) _mm256_unpack##half##_##type((__m256i)(x), (__m256i)(y))
+#define PERMUTED(x, lanes) (WordVector) _mm256_permutevar8x32_epi32((__m256i)(x), (__m256i)(lanes))
+LANE_INLINE WordVector joined(const Quad *quads) {
+  return (WordVector)_mm256_set_m128i((__m128i)quads[1], (__m128i)quads[0]);
 }
 #else
 #define UNPACK(half, type, x, y) UNPACK_##half##_##type(x, y)
-#define UNPACK_lo_epi32(x, y) ((Words){(x)[0], (y)[0], (x)[1], (y)[1]})
-#define UNPACK_hi_epi32(x, y) ((Words){(x)[2], (y)[2], (x)[3], (y)[3]})
-#define UNPACK_lo_epi64(x, y) ((Words){(x)[0], (x)[1], (y)[0], (y)[1]})
-#define UNPACK_hi_epi64(x, y) ((Words){(x)[2], (x)[3], (y)[2], (y)[3]})
+#define UNPACK_lo_epi32(x, y) ((WordVector){(x)[0], (y)[0], (x)[1], (y)[1]})
+#define UNPACK_hi_epi32(x, y) ((WordVector){(x)[2], (y)[2], (x)[3], (y)[3]})
+#define UNPACK_lo_epi64(x, y) ((WordVector){(x)[0], (x)[1], (y)[0], (y)[1]})
+#define UNPACK_hi_epi64(x, y) ((WordVector){(x)[2], (x)[3], (y)[2], (y)[3]})
 #define PERMUTED(x, lanes)                                                                         \
-  ((Words){(x)[(lanes)[0] & 3], (x)[(lanes)[1] & 3], (x)[(lanes)[2] & 3], (x)[(lanes)[3] & 3]})
-LANE_INLINE Words joined(const Quad *quads) { return quads[0]; }
+  ((WordVector){(x)[(lanes)[0] & 3], (x)[(lanes)[1] & 3], (x)[(lanes)[2] & 3], (x)[(lanes)[3] & 3]})
+LANE_INLINE WordVector joined(const Quad *quads) { return quads[0]; }
 #endif
 
-LANE_INLINE void transpose(Words v[QUAD_LANES]) {
-  Words early_01 = UNPACK(lo, epi32, v[0], v[1]), late_01 = UNPACK(hi, epi32, v[0], v[1]);
-  Words early_23 = UNPACK(lo, epi32, v[2], v[3]), late_23 = UNPACK(hi, epi32, v[2], v[3]);
+LANE_INLINE void transpose(WordVector v[QUAD_LANES]) {
+  WordVector early_01 = UNPACK(lo, epi32, v[0], v[1]), late_01 = UNPACK(hi, epi32, v[0], v[1]);
+  WordVector early_23 = UNPACK(lo, epi32, v[2], v[3]), late_23 = UNPACK(hi, epi32, v[2], v[3]);
   v[0] = UNPACK(lo, epi64, early_01, early_23);
   v[1] = UNPACK(hi, epi64, early_01, early_23);
   v[2] = UNPACK(lo, epi64, late_01, late_23);
@@ -108,26 +112,26 @@ LANE_INLINE bool is_flipped_line(const Move *m, unsigned first) {
          !unequal_lanes(words_at(offsets, 0) ^ (u32)offsets[0], lane_numbers() * sizeof(u32));
 }
 
-LANE_INLINE Words *flipped_line(const Move *m, unsigned first) {
-  return (Words *)(m->at + (m->offsets[first] & -VECTOR_BYTES));
+LANE_INLINE WordVector *flipped_line(const Move *m, unsigned first) {
+  return (WordVector *)(m->at + (m->offsets[first] & -VECTOR_BYTES));
 }
 
-LANE_INLINE Words load_line(const char *at, unsigned size) {
-  if (size == sizeof(u32)) return *(const Words *)at;
+LANE_INLINE WordVector load_line(const char *at, unsigned size) {
+  if (size == sizeof(u32)) return *(const WordVector *)at;
   Shorts shorts =
       size == 1 ? __builtin_convertvector(*(const Bytes *)at, Shorts) : *(const Shorts *)at;
-  return __builtin_convertvector(shorts, Words);
+  return __builtin_convertvector(shorts, WordVector);
 }
 
-LANE_INLINE Words load_narrow(const Move *m, unsigned first) {
+LANE_INLINE WordVector load_narrow(const Move *m, unsigned first) {
   if (is_line(m, first)) return load_line(address_of(m, first), m->size);
-  if (!vector_lanes(m->active, first)) return (Words){0};
+  if (!vector_lanes(m->active, first)) return (WordVector){0};
   if (is_flipped_line(m, first)) {
-    Words line = *flipped_line(m, first), lanes = words_at(m->offsets, first) >> 2;
+    WordVector line = *flipped_line(m, first), lanes = words_at(m->offsets, first) >> 2;
     return PERMUTED(line, lanes);
   }
 #define ELEMENT(i) read_narrow(address_of(m, first + (i)), m->size)
-  return (Words){EACH_NARROW_LANE(ELEMENT)};
+  return (WordVector){EACH_NARROW_LANE(ELEMENT)};
 #undef ELEMENT
 }
 
@@ -137,7 +141,7 @@ LANE_INLINE Quad load_quad(const char *at, unsigned count) {
 }
 
 LANE_INLINE void load_quads(const Move *m, unsigned first) {
-  Words v[QUAD_LANES] = {{0}};
+  WordVector v[QUAD_LANES] = {{0}};
   if (vector_lanes(m->active, first)) {
     UNROLLED for (unsigned i = 0; i < QUAD_LANES; i++) {
       Quad quads[QUADS];
@@ -147,7 +151,7 @@ LANE_INLINE void load_quads(const Move *m, unsigned first) {
     }
     transpose(v);
   }
-  UNROLLED for (unsigned k = 0; k < m->count; k++) * (Words *)in_row(m, k, first) = v[k];
+  UNROLLED for (unsigned k = 0; k < m->count; k++) * (WordVector *)in_row(m, k, first) = v[k];
 }
 
 LANE_INLINE void load_longs(const Move *m, unsigned first) {
@@ -172,7 +176,7 @@ LANE_INLINE void load(const Move *m) {
     else if (m->count > 1)
       load_quads(m, first);
     else
-      *(Words *)in_row(m, 0, first) = load_narrow(m, first);
+      *(WordVector *)in_row(m, 0, first) = load_narrow(m, first);
   }
 }
 
@@ -188,9 +192,9 @@ LANE_INLINE void store_lane(const Move *m, unsigned lane) {
 
 LANE_INLINE void store_line(const Move *m, unsigned first) {
   char *at = address_of(m, first);
-  const Words *data = in_row(m, 0, first);
+  const WordVector *data = in_row(m, 0, first);
   if (m->size >= sizeof(u32)) {
-    UNROLLED for (unsigned i = 0; i < m->size / sizeof(u32); i++)((Words *)at)[i] = data[i];
+    UNROLLED for (unsigned i = 0; i < m->size / sizeof(u32); i++)((WordVector *)at)[i] = data[i];
     return;
   }
   Shorts shorts = __builtin_convertvector(*data, Shorts);
@@ -201,7 +205,8 @@ LANE_INLINE void store_line(const Move *m, unsigned first) {
 }
 
 // Another worker may be writing beside the active lanes, unless the memory is the block's own.
-LANE_INLINE bool try_masked_store(const Move *m, Words *line, Words data, Words mask) {
+LANE_INLINE bool try_masked_store(const Move *m, WordVector *line, WordVector data,
+                                  WordVector mask) {
 #ifdef __AVX512F__
   (void)m;
   _mm512_mask_storeu_epi32(line, _mm512_movepi32_mask((__m512i)mask), (__m512i)data);
@@ -218,20 +223,21 @@ LANE_INLINE bool try_storing_vector(const Move *m, unsigned first, u32 lanes) {
     return true;
   }
   if (m->size != sizeof(u32)) return false;
-  Words data = words_at(m->rows, first), mask = mask_of(lanes);
-  if (is_line(m, first)) return try_masked_store(m, (Words *)address_of(m, first), data, mask);
+  WordVector data = words_at(m->rows, first), mask = mask_of(lanes);
+  if (is_line(m, first)) return try_masked_store(m, (WordVector *)address_of(m, first), data, mask);
   if (!is_flipped_line(m, first)) return false;
-  Words order = words_at(m->offsets, first) >> 2;
+  WordVector order = words_at(m->offsets, first) >> 2;
   return try_masked_store(m, flipped_line(m, first), PERMUTED(data, order), PERMUTED(mask, order));
 }
 
 // Lanes store in order, so that the last of those with one address wins.
 LANE_INLINE void store_quads(const Move *m, unsigned first) {
   union {
-    Words v[QUAD_LANES];
+    WordVector v[QUAD_LANES];
     Quad quads[QUAD_LANES][QUADS];
   } all = {0};
-  UNROLLED for (unsigned k = 0; k < m->count; k++) all.v[k] = *(const Words *)in_row(m, k, first);
+  UNROLLED for (unsigned k = 0; k < m->count; k++) all.v[k] =
+      *(const WordVector *)in_row(m, k, first);
   transpose(all.v);
   UNROLLED for (unsigned i = 0; i < NARROW_LANES; i++) {
     Quad quad = all.quads[i % QUAD_LANES][i / QUAD_LANES];
@@ -299,27 +305,27 @@ LANE_INLINE void store(const Move *m) {
 
 // The low and the high words of a vector's worth of wide indices, less the lowest.
 typedef struct {
-  Words low, high;
+  WordVector low, high;
 } Distances;
 
 LANE_INLINE Distances distances_of(const void *indices, bool wide, unsigned first, u64 lowest) {
   if (!wide) return (Distances){words_at(indices, first) - (u32)lowest, {0}};
   const Longs *halves = (const Longs *)((const u64 *)indices + first);
-  Words x = (Words)(halves[0] - lowest), y = (Words)(halves[1] - lowest);
+  WordVector x = (WordVector)(halves[0] - lowest), y = (WordVector)(halves[1] - lowest);
 #define WORD(i) (2 * (i) + odd < NARROW_LANES ? x : y)[(2 * (i) + odd) % NARROW_LANES]
-  Words words[2];
-  UNROLLED for (unsigned odd = 0; odd < 2; odd++) words[odd] = (Words){EACH_NARROW_LANE(WORD)};
+  WordVector words[2];
+  UNROLLED for (unsigned odd = 0; odd < 2; odd++) words[odd] = (WordVector){EACH_NARROW_LANE(WORD)};
 #undef WORD
   return (Distances){words[0], words[1]};
 }
 
-LANE_INLINE Words lesser(Words x, Words y) {
+LANE_INLINE WordVector lesser(WordVector x, WordVector y) {
 #if defined __AVX512F__
-  return (Words)_mm512_min_epu32((__m512i)x, (__m512i)y);
+  return (WordVector)_mm512_min_epu32((__m512i)x, (__m512i)y);
 #elif defined __AVX2__
-  return (Words)_mm256_min_epu32((__m256i)x, (__m256i)y);
+  return (WordVector)_mm256_min_epu32((__m256i)x, (__m256i)y);
 #else
-  return blend((Words)(x < y), x, y);
+  return blend((WordVector)(x < y), x, y);
 #endif
 }
 
@@ -334,16 +340,17 @@ LANE_INLINE s64 locate(const void *indices, s32 *offsets, u32 active, BoundsChec
                        bool wide) {
   if (!check->count) return -1;
   u32 scale = check->scale, misaligned = check->bytes - 1;
-  Words highest = (Words){0} + (u32)(check->count - 1), line = lane_numbers() * check->bytes;
+  WordVector highest = (WordVector){0} + (u32)(check->count - 1),
+             line = lane_numbers() * check->bytes;
   LaneFlags good = {0}, in_line = {0};
   FOR_EACH_VECTOR(first) {
     Distances distances = distances_of(indices, wide, first, check->lowest);
-    Words within = lesser(distances.low, highest), offset = within * scale;
-    Words trouble = (within ^ distances.low) | distances.high | (offset & misaligned);
-    good |= narrow_equal(trouble, (Words){0}, first);
+    WordVector within = lesser(distances.low, highest), offset = within * scale;
+    WordVector trouble = (within ^ distances.low) | distances.high | (offset & misaligned);
+    good |= narrow_equal(trouble, (WordVector){0}, first);
     offset &= ~misaligned;
-    in_line |= narrow_equal(offset - line, (Words){0} + offset[0], first);
-    *(Words *)(offsets + first) = offset;
+    in_line |= narrow_equal(offset - line, (WordVector){0} + offset[0], first);
+    *(WordVector *)(offsets + first) = offset;
   }
   if (active & ~lanes_of(good)) return -1;
   if (~lanes_of(in_line) && offsets[first_lane(active)] != offsets[last_lane(active)])
@@ -357,11 +364,11 @@ LANE_INLINE s64 locate_in_stack(const void *indices, s32 *offsets, u32 active, S
   u32 misaligned = access.bytes - 1;
   LaneFlags good = {0}, in_line = {0};
   FOR_EACH_VECTOR(first) {
-    Words wanted = distances_of(indices, wide, first, 0).low * access.scale + access.origin;
-    Words within = lesser(wanted, (Words){0} + access.highest) & ~misaligned;
+    WordVector wanted = distances_of(indices, wide, first, 0).low * access.scale + access.origin;
+    WordVector within = lesser(wanted, (WordVector){0} + access.highest) & ~misaligned;
     good |= narrow_equal(within, wanted, first);
-    in_line |= narrow_equal(within, (Words){0} + within[0], first);
-    *(Words *)(offsets + first) =
+    in_line |= narrow_equal(within, (WordVector){0} + within[0], first);
+    *(WordVector *)(offsets + first) =
         (within & ~3U) * WARP_LANES + (within & 3) + words_at(narrow_numbers, first) * sizeof(u32);
   }
   return active & ~lanes_of(good)
@@ -394,8 +401,9 @@ DEFINE_LOCATORS(wide, true)
 // Only single words gain from being the block's own.
 #define EACH_STORED_FORM(X, kind)                                                                  \
   X(kind, 1, 1)                                                                                    \
-  X(kind, 2, 1) X(kind, 4, 1) X(kind, 4, 2) X(kind, 4, 3) X(kind, 4, 4) X(kind, 8, 1)              \
-      X(kind, 8, 2) X(kind, 8, 4)
+  X(kind, 2, 1)                                                                                    \
+  X(kind, 4, 1) X(kind, 4, 2) X(kind, 4, 3) X(kind, 4, 4) X(kind, 8, 1) X(kind, 8, 2)              \
+      X(kind, 8, 4)
 #define EACH_MOVER(X)                                                                              \
   EACH_STORED_FORM(X, MOVE_LOAD) EACH_STORED_FORM(X, MOVE_STORE) X(MOVE_STORE_OWN, 4, 1)
 

@@ -6,34 +6,36 @@
 enum { LINE_BYTES = LINE_LANES * sizeof(u32) };
 enum { LONGEST_PITCH = 1 << 27 }; // a lane's offset within a tile has 32 bits
 
-typedef u32 Line __attribute__((vector_size(LINE_BYTES)));
-typedef u8 LineOfBytes __attribute__((vector_size(LINE_BYTES)));
+typedef u32 TileLine __attribute__((vector_size(LINE_BYTES)));
+typedef u8 TileLineBytes __attribute__((vector_size(LINE_BYTES)));
 typedef u16 LineOfHalves __attribute__((vector_size(LINE_BYTES)));
 typedef u64 LineOfPairs __attribute__((vector_size(LINE_BYTES)));
 
 #ifdef __clang__
-#define SHUFFLE(Type, x, y, ...) (Line) __builtin_shufflevector((Type)(x), (Type)(y), __VA_ARGS__)
+#define SHUFFLE(Type, x, y, ...)                                                                   \
+  (TileLine) __builtin_shufflevector((Type)(x), (Type)(y), __VA_ARGS__)
 #else
-#define SHUFFLE(Type, x, y, ...) (Line) __builtin_shuffle((Type)(x), (Type)(y), (Type){__VA_ARGS__})
+#define SHUFFLE(Type, x, y, ...)                                                                   \
+  (TileLine) __builtin_shuffle((Type)(x), (Type)(y), (Type){__VA_ARGS__})
 #endif
 
 // Elements from x and y in turn, out of their lower or their upper halves.
-LANE_INLINE Line zip(Line x, Line y, unsigned size, bool upper) {
+LANE_INLINE TileLine zip(TileLine x, TileLine y, unsigned size, bool upper) {
 #define ZIP_2(i, n) (i), (i) + (n), (i) + 1, (i) + 1 + (n)
 #define ZIP_4(i, n) ZIP_2(i, n), ZIP_2((i) + 2, n)
 #define ZIP_8(i, n) ZIP_4(i, n), ZIP_4((i) + 4, n)
 #define ZIP(Type, half)                                                                            \
   (upper ? SHUFFLE(Type, x, y, ZIP_##half(half, 2 * (half)))                                       \
          : SHUFFLE(Type, x, y, ZIP_##half(0, 2 * (half))))
-  return size == 1 ? ZIP(LineOfBytes, 8) : size == 2 ? ZIP(LineOfHalves, 4) : ZIP(Line, 2);
+  return size == 1 ? ZIP(TileLineBytes, 8) : size == 2 ? ZIP(LineOfHalves, 4) : ZIP(TileLine, 2);
 }
 
 // Each round of zips turns the bits of an element's position left by one, so that in the end those
 // of its row are the lowest.
-LANE_INLINE void transpose(Line lines[TILE_LINES], unsigned size, unsigned rows) {
+LANE_INLINE void transpose(TileLine lines[TILE_LINES], unsigned size, unsigned rows) {
   const unsigned rounds = first_lane(rows);
   UNROLLED for (unsigned round = 0; round < rounds; round++) {
-    Line zipped[TILE_LINES];
+    TileLine zipped[TILE_LINES];
     UNROLLED for (unsigned i = 0; i < TILE_LINES; i++) {
       zipped[i] = zip(lines[i / 2], lines[TILE_LINES / 2 + i / 2], size, i % 2);
     }
@@ -42,9 +44,9 @@ LANE_INLINE void transpose(Line lines[TILE_LINES], unsigned size, unsigned rows)
 }
 
 // Whole vectors, since a load that follows could not take its lanes from separate stores.
-LANE_INLINE void write_row(NarrowVector *row, const Line lines[TILE_LINES]) {
+LANE_INLINE void write_row(NarrowVector *row, const TileLine lines[TILE_LINES]) {
   UNROLLED for (size_t v = 0; v < WARP_LANES / NARROW_LANES; v++) {
-    const Line *line = &lines[v * NARROW_LANES / LINE_LANES];
+    const TileLine *line = &lines[v * NARROW_LANES / LINE_LANES];
 #if defined __AVX2__
 #define JOIN(i)                                                                                    \
   _mm256_inserti128_si256(_mm256_castsi128_si256((__m128i)line[i]), (__m128i)line[(i) + 1], 1)
@@ -70,13 +72,13 @@ LANE_INLINE unsigned char *run_at(Runs runs, size_t run) {
   return runs.host + (runs.offsets ? runs.offsets[run] : run * runs.pitch);
 }
 
-LANE_INLINE Line read_line(const unsigned char *at) {
-  Line line;
+LANE_INLINE TileLine read_line(const unsigned char *at) {
+  TileLine line;
   __builtin_memcpy(&line, at, sizeof line);
   return line;
 }
 
-LANE_INLINE void write_line(unsigned char *at, Line line) {
+LANE_INLINE void write_line(unsigned char *at, TileLine line) {
   __builtin_memcpy(at, &line, sizeof line);
 }
 
@@ -87,11 +89,11 @@ LANE_INLINE unsigned char *line_at(Runs runs, TileLayout layout, size_t k, size_
   return run_at(runs, i / per_run * layout.registers + k) + i % per_run * LINE_BYTES;
 }
 
-LANE_INLINE Line two_short_runs(Runs runs, size_t first) {
+LANE_INLINE TileLine two_short_runs(Runs runs, size_t first) {
   u64 low, high;
   __builtin_memcpy(&low, run_at(runs, first), sizeof low);
   __builtin_memcpy(&high, run_at(runs, first + 1), sizeof high);
-  return (Line)(LineOfPairs){low, high};
+  return (TileLine)(LineOfPairs){low, high};
 }
 
 LANE_INLINE bool has_alternate_words(TileLayout layout) {
@@ -99,11 +101,11 @@ LANE_INLINE bool has_alternate_words(TileLayout layout) {
 }
 
 LANE_INLINE void load_register(NarrowVector *row, Runs runs, TileLayout layout, size_t k) {
-  Line lines[TILE_LINES];
+  TileLine lines[TILE_LINES];
   UNROLLED for (size_t i = 0; i < TILE_LINES; i++) {
     if (has_alternate_words(layout)) {
-      Line x = read_line(run_at(runs, i)), y = read_line(run_at(runs, i) + LINE_BYTES);
-      lines[i] = k ? SHUFFLE(Line, x, y, 1, 3, 5, 7) : SHUFFLE(Line, x, y, 0, 2, 4, 6);
+      TileLine x = read_line(run_at(runs, i)), y = read_line(run_at(runs, i) + LINE_BYTES);
+      lines[i] = k ? SHUFFLE(TileLine, x, y, 1, 3, 5, 7) : SHUFFLE(TileLine, x, y, 0, 2, 4, 6);
     } else {
       lines[i] =
           layout.size == 1 ? two_short_runs(runs, 2 * i) : read_line(line_at(runs, layout, k, i));
@@ -114,8 +116,8 @@ LANE_INLINE void load_register(NarrowVector *row, Runs runs, TileLayout layout, 
 }
 
 // Where stmatrix names a run twice, the lanes' last element decides, and that is in an odd run.
-LANE_INLINE void store_register(const Line *row, Runs runs, TileLayout layout, size_t k) {
-  Line lines[TILE_LINES];
+LANE_INLINE void store_register(const TileLine *row, Runs runs, TileLayout layout, size_t k) {
+  TileLine lines[TILE_LINES];
   UNROLLED for (size_t i = 0; i < TILE_LINES; i++) lines[i] = row[i];
   if (layout.transposed) transpose(lines, layout.size, TILE_LINES);
   UNROLLED for (size_t n = 0; n < TILE_LINES; n++) {
@@ -124,7 +126,7 @@ LANE_INLINE void store_register(const Line *row, Runs runs, TileLayout layout, s
   }
 }
 
-LANE_INLINE void store_alternate_words(const Line *even, const Line *odd, Runs runs) {
+LANE_INLINE void store_alternate_words(const TileLine *even, const TileLine *odd, Runs runs) {
   UNROLLED for (size_t i = 0; i < TILE_LINES; i++) {
     write_line(run_at(runs, i), zip(even[i], odd[i], sizeof(u32), false));
     write_line(run_at(runs, i) + LINE_BYTES, zip(even[i], odd[i], sizeof(u32), true));

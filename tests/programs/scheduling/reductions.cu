@@ -3,7 +3,7 @@
 // env: CUEMU_THREADS=4
 #include <cstdio>
 
-const int blocks = 96, threads = 256, all = blocks * threads, cells = 48;
+const int blocks = 96, threads = 256, total = blocks * threads, cells = 48;
 
 struct Tables {
   unsigned *counts, *highest;
@@ -63,7 +63,7 @@ int main() {
   for (int cell = 0; cell < cells; cell++) {
     unsigned count = 0, highest = 0;
     unsigned long long wide = 0;
-    for (int i = 0; i < all; i++) {
+    for (int i = 0; i < total; i++) {
       if (cell_of(i) != cell) continue;
       count += 2;
       if (i % 3) wide += 2 * (1ULL << 32 | 1);

@@ -27,6 +27,28 @@ static bool sees_bits(const Lowering *l, const IrOp *op, unsigned input) {
          entry->cost == COST_SCALAR;
 }
 
+// A bit for each kind of shuffle, or none for any other operation.
+static uint32_t shuffle_bit(const IrOp *op) {
+  bool is_shuffle = op->kind == IR_COLLECTIVE && collective_is_shuffle(op->collective.kind);
+  return is_shuffle ? 1U << op->collective.kind : 0;
+}
+
+// A shuffle only moves bits, so they are seen only if its result's are. Lanes can meet at different
+// shuffles of one kind, so this finds the kinds of which any result is seen.
+static uint32_t find_seen_shuffles(Lowering *l) {
+  uint32_t *kinds = ZONE_NEW(l->zone, uint32_t, l->program->values.count), seen = 0;
+  for (uint32_t i = 0; i < l->ops.count; i++) {
+    const IrOp *op = &l->ops.items[i];
+    if (shuffle_bit(op) && op->out[0]) kinds[op->out[0]] |= shuffle_bit(op);
+  }
+  for (uint32_t i = 0; i < l->ops.count; i++) {
+    const IrOp *op = &l->ops.items[i];
+    for (unsigned k = 0; k < op->input_count; k++)
+      if (sees_bits(l, op, k)) seen |= kinds[op->in[k]];
+  }
+  return seen;
+}
+
 static bool keeps_nans_loose(const IrValue *input) {
   f32 number = f32_of_bits((u32)input->bits);
   return input->kind == VALUE_CONSTANT ? !__builtin_isnan(number) : input->loose_nan;
@@ -86,6 +108,7 @@ static void find_loose_values(Lowering *l) {
 
 void ir_canonicalise_nans(Lowering *l) {
   find_loose_values(l);
+  uint32_t seen_shuffles = find_seen_shuffles(l);
   IrOps ops = l->ops;
   l->ops = (IrOps){0};
   for (uint32_t i = 0; i < ops.count; i++) {
@@ -93,7 +116,8 @@ void ir_canonicalise_nans(Lowering *l) {
     l->at = op.origin;
     for (unsigned k = 0; k < op.input_count; k++) {
       const IrValue *input = ir_value(l, op.in[k]);
-      if (input->loose_nan && input->arithmetic && sees_bits(l, &op, k))
+      bool only_moves = k == COLLECTIVE_A && shuffle_bit(&op) & ~seen_shuffles;
+      if (input->loose_nan && input->arithmetic && sees_bits(l, &op, k) && !only_moves)
         op.in[k] = COMPUTE(l, OP_canonical_nan, op.in[k]);
     }
     LIST_ADD(l->zone, l->ops) = op;

@@ -5,7 +5,7 @@
 //
 // It prints "peer NAME VERSION", and then for each kernel, with times in ms:
 //   needs KERNEL BYTES_HELD BYTES_READ BYTES_WRITTEN FLOAT_OPERATIONS DOUBLE_OPERATIONS
-//   times KERNEL OUR_WALL THEIR_WALL OUR_CPU THEIR_CPU
+//   times KERNEL OUR_WALL THEIR_WALL
 #include "measure.h"
 #include "timing.h"
 #include "twin.h"
@@ -110,8 +110,7 @@ static void measure(const char *name, long launches) {
 
   twin_close(twin);
   unload(&loaded);
-  printf("times %s %f %f %f %f\n", name, ours.wall * 1e3, theirs.wall * 1e3, ours.cpu * 1e3,
-         theirs.cpu * 1e3);
+  printf("times %s %f %f\n", name, ours.wall * 1e3, theirs.wall * 1e3);
 }
 
 int main(int argc, char **argv) {

@@ -12,7 +12,7 @@ $1 == "bandwidth" {
 $1 == "needs" { held[$2] = $3; read[$2] = $4; written[$2] = $5; floats[$2] = $6; doubles[$2] = $7 }
 $1 == "times" {
   if (!($2 in ours)) names[++count] = $2
-  ours[$2] = $3; theirs[$2] = $4; ratio[$2] = $3 / $4; cpu_ratio[$2] = $5 / $6
+  ours[$2] = $3; theirs[$2] = $4; ratio[$2] = $3 / $4
 }
 $1 == "interp" { interp[$2] = $3; has_interp = 1 }
 
@@ -35,15 +35,14 @@ function print_limit(name,    memory, arithmetic, limit, binds) {
   printf " %8.2f %5.1f%%  %s", limit, 100 * limit / ours[name], binds
 }
 
-function format_ratios(wall, cpu) { return sprintf("%7." digits "f %7." digits "f", wall, cpu) }
+function format_ratio(value) { return sprintf("%7." digits "f", value) }
 
-function print_mean(label, members, size,    i, wall, cpu) {
+function print_mean(label, members, size,    i, wall) {
   for (i = 1; i <= size; i++) {
     if (!(members[i] in ratio)) return
     wall += log(ratio[members[i]])
-    cpu += log(cpu_ratio[members[i]])
   }
-  printf "%-38s %s\n", label " " size, format_ratios(exp(wall / size), exp(cpu / size))
+  printf "%-38s %s\n", label " " size, format_ratio(exp(wall / size))
 }
 
 END {
@@ -52,15 +51,14 @@ END {
   if (float_rate)
     printf "FMA rate: %.0f GFLOP/s in single precision, %.0f in double\n", float_rate / 1e9,
       double_rate / 1e9
-  printf "%-20s %8s %8s %7s %7s", "kernel", "cuemu", peer, "ratio", "of CPU"
+  printf "%-20s %8s %8s %7s", "kernel", "cuemu", peer, "ratio"
   if (has_interp) printf " %8s", "interp"
   if (float_rate) printf " %8s %6s  %s", "limit", "share", "bound by"
   print ""
   for (i = 1; i <= count; i++) {
     name = names[i]
     if (i == 1 || ratio[name] > ratio[worst]) worst = name
-    printf "%-20s %8.2f %8.2f %s", name, ours[name], theirs[name],
-      format_ratios(ratio[name], cpu_ratio[name])
+    printf "%-20s %8.2f %8.2f %s", name, ours[name], theirs[name], format_ratio(ratio[name])
     if (has_interp) printf " %8.2f", interp[name]
     if (float_rate) print_limit(name)
     print ""
@@ -69,7 +67,7 @@ END {
     core_count = split(core_kernels, core)
     print_mean("geometric mean of the core", core, core_count)
     print_mean("geometric mean of all", names, count)
-    printf "%-38s %s\n", "worst: " worst, format_ratios(ratio[worst], cpu_ratio[worst])
+    printf "%-38s %s\n", "worst: " worst, format_ratio(ratio[worst])
   }
   print ""
 }

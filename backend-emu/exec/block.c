@@ -330,10 +330,13 @@ static bool run_warp(Block *block, Warp *w, TurnCounts *counts) {
   }
   w->asleep_until = 0;
   w->needs_reset = true;
-  if (w->native_entry)
-    block->native->carry_on(w, warp_run_natively(w));
+  const Native *native = runs_natively(block) ? block->native : NULL;
+  if (!native)
+    warp_run_from(w, warp_resume(w));
+  else if (w->native_entry)
+    native->carry_on(w, warp_run_natively(w));
   else
-    (runs_natively(block) ? block->native->run_from : warp_run_from)(w, warp_resume(w));
+    native->run_from(w, warp_resume(w));
   return settle_warp(block, w, counts);
 }
 

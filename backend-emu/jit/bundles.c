@@ -80,13 +80,13 @@ static bool can_be_bundled(const Plan *plan, uint32_t position) {
 }
 
 void find_bundles(Plan *plan) {
-  for (uint32_t position = 0, fusion = 0; position < plan->program->ops.count; position++) {
-    if (plan->ops[position].fusion) fusion = position;
+  for (uint32_t position = 0, fusion_end = 0; position < plan->program->ops.count; position++) {
+    if (plan->ops[position].fusion) fusion_end = plan->ops[position].fusion->end;
     if (!can_be_bundled(plan, position)) continue;
     Members m = {plan, position, position, plan->ops[position].checks[FOR_WARP],
                  op_at(plan, position)->kind};
     // No store may pass another that has a different check.
-    while (m.end < plan->ops[fusion].fusion->end &&
+    while (m.end < fusion_end &&
            (m.kind == IR_LOAD || op_at(plan, m.end)->kind != IR_STORE || is_member(&m, m.end)))
       m.end++;
     bundle_around(&m, position);

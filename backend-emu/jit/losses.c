@@ -13,7 +13,8 @@ void note_loss(Losses *losses, const Plan *plan, uint32_t start, uint64_t began)
   uint64_t now = os_nanoseconds();
   if (!losses->since) losses->since = began;
   losses->by_fusion[start] += now - began;
-  uint64_t total = losses->total += now - began;
+  losses->total += now - began;
+  uint64_t total = losses->total;
   if (is_worth_replanning(plan->program->ops.count, total) &&
       total * TOLERATED_SHARE > now - losses->since)
     losses->are_too_great = true;

@@ -213,8 +213,8 @@ static VectorShape shape_of_computation(Plan *plan, OperationId operation, const
   ShapedOperation c = {&plan->tables, operation, entry, .wide = lane_is_wide(entry->result)};
   bool affine = true, uniform = true, truths = is_logic(operation), local = false;
   bool exact = !entry->calls_math && !lane_is_float(entry->result);
+  for (unsigned k = 0; k < MAX_ARITY; k++) c.in[k] = plan->shapes[k < entry->arity ? in[k] : 0];
   for (unsigned k = 0; k < entry->arity; k++) {
-    c.in[k] = plan->shapes[in[k]];
     affine &= c.in[k].kind == SHAPE_AFFINE;
     uniform &= is_uniform(c.in[k]);
     exact &= c.in[k].is_exact && !lane_is_float(entry->operands[k]);

@@ -97,7 +97,7 @@ static uint64_t cost_with(Plan *plan, unsigned slice_lanes) {
 }
 
 void choose_spreads(Plan *plan) {
-  unsigned best = 0;
+  unsigned best = plan->vector_lanes;
   uint64_t least = UINT64_MAX;
   for (unsigned lanes = plan->vector_lanes; lanes >= NARROWEST_SLICE; lanes /= 2) {
     uint64_t cost = cost_with(plan, lanes);

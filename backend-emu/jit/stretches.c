@@ -1,6 +1,7 @@
 // A kernel such as a matrix product takes long to compile, and spends its time on the arithmetic in
-// its loops. So a long run of operations outside them, such as the one that stores a tile of results,
-// is left to the interpreter as a stretch. If that proves a mistake, the next plan is advised of it.
+// its loops. So a long run of operations outside them, such as the one that stores a tile of
+// results, is left to the interpreter as a stretch. If that proves a mistake, the next plan is
+// advised of it.
 #include "backend-emu/jit/plan.h"
 
 enum {
@@ -27,7 +28,8 @@ static bool can_be_in_stretch(const Plan *plan, uint32_t position) {
 void find_stretches(Plan *plan) {
   uint32_t end = plan->functions[0].end, inside = 0, outside = 0;
   for (uint32_t position = 0; position < end; position++)
-    *(node_at(plan, position)->in_loop ? &inside : &outside) += is_arithmetic(op_at(plan, position));
+    *(node_at(plan, position)->in_loop ? &inside : &outside) +=
+        is_arithmetic(op_at(plan, position));
   if (inside < LEAST_ARITHMETIC || inside < outside) return;
   for (uint32_t start = 0, position = 0, length = 0; position < end; position++) {
     if (can_be_in_stretch(plan, position)) {

@@ -33,7 +33,8 @@ const ThreadTable *table_apply(ThreadTables *tables, OperationId operation,
 const ThreadTable *table_reduce(ThreadTables *tables, const ThreadTable *table, unsigned bits);
 
 static inline int64_t table_at(const ThreadTable *table, uint32_t thread) {
-  return table->entries[thread < table->period ? thread : thread % table->period];
+  uint32_t period = table->period;
+  return table->entries[period > WARP_LANES ? thread % period : thread & (period - 1)];
 }
 
 // The lanes of a warp whose entries are not zero.

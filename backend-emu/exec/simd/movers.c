@@ -398,12 +398,12 @@ DEFINE_LOCATORS(wide, true)
   }
 #define LIST_MOVER(kind, size, count) [kind][SIZE_CLASS(size)][(count)-1] = kind##_##size##x##count,
 
+// clang-format off
+#define EACH_STORED_FORM(X, kind) \
+  X(kind, 1, 1) X(kind, 2, 1) X(kind, 4, 1) X(kind, 4, 2) X(kind, 4, 3) X(kind, 4, 4) \
+  X(kind, 8, 1) X(kind, 8, 2) X(kind, 8, 4)
+// clang-format on
 // Only single words gain from being the block's own.
-#define EACH_STORED_FORM(X, kind)                                                                  \
-  X(kind, 1, 1)                                                                                    \
-  X(kind, 2, 1)                                                                                    \
-  X(kind, 4, 1) X(kind, 4, 2) X(kind, 4, 3) X(kind, 4, 4) X(kind, 8, 1) X(kind, 8, 2)              \
-      X(kind, 8, 4)
 #define EACH_MOVER(X)                                                                              \
   EACH_STORED_FORM(X, MOVE_LOAD) EACH_STORED_FORM(X, MOVE_STORE) X(MOVE_STORE_OWN, 4, 1)
 

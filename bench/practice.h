@@ -30,4 +30,15 @@ static inline int blocks_for(int count, int per_block) {
   return (count + per_block - 1) / per_block;
 }
 
+// The arguments of a product of halves, whose twin is in practice/gemm.c.
+static inline void describe_half_gemm(Benchmark *b, int tile) {
+  const int n = b->is_small ? tile : 512;
+  b->twin = "half_gemm";
+  pass_number(b, ELEMENT_INT, n);
+  pass_random(b, ELEMENT_HALF, n * n, -1, 1);
+  pass_random(b, ELEMENT_HALF, n * n, -1, 1);
+  pass_zeros(b, ELEMENT_FLOAT, n * n);
+  pass_scratch(b, ELEMENT_FLOAT, 2 * n * n);
+}
+
 #endif

@@ -49,14 +49,6 @@ void run(int n, const half *a, const half *b, float *c, float *) {
   multiply<<<dim3(n / TILE, n / TILE), THREADS>>>(n, a, b, c);
 }
 
-PRACTICE(wmma_gemm) {
-  const int n = b->is_small ? TILE : 512;
-  b->twin = "half_gemm";
-  pass_number(b, ELEMENT_INT, n);
-  pass_random(b, ELEMENT_HALF, n * n, -1, 1);
-  pass_random(b, ELEMENT_HALF, n * n, -1, 1);
-  pass_zeros(b, ELEMENT_FLOAT, n * n);
-  pass_scratch(b, ELEMENT_FLOAT, 2 * n * n);
-}
+PRACTICE(wmma_gemm) { describe_half_gemm(b, TILE); }
 
 } // namespace wmma_gemm

@@ -264,6 +264,12 @@ typedef struct {
 bool ir_lower(IrProgram *program, const PtxFunction *kernel, const IrLinker *linker, IrWatch watch);
 void ir_free(IrProgram *program);
 
+static inline bool ir_writes(const IrOp *op, IrValueId id) {
+  for (unsigned k = 0; k < op->output_count; k++)
+    if (op->out[k] == id) return true;
+  return false;
+}
+
 static inline bool ir_is_move(const IrOp *op) {
   return op->kind == IR_COMPUTE && (op->operation == OP_mov_b32 || op->operation == OP_mov_b64);
 }

@@ -2,12 +2,6 @@
 // observer it sees no further than the current instruction, so every register keeps its part.
 #include "backend-emu/ir/lowering.h"
 
-static bool writes(const IrOp *op, IrValueId id) {
-  for (unsigned k = 0; k < op->output_count; k++)
-    if (op->out[k] == id) return true;
-  return false;
-}
-
 // The operation before this one, if that is near and in the same segment.
 static const IrOp *previous(const Lowering *l, const IrOp *op) {
   if (op == l->ops.items || l->ops.items + l->ops.count - op == FURTHEST_LOOK_BACK) return NULL;
@@ -17,7 +11,7 @@ static const IrOp *previous(const Lowering *l, const IrOp *op) {
 
 static const IrOp *last_writer(const Lowering *l, IrValueId id, const IrOp *end) {
   const IrOp *op = previous(l, end);
-  while (op && !writes(op, id)) op = previous(l, op);
+  while (op && !ir_writes(op, id)) op = previous(l, op);
   return op;
 }
 
@@ -36,13 +30,14 @@ const IrOp *ir_source_of(const Lowering *l, IrValueId id) {
   if (!source || source->kind != IR_COMPUTE) return NULL;
   for (const IrOp *later = source; later < l->ops.items + l->ops.count; later++)
     for (unsigned k = 0; k < source->input_count; k++)
-      if (writes(later, source->in[k])) return NULL;
+      if (ir_writes(later, source->in[k])) return NULL;
   return source;
 }
 
 // A decoder's result is never written again, since a move takes it to its register.
 IrValueId ir_compute_once(Lowering *l, OperationId operation, IrValueId input) {
-  for (const IrOp *op = l->ops.items + l->ops.count; (op = previous(l, op)) && !writes(op, input);)
+  for (const IrOp *op = l->ops.items + l->ops.count;
+       (op = previous(l, op)) && !ir_writes(op, input);)
     if (op->kind == IR_COMPUTE && op->operation == operation && op->in[0] == input)
       return op->out[0];
   return COMPUTE(l, operation, input);

@@ -75,12 +75,6 @@ bool is_gather_or_scatter(const Plan *plan, uint32_t position) {
   return has_check(plan, position) && check_kind_of(plan, position) != CHECK_AFFINE;
 }
 
-static bool writes(const IrOp *op, IrValueId id) {
-  for (unsigned k = 0; k < op->output_count; k++)
-    if (op->out[k] == id) return true;
-  return false;
-}
-
 // In the stack only whole words lie evenly apart.
 static bool differ_only_in_offset(const IrOp *a, const IrOp *b) {
   uint64_t distance = a->access.offset - b->access.offset;
@@ -96,7 +90,7 @@ static uint32_t check_for(Plan *plan, CheckUse use, uint32_t start, uint32_t pos
   const IrOp *op = op_at(plan, position);
   for (uint32_t earlier = position; earlier-- > start;) {
     const IrOp *other = op_at(plan, earlier);
-    if (writes(other, op->in[IR_INDEX])) break;
+    if (ir_writes(other, op->in[IR_INDEX])) break;
     bool is_checked = use == FOR_LANE ? other->kind == IR_LOAD && !is_local_access(plan, other)
                                       : has_check(plan, earlier);
     if (is_checked && differ_only_in_offset(op, other)) return plan->ops[earlier].checks[use];

@@ -3,7 +3,7 @@
 #include "backend-emu/exec/movers.h"
 #include "backend-emu/jit/plan.h"
 
-enum { WORD = sizeof(u32), WIDEST_BUNDLE = MOST_MOVED * WORD };
+enum { WIDEST_BUNDLE = MOST_MOVED * WORD };
 
 // The accesses from `start` up to `end` that have one check, and are of one kind.
 typedef struct {
@@ -71,11 +71,10 @@ static bool can_be_bundled(const Plan *plan, uint32_t position) {
   if (!has_check(plan, position) || plan->ops[position].bundle) return false;
   const PlannedCheck *check = &plan->checks.items[plan->ops[position].checks[FOR_WARP]];
   const IrAccess *access = &op_at(plan, position)->access;
-  bool is_line = check->spread == SPREAD_LINES && check->pieces == 1;
   return access->count == 1 && access->size <= WORD && check->kind != CHECK_STACK &&
          (op_at(plan, position)->kind == IR_LOAD
               ? check->spread == SPREAD_SCATTERED && !check->walk
-              : !is_line && check->spread != SPREAD_FLIPPED &&
+              : !is_one_line(check) && check->spread != SPREAD_FLIPPED &&
                     !is_uniform(index_shape(plan, op_at(plan, position))));
 }
 

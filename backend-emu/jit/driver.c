@@ -34,10 +34,6 @@ static SideExit *side_exit_of(const Warp *w) {
   return (SideExit *)((char *)w->block->native_block + side_exit_offset(plan_of(w)));
 }
 
-static const PlannedFunction *function_at(const Plan *plan, uint32_t position) {
-  return &plan->functions[node_at(plan, position)->function];
-}
-
 static void explain(const Warp *w, uint32_t position, const char *what) {
   atomic_bool *explained = compiled_of(w)->explained;
   if (!explained || atomic_exchange(&explained[position], true)) return;

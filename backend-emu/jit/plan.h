@@ -16,6 +16,8 @@
 #include "backend-emu/jit/shapes.h"
 #include "support/text.h"
 
+enum { WORD = sizeof(u32) };
+
 // The size of a block. A kernel is planned for each that it runs with, except that all blocks of
 // one dimension that end in a part of a warp share a layout, whose width is given as 0.
 typedef struct {
@@ -272,6 +274,10 @@ static inline const IrNode *node_at(const Plan *plan, uint32_t position) {
   return &plan->flow.nodes[position];
 }
 
+static inline const PlannedFunction *function_at(const Plan *plan, uint32_t position) {
+  return &plan->functions[node_at(plan, position)->function];
+}
+
 // The part of its function's frame that a pointer can reach.
 static inline uint32_t frame_bytes_at(const Plan *plan, uint32_t position) {
   return plan->program->functions.items[node_at(plan, position)->function].visible_bytes;
@@ -310,6 +316,15 @@ static inline unsigned multiplier_of(VectorShape second) { return is_uniform(sec
 
 static inline VectorShape index_shape(const Plan *plan, const IrOp *op) {
   return plan->shapes[op->in[IR_INDEX]];
+}
+
+// What a thread adds to an affine access's address, in bytes, leaving out the scaled pattern.
+static inline int64_t fixed_offset(const Plan *plan, const IrOp *op, uint32_t thread) {
+  return table_at(index_shape(plan, op).table->pattern, thread) * op->access.scale;
+}
+
+static inline bool is_one_line(const PlannedCheck *check) {
+  return check->spread == SPREAD_LINES && check->pieces == 1;
 }
 
 // A value's base or mask comes first in Scalars, and then any factor.

@@ -31,7 +31,7 @@ static void add_once(Plan *plan, ValueIds *values, IrValueId id) {
 }
 
 bool has_side_entrance(const Plan *plan, uint32_t head, uint32_t end) {
-  const PlannedFunction *function = &plan->functions[node_at(plan, head)->function];
+  const PlannedFunction *function = function_at(plan, head);
   for (uint32_t position = function->entry; position < function->end; position++) {
     const IrOp *op = op_at(plan, position);
     bool outside = position < head || position >= end;

@@ -12,14 +12,10 @@ uint32_t period_of(const Plan *plan, const IrOp *op) {
   return is_regular(index_shape(plan, op)) ? WARP_LANES : plan->tables.threads;
 }
 
-static int64_t offset_of(const Plan *plan, const IrOp *op, uint32_t thread) {
-  return table_at(index_shape(plan, op).table->pattern, thread) * op->access.scale;
-}
-
 bool follows_on(const Plan *plan, const IrOp *op, uint32_t thread, unsigned step) {
   VectorShape shape = index_shape(plan, op);
   return scaled_at(shape, thread) == scaled_at(shape, thread - 1) &&
-         offset_of(plan, op, thread) == offset_of(plan, op, thread - 1) + step;
+         fixed_offset(plan, op, thread) == fixed_offset(plan, op, thread - 1) + step;
 }
 
 // The most runs that any slice has.
@@ -35,7 +31,7 @@ static unsigned count_pieces(const Plan *plan, const IrOp *op, unsigned step) {
 int64_t window_start(const Plan *plan, const IrOp *op) {
   int64_t start = 0;
   for (unsigned lane = 1; lane < plan->slice_lanes; lane++)
-    if (offset_of(plan, op, lane) < start) start = offset_of(plan, op, lane);
+    if (fixed_offset(plan, op, lane) < start) start = fixed_offset(plan, op, lane);
   return start;
 }
 
@@ -46,9 +42,9 @@ static bool fits_windows(const Plan *plan, const IrOp *op) {
   if (!is_regular(shape) || op->access.size > sizeof(u32) || bytes % sizeof(u32)) return false;
   FOR_ALL_LANES (lane) {
     unsigned first = lane - lane % plan->slice_lanes;
-    int64_t offset = offset_of(plan, op, lane) - offset_of(plan, op, first);
+    int64_t offset = fixed_offset(plan, op, lane) - fixed_offset(plan, op, first);
     if (scaled_at(shape, lane) != scaled_at(shape, first) || offset + bytes > end ||
-        offset != offset_of(plan, op, lane - first))
+        offset != fixed_offset(plan, op, lane - first))
       return false;
   }
   return true;

@@ -21,11 +21,6 @@ static Check check_numbered(Writer *w, uint32_t number) {
   return (Check){w, number, planned, op, index_shape(w->plan, op), bytes_of(&op->access)};
 }
 
-// In bytes, leaving out the scaled pattern.
-static int64_t fixed_offset(const Check *c, uint32_t thread) {
-  return table_at(c->shape.table->pattern, thread) * c->op->access.scale;
-}
-
 static void write_miss(const Check *c, const char *failure, const char *index, const char *factor) {
   text_printf(&c->w->body,
               "if (UNLIKELY(%s)) {\nmiss = (CheckMiss){%u, %s, %s};\ngoto miss%u;\n}\n", failure,
@@ -111,7 +106,8 @@ static void write_stack_check(const Check *c) {
 static bool starts_cache_line(const Check *c, unsigned lane) {
   for (unsigned earlier = 0; earlier < lane; earlier++)
     if (scaled_at(c->shape, earlier) == scaled_at(c->shape, lane) &&
-        fixed_offset(c, earlier) / CACHE_LINE == fixed_offset(c, lane) / CACHE_LINE)
+        fixed_offset(c->w->plan, c->op, earlier) / CACHE_LINE ==
+            fixed_offset(c->w->plan, c->op, lane) / CACHE_LINE)
       return false;
   return true;
 }
@@ -140,7 +136,7 @@ static void write_prefetch(const Check *c) {
   FOR_EACH_LANE (lane, starts) {
     int64_t scaled = scaled_at(c->shape, lane);
     text_printf(&w->body, "PREFETCH(at%u, ahead%u + %" PRId64 "%s);\n", c->number, c->number,
-                fixed_offset(c, lane),
+                fixed_offset(c->w->plan, c->op, lane),
                 scaled ? phrase(w, " + pitch%u * %" PRId64, c->number, scaled) : "");
   }
 }
@@ -214,7 +210,8 @@ static const char *table_of_offsets(const Check *c, bool scaled) {
   s32 offsets[MAX_THREADS];
   uint32_t period = period_of(c->w->plan, c->op);
   for (uint32_t thread = 0; thread < period; thread++)
-    offsets[thread] = (s32)(scaled ? scaled_at(c->shape, thread) : fixed_offset(c, thread));
+    offsets[thread] =
+        (s32)(scaled ? scaled_at(c->shape, thread) : fixed_offset(c->w->plan, c->op, thread));
   return phrase(c->w, "(TABLE(Narrow, %u)%s)", place_bytes(c->w, offsets, period * sizeof *offsets),
                 period > WARP_LANES ? " + WARP * SLICES" : "");
 }
@@ -287,7 +284,7 @@ const char *piece_address(Writer *w, uint32_t number, unsigned piece) {
   int64_t fixed[MAX_THREADS] = {0}, scaled[MAX_THREADS] = {0};
   for (uint32_t first = 0; first < period_of(w->plan, c.op); first += lanes) {
     uint32_t start = piece_start(&c, first, piece);
-    fixed[first / lanes] = fixed_offset(&c, start) - (int64_t)(start - first) * step;
+    fixed[first / lanes] = fixed_offset(w->plan, c.op, start) - (int64_t)(start - first) * step;
     scaled[first / lanes] = scaled_at(c.shape, start);
   }
   const char *address = phrase(w, "at%u + %s", number, for_slice(&c, fixed));

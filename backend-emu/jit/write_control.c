@@ -107,13 +107,9 @@ static bool is_syncthreads(const Plan *plan, const IrOp *op) {
          !op->only_arrives;
 }
 
-static const PlannedFunction *function_at(const Writer *w, uint32_t position) {
-  return &w->plan->functions[node_at(w->plan, position)->function];
-}
-
 static void write_barrier(Writer *w, uint32_t position) {
   const char *leaving = leaving_at(w, position, "AT_OPERATION");
-  if (!function_at(w, position)->can_suspend) {
+  if (!function_at(w->plan, position)->can_suspend) {
     text_printf(&w->body, "%s\n", leaving);
     return;
   }
@@ -126,13 +122,13 @@ static void write_barrier(Writer *w, uint32_t position) {
 }
 
 static bool is_resumable_call(const Writer *w, uint32_t position) {
-  return function_at(w, position)->can_suspend &&
+  return function_at(w->plan, position)->can_suspend &&
          calls_suspending(w->plan, op_at(w->plan, position));
 }
 
 // A suspended callee's entry is kept by its caller, whose own entry is then the call.
 static void write_resumable_call(Writer *w, uint32_t position) {
-  const PlannedFunction *caller = function_at(w, position);
+  const PlannedFunction *caller = function_at(w->plan, position);
   uint32_t callee = op_at(w->plan, position)->callee, entry = resume_word(caller);
   text_printf(&w->body, "__builtin_memset(s + %u, 0, %u * sizeof(u32));\ns[%u] = 0;\n",
               caller->words, w->plan->functions[callee].awaited.count, entry);

@@ -2,11 +2,8 @@
 #include "backend-emu/jit/writer.h"
 
 static bool blends(const Writer *w, IrValueId id) {
-  for (uint32_t position = w->start; position < w->fusion->end; position++) {
-    const IrOp *op = op_at(w->plan, position);
-    for (unsigned k = 0; k < op->output_count; k++)
-      if (op->out[k] == id && w->plan->ops[position].blends) return true;
-  }
+  for (uint32_t position = w->start; position < w->fusion->end; position++)
+    if (ir_writes(op_at(w->plan, position), id) && w->plan->ops[position].blends) return true;
   return false;
 }
 

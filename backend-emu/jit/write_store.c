@@ -87,13 +87,12 @@ static void store_rows(const Access *a) {
   bool is_own =
       a->unit == WORD && (check->kind == CHECK_STACK || (check->is_shared && a->units == 1));
   MoveKind kind = is_own ? MOVE_STORE_OWN : MOVE_STORE;
-  bool is_line = check->spread == SPREAD_LINES && check->pieces == 1;
-  if (!is_line && !(check->spread == SPREAD_FLIPPED && is_own)) {
+  if (!is_one_line(check) && !(check->spread == SPREAD_FLIPPED && is_own)) {
     text_add(&w->stores, move_rows(a, kind));
     return;
   }
   const char *at = phrase(w, "%s + %" PRId64, piece_address(w, a->number, 0), a->distance);
-  if (is_line)
+  if (is_one_line(check))
     store_line(a, kind, at);
   else
     text_printf(&w->stores,

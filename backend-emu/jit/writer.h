@@ -129,8 +129,6 @@ typedef struct {
   const char *rows; // that a Mover moves it to or from
 } Access;
 
-enum { WORD = sizeof(u32) };
-
 // write_access.c
 void write_access(Writer *w, uint32_t position);
 const char *unit_type(const Access *a);
